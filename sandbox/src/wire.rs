@@ -1,0 +1,110 @@
+//! The bytes that the engine and the sandbox exchange, the same natively and between the two wasm modules.
+//!
+//! A request is an [`Operation`] byte, a [`Key`] and a body. A reply is four bytes in which the host notes the fuel
+//! used (little-endian; the sandbox leaves them zero), a [`Status`] byte and a JSON body.
+//!
+//! Programs are named by their content, so engines share them, the sandbox may forget any of them, and a replaced
+//! sandbox needs no notice: it answers [`Status::Unknown`] and the engine compiles again.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+/// A digest of a [`Source`].
+pub type Key = [u8; 16];
+
+/// Where a reply's [`Status`] byte stands; the body follows it.
+pub const STATUS_AT: usize = 4;
+
+/// The first byte of a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Operation {
+    /// The body is a [`Source`]. The reply is `Done` with [`Compiled`], or `Failed`.
+    Compile = 1,
+    /// The body is the time in milliseconds (`f64`), the seed of `Math.random` (`u64`), both little-endian, and a
+    /// JSON object of variables. The reply is `Done` with the value, `Wrote` with [`Effects`], `Failed` or `Unknown`.
+    Run = 2,
+}
+
+/// What kind of body a reply has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Status {
+    /// Success, with nothing written.
+    Done = 0,
+    /// Success of a script that wrote variables.
+    Wrote = 1,
+    /// The body is a [`Failure`].
+    Failed = 2,
+    /// No program has this key. There is no body.
+    Unknown = 3,
+    /// Written by the host after it replaced a trapped sandbox. The body is a [`Failure`].
+    Trapped = 4,
+}
+
+/// A program's text and how to read it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Source {
+    /// The language of `text`.
+    pub language: Language,
+    /// What the program may do.
+    pub role: Role,
+    /// The program.
+    pub text: String,
+}
+
+/// The languages that the sandbox runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Language {
+    /// ECMAScript.
+    JavaScript,
+}
+
+/// What a program is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Role {
+    /// Gives a value. Whatever it changes is dropped.
+    Expression,
+    /// Writes variables. Its value is not wanted, and is null.
+    Script,
+    /// Writes variables and gives a value: that of `return`, or else of its last statement.
+    ScriptWithResult,
+}
+
+/// What compiling found out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Compiled {
+    /// The paths that the program may read, each with all that lies below it; `None` when it may read anything.
+    ///
+    /// Only these are sent. An object on the way to a path arrives with just the members named, and an array of
+    /// which only `length` is read arrives as `{"length": n}`. A variable that a script may change is listed whole.
+    pub reads: Option<Vec<Vec<String>>>,
+}
+
+/// What a script did.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Effects {
+    /// Its result.
+    #[serde(default)]
+    pub value: Value,
+    /// The variables that it assigned or whose contents it changed, whole.
+    #[serde(default)]
+    pub writes: Map<String, Value>,
+}
+
+/// Why a request gave no result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+#[allow(missing_docs, reason = "the variants describe their fields")]
+pub enum Failure {
+    /// The text does not compile; the position counts from 1 within it.
+    Syntax { message: String, line: u32, column: u32 },
+    /// It read a variable that is not set.
+    Unset { name: String },
+    /// It threw, or gave a value that JSON cannot hold.
+    Thrown { message: String },
+    /// It threw a `BpmnError`, for the model to catch.
+    BpmnError { code: String, message: String, variables: Map<String, Value> },
+    /// It ran out of fuel, memory or stack; the message says which.
+    Exhausted { message: String },
+}

@@ -1,0 +1,3 @@
+//! Builds the WebAssembly modules.
+
+fn main() {}

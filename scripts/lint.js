@@ -1,0 +1,16 @@
+// Checks format, lints and types.
+import { join } from 'node:path';
+import { WASM_TARGET } from './setup.js';
+import { node, run, tsc } from './shell.js';
+
+/** @type {(args: string[]) => void} */
+const clippy = (args) => run('cargo', ['clippy', ...args, '--', '--deny', 'warnings']);
+
+run('cargo', ['fmt', '--all', '--check']);
+clippy(['--workspace', '--all-targets']);
+// One at a time, as they are built: together, the engine would get the sandbox's features.
+clippy(['--package', 'bpmn-wasm', '--all-targets', '--target', WASM_TARGET]);
+clippy(['--package', 'bpmn-wasm-sandbox', '--target', WASM_TARGET]);
+tsc('tsconfig.portable.json');
+tsc('tsconfig.tools.json');
+node([join('node_modules', 'eslint', 'bin', 'eslint.js'), '--max-warnings', '0']);

@@ -1,0 +1,44 @@
+// Runs programs from the repository's root. Like all of this folder, it works before anything is installed.
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** @typedef {import('node:child_process').SpawnSyncOptions} Options */
+
+/** @type {(message: string) => never} */
+export const fail = (message) => {
+  console.error(message);
+  process.exit(1);
+};
+
+/**
+ * Ends this process if the program fails.
+ * @type {(program: string, args: string[], options?: Options) => void}
+ */
+export const run = (program, args, options) => {
+  const { status, error } = spawnSync(program, args, { cwd: root, stdio: 'inherit', ...options });
+  if (status !== 0) fail(`Failed: ${program} ${args.join(' ')}${error ? `\n${error.message}` : ''}`);
+};
+
+/**
+ * What the program printed, or undefined if it is missing or failed.
+ * @type {(program: string, args: string[]) => string | undefined}
+ */
+export const ask = (program, args) => {
+  const { status, stdout } = spawnSync(program, args, { cwd: root, encoding: 'utf8' });
+  return status === 0 ? stdout.trim() : undefined;
+};
+
+/** @type {(args: string[], options?: Options) => void} */
+export const node = (args, options) => run(process.execPath, args, options);
+
+/**
+ * On Windows npm is a batch file, which only a shell can start.
+ * @type {(args: string[], folder: string) => void}
+ */
+export const npm = (args, folder) => run('npm', args, { cwd: folder, shell: process.platform === 'win32' });
+
+/** @type {(project: string) => void} */
+export const tsc = (project) => node([join('node_modules', 'typescript', 'bin', 'tsc'), '--project', project]);

@@ -1,0 +1,48 @@
+import { createEngine } from '../hosts/node.js';
+import { deployFile, diagnosticLines, Exit, parse, UsageError } from './command.js';
+import { complain, print } from './terminal.js';
+
+const HELP = `Usage: bpmn-wasm check FILE…
+
+Prints the errors and warnings of each model as file:line:column. Nothing is run.
+
+Exit codes
+  0  No errors; there may be warnings
+  1  A model has errors
+  2  Wrong usage, or a file cannot be read`;
+
+export async function check(args: string[]): Promise<Exit> {
+  const { values, positionals: files } = parse({
+    args,
+    allowPositionals: true,
+    options: { help: { type: 'boolean', short: 'h' } },
+  });
+  if (values.help) {
+    console.log(HELP);
+    return Exit.Success;
+  }
+  if (files.length === 0) throw new UsageError('check needs at least one file');
+
+  let worst: Exit = Exit.Success;
+  for (const file of files) {
+    const code = await checkFile(file);
+    if (code > worst) worst = code;
+  }
+  return worst;
+}
+
+async function checkFile(file: string): Promise<Exit> {
+  const engine = await createEngine({ clock: 'manual' });
+  try {
+    const verdict = await deployFile(engine, file);
+    const lines = diagnosticLines(file, verdict);
+    for (const line of lines.length > 0 ? lines : [`${file}: ok`]) print(line);
+    return verdict.processes ? Exit.Success : Exit.Failure;
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    complain(`bpmn-wasm: ${error.message}`);
+    return Exit.Usage;
+  } finally {
+    await engine.close();
+  }
+}

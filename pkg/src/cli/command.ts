@@ -1,0 +1,48 @@
+// What the commands share: exit codes, arguments and deploying a file.
+import { readFile } from 'node:fs/promises';
+import { parseArgs, type ParseArgsConfig } from 'node:util';
+import { EngineError, type Deployment, type Diagnostic, type Engine } from '../hosts/node.js';
+
+export const Exit = { Success: 0, Failure: 1, Usage: 2, Unfinished: 3 } as const;
+export type Exit = (typeof Exit)[keyof typeof Exit];
+
+/** The command line is wrong, or names a file that cannot be read. */
+export class UsageError extends Error {}
+
+export function parse<T extends ParseArgsConfig>(config: T): ReturnType<typeof parseArgs<T>> {
+  try {
+    return parseArgs(config);
+  } catch (cause) {
+    throw new UsageError((cause as Error).message.replaceAll('\n', ' '), { cause });
+  }
+}
+
+/** `processes` is missing when the file was refused. */
+export interface Verdict {
+  processes?: Deployment['processes'];
+  errors: readonly Diagnostic[];
+  warnings: readonly Diagnostic[];
+}
+
+export async function deployFile(engine: Engine, file: string): Promise<Verdict> {
+  const bytes = await readFile(file).catch((cause: Error) => {
+    throw new UsageError(`cannot read ${file}: ${cause.message}`, { cause });
+  });
+  try {
+    const { processes, warnings } = await engine.deploy(bytes);
+    return { processes, errors: [], warnings };
+  } catch (error) {
+    if (!(error instanceof EngineError)) throw error;
+    const { diagnostics, code, message } = error;
+    return { errors: diagnostics.length > 0 ? diagnostics : [{ code, message }], warnings: [] };
+  }
+}
+
+/** One line each, in the form that editors link to. */
+export function diagnosticLines(file: string, { errors, warnings }: Verdict): string[] {
+  const describe = (severity: string, { line, column, code, message, elementId }: Diagnostic): string => {
+    const position = [file, line, column].filter((part) => part !== undefined).join(':');
+    return `${position}: ${severity} ${code}: ${message}${elementId ? ` [${elementId}]` : ''}`;
+  };
+  return [...errors.map((error) => describe('error', error)), ...warnings.map((one) => describe('warning', one))];
+}

@@ -1,0 +1,46 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { check } from './check.js';
+import { Exit, UsageError } from './command.js';
+import { run } from './run.js';
+import { complain, print } from './terminal.js';
+
+const HELP = `Usage: bpmn-wasm COMMAND
+
+  run FILE      Run a process, and print its trace and final variables
+  check FILE…   Print the errors and warnings of models
+
+  -h, --help    Show this help; after a command, its options and exit codes
+  --version     Show the version`;
+
+async function main([command, ...args]: string[]): Promise<Exit> {
+  switch (command) {
+    case 'run':
+      return run(args);
+    case 'check':
+      return check(args);
+    case '--help':
+    case '-h':
+      console.log(HELP);
+      return Exit.Success;
+    case '--version':
+      print((createRequire(import.meta.url)('../../../package.json') as { version: string }).version);
+      return Exit.Success;
+    default:
+      throw new UsageError(`expected run or check, found ${command ?? 'nothing'}; see bpmn-wasm --help`);
+  }
+}
+
+// A reader such as `head` may leave before the trace ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+main(process.argv.slice(2)).then(
+  (code) => (process.exitCode = code),
+  (error: unknown) => {
+    if (!(error instanceof UsageError)) throw error;
+    complain(`bpmn-wasm: ${error.message}`);
+    process.exitCode = Exit.Usage;
+  },
+);

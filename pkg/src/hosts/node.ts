@@ -1,0 +1,9 @@
+// The entry for Node, Deno and Bun.
+import { readFile } from 'node:fs/promises';
+import { createApi } from '../entry.js';
+
+export * from '../public.js';
+export const { createEngine, deploy, start, publish, subscribe, handle } = createApi({
+  engine: () => readFile(new URL('../engine.wasm', import.meta.url)),
+  sandbox: () => readFile(new URL('../sandbox.wasm', import.meta.url)),
+});

@@ -1,0 +1,75 @@
+// Runs third-party suites through the built package. A case must pass, or fail and be listed in exceptions.json.
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { betsy } from './betsy.js';
+import exceptions from './exceptions.json' with { type: 'json' };
+import type { Case, Suite } from './suite.js';
+
+/** By the name of their folder in the corpus. */
+const SUITES: Record<string, Suite> = { betsy };
+
+const USAGE = `Usage: npm run conformance -- FOLDER [FILTER]
+
+FOLDER holds one folder per suite: ${Object.keys(SUITES).join(', ')}.
+FILTER keeps the cases whose name contains it, and also shows their expected failures.`;
+
+const listed: { reason: string; cases: string[] }[] = exceptions;
+const reasons = new Map(listed.flatMap(({ reason, cases }) => cases.map((name) => [name, reason] as const)));
+
+type Verdict = 'passed' | 'excepted' | 'unexpected';
+
+async function judge(name: string, testCase: Case, verbose: boolean): Promise<Verdict> {
+  const reason = reasons.get(name);
+  let actual: unknown;
+  try {
+    actual = await testCase.run();
+  } catch (error) {
+    // No exception covers a crash.
+    console.log(`CRASHED ${name}\n`, error);
+    return 'unexpected';
+  }
+  if (isDeepStrictEqual(actual, testCase.expected)) {
+    if (reason) console.log(`PASSES ${name}\n  remove it from exceptions.json`);
+    return reason ? 'unexpected' : 'passed';
+  }
+  if (!reason || verbose) {
+    console.log(reason ? `excepted ${name}: ${reason}` : `FAILED ${name}`);
+    console.log(`  expected ${JSON.stringify(testCase.expected)}\n  actual   ${JSON.stringify(actual)}`);
+  }
+  return reason ? 'excepted' : 'unexpected';
+}
+
+async function main(corpus: string, filter: string): Promise<boolean> {
+  const verdicts: Verdict[] = [];
+  const unknown = new Set(reasons.keys());
+  for (const [suite, list] of Object.entries(SUITES)) {
+    const folder = join(corpus, suite);
+    if (!existsSync(folder)) {
+      console.error(`${folder} does not exist.\n\n${USAGE}`);
+      return false;
+    }
+    const counts = { passed: 0, excepted: 0, unexpected: 0 };
+    for (const testCase of await list(folder)) {
+      const name = `${suite}/${testCase.name}`;
+      unknown.delete(name);
+      if (!name.includes(filter)) continue;
+      const verdict = await judge(name, testCase, filter !== '');
+      counts[verdict]++;
+      verdicts.push(verdict);
+    }
+    console.log(`${suite}: ${counts.passed} passed, ${counts.excepted} excepted, ${counts.unexpected} unexpected`);
+  }
+  for (const name of unknown) console.log(`UNKNOWN ${name}\n  remove it from exceptions.json`);
+  if (verdicts.length === 0) console.log(`No case matches ${filter}.`);
+  return verdicts.length > 0 && unknown.size === 0 && !verdicts.includes('unexpected');
+}
+
+const [corpus, filter = ''] = process.argv.slice(2);
+if (corpus === undefined) {
+  console.error(USAGE);
+  process.exitCode = 2;
+} else {
+  // npm runs scripts from the package's root, and says here where the user was.
+  process.exitCode = (await main(resolve(process.env.INIT_CWD ?? '.', corpus), filter)) ? 0 : 1;
+}

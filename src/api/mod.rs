@@ -1,0 +1,21 @@
+//! The plain values that go into and come out of the engine. Every layer may use them; they use no layer.
+
+mod command;
+mod error;
+mod event;
+mod limits;
+mod report;
+mod variables;
+mod wait;
+
+pub use command::{
+    DeployOptions, Deployment, InclusiveJoin, JobError, Message, OnFault, Options, ProcessInfo, Publication, Receipt,
+    StartEventInfo, StartOptions, WaitFilter,
+};
+pub use error::{Diagnostic, Error, ErrorCode};
+pub use event::{Detail, Event, EventType};
+pub use limits::Limits;
+pub use report::{InstanceInfo, Job, Outcome, Report, Stats, Status};
+pub use variables::Variables;
+pub(crate) use variables::{MAX_VALUE_DEPTH, parse_json};
+pub use wait::{Wait, WaitKind};

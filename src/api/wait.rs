@@ -1,0 +1,55 @@
+use super::{Diagnostic, Variables};
+use serde::Serialize;
+
+/// Something that a live instance waits for.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Wait {
+    /// Names it to `complete`, `fail` and `retry`.
+    pub id: String,
+    /// The instance that waits.
+    pub instance_id: String,
+    /// The element that waits.
+    pub element_id: String,
+    /// The token that waits, unless a whole scope does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub track_id: Option<String>,
+    /// The ordinal, from 0, of the nearest iteration around it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub iteration: Option<u32>,
+    /// What it waits for.
+    #[serde(flatten)]
+    pub kind: WaitKind,
+}
+
+/// What a [`Wait`] waits for.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are those of the table in docs/api.md")]
+pub enum WaitKind {
+    /// A handler's result.
+    #[non_exhaustive]
+    Job {
+        #[serde(rename = "type")]
+        job_type: String,
+        variables: Variables,
+    },
+    /// A person.
+    #[non_exhaustive]
+    User { variables: Variables },
+    /// A message.
+    #[non_exhaustive]
+    Message {
+        name: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        key: Option<String>,
+    },
+    /// Tokens on the `missing` incoming flows.
+    #[non_exhaustive]
+    Join { arrived: Vec<String>, missing: Vec<String> },
+    /// A `retry`.
+    #[non_exhaustive]
+    Incident { error: Diagnostic },
+}

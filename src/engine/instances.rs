@@ -1,0 +1,57 @@
+use super::{Engine, find_instance};
+use crate::api::{Error, ErrorCode, StartOptions, Variables};
+use crate::model::{NodeIx, Process};
+use crate::ops::Start;
+use crate::state::Owner;
+use std::rc::Rc;
+
+impl Engine {
+    /// Starts an instance, and returns its id. Its tokens move in the next [`Engine::run`].
+    pub fn start(&mut self, process_id: &str, variables: Variables, options: StartOptions) -> Result<String, Error> {
+        self.command(|runtime| {
+            let version = runtime.registry.find(process_id, options.version)?.clone();
+            variables.check(&runtime.options.limits)?;
+            if let Some(id) = options.id.as_deref().filter(|id| runtime.state.instance_ids.contains_key(*id)) {
+                return Err(Error::new(ErrorCode::AlreadyExists, format!("a live instance has the id '{id}'")));
+            }
+            let at = choose_start(&version, options.start_event.as_deref())?;
+            let start = Start { id: options.id.map(Rc::from), key: options.key.map(Rc::from), variables, at };
+            let instance = runtime.start_instance(version, start);
+            Ok(runtime.state.instances[instance].id.to_string())
+        })
+    }
+
+    /// Commits variables to the process of a live instance.
+    pub fn set_variables(&mut self, instance_id: &str, variables: Variables) -> Result<(), Error> {
+        self.command(|runtime| {
+            let instance = find_instance(runtime, instance_id)?;
+            variables.check(&runtime.options.limits)?;
+            runtime.note_input(instance);
+            runtime.commit(Owner::Scope(runtime.state.instances[instance].root), variables);
+            Ok(())
+        })
+    }
+
+    /// Cancels every token of a live instance, which ends as terminated.
+    pub fn cancel(&mut self, instance_id: &str) -> Result<(), Error> {
+        self.command(|runtime| find_instance(runtime, instance_id).map(|instance| runtime.terminate_instance(instance)))
+    }
+}
+
+fn choose_start(process: &Process, named: Option<&str>) -> Result<Option<NodeIx>, Error> {
+    let starts = &process.body.start_events;
+    let id = |&node: &NodeIx| &*process.nodes[node].place.id;
+    if let Some(named) = named {
+        let found = starts.iter().find(|node| id(node) == named);
+        return found.map(|&node| Some(node)).ok_or_else(|| Error::not_found("start event", named));
+    }
+    let mut plain = starts.iter().filter(|&&node| process.nodes[node].triggers.is_empty());
+    match (&starts[..], plain.next(), plain.next()) {
+        ([], ..) => Ok(None),
+        ([only], ..) | (_, Some(only), None) => Ok(Some(*only)),
+        _ => {
+            let ids: Vec<_> = starts.iter().map(id).collect();
+            Err(Error::argument(format!("'{}' can start at {}: name one as startEvent", process.id(), ids.join(", "))))
+        }
+    }
+}

@@ -1,0 +1,71 @@
+use super::Engine;
+use crate::api::{Error, JobError, Variables};
+use crate::ops::{Runtime, Token};
+use crate::state::{Awaited, Owner, Phase, Resume, Wait, WaitKey};
+
+impl Engine {
+    /// Finishes a job or user task, or fires an awaited event.
+    pub fn complete(&mut self, wait_id: &str, variables: Variables) -> Result<(), Error> {
+        self.command(|runtime| {
+            variables.check(&runtime.options.limits)?;
+            let wait = accept(runtime, wait_id, "complete", |awaited| {
+                !matches!(awaited, Awaited::Join | Awaited::Incident { .. })
+            })?;
+            runtime.fire(wait, variables);
+            Ok(())
+        })
+    }
+
+    /// Fails a job or user task.
+    pub fn fail(&mut self, wait_id: &str, error: JobError) -> Result<(), Error> {
+        self.command(|runtime| {
+            error.variables.check(&runtime.options.limits)?;
+            let wait =
+                accept(runtime, wait_id, "fail", |awaited| matches!(awaited, Awaited::Job { .. } | Awaited::User))?;
+            runtime.fail_task(wait, error);
+            Ok(())
+        })
+    }
+
+    /// Tries again what led to an incident.
+    pub fn retry(&mut self, incident_id: &str) -> Result<(), Error> {
+        self.command(|runtime| {
+            let wait = accept(runtime, incident_id, "retry", |awaited| matches!(awaited, Awaited::Incident { .. }))?;
+            if let Some(incident) = runtime.resolve_wait(wait) {
+                try_again(runtime, incident);
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Finds a wait that the command `verb` fits, and notes the input.
+fn accept(runtime: &mut Runtime, id: &str, verb: &str, fits: impl Fn(&Awaited) -> bool) -> Result<WaitKey, Error> {
+    let found = runtime.ids().wait_number(id).and_then(|number| runtime.state.wait_numbers.get(&number));
+    let key = *found.ok_or_else(|| Error::not_found("open wait", id))?;
+    let wait = &runtime.state.waits[key];
+    if !fits(&wait.awaited) {
+        return Err(Error::argument(format!(
+            "'{id}' is a wait of the kind {}, which `{verb}` does not take",
+            wait.awaited.kind()
+        )));
+    }
+    runtime.note_input(runtime.state.instance_of(wait.owner));
+    Ok(key)
+}
+
+fn try_again(runtime: &mut Runtime, incident: Wait) {
+    let Awaited::Incident { resume, .. } = incident.awaited else { return };
+    match (incident.owner, resume) {
+        (Owner::Track(track), Resume::Job { number, attempt }) => {
+            let version = runtime.version_of(incident.owner);
+            let token = Token { track, process: &version, node: &version.nodes[incident.node] };
+            match runtime.offer_job(token, Some((number, attempt))) {
+                Ok(()) => runtime.state.tracks[track].phase = Phase::Waiting,
+                Err(fault) => drop(runtime.fault(incident.owner, incident.node, fault, resume)),
+            }
+        }
+        (Owner::Track(track), _) => runtime.state.make_ready(track),
+        (Owner::Scope(scope), _) => runtime.touch(scope),
+    }
+}

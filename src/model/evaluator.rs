@@ -1,0 +1,96 @@
+//! The engine's side of the conversation with the sandbox.
+
+use super::{Code, Reads};
+use crate::api::parse_json;
+use bpmn_wasm_sandbox::wire::{Compiled, Effects, Failure, Key, Operation, STATUS_AT, Source, Status};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+/// Carries requests to whatever compiles and runs programs: a linked crate, or another wasm module.
+pub trait Evaluator {
+    fn is_loaded(&self) -> bool;
+
+    /// Replaces `reply` with the answer to `request`, both in the sandbox's wire format.
+    fn answer(&mut self, request: &[u8], fuel: u32, reply: &mut Vec<u8>);
+}
+
+pub struct Sandbox {
+    evaluator: Box<dyn Evaluator>,
+    fuel: u32,
+    /// Fuel used since the budget last took it.
+    pub burnt: u32,
+    request: Vec<u8>,
+    reply: Vec<u8>,
+}
+
+impl Sandbox {
+    pub fn new(evaluator: Box<dyn Evaluator>, fuel: u32) -> Self {
+        Self { evaluator, fuel, burnt: 0, request: Vec::new(), reply: Vec::new() }
+    }
+
+    pub fn is_loaded(&self) -> bool {
+        self.evaluator.is_loaded()
+    }
+
+    pub fn compile(&mut self, source: Source) -> Result<Code, Failure> {
+        let mut key = Key::default();
+        let digest = Sha256::digest(serde_json::to_vec(&source).unwrap_or_default());
+        key.copy_from_slice(&digest[..size_of::<Key>()]);
+        let compiled = self.load(&key, &source)?;
+        Ok(Code { key, source, reads: Reads::of(compiled.reads) })
+    }
+
+    pub fn run(&mut self, code: &Code, now: i64, seed: u64, variables: &impl Serialize) -> Result<Effects, Failure> {
+        let mut header = [0; 16];
+        header[..8].copy_from_slice(&(now as f64).to_le_bytes());
+        header[8..].copy_from_slice(&seed.to_le_bytes());
+        let mut status = self.send(Operation::Run, &code.key, &header, variables);
+        if status == Status::Unknown as u8 {
+            self.load(&code.key, &code.source)?;
+            status = self.send(Operation::Run, &code.key, &header, variables);
+        }
+        let used = self.reply.first_chunk().map_or(0, |bytes| u32::from_le_bytes(*bytes));
+        self.burnt = self.burnt.saturating_add(used);
+        match status {
+            _ if status == Status::Done as u8 => Ok(Effects { value: self.body::<Value>()?, ..Effects::default() }),
+            _ if status == Status::Wrote as u8 => self.body(),
+            _ => Err(self.body()?),
+        }
+    }
+
+    fn load(&mut self, key: &Key, source: &Source) -> Result<Compiled, Failure> {
+        if self.send(Operation::Compile, key, &[], source) == Status::Done as u8 {
+            self.body()
+        } else {
+            Err(self.body()?)
+        }
+    }
+
+    fn send(&mut self, operation: Operation, key: &Key, header: &[u8], body: &impl Serialize) -> u8 {
+        self.request.clear();
+        self.request.push(operation as u8);
+        self.request.extend_from_slice(key);
+        self.request.extend_from_slice(header);
+        // Writing JSON values into memory cannot fail.
+        let _ = serde_json::to_writer(&mut self.request, body);
+        self.evaluator.answer(&self.request, self.fuel, &mut self.reply);
+        self.reply.get(STATUS_AT).copied().unwrap_or(Status::Failed as u8)
+    }
+
+    fn body<T: DeserializeOwned>(&self) -> Result<T, Failure> {
+        parse_json(self.reply.get(STATUS_AT + 1..).unwrap_or_default())
+            .map_err(|error| Failure::Thrown { message: format!("its result cannot be stored: {}", error.message) })
+    }
+}
+
+/// A failure in the words of a fault or diagnostic.
+pub fn describe(failure: &Failure) -> String {
+    match failure {
+        Failure::Unset { name } => format!("the variable '{name}' is not set"),
+        Failure::BpmnError { code, .. } => format!("it threw the BPMN error '{code}'"),
+        Failure::Syntax { message, .. } | Failure::Thrown { message } | Failure::Exhausted { message } => {
+            message.clone()
+        }
+    }
+}

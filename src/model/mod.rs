@@ -1,0 +1,68 @@
+//! Validates a description and compiles it into the immutable process graph that all instances share.
+
+mod evaluator;
+mod graph;
+mod link;
+mod program;
+mod reads;
+mod registry;
+mod rules;
+
+pub use crate::read::{ExpressionIx, Kind, NodeIx, Place, Trigger, free_expression};
+pub use evaluator::{Evaluator, Sandbox, describe};
+pub use graph::{FlowIx, Node, Process, Synchronization};
+pub use program::{Code, Program, ProgramBody};
+pub use reads::Reads;
+pub use registry::{Document, Registry, Version};
+
+use crate::api::{DeployOptions, Diagnostic, Error, ErrorCode, Limits};
+use crate::read::{self, Findings};
+use rustc_hash::FxHashSet;
+use std::rc::Rc;
+
+/// Turns a file's bytes into text.
+pub fn decode(bytes: &[u8], limits: &Limits) -> Result<String, Error> {
+    check_size(bytes.len(), limits)?;
+    read::decode(bytes).map_err(|error| Error::refusal(vec![error]))
+}
+
+pub fn check_size(bytes: usize, limits: &Limits) -> Result<(), Error> {
+    if bytes > limits.document_bytes as usize {
+        return Err(Error::limit("documentBytes", limits.document_bytes));
+    }
+    Ok(())
+}
+
+/// Compiles a document and gives its warnings, or refuses it with every error found.
+pub fn compile(
+    text: &str,
+    options: DeployOptions,
+    limits: &Limits,
+    sandbox: &mut Sandbox,
+) -> Result<(Document, Vec<Diagnostic>), Error> {
+    let mut findings = Findings::default();
+    let described = read::read(text, limits, &mut findings).map_err(|error| Error::refusal(vec![error]))?;
+    if !sandbox.is_loaded() && described.iter().any(|process| process.expressions.iter().any(program::is_code)) {
+        return Err(Error::new(ErrorCode::LoadFailed, "the document has expressions, and the sandbox is not loaded"));
+    }
+    let mut ids = FxHashSet::default();
+    let mut processes = Vec::new();
+    for mut process in described {
+        if !ids.insert(process.place.id.clone()) {
+            findings.error("DUPLICATE_ID", &process.place, "another process has the same id");
+        }
+        let expressions = std::mem::take(&mut process.expressions);
+        let mut linked = link::link(process, options, &mut findings);
+        let ignored = rules::check(&mut linked, &mut findings);
+        linked.programs = program::compile_all(expressions, &ignored, sandbox, &mut findings);
+        processes.push(Rc::new(linked));
+    }
+    let Findings { mut errors, mut warnings } = findings;
+    for list in [&mut errors, &mut warnings] {
+        list.sort_by_key(|found| (found.line, found.column));
+    }
+    if !errors.is_empty() {
+        return Err(Error::refusal(errors));
+    }
+    Ok((Document { text: text.into(), options, processes }, warnings))
+}

@@ -1,0 +1,77 @@
+//! The deployed versions of each process.
+
+use super::Process;
+use crate::api::{DeployOptions, Error};
+use std::{collections::BTreeMap, ops::Deref, rc::Rc};
+
+/// A compiled file. Its text is kept, because that is what a snapshot holds.
+pub struct Document {
+    pub text: String,
+    pub options: DeployOptions,
+    pub processes: Vec<Rc<Process>>,
+}
+
+pub struct Version {
+    pub number: u32,
+    pub process: Rc<Process>,
+    pub document: Rc<Document>,
+}
+
+impl Deref for Version {
+    type Target = Process;
+
+    fn deref(&self) -> &Process {
+        &self.process
+    }
+}
+
+#[derive(Default)]
+pub struct Registry(BTreeMap<Rc<str>, BTreeMap<u32, Rc<Version>>>);
+
+impl Registry {
+    /// The named version, or else the latest.
+    pub fn get(&self, id: &str, number: Option<u32>) -> Option<&Rc<Version>> {
+        let versions = self.0.get(id)?;
+        number.map_or_else(|| versions.values().next_back(), |number| versions.get(&number))
+    }
+
+    pub fn find(&self, id: &str, number: Option<u32>) -> Result<&Rc<Version>, Error> {
+        self.get(id, number).ok_or_else(|| match number {
+            Some(number) => Error::not_found(&format!("version {number} of a process"), id),
+            None => Error::not_found("deployed process", id),
+        })
+    }
+
+    pub fn versions(&self) -> impl Iterator<Item = &Rc<Version>> {
+        self.0.values().flat_map(BTreeMap::values)
+    }
+
+    /// Makes `process` the latest version, unless that already came from the same text and options.
+    pub fn deploy(&mut self, document: &Rc<Document>, process: &Rc<Process>) -> Rc<Version> {
+        let number = match self.get(process.id(), None) {
+            Some(latest) if latest.document.options == document.options && latest.document.text == document.text => {
+                return latest.clone();
+            }
+            Some(latest) => latest.number.saturating_add(1),
+            None => 1,
+        };
+        let version = Rc::new(Version { number, process: process.clone(), document: document.clone() });
+        self.insert(version.clone());
+        version
+    }
+
+    /// Returns whether the version is new.
+    pub fn insert(&mut self, version: Rc<Version>) -> bool {
+        self.0.entry(version.id().clone()).or_default().insert(version.number, version).is_none()
+    }
+
+    /// Removes the named version, or else all.
+    pub fn remove(&mut self, id: &str, number: Option<u32>) {
+        if let Some(versions) = self.0.get_mut(id) {
+            versions.retain(|&kept, _| number.is_some_and(|number| number != kept));
+            if versions.is_empty() {
+                self.0.remove(id);
+            }
+        }
+    }
+}

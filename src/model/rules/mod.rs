@@ -1,0 +1,18 @@
+//! What a linked process must satisfy, and what its author is warned of.
+
+mod complex;
+mod flows;
+mod reachable;
+
+use super::{ExpressionIx, Process};
+use crate::read::Findings;
+use rustc_hash::FxHashSet;
+
+/// Returns the expressions that will never be evaluated, and so need not compile.
+pub fn check(process: &mut Process, findings: &mut Findings) -> FxHashSet<ExpressionIx> {
+    let ignored = flows::drop_ignored_conditions(process, findings);
+    flows::warn_of_hidden_flows(process, findings);
+    complex::link_activations(process, findings);
+    reachable::warn_of_unreachable_nodes(process, findings);
+    ignored
+}

@@ -1,0 +1,5 @@
+mod complex;
+pub mod exclusive;
+pub mod inclusive;
+pub mod join;
+pub mod parallel;

@@ -1,0 +1,50 @@
+//! What each kind of flow node does. A node knows neither the executor nor the inside of another node.
+
+mod activities;
+mod events;
+mod gateways;
+mod routing;
+
+pub use gateways::join;
+
+use crate::model::{FlowIx, Kind};
+use crate::ops::{Fault, Runtime, Token};
+use std::borrow::Cow;
+
+/// How a node's work stands when `execute` returns.
+pub enum Progress {
+    /// The node can complete.
+    Done,
+    /// It has opened what it waits for.
+    Waiting,
+    /// The token is no longer the node's to move: it was cancelled, or queued anew.
+    Gone,
+}
+
+/// The outgoing flows that get a token.
+pub type Flows<'a> = Cow<'a, [FlowIx]>;
+
+pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Fault> {
+    match &token.node.kind {
+        Kind::Catch => events::catch::execute(runtime, token),
+        Kind::UserTask => activities::user::execute(runtime, token),
+        Kind::Job(_) => activities::job::execute(runtime, token),
+        Kind::Script { script, result } => activities::script::execute(runtime, token, *script, result.as_ref()),
+        Kind::StartEvent
+        | Kind::EndEvent
+        | Kind::Pass
+        | Kind::ExclusiveGateway
+        | Kind::ParallelGateway
+        | Kind::InclusiveGateway
+        | Kind::ComplexGateway(_) => Ok(Progress::Done),
+    }
+}
+
+pub fn route<'a>(runtime: &mut Runtime, token: Token<'a>) -> Result<Flows<'a>, Fault> {
+    match token.node.kind {
+        Kind::ParallelGateway => Ok(gateways::parallel::split(token)),
+        Kind::ExclusiveGateway => gateways::exclusive::split(runtime, token),
+        Kind::InclusiveGateway | Kind::ComplexGateway(_) => gateways::inclusive::split(runtime, token),
+        _ => routing::fork(runtime, token),
+    }
+}

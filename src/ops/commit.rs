@@ -1,0 +1,66 @@
+//! Writes variables, all of one node together, and says what that changed.
+
+use super::Runtime;
+use crate::api::{Detail, EventType, Variables};
+use crate::state::{Awaited, InstanceKey, Owner, TrackKey};
+use serde_json::Value;
+
+type Path = Vec<String>;
+
+impl Runtime {
+    /// Each name goes to the nearest activity around `from` that has it, or else to the process.
+    pub fn commit(&mut self, from: Owner, writes: Variables) {
+        if writes.is_empty() {
+            return;
+        }
+        let instance = self.state.instance_of(from);
+        let needs_paths = self.wants(EventType::VariablesChanged);
+        let (mut changed, mut paths) = (false, Vec::new());
+        for (name, value) in writes.0 {
+            let frame = match self.holder(from, &name) {
+                Some(track) => &mut self.state.tracks[track].locals,
+                None => &mut self.state.instances[instance].variables,
+            };
+            let old = frame.0.insert(name.clone(), value.clone());
+            if old.as_ref() != Some(&value) {
+                changed = true;
+                if needs_paths {
+                    differences(old.as_deref(), Some(&value), &mut vec![name.to_string()], &mut paths);
+                }
+            }
+        }
+        if changed {
+            self.announce(instance, &paths);
+        }
+    }
+
+    fn holder(&self, from: Owner, name: &str) -> Option<TrackKey> {
+        self.state.ancestry(from).find(|&track| self.state.tracks[track].locals.0.contains_key(name))
+    }
+
+    fn announce(&mut self, instance: InstanceKey, paths: &[Path]) {
+        self.emit_in(EventType::VariablesChanged, instance, |_| Detail::Changed {
+            paths: paths.iter().map(|path| path.join(".")).collect(),
+        });
+        for wait in self.state.instances[instance].watchers.values().map(|wait| &self.state.waits[wait]) {
+            if let (Awaited::Join, Owner::Scope(scope)) = (&wait.awaited, wait.owner) {
+                self.unsettled.push_back(scope);
+            }
+        }
+    }
+}
+
+/// Collects the paths at which two values differ. A list counts as one value.
+fn differences(old: Option<&Value>, new: Option<&Value>, path: &mut Path, found: &mut Vec<Path>) {
+    match (old, new) {
+        (Some(Value::Object(old)), Some(Value::Object(new))) => {
+            for name in new.keys().chain(old.keys().filter(|name| !new.contains_key(*name))) {
+                path.push(name.clone());
+                differences(old.get(name), new.get(name), path, found);
+                path.pop();
+            }
+        }
+        _ if old != new => found.push(path.clone()),
+        _ => {}
+    }
+}

@@ -1,0 +1,129 @@
+//! Runs expressions over the variables that a token can see.
+
+use super::{Fault, Runtime};
+use crate::api::{Error, ErrorCode, Variables};
+use crate::model::{Code, Program, ProgramBody, Reads, describe};
+use crate::state::{Owner, State, next};
+use bpmn_wasm_sandbox::wire::{Effects, Failure};
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+use std::{collections::BTreeMap, rc::Rc};
+
+/// Where an expression finds its variables.
+#[derive(Clone, Copy)]
+pub struct Vantage<'a> {
+    /// Looked at first.
+    pub nearest: Option<&'a Variables>,
+    pub from: Option<Owner>,
+}
+
+impl From<Owner> for Vantage<'_> {
+    fn from(owner: Owner) -> Self {
+        Self { nearest: None, from: Some(owner) }
+    }
+}
+
+impl<'a> Vantage<'a> {
+    pub fn with(nearest: &'a Variables, owner: Owner) -> Self {
+        Self { nearest: Some(nearest), from: Some(owner) }
+    }
+
+    pub fn only(variables: &'a Variables) -> Self {
+        Self { nearest: Some(variables), from: None }
+    }
+
+    fn frames(self, state: &'a State) -> impl Iterator<Item = &'a Variables> {
+        self.nearest.into_iter().chain(self.from.into_iter().flat_map(|from| state.frames(from)))
+    }
+
+    pub fn lookup(self, state: &'a State, name: &str) -> Option<&'a Rc<Value>> {
+        self.frames(state).find_map(|frame| frame.0.get(name))
+    }
+}
+
+/// The variables that a program reads, as the sandbox gets them.
+struct Input<'a>(&'a State, Vantage<'a>, &'a Reads);
+
+impl Serialize for Input<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Self(state, vantage, reads) = self;
+        match reads {
+            Reads::Members(names) => serializer.collect_map(
+                names.iter().filter_map(|(name, reads)| Some((name, reads.part_of(vantage.lookup(state, name)?)))),
+            ),
+            Reads::Everything => {
+                let mut visible = BTreeMap::new();
+                for (name, value) in vantage.frames(state).flat_map(Variables::iter) {
+                    visible.entry(name).or_insert(value);
+                }
+                visible.serialize(serializer)
+            }
+        }
+    }
+}
+
+impl Runtime {
+    pub fn run_code(&mut self, code: &Code, vantage: Vantage<'_>) -> Result<Effects, Failure> {
+        let number = next(&mut self.state.counters.evaluations);
+        let seed = self.ids().evaluation_seed(number);
+        self.effort = self.effort.saturating_add(8);
+        self.sandbox.run(code, self.now, seed, &Input(&self.state, vantage, &code.reads))
+    }
+
+    pub fn try_evaluate(&mut self, program: &Program, vantage: Vantage<'_>) -> Result<Rc<Value>, Failure> {
+        match &program.body {
+            ProgramBody::Constant(value) => Ok(value.clone()),
+            ProgramBody::Code(code) => self.run_code(code, vantage).map(|effects| Rc::new(effects.value)),
+        }
+    }
+
+    pub fn evaluate<'a>(&mut self, program: &Program, vantage: impl Into<Vantage<'a>>) -> Result<Rc<Value>, Fault> {
+        self.try_evaluate(program, vantage.into()).map_err(|failure| self.fault_of(program, &failure))
+    }
+
+    /// Only a boolean will do: guessing at anything else would take wrong branches in silence.
+    pub fn test<'a>(&mut self, program: &Program, vantage: impl Into<Vantage<'a>>) -> Result<bool, Fault> {
+        let value = self.evaluate(program, vantage)?;
+        value.as_bool().ok_or_else(|| wrong_kind(program, "true or false", &value))
+    }
+
+    /// A name, type or key.
+    pub fn evaluate_text<'a>(&mut self, program: &Program, vantage: impl Into<Vantage<'a>>) -> Result<Rc<str>, Fault> {
+        if let ProgramBody::Constant(_) = program.body {
+            return Ok(program.text.clone());
+        }
+        match &*self.evaluate(program, vantage)? {
+            Value::String(text) => Ok(text.as_str().into()),
+            Value::Number(number) => Ok(number.to_string().into()),
+            other => Err(wrong_kind(program, "text or a number", other)),
+        }
+    }
+
+    pub fn fault_of(&self, program: &Program, failure: &Failure) -> Fault {
+        let Error { code, message, .. } = self.error_of(&program.text, failure);
+        Box::new(program.place.diagnostic(code.as_str(), message))
+    }
+
+    pub fn error_of(&self, text: &str, failure: &Failure) -> Error {
+        let message = format!("`{}` failed: {}", excerpt(text), describe(failure));
+        match failure {
+            Failure::Exhausted { .. } => {
+                let fuel = self.options.limits.script_fuel;
+                Error::new(ErrorCode::LimitExceeded, format!("{message} (the limit scriptFuel is {fuel})"))
+            }
+            _ => Error::new(ErrorCode::ExpressionFailed, message),
+        }
+    }
+}
+
+pub fn wrong_kind(program: &Program, expected: &str, found: &Value) -> Fault {
+    let message =
+        format!("`{}` must give {expected}, but gave {}", excerpt(&program.text), excerpt(&found.to_string()));
+    Box::new(program.place.diagnostic(ErrorCode::ExpressionFailed.as_str(), message))
+}
+
+fn excerpt(text: &str) -> String {
+    let line = text.lines().next().unwrap_or_default();
+    let shown: String = line.chars().take(80).collect();
+    if shown.len() < text.len() { shown + "…" } else { shown }
+}

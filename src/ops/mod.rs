@@ -1,0 +1,114 @@
+//! What nodes share: commit, arm, throw, cancel, reachability. Operations change records and queue work; they never
+//! run a node, so nothing here recurses.
+
+mod cancel;
+mod commit;
+mod emit;
+mod errors;
+mod evaluate;
+mod faults;
+mod instances;
+mod jobs;
+mod messages;
+mod reach;
+mod tracks;
+mod view;
+mod waits;
+
+pub use errors::Thrown;
+pub use evaluate::Vantage;
+pub use instances::Start;
+pub use reach::Search;
+
+use crate::api::{Diagnostic, Event, Options, Outcome};
+use crate::hub::Hub;
+use crate::model::{Node, Process, Registry, Sandbox, Version};
+use crate::state::{Ids, InstanceKey, Owner, ScopeKey, State, TrackKey, WaitKey};
+use std::{cell::OnceCell, collections::VecDeque, rc::Rc};
+
+/// Why a token cannot go on.
+pub type Fault = Box<Diagnostic>;
+
+/// Everything that a step may read or change.
+pub struct Runtime {
+    pub options: Options,
+    pub now: i64,
+    pub registry: Registry,
+    pub state: State,
+    pub hub: Hub,
+    pub sandbox: Sandbox,
+    pub outbox: Outbox,
+    /// Scopes whose joins or completion must be looked at before the next step. Empty between steps, so never saved.
+    pub unsettled: VecDeque<ScopeKey>,
+    /// Tracks that are gone, while their futures may not know it yet.
+    pub retired: Vec<TrackKey>,
+    /// Work beyond the plain step, such as searches, to be charged to the budget.
+    pub effort: u32,
+    pub ids: OnceCell<Ids>,
+    /// Some hosts have entropy only while they serve a request, so the seed is drawn when first needed.
+    pub entropy: Box<dyn Fn() -> u64>,
+}
+
+/// What the next report will hold.
+#[derive(Default)]
+pub struct Outbox {
+    /// A bit for each type of event that somebody subscribed to.
+    pub wanted: u32,
+    pub events: Vec<Event>,
+    pub jobs: Vec<WaitKey>,
+    pub cancelled_jobs: Vec<String>,
+    pub outcomes: Vec<Outcome>,
+}
+
+/// A track and the node that it is at.
+#[derive(Clone, Copy)]
+pub struct Token<'a> {
+    pub track: TrackKey,
+    pub process: &'a Process,
+    pub node: &'a Node,
+}
+
+impl Token<'_> {
+    pub fn owner(self) -> Owner {
+        Owner::Track(self.track)
+    }
+}
+
+impl Runtime {
+    pub fn new(options: Options, sandbox: Sandbox, entropy: Box<dyn Fn() -> u64>) -> Self {
+        Self {
+            options,
+            now: 0,
+            registry: Registry::default(),
+            state: State::default(),
+            hub: Hub::default(),
+            sandbox,
+            outbox: Outbox::default(),
+            unsettled: VecDeque::new(),
+            retired: Vec::new(),
+            effort: 0,
+            ids: OnceCell::new(),
+            entropy,
+        }
+    }
+
+    pub fn ids(&self) -> &Ids {
+        self.ids.get_or_init(|| Ids::new(self.options.seed.unwrap_or_else(&self.entropy)))
+    }
+
+    pub fn version(&self, instance: InstanceKey) -> Rc<Version> {
+        self.state.instances[instance].version.clone()
+    }
+
+    pub fn version_of(&self, owner: Owner) -> Rc<Version> {
+        self.version(self.state.instance_of(owner))
+    }
+
+    /// Notes that a token of the scope has moved or died.
+    pub fn touch(&mut self, key: ScopeKey) {
+        let scope = &self.state.scopes[key];
+        if (scope.tracks.is_empty() || !scope.watching.is_empty()) && self.unsettled.back() != Some(&key) {
+            self.unsettled.push_back(key);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Records as users see them.
+
+use super::Runtime;
+use crate::api::{self, Job, Variables, WaitKind};
+use crate::model::Kind;
+use crate::state::{Awaited, Owner, TrackKey, WaitKey};
+
+impl Runtime {
+    pub fn track_id(&self, track: TrackKey) -> String {
+        let track = &self.state.tracks[track];
+        format!("{}:{}", self.state.instances[track.instance].id, track.number)
+    }
+
+    pub fn track_id_of(&self, owner: Owner) -> Option<String> {
+        match owner {
+            Owner::Track(track) => Some(self.track_id(track)),
+            Owner::Scope(_) => None,
+        }
+    }
+
+    /// Every variable that can be read from there.
+    pub fn visible(&self, from: Owner) -> Variables {
+        let frames: Vec<_> = self.state.frames(from).filter(|frame| !frame.is_empty()).collect();
+        let mut visible = Variables::default();
+        frames.into_iter().rev().for_each(|frame| visible.merge(frame.clone()));
+        visible
+    }
+
+    pub fn view_wait(&self, key: WaitKey) -> api::Wait {
+        let wait = &self.state.waits[key];
+        let instance = &self.state.instances[self.state.instance_of(wait.owner)];
+        let node = &instance.version.nodes[wait.node];
+        let kind = match &wait.awaited {
+            Awaited::Job { job_type, .. } => {
+                WaitKind::Job { job_type: job_type.to_string(), variables: self.visible(wait.owner) }
+            }
+            Awaited::User => WaitKind::User { variables: self.visible(wait.owner) },
+            Awaited::Message(subscription) => WaitKind::Message {
+                name: subscription.name.to_string(),
+                key: subscription.key.as_deref().map(String::from),
+            },
+            Awaited::Join => {
+                let join = match wait.owner {
+                    Owner::Scope(scope) => self.state.scopes[scope].joins.get(&wait.node),
+                    Owner::Track(_) => None,
+                };
+                let flows = |marked| {
+                    let chosen = node
+                        .incoming
+                        .iter()
+                        .filter(|&&flow| join.is_some_and(|join| join.borrow().is_marked(flow)) == marked);
+                    chosen.map(|&flow| instance.version.flows[flow].place.id.to_string()).collect()
+                };
+                WaitKind::Join { arrived: flows(true), missing: flows(false) }
+            }
+            Awaited::Incident { error, .. } => WaitKind::Incident { error: (**error).clone() },
+        };
+        api::Wait {
+            id: self.ids().wait(wait.number),
+            instance_id: instance.id.to_string(),
+            element_id: node.place.id.to_string(),
+            track_id: self.track_id_of(wait.owner),
+            iteration: None,
+            kind,
+        }
+    }
+
+    /// The job of a wait, if that is still open and a handler may have it now.
+    pub fn view_job(&self, key: WaitKey) -> Option<Job> {
+        let wait = self.state.waits.get(key)?;
+        let instance = &self.state.instances[self.state.instance_of(wait.owner)];
+        let node = &instance.version.nodes[wait.node];
+        let (Awaited::Job { job_type, attempt }, Kind::Job(job)) = (&wait.awaited, &node.kind) else { return None };
+        Some(Job {
+            id: self.ids().wait(wait.number),
+            job_type: job_type.to_string(),
+            instance_id: instance.id.to_string(),
+            element_id: node.place.id.to_string(),
+            attempt: *attempt,
+            variables: self.visible(wait.owner),
+            headers: job.headers.iter().cloned().collect(),
+        })
+    }
+}

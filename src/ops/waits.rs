@@ -1,0 +1,71 @@
+//! Opens and closes waits, and keeps the indexes in step with them.
+
+use super::Runtime;
+use crate::api::{Detail, EventType};
+use crate::model::{NodeIx, Synchronization};
+use crate::state::{Awaited, Owner, Wait, WaitKey, next};
+
+impl Runtime {
+    pub fn open_wait(&mut self, owner: Owner, node: NodeIx, awaited: Awaited) -> WaitKey {
+        let number = next(&mut self.state.counters.waits);
+        self.reopen_wait(Wait { number, owner, node, awaited })
+    }
+
+    /// Opens a wait that already has its number.
+    pub fn reopen_wait(&mut self, wait: Wait) -> WaitKey {
+        let instance = self.state.instance_of(wait.owner);
+        let key = self.state.add_wait(wait);
+        self.index_wait(key);
+        self.emit_in(EventType::WaitOpened, instance, |runtime| Detail::WaitOpened {
+            wait: Box::new(runtime.view_wait(key)),
+        });
+        key
+    }
+
+    /// Makes a wait known to whatever can end it.
+    pub fn index_wait(&mut self, key: WaitKey) {
+        let wait = &self.state.waits[key];
+        let instance = self.state.instance_of(wait.owner);
+        let instance = &mut self.state.instances[instance];
+        self.hub.register(key, wait);
+        match wait.awaited {
+            Awaited::Job { .. } => self.outbox.jobs.push(key),
+            Awaited::Join if instance.version.nodes[wait.node].synchronization == Some(Synchronization::Complex) => {
+                instance.watchers.insert(wait.number, key);
+            }
+            _ => {}
+        }
+    }
+
+    /// What it waited for has come.
+    pub fn resolve_wait(&mut self, key: WaitKey) -> Option<Wait> {
+        self.close_wait(key, "resolved")
+    }
+
+    pub fn cancel_wait(&mut self, key: WaitKey) {
+        if let Some(Wait { number, awaited: Awaited::Job { .. }, .. }) = self.close_wait(key, "cancelled") {
+            let id = self.ids().wait(number);
+            self.outbox.cancelled_jobs.push(id);
+        }
+    }
+
+    pub fn close_waits(&mut self, owner: Owner) {
+        while let Some(wait) = self.state.waits_of(owner).first() {
+            self.cancel_wait(wait);
+        }
+    }
+
+    fn close_wait(&mut self, key: WaitKey, reason: &'static str) -> Option<Wait> {
+        let wait = self.state.waits.remove(key)?;
+        let instance = self.state.instance_of(wait.owner);
+        self.state.waits_of_mut(wait.owner).remove(&wait.number);
+        self.state.wait_numbers.remove(&wait.number);
+        self.state.instances[instance].watchers.remove(&wait.number);
+        self.hub.unregister(&wait);
+        self.emit_in(EventType::WaitClosed, instance, |runtime| Detail::WaitClosed {
+            wait_id: runtime.ids().wait(wait.number),
+            reason,
+        });
+        Some(wait)
+    }
+}

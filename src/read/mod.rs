@@ -1,0 +1,56 @@
+//! XML to a plain description of the document. Vendors' attributes and habits become neutral settings here.
+
+mod activity;
+mod decode;
+mod definitions;
+mod document;
+mod event;
+mod expression;
+mod findings;
+mod gateway;
+mod namespace;
+mod position;
+mod process;
+mod xml;
+
+pub use decode::decode;
+pub use document::*;
+pub use expression::free_expression;
+pub use findings::{Findings, Place};
+pub use position::Position;
+
+use crate::api::{Diagnostic, Limits};
+use definitions::Definitions;
+use namespace::Namespace;
+
+/// Describes the executable processes of a document. Only text that is not BPMN at all is an `Err`.
+pub fn read(text: &str, limits: &Limits, findings: &mut Findings) -> Result<Vec<Process>, Diagnostic> {
+    // Extension elements lie a few levels below the deepest sub-process.
+    let tree = xml::parse(text, limits.nesting, 32)?;
+    let root = tree.root();
+    if !root.is(Namespace::Bpmn, "definitions") {
+        let message =
+            format!("expected <definitions> in the namespace {}, found <{}> in another", namespace::BPMN, root.name());
+        return Err(root.position().diagnostic("NOT_BPMN", message));
+    }
+    let definitions = Definitions::index(root);
+    let declared = || root.bpmn_children("process");
+    let executable = declared().filter(|process| process.attribute("isExecutable").is_none_or(is_true));
+    let processes: Vec<_> =
+        executable.map(|element| process::read(element, &definitions, limits.nesting, findings)).collect();
+    if processes.is_empty() {
+        match declared().next() {
+            Some(first) => findings.error(
+                "NOT_EXECUTABLE",
+                &Place::of(first),
+                "every process has isExecutable=\"false\": mark one as executable, or deploy with `simulate`",
+            ),
+            None => findings.error("NO_PROCESS", &Place::of(root), "the document has no process"),
+        }
+    }
+    Ok(processes)
+}
+
+fn is_true(text: &str) -> bool {
+    text == "1" || text.eq_ignore_ascii_case("true")
+}

@@ -1,0 +1,240 @@
+//! Well-formed XML as a flat tree, with namespaces resolved and positions kept.
+
+use super::namespace::Namespace;
+use super::position::{Cursor, Position};
+use crate::api::{Diagnostic, Error};
+use quick_xml::events::{BytesRef, BytesStart, Event};
+use quick_xml::name::{NamespaceResolver, ResolveResult};
+use quick_xml::{NsReader, XmlVersion, escape::resolve_predefined_entity};
+
+pub struct Tree(Vec<Record>);
+
+struct Record {
+    namespace: Namespace,
+    name: Box<str>,
+    attributes: Vec<(Namespace, Box<str>, Box<str>)>,
+    text: String,
+    position: Position,
+    text_position: Position,
+    /// Records are in document order; this is the first one after the element's descendants.
+    end: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Element<'a> {
+    tree: &'a Tree,
+    index: usize,
+}
+
+impl Tree {
+    pub fn root(&self) -> Element<'_> {
+        Element { tree: self, index: 0 }
+    }
+}
+
+impl<'a> Element<'a> {
+    fn record(self) -> &'a Record {
+        &self.tree.0[self.index]
+    }
+
+    pub fn namespace(self) -> Namespace {
+        self.record().namespace
+    }
+
+    pub fn name(self) -> &'a str {
+        &self.record().name
+    }
+
+    pub fn is(self, namespace: Namespace, name: &str) -> bool {
+        self.namespace() == namespace && self.name() == name
+    }
+
+    /// Its place in document order.
+    pub fn ordinal(self) -> usize {
+        self.index
+    }
+
+    pub fn position(self) -> Position {
+        self.record().position
+    }
+
+    /// Its own text, trimmed.
+    pub fn text(self) -> &'a str {
+        self.record().text.trim_end()
+    }
+
+    pub fn text_position(self) -> Position {
+        self.record().text_position
+    }
+
+    pub fn attributes(self) -> impl Iterator<Item = (Namespace, &'a str, &'a str)> {
+        self.record().attributes.iter().map(|(namespace, name, value)| (*namespace, &**name, &**value))
+    }
+
+    /// An attribute's value, even if that is blank.
+    pub fn raw_attribute(self, namespace: Namespace, name: &str) -> Option<&'a str> {
+        self.attributes().find(|found| found.0 == namespace && found.1 == name).map(|found| found.2)
+    }
+
+    /// Trimmed; editors write an empty attribute where they mean none.
+    pub fn attribute_in(self, namespace: Namespace, name: &str) -> Option<&'a str> {
+        self.raw_attribute(namespace, name).map(str::trim).filter(|value| !value.is_empty())
+    }
+
+    pub fn attribute(self, name: &str) -> Option<&'a str> {
+        self.attribute_in(Namespace::None, name)
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Element<'a>> {
+        let Self { tree, index } = self;
+        let within = move |next: usize| (next < self.record().end).then_some(Element { tree, index: next });
+        std::iter::successors(within(index + 1), move |child| within(child.record().end))
+    }
+
+    pub fn descendants(self) -> impl Iterator<Item = Element<'a>> {
+        (self.index + 1..self.record().end).map(move |index| Element { tree: self.tree, index })
+    }
+
+    pub fn bpmn_children(self, name: &'a str) -> impl Iterator<Item = Element<'a>> {
+        self.children().filter(move |child| child.is(Namespace::Bpmn, name))
+    }
+
+    pub fn bpmn_child(self, name: &'a str) -> Option<Element<'a>> {
+        self.bpmn_children(name).next()
+    }
+
+    pub fn extensions(self) -> impl Iterator<Item = Element<'a>> {
+        self.bpmn_children("extensionElements").flat_map(Element::children)
+    }
+}
+
+/// Parses a document whose elements lie at most `nesting + allowance` deep. The diagram is checked but not kept.
+pub fn parse(text: &str, nesting: u32, allowance: usize) -> Result<Tree, Diagnostic> {
+    let text = text.trim_start_matches('\u{feff}');
+    let mut reader = NsReader::from_str(text);
+    reader.config_mut().expand_empty_elements = true;
+    let mut builder =
+        Builder { records: Vec::new(), open: Vec::new(), skipped: 0, cursor: Cursor::new(text.as_bytes()) };
+    loop {
+        let offset = reader.buffer_position() as usize;
+        let outcome = match reader.read_event() {
+            Ok(Event::Start(_))
+                if builder.open.len() + builder.skipped > (nesting as usize).saturating_add(allowance) =>
+            {
+                let Error { code, message, .. } = Error::limit("nesting", nesting);
+                return Err(builder.cursor.seek(offset).diagnostic(code.as_str(), message));
+            }
+            Ok(Event::Start(start)) => builder.open(&start, reader.resolver(), offset),
+            Ok(Event::End(_)) => builder.close(),
+            Ok(Event::Text(text)) => builder.text(&text.xml10_content(), offset),
+            Ok(Event::CData(data)) => builder.text(&data.xml10_content(), offset + "<![CDATA[".len()),
+            Ok(Event::GeneralRef(reference)) => resolve(&reference).and_then(|text| builder.text(&text, offset)),
+            Ok(Event::Eof) => return builder.finish(),
+            Ok(_) => Ok(()),
+            Err(error) => Err(error.to_string()),
+        };
+        outcome.map_err(|message| malformed(builder.cursor.seek(offset), &message))?;
+    }
+}
+
+fn malformed(position: Position, message: &str) -> Diagnostic {
+    position.diagnostic("INVALID_XML", format!("the text is not well-formed XML: {message}"))
+}
+
+fn resolve(reference: &BytesRef<'_>) -> Result<String, String> {
+    let name = reference.xml10_content();
+    match reference.resolve_char_ref().map_err(|error| error.to_string())? {
+        Some(character) => Ok(character.into()),
+        None => resolve_predefined_entity(&name)
+            .map(String::from)
+            .ok_or_else(|| format!("the entity &{name}; is not one of the five that XML predefines")),
+    }
+}
+
+fn namespace_of(resolved: ResolveResult<'_>) -> Result<Namespace, String> {
+    match resolved {
+        ResolveResult::Unbound => Ok(Namespace::None),
+        ResolveResult::Bound(uri) => Ok(Namespace::of(uri.into_inner())),
+        ResolveResult::Unknown(prefix) => Err(format!("the prefix '{prefix}' has no xmlns:{prefix} declaration")),
+    }
+}
+
+struct Builder<'a> {
+    records: Vec<Record>,
+    open: Vec<usize>,
+    /// The depth within a diagram.
+    skipped: usize,
+    cursor: Cursor<'a>,
+}
+
+impl Builder<'_> {
+    fn open(&mut self, start: &BytesStart<'_>, resolver: &NamespaceResolver, offset: usize) -> Result<(), String> {
+        if self.skipped > 0 {
+            self.skipped += 1;
+            return Ok(());
+        }
+        if self.open.is_empty() && !self.records.is_empty() {
+            return Err("there is a second root element".into());
+        }
+        let (resolved, name) = resolver.resolve_element(start.name());
+        let namespace = namespace_of(resolved)?;
+        if namespace == Namespace::Diagram && !self.open.is_empty() {
+            self.skipped = 1;
+            return Ok(());
+        }
+        let mut attributes = Vec::new();
+        for attribute in start.attributes() {
+            let attribute = attribute.map_err(|error| error.to_string())?;
+            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|error| error.to_string())?;
+            let (resolved, name) = resolver.resolve_attribute(attribute.key);
+            let namespace = match resolved {
+                // People who write by hand leave xsi undeclared, and it means nothing to us.
+                ResolveResult::Unknown(prefix) if prefix == "xsi" => Namespace::Other,
+                resolved => namespace_of(resolved)?,
+            };
+            if namespace != Namespace::Other {
+                attributes.push((namespace, name.into_inner().into(), value.into()));
+            }
+        }
+        let position = self.cursor.seek(offset);
+        let (name, text) = (name.into_inner().into(), String::new());
+        self.open.push(self.records.len());
+        self.records.push(Record { namespace, name, attributes, text, position, text_position: position, end: 0 });
+        Ok(())
+    }
+
+    fn close(&mut self) -> Result<(), String> {
+        if self.skipped > 0 {
+            self.skipped -= 1;
+        } else {
+            let index = self.open.pop().ok_or("an end tag has no start tag")?;
+            self.records[index].end = self.records.len();
+        }
+        Ok(())
+    }
+
+    fn text(&mut self, text: &str, offset: usize) -> Result<(), String> {
+        let content = text.trim_start();
+        match self.open.last().map(|&index| &mut self.records[index]) {
+            _ if self.skipped > 0 => {}
+            Some(record) if !record.text.is_empty() => record.text.push_str(text),
+            _ if content.is_empty() => {}
+            Some(record) => {
+                let within = Cursor::new(text.as_bytes()).seek(text.len() - content.len());
+                record.text_position = self.cursor.seek(offset).offset_by(within);
+                record.text.push_str(content);
+            }
+            None => return Err("there is text outside the root element".into()),
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Tree, Diagnostic> {
+        let end = self.cursor.seek(usize::MAX);
+        match self.open.last() {
+            Some(&index) => Err(malformed(end, &format!("it ends inside <{}>", self.records[index].name))),
+            None if self.records.is_empty() => Err(malformed(end, "it has no element")),
+            None => Ok(Tree(self.records)),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Format 1. What a release has written must open in every later one: add fields only with a default.
+
+use crate::api::{DeployOptions, Diagnostic, Variables};
+use crate::state::{Counters, Phase, Resume};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+pub const FORMAT: u64 = 1;
+
+pub type Id = Rc<str>;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Deserialize)]
+pub struct Header {
+    pub format: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Snapshot {
+    pub format: u64,
+    pub now: i64,
+    pub seed: Option<u64>,
+    pub counters: Counters,
+    pub documents: Vec<Document>,
+    pub instances: Vec<Instance>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Document {
+    pub text: String,
+    pub options: DeployOptions,
+    /// The processes that are deployed from it, and as which version.
+    pub versions: Vec<(Id, u32)>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Instance {
+    pub id: Id,
+    pub number: u64,
+    pub process: Id,
+    pub version: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub key: Option<Id>,
+    pub variables: Variables,
+    pub tracks_made: u64,
+    /// The chain's number, and its steps.
+    pub chain: (u64, u32),
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub turn: Option<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ready: Vec<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stuck: bool,
+    /// The process first, and each scope before those within it.
+    pub scopes: Vec<Scope>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scope {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub owner: Option<u64>,
+    pub tracks: Vec<Track>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub joins: Vec<Join>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub waits: Vec<Wait>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Track {
+    pub number: u64,
+    pub node: Id,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub via: Option<Id>,
+    pub phase: Phase,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub locals: Variables,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub payload: Variables,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub waits: Vec<Wait>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Join {
+    pub node: Id,
+    /// In order of arrival.
+    pub tracks: Vec<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub owed: Vec<Id>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Wait {
+    pub number: u64,
+    pub node: Id,
+    #[serde(rename = "for")]
+    pub awaited: Awaited,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Awaited {
+    Job {
+        #[serde(rename = "type")]
+        job_type: Id,
+        attempt: u32,
+    },
+    User,
+    Message {
+        name: Id,
+        #[serde(default, skip_serializing_if = "is_default")]
+        key: Option<Id>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        own_key: bool,
+    },
+    Join,
+    Incident {
+        error: Box<Diagnostic>,
+        resume: Resume,
+    },
+}

@@ -1,0 +1,109 @@
+use super::format::{self, FORMAT, Id};
+use crate::model::{FlowIx, NodeIx, Process, Registry};
+use crate::state::{Awaited, InstanceKey, Roster, ScopeKey, State, TrackKey, WaitKey};
+use indexmap::IndexMap;
+use std::rc::Rc;
+
+pub fn save(state: &State, registry: &Registry, now: i64, seed: Option<u64>) -> String {
+    let mut instances: Vec<_> = state.instances.keys().map(|instance| save_instance(state, instance)).collect();
+    instances.sort_unstable_by_key(|instance| instance.number);
+    let documents = save_documents(registry);
+    let snapshot = format::Snapshot { format: FORMAT, now, seed, counters: state.counters, documents, instances };
+    serde_json::to_string(&snapshot).unwrap_or_default()
+}
+
+fn save_documents(registry: &Registry) -> Vec<format::Document> {
+    let mut documents = IndexMap::<_, _, rustc_hash::FxBuildHasher>::default();
+    for version in registry.versions() {
+        let document = &version.document;
+        let new = || format::Document { text: document.text.clone(), options: document.options, versions: Vec::new() };
+        documents.entry(Rc::as_ptr(document)).or_insert_with(new).versions.push((version.id().clone(), version.number));
+    }
+    documents.into_values().collect()
+}
+
+fn save_instance(state: &State, key: InstanceKey) -> format::Instance {
+    let instance = &state.instances[key];
+    let saver = Saver { state, process: &instance.version };
+    format::Instance {
+        id: instance.id.clone(),
+        number: instance.number,
+        process: instance.version.id().clone(),
+        version: instance.version.number,
+        key: instance.key.clone(),
+        variables: instance.variables.clone(),
+        tracks_made: instance.tracks_made,
+        chain: (instance.chain.number, instance.chain.steps.get()),
+        turn: instance.turn,
+        ready: saver.numbers(instance.ready.iter().copied()),
+        stuck: instance.stuck,
+        scopes: state.scopes_of(key).into_iter().map(|scope| saver.scope(scope)).collect(),
+    }
+}
+
+struct Saver<'a> {
+    state: &'a State,
+    process: &'a Process,
+}
+
+impl Saver<'_> {
+    fn node(&self, node: NodeIx) -> Id {
+        self.process.nodes[node].place.id.clone()
+    }
+
+    fn flow(&self, flow: FlowIx) -> Id {
+        self.process.flows[flow].place.id.clone()
+    }
+
+    fn numbers(&self, tracks: impl IntoIterator<Item = TrackKey>) -> Vec<u64> {
+        tracks.into_iter().filter_map(|track| Some(self.state.tracks.get(track)?.number)).collect()
+    }
+
+    fn scope(&self, key: ScopeKey) -> format::Scope {
+        let scope = &self.state.scopes[key];
+        let joins = scope.joins.iter().map(|(&node, join)| format::Join {
+            node: self.node(node),
+            tracks: self.numbers(join.borrow().tokens()),
+            owed: join.borrow().owed.iter().map(|&flow| self.flow(flow)).collect(),
+        });
+        format::Scope {
+            owner: scope.owner.map(|owner| self.state.tracks[owner].number),
+            tracks: scope.tracks.values().map(|track| self.track(track)).collect(),
+            joins: joins.collect(),
+            waits: self.waits(&scope.waits),
+        }
+    }
+
+    fn track(&self, key: TrackKey) -> format::Track {
+        let track = &self.state.tracks[key];
+        format::Track {
+            number: track.number,
+            node: self.node(track.node),
+            via: track.via.map(|flow| self.flow(flow)),
+            phase: track.phase,
+            locals: track.locals.clone(),
+            payload: track.payload.clone(),
+            waits: self.waits(&track.waits),
+        }
+    }
+
+    fn waits(&self, waits: &Roster<u64, WaitKey>) -> Vec<format::Wait> {
+        waits.values().map(|wait| self.wait(wait)).collect()
+    }
+
+    fn wait(&self, key: WaitKey) -> format::Wait {
+        let wait = &self.state.waits[key];
+        let awaited = match &wait.awaited {
+            Awaited::Job { job_type, attempt } => {
+                format::Awaited::Job { job_type: job_type.clone(), attempt: *attempt }
+            }
+            Awaited::User => format::Awaited::User,
+            Awaited::Message(own) => {
+                format::Awaited::Message { name: own.name.clone(), key: own.key.clone(), own_key: own.has_own_key }
+            }
+            Awaited::Join => format::Awaited::Join,
+            Awaited::Incident { error, resume } => format::Awaited::Incident { error: error.clone(), resume: *resume },
+        };
+        format::Wait { number: wait.number, node: self.node(wait.node), awaited }
+    }
+}

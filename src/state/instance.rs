@@ -1,0 +1,54 @@
+use super::{Roster, ScopeKey, TrackKey, WaitKey};
+use crate::api::Variables;
+use crate::model::Version;
+use std::{cell::Cell, collections::VecDeque, rc::Rc};
+
+pub struct Instance {
+    pub id: Rc<str>,
+    /// Its place in the order of starts.
+    pub number: u64,
+    pub version: Rc<Version>,
+    pub key: Option<Rc<str>>,
+    pub variables: Variables,
+    pub root: ScopeKey,
+    /// Tracks that can move, in the order of their turns. Keys of cancelled tracks are skipped when they come up.
+    pub ready: VecDeque<TrackKey>,
+    /// Its ticket in the rotation, if it is in there.
+    pub turn: Option<u64>,
+    pub tracks_made: u64,
+    pub chain: Rc<Chain>,
+    /// `instance.stuck` was emitted, and nothing has moved since.
+    pub stuck: bool,
+    /// Waits that a commit may end, oldest first.
+    pub watchers: Roster<u64, WaitKey>,
+    /// Cached: its live tracks, and how many of them only wait for other tokens of the instance.
+    pub tracks: u32,
+    pub passive_tracks: u32,
+}
+
+/// Steps since the last outside input.
+pub struct Chain {
+    pub number: u64,
+    pub steps: Cell<u32>,
+}
+
+impl Instance {
+    pub fn new(id: Rc<str>, number: u64, version: Rc<Version>, chain: Rc<Chain>) -> Self {
+        Self {
+            id,
+            number,
+            version,
+            key: None,
+            variables: Variables::default(),
+            root: ScopeKey::default(),
+            ready: VecDeque::new(),
+            turn: None,
+            tracks_made: 0,
+            chain,
+            stuck: false,
+            watchers: Roster::Empty,
+            tracks: 0,
+            passive_tracks: 0,
+        }
+    }
+}

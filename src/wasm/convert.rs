@@ -1,0 +1,39 @@
+use super::Answer;
+use crate::api::{Diagnostic, Error, Variables, parse_json};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_wasm_bindgen::Serializer;
+use wasm_bindgen::JsValue;
+
+/// An error as the plain object that TypeScript turns into an `EngineError`.
+pub fn thrown(error: Error) -> JsValue {
+    #[derive(Serialize)]
+    struct Refusal {
+        code: &'static str,
+        message: String,
+        diagnostics: Vec<Diagnostic>,
+    }
+    let refusal = Refusal { code: error.code.as_str(), message: error.message, diagnostics: error.diagnostics };
+    to_js(&refusal).unwrap_or_else(|failure| failure)
+}
+
+pub fn from_js<T: DeserializeOwned + Default>(value: JsValue) -> Answer<T> {
+    if value.is_undefined() {
+        return Ok(T::default());
+    }
+    serde_wasm_bindgen::from_value(value).map_err(|error| {
+        let error = js_sys::Error::from(JsValue::from(error));
+        thrown(Error::argument(String::from(error.message())))
+    })
+}
+
+pub fn to_js(value: &impl Serialize) -> Answer<JsValue> {
+    value.serialize(&Serializer::json_compatible()).map_err(Into::into)
+}
+
+pub fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}
+
+pub fn variables(json: Option<String>) -> Answer<Variables> {
+    json.map_or_else(|| Ok(Variables::default()), |json| parse_json(json.as_bytes()).map_err(thrown))
+}

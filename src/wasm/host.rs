@@ -1,0 +1,40 @@
+//! What the engine asks of JavaScript.
+
+use crate::model::Evaluator;
+use js_sys::Uint8Array;
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+
+// Each import catches: an exception that passed through wasm frames would leave the engine borrowed for good.
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "object")]
+    pub type Host;
+
+    #[wasm_bindgen(method, catch, js_name = hasSandbox)]
+    fn has_sandbox(this: &Host) -> Result<bool, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    fn answer(this: &Host, request: &[u8], fuel: u32) -> Result<Uint8Array, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    fn entropy(this: &Host) -> Result<f64, JsValue>;
+}
+
+impl Host {
+    pub fn seed(&self) -> u64 {
+        self.entropy().unwrap_or_else(|_| js_sys::Math::random() * 2_f64.powi(53)) as u64
+    }
+}
+
+pub struct HostedSandbox(pub Rc<Host>);
+
+impl Evaluator for HostedSandbox {
+    fn is_loaded(&self) -> bool {
+        self.0.has_sandbox().unwrap_or(false)
+    }
+
+    fn answer(&mut self, request: &[u8], fuel: u32, reply: &mut Vec<u8>) {
+        *reply = self.0.answer(request, fuel).map(|bytes| bytes.to_vec()).unwrap_or_default();
+    }
+}

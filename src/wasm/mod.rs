@@ -1,0 +1,162 @@
+//! The engine as JavaScript sees it. This converts values and decides nothing.
+//!
+//! Typed structures cross with serde-wasm-bindgen. Whatever holds users' variables crosses as JSON text, which keeps
+//! a `__proto__` key as data and lets a whole report cross at once.
+
+mod convert;
+mod host;
+#[cfg(test)]
+mod tests;
+
+use crate::api::{JobError, Limits, Message, Options, Report};
+use crate::engine::Engine;
+use convert::{from_js, thrown, to_js, to_json};
+use host::{Host, HostedSandbox};
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+
+type Answer<T> = Result<T, JsValue>;
+
+/// One engine. No method calls a listener or handler, so none can be re-entered.
+#[wasm_bindgen]
+pub struct Core {
+    engine: Engine,
+    limits: Limits,
+    report: Report,
+}
+
+#[wasm_bindgen]
+impl Core {
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: JsValue, host: Host) -> Answer<Core> {
+        let (options, host): (Options, _) = (from_js(options)?, Rc::new(host));
+        let limits = options.limits;
+        let engine = Engine::hosted(options, Box::new(HostedSandbox(host.clone())), Box::new(move || host.seed()));
+        Ok(Self { engine, limits, report: Report::default() })
+    }
+
+    #[wasm_bindgen(js_name = setTime)]
+    pub fn set_time(&mut self, now: f64) {
+        self.engine.set_time(now as i64);
+    }
+
+    pub fn now(&self) -> f64 {
+        self.engine.now() as f64
+    }
+
+    /// `types` is a list of names, or undefined for all.
+    pub fn subscribe(&mut self, types: JsValue) -> Answer<()> {
+        match from_js::<Option<Vec<_>>>(types)? {
+            Some(types) => self.engine.subscribe(&types),
+            None => self.engine.subscribe_to_all(),
+        }
+        Ok(())
+    }
+
+    /// Returns what is left of the budget, or -1 if work is.
+    pub fn run(&mut self, budget: u32) -> i32 {
+        self.report = self.engine.run(budget);
+        if self.report.unfinished { -1 } else { budget.saturating_sub(self.report.spent) as i32 }
+    }
+
+    /// The report of the last `run`, unless it is empty.
+    pub fn report(&mut self) -> Option<String> {
+        let report = std::mem::take(&mut self.report);
+        let Report { events, jobs, cancelled_jobs, outcomes, .. } = &report;
+        (events.len() + jobs.len() + cancelled_jobs.len() + outcomes.len() > 0).then(|| to_json(&report))
+    }
+
+    pub fn deploy(&mut self, text: &str, options: JsValue) -> Answer<JsValue> {
+        to_js(&self.engine.deploy(text, from_js(options)?).map_err(thrown)?)
+    }
+
+    #[wasm_bindgen(js_name = deployBytes)]
+    pub fn deploy_bytes(&mut self, bytes: &[u8], options: JsValue) -> Answer<JsValue> {
+        to_js(&self.engine.deploy_bytes(bytes, from_js(options)?).map_err(thrown)?)
+    }
+
+    pub fn undeploy(&mut self, process_id: &str, version: Option<u32>) -> Answer<()> {
+        self.engine.undeploy(process_id, version).map_err(thrown)
+    }
+
+    pub fn start(&mut self, process_id: &str, variables: Option<String>, options: JsValue) -> Answer<String> {
+        self.engine.start(process_id, convert::variables(variables)?, from_js(options)?).map_err(thrown)
+    }
+
+    pub fn publish(&mut self, message: JsValue, variables: Option<String>) -> Answer<JsValue> {
+        let message = Message { variables: convert::variables(variables)?, ..from_js(message)? };
+        to_js(&self.engine.publish(message).map_err(thrown)?)
+    }
+
+    pub fn complete(&mut self, wait_id: &str, variables: Option<String>) -> Answer<()> {
+        self.engine.complete(wait_id, convert::variables(variables)?).map_err(thrown)
+    }
+
+    pub fn fail(
+        &mut self,
+        wait_id: &str,
+        code: Option<String>,
+        message: String,
+        variables: Option<String>,
+    ) -> Answer<()> {
+        self.engine.fail(wait_id, JobError { code, message, variables: convert::variables(variables)? }).map_err(thrown)
+    }
+
+    pub fn retry(&mut self, incident_id: &str) -> Answer<()> {
+        self.engine.retry(incident_id).map_err(thrown)
+    }
+
+    pub fn cancel(&mut self, instance_id: &str) -> Answer<()> {
+        self.engine.cancel(instance_id).map_err(thrown)
+    }
+
+    #[wasm_bindgen(js_name = setVariables)]
+    pub fn set_variables(&mut self, instance_id: &str, variables: Option<String>) -> Answer<()> {
+        self.engine.set_variables(instance_id, convert::variables(variables)?).map_err(thrown)
+    }
+
+    pub fn variables(&self, instance_id: &str) -> Answer<String> {
+        Ok(to_json(&self.engine.variables(instance_id).map_err(thrown)?))
+    }
+
+    pub fn instance(&self, id: &str) -> Answer<JsValue> {
+        to_js(&self.engine.instance(id))
+    }
+
+    pub fn instances(&self, process_id: Option<String>) -> String {
+        to_json(&self.engine.instances(process_id.as_deref()))
+    }
+
+    pub fn waiting(&self, filter: JsValue) -> Answer<String> {
+        Ok(to_json(&self.engine.waiting(&from_js(filter)?)))
+    }
+
+    pub fn jobs(&self) -> String {
+        to_json(&self.engine.jobs())
+    }
+
+    pub fn stats(&self) -> Answer<JsValue> {
+        to_js(&self.engine.stats())
+    }
+
+    pub fn limits(&self) -> Answer<JsValue> {
+        to_js(&self.limits)
+    }
+
+    #[wasm_bindgen(js_name = memoryBytes)]
+    pub fn memory_bytes(&self) -> f64 {
+        core::arch::wasm32::memory_size::<0>() as f64 * 65536.0
+    }
+
+    pub fn evaluate(&mut self, expression: &str, variables: Option<String>) -> Answer<String> {
+        Ok(to_json(&self.engine.evaluate(expression, &convert::variables(variables)?).map_err(thrown)?))
+    }
+
+    pub fn snapshot(&self) -> String {
+        self.engine.snapshot()
+    }
+
+    pub fn restore(&mut self, snapshot: &str) -> Answer<()> {
+        self.engine.restore(snapshot).map_err(thrown)
+    }
+}

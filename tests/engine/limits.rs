@@ -1,0 +1,66 @@
+use crate::support::*;
+
+fn outcome(settings: Value, model: &str, given: Value) -> Outcome {
+    let mut engine = bare_engine(settings, model);
+    engine.start("p", variables(given), StartOptions::default()).unwrap();
+    engine.run(u32::MAX).outcomes.pop().unwrap()
+}
+
+#[track_caller]
+fn meets(limit: &str, outcome: Outcome) {
+    let error = outcome.error.unwrap();
+    assert!(error.code == "LIMIT_EXCEEDED" && error.message.contains(limit), "{error}");
+}
+
+#[test]
+fn a_line_of_5000_tasks_finishes() {
+    let line: String = (0..5000).map(|n| format!(" -> task:t{n}")).collect();
+    assert_eq!(outcome(json!({}), &format!("start:s{line}"), json!({})).status, Status::Completed);
+}
+
+#[test]
+fn a_loop_of_100000_rounds_finishes() {
+    let model = "start:s -> script:t js(n += 1) -> xor:g -[n < 100000]-> t; g -[default]-> end:e";
+    assert_eq!(json!(outcome(json!({}), model, json!({"n": 0})).variables), json!({"n": 100_000}));
+}
+
+#[test]
+fn an_endless_loop_meets_its_limit() {
+    meets("stepsWithoutWait", outcome(json!({}), "start:s -> task:a -> task:b -> a", json!({})));
+}
+
+#[test]
+fn a_token_doubling_loop_meets_its_limit() {
+    let model = "start:s -> task:a -> task:b -> a -> task:c -> a";
+    meets("tracksPerInstance", outcome(json!({"limits": {"tracksPerInstance": 5000}}), model, json!({})));
+}
+
+#[test]
+fn outside_input_begins_a_new_count_of_steps() {
+    scenario_with(json!({"limits": {"stepsWithoutWait": 4}}), "start:s -> user:u -> task:t -> u", |run| {
+        run.start(json!({})).complete("u u u u").awaits("u");
+    });
+}
+
+#[test]
+fn a_busy_instance_does_not_hold_up_another() {
+    let mut engine = bare_engine(json!({}), "start:s -> task:a -> a; process:quick { task:x -> task:y }");
+    let busy = engine.start("p", Variables::default(), StartOptions::default()).unwrap();
+    let quick = engine.start("quick", Variables::default(), StartOptions::default()).unwrap();
+    let report = engine.run(10);
+    assert_eq!((report.unfinished, report.spent, &report.outcomes[0].instance_id), (true, 10, &quick));
+    engine.cancel(&busy).unwrap();
+    assert!(!engine.run(10).unfinished);
+}
+
+#[test]
+fn oversized_input_is_refused_by_the_limits_name() {
+    let mut engine =
+        bare_engine(json!({"limits": {"variableBytes": 40, "nesting": 2, "documentBytes": 400}}), "user:u");
+    let mut start = |given| engine.start("p", variables(given), StartOptions::default()).unwrap_err();
+    assert!(start(json!({"text": "x".repeat(40)})).message.contains("variableBytes"));
+    assert!(start(json!({"deep": [[[1]]]})).message.contains("nesting"));
+    let error = engine.deploy(&" ".repeat(401), DeployOptions::default()).unwrap_err();
+    assert!(error.code == ErrorCode::LimitExceeded && error.message.contains("documentBytes"));
+    assert_eq!(engine.stats().instances, 0);
+}

@@ -1,0 +1,246 @@
+//! An engine under test, with everything that it has reported.
+
+use super::*;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pace {
+    Plain,
+    RestoreAfterAction,
+    RestoreAfterStep,
+}
+
+pub struct Run {
+    pub engine: Engine,
+    /// The instance started last; assertions about "the instance" mean this one.
+    pub id: String,
+    pub events: Vec<Value>,
+    pub jobs: Vec<Job>,
+    pub cancelled_jobs: Vec<String>,
+    pub outcomes: Vec<Outcome>,
+    settings: Value,
+    pace: Pace,
+    traced: usize,
+}
+
+impl Run {
+    pub fn new(settings: Value, pace: Pace) -> Self {
+        let mut engine = Engine::new(options(settings.clone()));
+        engine.subscribe_to_all();
+        let (events, jobs, cancelled_jobs, outcomes) = Default::default();
+        Self { engine, id: String::new(), events, jobs, cancelled_jobs, outcomes, settings, pace, traced: 0 }
+    }
+
+    /// Gives the engine a command, and runs it until all tokens wait.
+    pub fn act<T>(&mut self, command: impl FnOnce(&mut Engine) -> T) -> T {
+        let answer = command(&mut self.engine);
+        let stepwise = self.pace == Pace::RestoreAfterStep;
+        let mut budget = if stepwise { 0 } else { u32::MAX };
+        loop {
+            let report = self.engine.run(budget);
+            self.events.extend(report.events.iter().map(|event| json!(event)));
+            self.jobs.extend(report.jobs);
+            self.cancelled_jobs.extend(report.cancelled_jobs);
+            self.outcomes.extend(report.outcomes);
+            if self.pace != Pace::Plain {
+                self.move_to_new_engine();
+            }
+            if !report.unfinished {
+                return answer;
+            }
+            budget = 1;
+        }
+    }
+
+    fn move_to_new_engine(&mut self) {
+        let snapshot = self.engine.snapshot();
+        self.engine = Engine::new(options(self.settings.clone()));
+        self.engine.restore(&snapshot).unwrap_or_else(|error| panic!("{error}\n{snapshot}"));
+        assert_eq!(self.engine.snapshot(), snapshot);
+        self.engine.run(0);
+        self.engine.subscribe_to_all();
+    }
+
+    /// Cancels what still runs, and checks what must hold after every scenario.
+    pub fn finish(mut self) -> Vec<Value> {
+        while let Some(live) = self.engine.instances(None).first() {
+            assert!(!self.waits_of(&live.id).is_empty() || self.engine.instances(None).len() > 1, "it awaits nothing");
+            self.act(|engine| engine.cancel(&live.id)).unwrap();
+        }
+        let stats = self.engine.stats();
+        assert_eq!((stats.instances, stats.tracks, stats.waits), (0, 0, 0), "ended instances leave nothing");
+        let mut open = BTreeMap::<String, i32>::new();
+        for event in &self.events {
+            let (key, change) = match event["type"].as_str().unwrap() {
+                "element.entered" => (format!("{} {}", event["trackId"], event["elementId"]), 1),
+                "element.completed" | "element.cancelled" => {
+                    (format!("{} {}", event["trackId"], event["elementId"]), -1)
+                }
+                "track.started" => (event["trackId"].to_string(), 1),
+                "track.ended" | "track.merged" => (event["trackId"].to_string(), -1),
+                "wait.opened" => (event["wait"]["id"].to_string(), 1),
+                "wait.closed" => (event["waitId"].to_string(), -1),
+                _ => continue,
+            };
+            let count = open.entry(key).or_default();
+            *count += change;
+            assert!((0..=1).contains(count), "out of turn: {event}");
+        }
+        open.retain(|_, count| *count != 0);
+        assert!(open.is_empty(), "begun and never ended: {open:?}");
+        self.events
+    }
+
+    pub fn deploy(&mut self, model: &str) -> Deployment {
+        let options = serde_json::from_value(self.settings.clone()).unwrap();
+        self.act(|engine| engine.deploy(&bpmn(model), options)).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    pub fn start(&mut self, given: Value) -> &mut Self {
+        self.start_with("p", given, json!({}))
+    }
+
+    pub fn start_with(&mut self, process: &str, given: Value, options: Value) -> &mut Self {
+        let options = serde_json::from_value(options).unwrap();
+        self.id = self.act(|engine| engine.start(process, variables(given), options)).unwrap();
+        self
+    }
+
+    fn waits_of(&self, instance: &str) -> Vec<Wait> {
+        self.engine.waiting(&serde_json::from_value(json!({"instanceId": instance})).unwrap())
+    }
+
+    /// The waits at an element, of all instances, oldest first.
+    pub fn waits_at(&self, element: &str) -> Vec<Value> {
+        let filter = serde_json::from_value(json!({"elementId": element})).unwrap();
+        self.engine.waiting(&filter).iter().map(|wait| json!(wait)).collect()
+    }
+
+    #[track_caller]
+    pub fn wait(&self, element: &str) -> Value {
+        self.waits_at(element).first().cloned().unwrap_or_else(|| panic!("nothing waits at {element}"))
+    }
+
+    #[track_caller]
+    pub fn wait_id(&self, element: &str) -> String {
+        self.wait(element)["id"].as_str().unwrap().into()
+    }
+
+    /// Completes the oldest wait at each of the elements in turn.
+    #[track_caller]
+    pub fn complete(&mut self, elements: &str) -> &mut Self {
+        for element in elements.split_whitespace() {
+            self.complete_with(element, Value::Null);
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn complete_with(&mut self, element: &str, given: Value) -> &mut Self {
+        let id = self.wait_id(element);
+        self.act(|engine| engine.complete(&id, variables(given))).unwrap();
+        self
+    }
+
+    #[track_caller]
+    pub fn fail(&mut self, element: &str, code: Option<&str>) -> &mut Self {
+        let (id, mut error) = (self.wait_id(element), JobError::default());
+        (error.code, error.message) = (code.map(String::from), "it went wrong".into());
+        self.act(|engine| engine.fail(&id, error)).unwrap();
+        self
+    }
+
+    #[track_caller]
+    pub fn retry(&mut self, element: &str) -> &mut Self {
+        let id = self.wait_id(element);
+        self.act(|engine| engine.retry(&id)).unwrap();
+        self
+    }
+
+    pub fn set(&mut self, given: Value) -> &mut Self {
+        let id = self.id.clone();
+        self.act(|engine| engine.set_variables(&id, variables(given))).unwrap();
+        self
+    }
+
+    pub fn try_publish(&mut self, fields: Value) -> Result<Receipt, Error> {
+        let mut message: Message = serde_json::from_value(fields.clone()).unwrap();
+        message.variables = variables(fields["variables"].clone());
+        self.act(|engine| engine.publish(message))
+    }
+
+    /// Publishes a message as JavaScript would write it, and checks the receipt's outcome.
+    #[track_caller]
+    pub fn publish(&mut self, fields: Value, outcome: &str) -> Vec<String> {
+        let receipt = self.try_publish(fields).unwrap();
+        assert_eq!(json!(receipt.outcome), outcome);
+        receipt.instance_ids
+    }
+
+    /// The elements that completed since the last look, with `!` before those that were cancelled.
+    pub fn trace(&mut self) -> String {
+        let new = &self.events[std::mem::replace(&mut self.traced, self.events.len())..];
+        let ended = new.iter().filter_map(|event| match event["type"].as_str()? {
+            "element.completed" => Some(event["elementId"].as_str()?.to_string()),
+            "element.cancelled" => Some(format!("!{}", event["elementId"].as_str()?)),
+            _ => None,
+        });
+        ended.collect::<Vec<_>>().join(" ")
+    }
+
+    #[track_caller]
+    pub fn ran(&mut self, expected: &str) -> &mut Self {
+        assert_eq!(self.trace(), expected);
+        self
+    }
+
+    /// The elements at which anything waits, oldest wait first.
+    #[track_caller]
+    pub fn awaits(&mut self, expected: &str) -> &mut Self {
+        let waits = self.engine.waiting(&WaitFilter::default());
+        assert_eq!(waits.iter().map(|wait| &*wait.element_id).collect::<Vec<_>>().join(" "), expected);
+        self
+    }
+
+    pub fn events_of(&self, kind: &str) -> Vec<&Value> {
+        self.events.iter().filter(|event| event["type"] == kind).collect()
+    }
+
+    /// One field of each event of a type.
+    pub fn field(&self, kind: &str, name: &str) -> Value {
+        self.events_of(kind).iter().map(|event| event[name].clone()).collect()
+    }
+
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.outcomes.iter().rev().find(|outcome| outcome.instance_id == self.id)
+    }
+
+    pub fn variables(&self) -> Value {
+        json!(self.engine.variables(&self.id).unwrap_or_else(|_| self.outcome().unwrap().variables.clone()))
+    }
+
+    #[track_caller]
+    pub fn has(&mut self, expected: Value) -> &mut Self {
+        assert_eq!(self.variables(), expected);
+        self
+    }
+
+    #[track_caller]
+    pub fn ended(&mut self, status: Status) -> &mut Self {
+        assert_eq!(self.outcome().map(|outcome| outcome.status), Some(status), "{:?}", self.outcome());
+        self
+    }
+
+    #[track_caller]
+    pub fn completed(&mut self) -> &mut Self {
+        self.ended(Status::Completed)
+    }
+
+    /// Gives the fault's message.
+    #[track_caller]
+    pub fn failed(&mut self, code: &str, element: &str) -> String {
+        let error = self.ended(Status::Failed).outcome().unwrap().error.clone().unwrap();
+        assert_eq!((&*error.code, error.element_id.as_deref()), (code, Some(element)), "{error}");
+        error.message
+    }
+}

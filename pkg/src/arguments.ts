@@ -1,0 +1,84 @@
+// What each call takes.
+import { callable, count, fields, isRecord, mismatch, oneOf, record, rule, text, whole, type Check } from './check.js';
+import { duration, time } from './clock.js';
+import type { EventType } from './types/events.js';
+import type { Clock, Limits, WasmSource } from './types/options.js';
+import type { Handler } from './types/work.js';
+
+const eventType: Check<EventType> = oneOf(
+  ...(['started', 'completed', 'terminated', 'failed', 'stuck'] as const).map((end) => `instance.${end}` as const),
+  ...(['entered', 'completed', 'cancelled'] as const).map((end) => `element.${end}` as const),
+  ...(['started', 'merged', 'ended'] as const).map((end) => `track.${end}` as const),
+  ...(['thrown', 'buffered', 'delivered', 'dropped'] as const).map((end) => `message.${end}` as const),
+  ...(['signal', 'error', 'escalation', 'compensation'] as const).map((kind) => `${kind}.thrown` as const),
+  'flow.taken',
+  'wait.opened',
+  'wait.closed',
+  'variables.changed',
+  'condition.evaluated',
+  'engine.restored',
+);
+
+const key: Check<string> = (value, name) => {
+  if (typeof value !== 'string' && !Number.isFinite(value)) throw mismatch(name, 'a string or a number', value);
+  return String(value);
+};
+
+const clock = rule<'system' | 'manual' | Clock>("'system', 'manual' or an object with now and wakeAt", (value) =>
+  isRecord(value)
+    ? typeof value.now === 'function' && typeof value.wakeAt === 'function'
+    : value === 'system' || value === 'manual',
+);
+
+const wasmSource = rule<WasmSource>(
+  'a module, bytes or a URL',
+  (value) => typeof value === 'string' || (typeof value === 'object' && value !== null && !isRecord(value)),
+);
+
+export const engineOptions = fields({
+  clock,
+  now: time,
+  seed: whole(0, Number.MAX_SAFE_INTEGER),
+  onFault: oneOf('fail', 'incident'),
+  limits: fields<Limits>({
+    documentBytes: count,
+    nesting: count,
+    variableBytes: count,
+    stepsWithoutWait: count,
+    tracksPerInstance: count,
+    callDepth: count,
+    inboxMessages: count,
+    scriptFuel: count,
+  }),
+  handlers: (value, name) =>
+    Object.entries(record(value, name)).map(([type, one]) => [type, callable<Handler>(one, `${name}.${type}`)] as const),
+  onError: callable<(error: unknown) => void>,
+  wasm: fields({ engine: wasmSource, sandbox: wasmSource }),
+});
+
+export const documentSource: Check<string | Uint8Array> = (value, name) => {
+  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  if (typeof value !== 'string') throw mismatch(name, 'a string or a Uint8Array', value);
+  return value;
+};
+
+export const deployOptions = fields({ inclusiveJoin: oneOf('conservative', 'standard') });
+export const startOptions = fields({ id: text, key, version: count, startEvent: text });
+export const message = fields({ message: text, key, variables: record, instanceId: text });
+export const settle = fields({ handlers: oneOf('await', 'ignore') });
+export const closeOptions = fields({ timeout: duration });
+export const instanceFilter = fields({ processId: text });
+
+export const eventFilter = fields({
+  types: (value, name) => {
+    if (!Array.isArray(value)) throw mismatch(name, 'an array', value);
+    return Array.from(value, (type, index) => eventType(type, `${name}[${index}]`));
+  },
+  instanceId: text,
+});
+
+export const waitFilter = fields({
+  instanceId: text,
+  elementId: text,
+  kind: oneOf('job', 'user', 'message', 'signal', 'timer', 'condition', 'join', 'incident', 'choice', 'trigger', 'pause'),
+});

@@ -1,0 +1,64 @@
+// Checks of arguments. The core's own would pass a misspelt option, and would not name a wrong one.
+import { invalid, type EngineError } from './errors.js';
+
+/** Returns the value to use, or throws. */
+export type Check<T> = (value: unknown, name: string) => T;
+
+const tagOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);
+
+/** Goes by the tag and not by `instanceof`, so that values from another realm pass. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return tagOf(value) === 'Object';
+}
+
+export function describe(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);
+  if (typeof value === 'bigint') return 'a bigint';
+  if (Object(value) !== value) return String(value);
+  return `an instance of ${(value as object).constructor?.name || tagOf(value)}`;
+}
+
+export function mismatch(name: string, expected: string, value: unknown): EngineError {
+  return invalid(`${name} must be ${expected}, found ${describe(value)}`);
+}
+
+export function rule<T>(expected: string, passes: (value: unknown) => boolean): Check<T> {
+  return (value, name) => {
+    if (!passes(value)) throw mismatch(name, expected, value);
+    return value as T;
+  };
+}
+
+export function whole(least: number, most: number): Check<number> {
+  const passes = (value: number): boolean => Number.isInteger(value) && value >= least && value <= most;
+  return rule(`a whole number from ${least} to ${most}`, (value) => passes(value as number));
+}
+
+export function oneOf<const T extends string>(...choices: T[]): Check<T> {
+  return rule(`one of ${choices.join(', ')}`, (value) => choices.includes(value as T));
+}
+
+export const text = rule<string>('a string', (value) => typeof value === 'string');
+export const count = whole(0, 2 ** 32 - 1);
+export const record = rule<Record<string, unknown>>('an object', isRecord);
+
+export function callable<T>(value: unknown, name: string): T {
+  if (typeof value !== 'function') throw mismatch(name, 'a function', value);
+  return value as T;
+}
+
+/** Checks an optional object of optional fields, and copies those that are set. */
+export function fields<T>(checks: { [K in keyof T]: Check<T[K]> }): Check<Partial<T>> {
+  return (value, name) => {
+    const checked: Partial<T> = {};
+    if (value === undefined) return checked;
+    for (const [given, field] of Object.entries(record(value, name))) {
+      if (!Object.hasOwn(checks, given)) {
+        throw invalid(`${name}.${given} is unknown; expected one of ${Object.keys(checks).join(', ')}`);
+      }
+      const key = given as keyof T;
+      if (field !== undefined) checked[key] = checks[key](field, `${name}.${given}`);
+    }
+    return checked;
+  };
+}

@@ -1,0 +1,133 @@
+// The public calls: each checks its arguments and hands them on.
+import * as takes from './arguments.js';
+import { callable, count, text } from './check.js';
+import { after, duration } from './clock.js';
+import { EngineError, exceeded, invalid, messageOf } from './errors.js';
+import type { Identity } from './instances.js';
+import type { Runtime } from './runtime.js';
+import type { Engine } from './types/engine.js';
+import type { Deployment, Json, Receipt, Snapshot, Stats } from './types/values.js';
+
+export function engineOf(runtime: Runtime): Engine {
+  const { clock, link, loop, listeners, jobs, instances } = runtime;
+  let closing: Promise<string[]> | undefined;
+
+  /** Keeps what is plainly too large out of the core's memory, which never shrinks. */
+  function checkSize({ length }: string | Uint8Array): void {
+    const { documentBytes } = link.limits;
+    if (length > documentBytes) throw exceeded('documentBytes', documentBytes);
+  }
+
+  const idle: Engine['idle'] = async (options) => {
+    const { handlers } = takes.settle(options, 'options');
+    link.refuseIfClosed();
+    await loop.idle(() => handlers !== 'ignore' && jobs.busy);
+  };
+
+  return {
+    async deploy(source, options) {
+      const document = takes.documentSource(source, 'source');
+      const checked = takes.deployOptions(options, 'options');
+      const deployment = await runtime.inOrder(() => {
+        checkSize(document);
+        return loop.command<unknown>((core) =>
+          typeof document === 'string' ? core.deploy(document, checked) : core.deployBytes(document, checked),
+        );
+      });
+      return { ...(deployment as Deployment), decisions: [] };
+    },
+
+    undeploy(processId, version) {
+      text(processId, 'processId');
+      if (version !== undefined) count(version, 'version');
+      loop.command((core) => core.undeploy(processId, version));
+    },
+
+    start(processId, variables, options) {
+      text(processId, 'processId');
+      const checked = options === undefined ? undefined : takes.startOptions(options, 'options');
+      const json = link.encode(variables);
+      return loop.command((core) => instances.handleOf(core.start(processId, json, checked), processId));
+    },
+
+    publish(event) {
+      const { variables, ...message } = takes.message(event, 'event');
+      text(message.message, 'event.message');
+      const json = link.encode(variables);
+      return loop.command((core) => core.publish(message, json) as Receipt);
+    },
+
+    subscribe(listener, filter) {
+      link.refuseIfClosed();
+      return listeners.add({ listener: callable(listener, 'listener'), ...takes.eventFilter(filter, 'filter') });
+    },
+
+    handle(type, handler) {
+      link.refuseIfClosed();
+      return jobs.handle(text(type, 'type'), callable(handler, 'handler'));
+    },
+
+    waiting(filter) {
+      const checked = takes.waitFilter(filter, 'filter');
+      return JSON.parse(link.call((core) => core.waiting(checked))) as never[];
+    },
+
+    complete: (waitId, variables) => jobs.complete(text(waitId, 'waitId'), variables),
+    fail: (waitId, error) => jobs.fail(text(waitId, 'waitId'), error),
+    retry: (incidentId) => loop.command((core) => core.retry(text(incidentId, 'incidentId'))),
+
+    instance(id) {
+      const found = link.core.instance(text(id, 'id')) as Identity | null;
+      return found ? instances.handleOf(id, found.processId) : undefined;
+    },
+
+    instances(filter) {
+      const found = JSON.parse(link.core.instances(takes.instanceFilter(filter, 'filter').processId)) as Identity[];
+      return found.map(({ id, processId }) => instances.handleOf(id, processId));
+    },
+
+    get now() {
+      return clock.now();
+    },
+
+    async advance(by, options) {
+      const span = duration(by, 'by');
+      if (!clock.set) throw invalid("advance needs clock: 'manual'");
+      await idle(options);
+      link.refuseIfClosed();
+      clock.set(after(clock.now(), span));
+    },
+
+    tick: () => loop.command(() => {}),
+    idle,
+    snapshot: () => JSON.parse(link.call((core) => core.snapshot())) as Snapshot,
+
+    async restore(snapshot) {
+      const json = snapshotText(snapshot);
+      await runtime.inOrder(() => runtime.restore(json));
+    },
+
+    async close(options) {
+      const { timeout } = takes.closeOptions(options, 'options');
+      closing ??= runtime.close(timeout ? after(0, timeout) : 0);
+      return { unfinishedJobs: await closing };
+    },
+
+    async evaluate(expression, variables) {
+      checkSize(text(expression, 'expression'));
+      const json = link.encode(variables);
+      return JSON.parse(await link.withSandbox(() => link.call((core) => core.evaluate(expression, json)))) as Json;
+    },
+
+    stats: () => ({ ...(link.core.stats() as Stats), memoryBytes: link.core.memoryBytes() }),
+  };
+}
+
+function snapshotText(snapshot: unknown): string {
+  try {
+    if (typeof snapshot === 'string') throw new Error('it is text, so give it to JSON.parse first');
+    return JSON.stringify(snapshot) ?? 'null';
+  } catch (cause) {
+    throw new EngineError('INVALID_SNAPSHOT', `the snapshot cannot be read: ${messageOf(cause)}`, { cause });
+  }
+}

@@ -1,0 +1,25 @@
+// What the host entries share. They differ only in how they find the two modules.
+import { engineOf } from './engine.js';
+import { createLoader, type Sources } from './modules.js';
+import { Runtime } from './runtime.js';
+import type { Engine } from './types/engine.js';
+import type { EngineOptions } from './types/options.js';
+
+/** All but `createEngine` belong to one default engine, which the first `deploy` loads. */
+export interface Api extends Pick<Engine, 'deploy' | 'start' | 'publish' | 'subscribe' | 'handle'> {
+  /** Makes an engine with its own deployments, instances, listeners and memory. */
+  createEngine(this: void, options?: EngineOptions): Promise<Engine>;
+}
+
+export function createApi(sources: Sources): Api {
+  const load = createLoader(sources);
+  const { deploy, start, publish, subscribe, handle } = engineOf(new Runtime(load, undefined));
+
+  async function createEngine(options?: EngineOptions): Promise<Engine> {
+    const runtime = new Runtime(load, options);
+    await runtime.open();
+    return engineOf(runtime);
+  }
+
+  return { createEngine, deploy, start, publish, subscribe, handle };
+}

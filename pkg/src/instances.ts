@@ -1,0 +1,144 @@
+// The objects that stand for instances. The core forgets an instance when it ends; its handle keeps the outcome.
+import { EngineError, type ErrorCode } from './errors.js';
+import { closed, type Link } from './link.js';
+import type { Loop } from './loop.js';
+import type { Instance } from './types/engine.js';
+import type { Diagnostic, Variables } from './types/values.js';
+import type { Wait } from './types/work.js';
+
+/** How an instance ended, as the core reports it. */
+export interface Outcome {
+  instanceId: string;
+  status: Exclude<Instance['status'], 'active'>;
+  variables: Variables;
+  error?: Diagnostic;
+}
+
+/** A live instance, as the core describes it. */
+export interface Identity {
+  id: string;
+  processId: string;
+}
+
+type Ending = Awaited<Instance['finished']>;
+
+/** The part of a handle that the engine writes to. */
+interface State {
+  processId: string;
+  status: Instance['status'];
+  lastVariables?: Variables;
+  error?: EngineError;
+  /** Settles `finished`, if it was asked for. */
+  notify?: () => void;
+}
+
+export class Instances {
+  readonly #link: Link;
+  readonly #loop: Loop;
+  readonly #live = new Map<string, { handle: Instance; state: State }>();
+
+  constructor(link: Link, loop: Loop) {
+    this.#link = link;
+    this.#loop = loop;
+  }
+
+  /** An instance has one handle for as long as it lives. */
+  handleOf(id: string, processId: string): Instance {
+    let entry = this.#live.get(id);
+    if (!entry) {
+      const state: State = { processId, status: 'active', lastVariables: undefined, error: undefined };
+      this.#live.set(id, (entry = { handle: new Handle(id, state, this.#link, this.#loop), state }));
+    }
+    return entry.handle;
+  }
+
+  end({ instanceId, status, variables, error }: Outcome): void {
+    const fault = error && new EngineError(error.code as ErrorCode, error.message, { diagnostics: [error] });
+    this.#end(instanceId, status, variables, fault);
+  }
+
+  /** After a restore, each handle goes on with the instance of its id, if there is one. */
+  reconcile(): void {
+    for (const [id, { state }] of this.#live) {
+      const restored = this.#link.core.instance(id) as Identity | null;
+      if (restored) state.processId = restored.processId;
+      else this.#end(id, 'failed', {}, new EngineError('DISCARDED', `the restored snapshot has no instance '${id}'`));
+    }
+  }
+
+  /** Call this once the link is closed. */
+  close(): void {
+    for (const { state } of this.#live.values()) state.notify?.();
+    this.#live.clear();
+  }
+
+  #end(id: string, status: Outcome['status'], variables: Variables, error?: EngineError): void {
+    const state = this.#live.get(id)?.state;
+    if (!state) return;
+    this.#live.delete(id);
+    state.status = status;
+    state.lastVariables = variables;
+    state.error = error;
+    state.notify?.();
+  }
+}
+
+/** Once it has ended it never calls the core, where its id may belong to a new instance. */
+class Handle implements Instance {
+  readonly id: string;
+  readonly #state: State;
+  readonly #link: Link;
+  readonly #loop: Loop;
+  #finished?: Promise<Ending>;
+
+  constructor(id: string, state: State, link: Link, loop: Loop) {
+    this.id = id;
+    this.#state = state;
+    this.#link = link;
+    this.#loop = loop;
+  }
+
+  get processId(): string {
+    return this.#state.processId;
+  }
+
+  get status(): Instance['status'] {
+    return this.#state.status;
+  }
+
+  get error(): EngineError | undefined {
+    return this.#state.error;
+  }
+
+  get variables(): Variables {
+    const last = this.#state.lastVariables;
+    return JSON.parse(last ? JSON.stringify(last) : this.#link.call((core) => core.variables(this.id))) as Variables;
+  }
+
+  get finished(): Promise<Ending> {
+    return (this.#finished ??= new Promise((resolve, reject) => {
+      const settle = (): void => {
+        const { status, error } = this.#state;
+        if (status === 'completed' || status === 'terminated') resolve({ status, variables: this.variables });
+        else reject(error ?? closed());
+      };
+      if (this.status === 'active' && this.#link.isOpen) this.#state.notify = settle;
+      else settle();
+    }));
+  }
+
+  waiting(): Wait[] {
+    if (this.status !== 'active') return [];
+    return JSON.parse(this.#link.call((core) => core.waiting({ instanceId: this.id }))) as Wait[];
+  }
+
+  setVariables(variables: Variables): void {
+    const json = this.#link.encode(variables);
+    if (this.status !== 'active') throw new EngineError('NOT_FOUND', `the instance '${this.id}' has ended`);
+    this.#loop.command((core) => core.setVariables(this.id, json));
+  }
+
+  cancel(): void {
+    if (this.status === 'active') this.#loop.command((core) => core.cancel(this.id));
+  }
+}

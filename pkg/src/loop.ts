@@ -1,0 +1,118 @@
+// Runs the core after each command and delivers its reports in order, without ever holding the thread for long.
+import type { Core, Link } from './link.js';
+
+/** In steps of the core. */
+const BUDGET = 100_000;
+/** About as many steps fit in the time of one call from a listener or handler. */
+const CALL_COST = 25;
+
+/** Tells listeners and handlers of one report. It does not throw. */
+export type Delivery = () => void;
+
+export class Loop {
+  readonly #link: Link;
+  readonly #receive: (report: string) => void;
+  readonly #onError: (error: unknown) => void;
+  #queue: Delivery[] = [];
+  /** How many deliveries the budget has paid for. The others wait for a later task. */
+  #paid = 0;
+  #budget = 0;
+  /** The budget of all that runs without a call from the user. Only a new task refills it. */
+  #allowance = BUDGET;
+  #inCall = false;
+  #unfinished = false;
+  #timer?: ReturnType<typeof setTimeout>;
+  readonly #waiters = new Set<() => void>();
+
+  constructor(link: Link, receive: (report: string) => void, onError: (error: unknown) => void) {
+    this.#link = link;
+    this.#receive = receive;
+    this.#onError = onError;
+  }
+
+  /** Acts, then runs. Only the outermost call delivers, so listeners see events in order. */
+  command<T>(action: (core: Core) => T): T {
+    if (!this.#inCall) return this.#outermost(BUDGET, action);
+    this.#budget -= CALL_COST;
+    return this.#step(action);
+  }
+
+  /** For what a promise sets off: with a budget each, a chain of resolved promises would never let a task run. */
+  resume(action: () => void): void {
+    try {
+      this.#outermost(this.#allowance, action);
+    } catch (error) {
+      this.#onError(error);
+    }
+    this.#allowance = Math.max(0, this.#budget);
+  }
+
+  enqueue(delivery: Delivery): void {
+    this.#queue.push(delivery);
+  }
+
+  /** Resolves when there is nothing to run or deliver, and `isBusy` is false. */
+  idle(isBusy: () => boolean): Promise<void> {
+    return new Promise((resolve) => {
+      const check = (): void => {
+        if (this.#link.isOpen && (this.#inCall || this.#timer !== undefined || isBusy())) return;
+        this.#waiters.delete(check);
+        resolve();
+      };
+      this.#waiters.add(check);
+      check();
+    });
+  }
+
+  /** Call this once the link is closed. */
+  close(): void {
+    this.#queue = [];
+    this.#paid = 0;
+    this.#unfinished = false;
+    this.#rest();
+  }
+
+  #outermost<T>(budget: number, action: (core: Core) => T): T {
+    this.#inCall = true;
+    this.#budget = budget;
+    try {
+      return this.#step(action);
+    } finally {
+      let delivered = 0;
+      while (delivered < this.#paid) this.#queue[delivered++]?.();
+      if (delivered > 0) this.#queue = this.#queue.slice(delivered);
+      this.#paid = 0;
+      this.#inCall = false;
+      this.#rest();
+    }
+  }
+
+  #step<T>(action: (core: Core) => T): T {
+    const result = this.#link.call(action);
+    // An abort listener may have closed the engine.
+    if (!this.#link.isOpen) return result;
+    const { core } = this.#link;
+    const budget = Math.max(0, this.#budget);
+    this.#budget = core.run(budget);
+    this.#unfinished = this.#budget < 0;
+    const report = core.report();
+    if (report !== undefined) this.#receive(report);
+    if (budget > 0) this.#paid = this.#queue.length;
+    return result;
+  }
+
+  /** Holds a timer for exactly as long as there is work. */
+  #rest(): void {
+    if (this.#unfinished || this.#queue.length > 0) {
+      this.#timer ??= setTimeout(() => {
+        this.#timer = undefined;
+        this.#allowance = BUDGET;
+        this.resume(() => {});
+      }, 0);
+    } else if (this.#timer !== undefined) {
+      clearTimeout(this.#timer);
+      this.#timer = undefined;
+    }
+    if (this.#timer === undefined && this.#waiters.size > 0) for (const check of this.#waiters) check();
+  }
+}

@@ -1,0 +1,101 @@
+import type { EngineError } from '../errors.js';
+import type { EngineEvent, EventType } from './events.js';
+import type { DeployOptions, Settle, StartOptions } from './options.js';
+import type { Deployment, Duration, Json, Message, Receipt, Snapshot, Stats, Variables } from './values.js';
+import type { Handler, Wait } from './work.js';
+
+/**
+ * Runs processes. A call that changes something also moves the tokens and tells the listeners before it returns.
+ * There are two exceptions, and `idle` waits for both: a very long run goes on in a later task, and the events of a
+ * call from a listener or handler queue behind those being delivered.
+ */
+export interface Engine {
+  /**
+   * Deploys every executable process of a BPMN document, or none and rejects with all the errors. A changed document
+   * makes new versions; live instances stay on theirs.
+   */
+  deploy(this: void, source: string | Uint8Array, options?: DeployOptions): Promise<Deployment>;
+  /** Removes one version of a process, or all. Throws `IN_USE` if a live instance needs it. */
+  undeploy(this: void, processId: string, version?: number): void;
+  /** Starts an instance. A fault in the model fails the instance, and is not thrown here. */
+  start(this: void, processId: string, variables?: Variables, options?: StartOptions): Instance;
+  /** Gives a message to the matching wait that opened first. */
+  publish(this: void, event: Message): Receipt;
+  /** Adds a listener, and returns a function that removes it. Naming `types` saves the cost of all other events. */
+  subscribe<T extends EventType = EventType>(
+    this: void,
+    listener: (event: Extract<EngineEvent, { type: T }>) => void,
+    filter?: { types?: readonly T[]; instanceId?: string },
+  ): () => void;
+
+  /**
+   * Sets the handler for a job type, an element id or `'*'`, which a job tries in that order. Jobs that were waiting
+   * for one are served now. Returns a function that removes it.
+   */
+  handle(this: void, type: string, handler: Handler): () => void;
+  /** Lists what live instances wait for, oldest first. */
+  waiting<K extends Wait['kind'] = Wait['kind']>(
+    this: void,
+    filter?: { instanceId?: string; elementId?: string; kind?: K },
+  ): Extract<Wait, { kind: K }>[];
+  /** Completes a job or user task, or fires an awaited event. */
+  complete(this: void, waitId: string, variables?: Variables): void;
+  /** Fails a job or user task, just as a handler does by throwing `error`. */
+  fail(this: void, waitId: string, error: unknown): void;
+  /** Repeats the step that caused an incident. */
+  retry(this: void, incidentId: string): void;
+  /** Finds an instance that has not ended. */
+  instance(this: void, id: string): Instance | undefined;
+  /** Lists the instances that have not ended, oldest first. */
+  instances(this: void, filter?: { processId?: string }): Instance[];
+
+  /** The time on the engine's clock, in milliseconds since 1970. */
+  readonly now: number;
+  /** Waits as `idle` does, then moves a manual clock forward. */
+  advance(this: void, by: Duration, options?: Settle): Promise<void>;
+  /** Reads the clock and runs whatever is ready. */
+  tick(this: void): void;
+  /**
+   * Resolves once no token can move and no handler is working on an open job. A handler that awaits this is waiting
+   * for itself.
+   */
+  idle(this: void, options?: Settle): Promise<void>;
+
+  /** Saves all state, with the deployed documents, as a value for `JSON.stringify`. */
+  snapshot(this: void): Snapshot;
+  /**
+   * Replaces all state with a snapshot's, or rejects and keeps it. Running handlers are aborted, and the snapshot's
+   * open jobs are offered to the handlers. Listeners and handlers stay. An `Instance` goes on with the restored
+   * instance of its id, or else fails with `DISCARDED`.
+   */
+  restore(this: void, snapshot: Snapshot): Promise<void>;
+  /**
+   * Stops the engine and lets go of its memory; later calls give `CLOSED`. It aborts running handlers, gives them
+   * `timeout` (default 0) to return, and lists the jobs of those that did not.
+   */
+  close(this: void, options?: { timeout?: Duration }): Promise<{ unfinishedJobs: string[] }>;
+
+  /** Evaluates an expression as a model would, and changes nothing. */
+  evaluate(this: void, expression: string, variables?: Variables): Promise<Json>;
+  /** Counts what the engine holds. */
+  stats(this: void): Stats;
+}
+
+/** One run of a process. It keeps its outcome after the engine has forgotten the instance. */
+export interface Instance {
+  readonly id: string;
+  readonly processId: string;
+  readonly status: 'active' | 'completed' | 'terminated' | 'failed';
+  /** A copy of the process variables, as they are now or were at the end. */
+  readonly variables: Variables;
+  /** Why it failed. */
+  readonly error?: EngineError;
+  /** Rejects if the instance fails or the engine closes first. The promise is made when you first read this. */
+  readonly finished: Promise<{ status: 'completed' | 'terminated'; variables: Variables }>;
+  /** Lists what it waits for, oldest first. */
+  waiting(): Wait[];
+  /** Commits process variables. Throws `NOT_FOUND` once it has ended. */
+  setVariables(variables: Variables): void;
+  /** Ends it as terminated, unless it has ended already. */
+  cancel(): void;
+}

@@ -1,0 +1,78 @@
+import type { Handler } from './work.js';
+
+/** The settings of `createEngine`. */
+export interface EngineOptions {
+  /** Where the time comes from. The default is `'system'`; a `'manual'` clock moves only by `advance`. */
+  clock?: 'system' | 'manual' | Clock;
+  /** The time at which a manual clock begins, in milliseconds since 1970. The default is 0. */
+  now?: number;
+  /** A whole number that makes ids and the scripts' `Math.random` repeatable. A restored snapshot brings its own. */
+  seed?: number;
+  /** By default a fault fails its instance. With `'incident'` only its token stops, until `retry`. */
+  onFault?: 'fail' | 'incident';
+  limits?: Partial<Limits>;
+  /** The same as calling `handle` for each entry. */
+  handlers?: Record<string, Handler>;
+  /** Receives what listeners throw. The default is `console.error`. */
+  onError?: (error: unknown) => void;
+  /** Other places to load the two modules from, for hosts and bundlers that lose the package's own files. */
+  wasm?: { engine?: WasmSource; sandbox?: WasmSource };
+}
+
+/** A compiled module, its bytes, or its URL. In Node a file path will do too. */
+export type WasmSource = WebAssembly.Module | BufferSource | URL | string;
+
+/** A clock that the host supplies. */
+export interface Clock {
+  /** Milliseconds since 1970. */
+  now(): number;
+  /** Asks for a call of `engine.tick()` at this time or later. Each request replaces the last; null withdraws it. */
+  wakeAt(time: number | null): void;
+}
+
+/** Going over one of these gives `LIMIT_EXCEEDED`, with its name in the message. */
+export interface Limits {
+  /** The size of one document. Default 32 MiB. */
+  documentBytes: number;
+  /** The depth of sub-processes and of values. Default 256; values never go deeper than 1,024. */
+  nesting: number;
+  /** The size, as JSON, of the variables in one call. Default 16 MiB. */
+  variableBytes: number;
+  /** Steps in a row with no input from outside. Default 1,000,000. */
+  stepsWithoutWait: number;
+  /** Live tracks in one instance. Default 200,000. */
+  tracksPerInstance: number;
+  /** The depth of call activities. Default 1,000. */
+  callDepth: number;
+  /** Messages that wait for a receiver. Default 10,000. */
+  inboxMessages: number;
+  /** The work that one expression or script may do. Default 20,000,000. */
+  scriptFuel: number;
+}
+
+/** The settings of `deploy`. */
+export interface DeployOptions {
+  /**
+   * By default an inclusive join waits for every token that can reach one of its empty incoming flows. With
+   * `'standard'` it does not wait for a token that can also reach a flow where one has arrived.
+   */
+  inclusiveJoin?: 'conservative' | 'standard';
+}
+
+/** The settings of `start`. */
+export interface StartOptions {
+  /** An id of your own. While an instance with this id is live, another gives `ALREADY_EXISTS`. */
+  id?: string;
+  /** The correlation key of those message waits that have no key expression. */
+  key?: string | number;
+  /** The default is the latest. */
+  version?: number;
+  /** The id of the start event to begin at. Required if there are several and not exactly one lacks a trigger. */
+  startEvent?: string;
+}
+
+/** The settings of `idle` and `advance`. */
+export interface Settle {
+  /** Whether to wait for asynchronous handlers. The default is `'await'`. */
+  handlers?: 'await' | 'ignore';
+}

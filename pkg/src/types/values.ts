@@ -1,0 +1,71 @@
+/** Any value that JSON can express. */
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+/**
+ * Named values. The engine stores what `JSON.stringify` makes of them, so a `Date` comes back as text. It refuses what
+ * that would lose or reject: `NaN`, `Infinity`, a bigint, a `Map`, a `Set` or a cycle. What you read back is a copy.
+ */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- a model gives no types, and `unknown` needs a cast at each use
+export type Variables = Record<string, any>;
+
+/** A number of milliseconds, or an ISO 8601 duration like `PT1H30M`. */
+export type Duration = number | string;
+
+/** An error or warning, and the place in the document that it is about. */
+export interface Diagnostic {
+  /** Does not change between releases. */
+  code: string;
+  message: string;
+  elementId?: string;
+  /** Counted from 1. */
+  line?: number;
+  /** Counted in characters, from 1. */
+  column?: number;
+}
+
+/** The contents of a deployed document. */
+export interface Deployment {
+  processes: {
+    id: string;
+    name?: string;
+    version: number;
+    startEvents: { id: string; trigger: 'none' | 'message' | 'signal' | 'timer' | 'condition' | 'multiple' }[];
+  }[];
+  decisions: { id: string; name?: string }[];
+  /** Things that run, though perhaps not as their author meant. */
+  warnings: Diagnostic[];
+}
+
+/** A message, which at most one instance receives. */
+export interface Message {
+  /** Its name in the model, or its id if it has no name. */
+  message: string;
+  /** The correlation key, compared as text. */
+  key?: string | number;
+  variables?: Variables;
+  /** Offers it to this instance alone. */
+  instanceId?: string;
+}
+
+/** What became of a published message. */
+export interface Receipt {
+  outcome: 'delivered' | 'started' | 'buffered' | 'duplicate' | 'unheard';
+  instanceIds: string[];
+}
+
+/** An engine's whole state as JSON. Only `format` is meant to be read. */
+export interface Snapshot {
+  readonly format: number;
+}
+
+/** How much an engine holds. */
+export interface Stats {
+  instances: number;
+  tracks: number;
+  waits: number;
+  timers: number;
+  inbox: number;
+  droppedMessages: number;
+  /** The size of its WebAssembly memory, which never shrinks. The shared sandbox is not counted. */
+  memoryBytes: number;
+}

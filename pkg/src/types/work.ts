@@ -1,0 +1,39 @@
+import type { Diagnostic, Variables } from './values.js';
+
+/**
+ * Does a job. It returns nothing, or a plain object of variables to commit; any other result fails the job, and so
+ * does throwing. Throw a `BpmnError` to give the failure a code.
+ */
+export type Handler = (job: Job) => Variables | void | Promise<Variables | void>;
+
+/** Work that a task hands to your code. */
+export interface Job {
+  /** Stays the same through retries and restores, so it can be an idempotency key. `complete` and `fail` take it. */
+  id: string;
+  type: string;
+  instanceId: string;
+  elementId: string;
+  /** Counted from 1. */
+  attempt: number;
+  /** A copy of all that the task can read. */
+  variables: Variables;
+  /** Fixed settings from the model. */
+  headers: Record<string, string>;
+  /** Aborts when the task is cancelled, or the engine is restored or closed. The result is then ignored. */
+  signal: AbortSignal;
+}
+
+/** One thing that a live instance waits for. */
+export type Wait = { id: string; instanceId: string; elementId: string; trackId?: string; iteration?: number } & (
+  | { kind: 'job'; type: string; variables: Variables }
+  | { kind: 'user'; variables: Variables; assignee?: string; candidateGroups?: string[]; formKey?: string }
+  | { kind: 'message'; name: string; key?: string }
+  | { kind: 'signal'; name: string }
+  | { kind: 'timer'; due: number }
+  | { kind: 'condition'; expression: string }
+  | { kind: 'join'; arrived: string[]; missing: string[] }
+  | { kind: 'incident'; error: Diagnostic }
+  | { kind: 'choice'; flows: string[]; multiple: boolean }
+  | { kind: 'trigger' }
+  | { kind: 'pause' }
+);

@@ -1,0 +1,53 @@
+import { describe, mismatch, record } from './check.js';
+import { EngineError, exceeded, invalid, messageOf } from './errors.js';
+import type { Limits } from './types/options.js';
+
+/** The core's own bound, which no option raises. */
+const MAX_DEPTH = 1024;
+
+/** Gives the JSON text that the core takes. It stops at a limit, so a huge value is never written out in full. */
+export function encode(variables: unknown, { nesting, variableBytes }: Limits): string | undefined {
+  if (variables === undefined) return undefined;
+  record(variables, 'variables');
+  const maxDepth = Math.min(nesting, MAX_DEPTH);
+  const holders: unknown[] = [];
+  const keys: string[] = [];
+  let leastSize = 0;
+
+  const refusal = (key: string, found: string): EngineError => {
+    const steps = [...keys, key].slice(1).map((step, at) => (Array.isArray(holders[at]) ? `[${step}]` : `.${step}`));
+    return invalid(`variables${steps.join('')} must be a JSON value, found ${found}`);
+  };
+
+  function visit(this: unknown, key: string, value: unknown): unknown {
+    while (holders.length > 0 && holders.at(-1) !== this) {
+      holders.pop();
+      keys.pop();
+    }
+    if (value !== undefined || Array.isArray(this)) leastSize += typeof value === 'string' ? value.length + 1 : 1;
+    if (leastSize > variableBytes) throw exceeded('variableBytes', variableBytes);
+    if (typeof value === 'object' && value !== null) {
+      const tag = (value as { [Symbol.toStringTag]?: string })[Symbol.toStringTag];
+      if (tag === 'Map' || tag === 'Set') throw refusal(key, describe(value));
+      if (holders.includes(value)) throw refusal(key, 'a cycle');
+      if (holders.length > maxDepth) throw exceeded('nesting', maxDepth);
+      holders.push(value);
+      keys.push(key);
+    } else if (typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value))) {
+      throw refusal(key, describe(value));
+    }
+    return value;
+  }
+
+  let json: string | undefined;
+  try {
+    json = JSON.stringify(variables, visit);
+  } catch (cause) {
+    if (cause instanceof EngineError) throw cause;
+    throw new EngineError('INVALID_ARGUMENT', `variables cannot be written as JSON: ${messageOf(cause)}`, { cause });
+  }
+  if (json?.[0] !== '{') throw mismatch('the result of variables.toJSON', 'an object', json);
+  // A character is at least one byte; the core counts exactly.
+  if (json.length > variableBytes) throw exceeded('variableBytes', variableBytes);
+  return json;
+}

@@ -51,7 +51,9 @@ export const engineOptions = fields({
     scriptFuel: count,
   }),
   handlers: (value, name) =>
-    Object.entries(record(value, name)).map(([type, one]) => [type, callable<Handler>(one, `${name}.${type}`)] as const),
+    Object.entries(record(value, name)).map(
+      ([type, one]) => [type, callable<Handler>(one, `${name}.${type}`)] as const,
+    ),
   onError: callable<(error: unknown) => void>,
   wasm: fields({ engine: wasmSource, sandbox: wasmSource }),
 });
@@ -80,5 +82,17 @@ export const eventFilter = fields({
 export const waitFilter = fields({
   instanceId: text,
   elementId: text,
-  kind: oneOf('job', 'user', 'message', 'signal', 'timer', 'condition', 'join', 'incident', 'choice', 'trigger', 'pause'),
+  kind: oneOf(
+    'job',
+    'user',
+    'message',
+    'signal',
+    'timer',
+    'condition',
+    'join',
+    'incident',
+    'choice',
+    'trigger',
+    'pause',
+  ),
 });

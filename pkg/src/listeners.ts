@@ -31,7 +31,8 @@ export class Listeners {
 
   /** Tells the core which events to build. */
   announce(): void {
-    if (this.#link.isOpen) this.#link.core.subscribe(this.#demand.has(undefined) ? undefined : [...this.#demand.keys()]);
+    if (this.#link.isOpen)
+      this.#link.core.subscribe(this.#demand.has(undefined) ? undefined : [...this.#demand.keys()]);
   }
 
   emit(event: EngineEvent): void {

@@ -8,7 +8,12 @@ test('a listener hears what it asked for before the call returns', async (t) => 
   const events = record(engine, { types: ['element.entered'], instanceId: 'mine' });
   for (const id of ['other', 'mine']) engine.start('p', {}, { id });
   assert.deepEqual(
-    events.map(({ instanceId, elementId, elementType, elementName }) => [instanceId, elementId, elementType, elementName]),
+    events.map(({ instanceId, elementId, elementType, elementName }) => [
+      instanceId,
+      elementId,
+      elementType,
+      elementName,
+    ]),
     [
       ['mine', 'start', 'startEvent', undefined],
       ['mine', 'a', 'userTask', 'Review'],

@@ -20,7 +20,8 @@ for (const [name, source] of Object.entries({
   'an endless loop': 'while (true) {}',
   'a backtracking regular expression': `/^(a+)+$/.test('${'a'.repeat(64)}!')`,
   'exponential recursion': 'function f(n) { return n < 2 ? 1 : f(n - 1) + f(n - 1) } f(100)',
-  'a loop that calls a looping function': 'function f() { for (let i = 0; i < 1e4; i++); } for (let j = 0; j < 1e9; j++) f()',
+  'a loop that calls a looping function':
+    'function f() { for (let i = 0; i < 1e4; i++); } for (let j = 0; j < 1e9; j++) f()',
   'a huge array': 'new Array(2 ** 31).fill(0)',
   'a string doubled 40 times': "let s = 'x'; for (let i = 0; i < 40; i++) s += s",
 })) {

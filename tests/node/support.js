@@ -26,7 +26,8 @@ const idOf = (node) => /id="([^"]+)"/.exec(node)[1];
 const chain = (nodes) => [...nodes, ...nodes.slice(1).map((node, at) => flow(idOf(nodes[at]), idOf(node)))];
 
 /** From `start` through the nodes to `end`. */
-export const line = (id, ...nodes) => model(id, ...chain(['<startEvent id="start"/>', ...nodes, '<endEvent id="end"/>']));
+export const line = (id, ...nodes) =>
+  model(id, ...chain(['<startEvent id="start"/>', ...nodes, '<endEvent id="end"/>']));
 
 /** From `start` through the nodes, and round them for ever. */
 export const circle = (id, ...nodes) =>

@@ -78,7 +78,7 @@ export function engineOf(runtime: Runtime): Engine {
 
     instance(id) {
       const found = link.core.instance(text(id, 'id')) as Identity | null;
-      return found ? instances.handleOf(id, found.processId) : undefined;
+      return found ? instances.handleOf(found.id, found.processId) : undefined;
     },
 
     instances(filter) {

@@ -4,6 +4,8 @@ import type { Limits } from './types/options.js';
 
 /** The core's own bound, which no option raises. */
 const MAX_DEPTH = 1024;
+/** The core holds UTF-8, which cannot express this. */
+const LONE_SURROGATE = /\p{Cs}/u;
 
 /** Gives the JSON text that the core takes. It stops at a limit, so a huge value is never written out in full. */
 export function encode(variables: unknown, { nesting, variableBytes }: Limits): string | undefined {
@@ -26,6 +28,9 @@ export function encode(variables: unknown, { nesting, variableBytes }: Limits): 
     }
     if (value !== undefined || Array.isArray(this)) leastSize += typeof value === 'string' ? value.length + 1 : 1;
     if (leastSize > variableBytes) throw exceeded('variableBytes', variableBytes);
+    if (LONE_SURROGATE.test(key) || (typeof value === 'string' && LONE_SURROGATE.test(value))) {
+      throw refusal(key, 'text with half of a surrogate pair');
+    }
     if (typeof value === 'object' && value !== null) {
       const tag = (value as { [Symbol.toStringTag]?: string })[Symbol.toStringTag];
       if (tag === 'Map' || tag === 'Set') throw refusal(key, describe(value));

@@ -76,7 +76,7 @@ test('a value that JSON cannot hold is refused with its path', async (t) => {
   const cycle = {};
   cycle.self = cycle;
   const path = 'variables.order.lines[1].price';
-  for (const price of [NaN, -Infinity, 1n, new Map(), new Set(), cycle]) {
+  for (const price of [NaN, -Infinity, 1n, new Map(), new Set(), '\u{1F600}'.slice(0, 1), cycle]) {
     const variables = { before: { a: [{}] }, order: { lines: [{}, { price }] } };
     await refuses(() => engine.start('p', variables), 'INVALID_ARGUMENT', price === cycle ? `${path}.self` : path);
   }

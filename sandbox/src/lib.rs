@@ -1,3 +1,14 @@
 //! Compiles and evaluates expressions and scripts. It knows nothing of processes.
 
+#[cfg(all(feature = "runtime", target_arch = "wasm32"))]
+mod exports;
+#[cfg(feature = "runtime")]
+mod javascript;
+#[cfg(feature = "runtime")]
+mod language;
+#[cfg(feature = "runtime")]
+mod sandbox;
 pub mod wire;
+
+#[cfg(feature = "runtime")]
+pub use sandbox::Sandbox;

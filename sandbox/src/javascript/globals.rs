@@ -1,0 +1,71 @@
+//! What programs see of the world: the request's time and seed, `execution`, `BpmnError` and `console`.
+
+use boa_engine::context::time::{Clock, JsInstant};
+use boa_engine::object::FunctionObjectBuilder;
+use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, Source, js_string};
+use std::cell::Cell;
+use std::rc::Rc;
+
+/// It keeps its own references to built-ins, because variables may shadow their names. The four that it removes
+/// would show the garbage collector's timing or share state between evaluations.
+const PRELUDE: &str = "((global, { hasOwn, defineProperty }) => {
+    global.BpmnError = class BpmnError extends Error {
+        constructor(code, message, variables) {
+            super(message ?? '');
+            this.code = code;
+            this.variables = variables;
+        }
+    };
+    BpmnError.prototype.name = 'BpmnError';
+    global.execution = {
+        hasVariable: (name) => hasOwn(global, name),
+        getVariable: (name) => hasOwn(global, name) ? global[name] : null,
+        setVariable(name, value) {
+            defineProperty(global, name, { value, writable: true, enumerable: true, configurable: true });
+        },
+    };
+    global.console = {};
+    const ignore = () => {};
+    for (const name of ('assert clear count countReset debug dir dirxml error group groupCollapsed groupEnd info log '
+        + 'table time timeEnd timeLog trace warn').split(' ')) console[name] = ignore;
+    for (const name of ['WeakRef', 'FinalizationRegistry', 'Atomics', 'SharedArrayBuffer']) delete global[name];
+    return BpmnError.prototype;
+})(globalThis, Object)";
+
+#[derive(Default)]
+pub struct World {
+    pub now: Cell<i64>,
+    pub seed: Cell<u64>,
+}
+
+impl Clock for World {
+    fn now(&self) -> JsInstant {
+        JsInstant::new(0, 0)
+    }
+
+    fn system_time_millis(&self) -> i64 {
+        self.now.get()
+    }
+}
+
+impl World {
+    /// SplitMix64, whose state is any 64 bits.
+    fn random(&self) -> f64 {
+        self.seed.set(self.seed.get().wrapping_add(0x9E37_79B9_7F4A_7C15));
+        let mut bits = self.seed.get();
+        bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        ((bits ^ (bits >> 31)) >> 11) as f64 / (1_u64 << 53) as f64
+    }
+}
+
+/// Gives the prototype of `BpmnError`.
+pub fn install(world: Rc<World>, context: &mut Context) -> JsResult<JsObject> {
+    context.insert_data(world);
+    let random = NativeFunction::from_fn_ptr(|_, _, context| {
+        Ok(context.get_data::<Rc<World>>().map_or(JsValue::nan(), |world| world.random().into()))
+    });
+    let random = FunctionObjectBuilder::new(context.realm(), random).name("random").build();
+    context.intrinsics().objects().math().set(js_string!("random"), random, true, context)?;
+    context.eval(Source::from_bytes(PRELUDE))?.to_object(context)
+}

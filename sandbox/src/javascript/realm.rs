@@ -1,0 +1,142 @@
+//! A boa context whose global object is emptied and refilled for each evaluation.
+
+use super::freeze::freeze_built_ins;
+use super::globals::{self, World};
+use crate::language::Inputs;
+use boa_engine::builtins::object::OrdinaryObject;
+use boa_engine::context::{HostHooks, intrinsics::Intrinsics};
+use boa_engine::job::IdleJobExecutor;
+use boa_engine::module::IdleModuleLoader;
+use boa_engine::optimizer::OptimizerOptions;
+use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsValue, Source};
+use std::rc::Rc;
+
+/// About what one round of an empty loop costs in WebAssembly.
+const FUEL_PER_ROUND: u32 = 8;
+const MAX_CALL_DEPTH: u32 = 512;
+const MIN_CALL_DEPTH: u32 = 16;
+/// Spread arguments go on the stack too, as in `Math.max(...prices)`.
+const MAX_STACK_VALUES: usize = 1 << 20;
+
+/// boa leaves values on its stack when an exception passes out through more than one frame at a time.
+const RETHROW: &str = "(program) => { try { return program(); } catch (error) { throw error; } }";
+
+pub struct Realm {
+    pub context: Context,
+    pub bpmn_error: JsObject,
+    /// What was bound for this evaluation.
+    pub given: Vec<Given>,
+    /// Only a frozen realm has it, because harmless programs call nothing.
+    rethrow: Option<JsObject>,
+    global: JsObject<OrdinaryObject>,
+    built_ins: JsObject,
+    world: Rc<World>,
+    bytes_since_collection: usize,
+}
+
+pub struct Given {
+    pub name: PropertyKey,
+    pub value: JsValue,
+    /// The JSON of an object whose contents the program may change.
+    pub contents: Option<Vec<u8>>,
+}
+
+struct Hooks(JsObject);
+
+impl HostHooks for Hooks {
+    fn create_global_object(&self, _: &Intrinsics) -> JsObject {
+        self.0.clone()
+    }
+
+    fn local_timezone_offset_seconds(&self, _: i64) -> i32 {
+        0
+    }
+
+    /// Freezing alone does not keep a class from stamping private fields on a built-in.
+    fn ensure_can_add_private_element(&self, object: &JsObject, context: &mut Context) -> JsResult<()> {
+        let refusal = || JsNativeError::typ().with_message("cannot add a private member to a frozen object").into();
+        object.is_extensible(context)?.then_some(()).ok_or_else(refusal)
+    }
+}
+
+impl Realm {
+    pub fn new(frozen: bool) -> JsResult<Self> {
+        let world = Rc::new(World::default());
+        let global = JsObject::new_unique(None, OrdinaryObject);
+        let mut context = Context::builder()
+            .host_hooks(Rc::new(Hooks(global.clone().upcast())))
+            .clock(world.clone())
+            .job_executor(Rc::new(IdleJobExecutor))
+            .module_loader(Rc::new(IdleModuleLoader))
+            .build()?;
+        context.set_optimizer_options(OptimizerOptions::empty());
+        context.runtime_limits_mut().set_stack_size_limit(MAX_STACK_VALUES);
+        let bpmn_error = globals::install(world.clone(), &mut context)?;
+
+        let built_ins = JsObject::new_unique(None, OrdinaryObject);
+        swap_contents(&global, &built_ins);
+        let built_ins = built_ins.upcast();
+        let mut rethrow = None;
+        if frozen {
+            freeze_built_ins(&built_ins, &mut context)?;
+            rethrow = context.eval(Source::from_bytes(RETHROW))?.as_object();
+        }
+        Ok(Self {
+            context,
+            bpmn_error,
+            given: Vec::new(),
+            rethrow,
+            global,
+            built_ins,
+            world,
+            bytes_since_collection: 0,
+        })
+    }
+
+    pub fn is_frozen(&self) -> bool {
+        self.rethrow.is_some()
+    }
+
+    pub fn admit(&mut self, inputs: &Inputs) {
+        self.world.now.set(inputs.now as i64);
+        self.world.seed.set(inputs.seed);
+        if let Some(fuel) = inputs.fuel {
+            let (rounds, limits) = (fuel / FUEL_PER_ROUND, self.context.runtime_limits_mut());
+            limits.set_loop_iteration_limit(rounds.into());
+            limits.set_recursion_limit(rounds.clamp(MIN_CALL_DEPTH, MAX_CALL_DEPTH) as usize);
+        }
+        // boa's collector counts objects, and not the strings that they keep alive.
+        if self.bytes_since_collection > 8 << 20 {
+            boa_gc::force_collect();
+            self.bytes_since_collection = 0;
+        }
+        self.bytes_since_collection += inputs.variables.len();
+    }
+
+    /// Makes `given` the only properties of the global object, whatever the last program did to it.
+    pub fn bind_given(&mut self) {
+        let fresh = JsObject::new(self.context.root_shape(), self.built_ins.clone(), OrdinaryObject);
+        for given in &self.given {
+            fresh.insert_property(given.name.clone(), ordinary(given.value.clone()));
+        }
+        swap_contents(&self.global, &fresh);
+    }
+
+    pub fn call(&mut self, program: &JsObject) -> JsResult<JsValue> {
+        match &self.rethrow {
+            Some(rethrow) => rethrow.call(&JsValue::undefined(), &[program.clone().into()], &mut self.context),
+            None => program.call(&JsValue::undefined(), &[], &mut self.context),
+        }
+    }
+}
+
+/// A property as assignment makes it.
+pub fn ordinary(value: JsValue) -> PropertyDescriptor {
+    PropertyDescriptor::builder().value(value).writable(true).enumerable(true).configurable(true).build()
+}
+
+/// Exchanges properties, prototypes and extensibility. A realm's global object itself cannot be replaced.
+fn swap_contents(one: &JsObject<OrdinaryObject>, other: &JsObject<OrdinaryObject>) {
+    std::mem::swap(&mut *one.borrow_mut(), &mut *other.borrow_mut());
+}

@@ -1,0 +1,144 @@
+//! Decodes requests, keeps programs and encodes replies.
+
+use crate::javascript::JavaScript;
+use crate::language::{Inputs, Program};
+use crate::wire::{Failure, Key, Language, Operation, STATUS_AT, Source, Status};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+
+const MAX_PROGRAMS: usize = 4096;
+const MAX_SOURCE_BYTES: usize = 1 << 20;
+
+/// Answers requests in the [wire format](crate::wire).
+///
+/// Outside WebAssembly it stops endless loops and recursion, but does not contain a hostile script.
+pub struct Sandbox {
+    state: ManuallyDrop<State>,
+    fuel: Option<u32>,
+}
+
+#[derive(Default)]
+struct State {
+    programs: BTreeMap<u128, Rc<dyn Program>>,
+    source_bytes: usize,
+    bound: Option<Rc<dyn Program>>,
+    javascript: JavaScript,
+}
+
+impl Sandbox {
+    /// An empty sandbox with no limit on loops. It is cheap: the first program pays for setting up its language.
+    pub fn new() -> Self {
+        Self { state: ManuallyDrop::default(), fuel: None }
+    }
+
+    /// Limits the loops and the recursion of each evaluation to about what this much fuel buys in WebAssembly.
+    pub fn set_fuel(&mut self, fuel: u32) {
+        self.fuel = Some(fuel);
+    }
+
+    /// Replaces `reply` with the answer to `request`.
+    pub fn answer(&mut self, request: &[u8], reply: &mut Vec<u8>) {
+        if self.prepare(request, reply) {
+            self.run(reply);
+        }
+    }
+
+    /// Does all that runs none of the user's code. If it returns true, the reply is left for `run` to finish.
+    pub(crate) fn prepare(&mut self, request: &[u8], reply: &mut Vec<u8>) -> bool {
+        reply.clear();
+        reply.resize(STATUS_AT + 1, 0);
+        let outcome = self.dispatch(request, reply);
+        self.conclude(outcome, reply);
+        self.state.bound.is_some()
+    }
+
+    pub(crate) fn run(&mut self, reply: &mut Vec<u8>) {
+        if let Some(program) = self.state.bound.take() {
+            let outcome = program.run(reply);
+            self.conclude(outcome, reply);
+        }
+    }
+
+    fn dispatch(&mut self, request: &[u8], reply: &mut Vec<u8>) -> Result<Status, Failure> {
+        let (&operation, rest) = request.split_first().ok_or_else(malformed)?;
+        let (key, body): (&Key, _) = rest.split_first_chunk().ok_or_else(malformed)?;
+        let key = u128::from_le_bytes(*key);
+        match operation {
+            _ if operation == Operation::Run as u8 => self.bind(key, body),
+            _ if operation == Operation::Compile as u8 => {
+                append(self.state.compile(key, body)?.compiled(), reply);
+                Ok(Status::Done)
+            }
+            _ => Err(malformed()),
+        }
+    }
+
+    fn bind(&mut self, key: u128, body: &[u8]) -> Result<Status, Failure> {
+        let (now, rest) = body.split_first_chunk().ok_or_else(malformed)?;
+        let (seed, variables) = rest.split_first_chunk().ok_or_else(malformed)?;
+        let Some(program) = self.state.programs.get(&key).cloned() else { return Ok(Status::Unknown) };
+        let (now, seed) = (f64::from_le_bytes(*now), u64::from_le_bytes(*seed));
+        program.bind(&Inputs { now, seed, variables, fuel: self.fuel })?;
+        self.state.bound = Some(program);
+        Ok(Status::Done)
+    }
+
+    fn conclude(&mut self, outcome: Result<Status, Failure>, reply: &mut Vec<u8>) {
+        let status = outcome.unwrap_or_else(|failure| {
+            // An interpreter that was stopped halfway is not trusted again.
+            if matches!(failure, Failure::Exhausted { .. }) {
+                *self.state = State::default();
+            }
+            reply.truncate(STATUS_AT + 1);
+            append(&failure, reply);
+            Status::Failed
+        });
+        reply[STATUS_AT] = status as u8;
+    }
+}
+
+impl State {
+    fn compile(&mut self, key: u128, body: &[u8]) -> Result<Rc<dyn Program>, Failure> {
+        if let Some(program) = self.programs.get(&key) {
+            return Ok(program.clone());
+        }
+        let source: Source = serde_json::from_slice(body).map_err(|_| malformed())?;
+        // Everything goes at once, because an interpreter keeps the names of every program it has seen.
+        if self.programs.len() >= MAX_PROGRAMS || self.source_bytes >= MAX_SOURCE_BYTES {
+            *self = Self::default();
+        }
+        let program = match source.language {
+            Language::JavaScript => self.javascript.compile(source.role, &source.text)?,
+        };
+        self.source_bytes += source.text.len();
+        self.programs.insert(key, program.clone());
+        Ok(program)
+    }
+}
+
+impl Default for Sandbox {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        // When a thread ends, boa's heap may go first, and then nothing that points into it may be touched.
+        if self.state.javascript.has_heap() {
+            // SAFETY: the state is not used again.
+            unsafe { ManuallyDrop::drop(&mut self.state) };
+        }
+    }
+}
+
+fn append(body: &impl Serialize, reply: &mut Vec<u8>) {
+    // Writing these types into memory cannot fail.
+    let _ = serde_json::to_writer(reply, body);
+}
+
+fn malformed() -> Failure {
+    Failure::Thrown { message: "the sandbox got a malformed request".into() }
+}

@@ -1,0 +1,102 @@
+use crate::client::Client;
+use bpmn_wasm_sandbox::wire::{Failure, Role};
+use serde_json::json;
+
+#[test]
+fn an_expression_gives_a_json_value() {
+    let mut client = Client::default();
+    let variables = json!({"n": 2, "order": {"items": [1, 2.5], "name": "Zoë 😀"}, "big": 1_u64 << 40});
+    for (text, expected) in [
+        ("n > 1", json!(true)),
+        ("n > 1;", json!(true)),
+        ("n > 1 // why", json!(true)),
+        ("return n * 2", json!(4)),
+        ("n / 4", json!(0.5)),
+        ("big + 1", json!((1_u64 << 40) + 1)),
+        ("order", variables["order"].clone()),
+        ("order.missing", json!(null)),
+        ("order.items.some(item => item > n)", json!(true)),
+        ("order.name.substr(0, 3)", json!("Zoë")),
+        ("{a: n, b: [n]};", json!({"a": 2, "b": [2]})),
+        ("{}", json!({})),
+        ("'text'", json!("text")),
+        ("`${n}!`", json!("2!")),
+        ("typeof unset", json!("undefined")),
+        ("execution.getVariable('n')", json!(2)),
+        ("n = 5", json!(5)),
+        ("order.items.push(1)", json!(3)),
+    ] {
+        assert_eq!(client.value(text, &variables), expected, "{text}");
+    }
+}
+
+#[test]
+fn reading_an_unset_variable_names_it() {
+    let mut client = Client::default();
+    for text in ["x > 1", "x.y", "x += 1", "x++", "[1].map(() => x)", "this.y ?? x"] {
+        assert_eq!(client.failure(text), Failure::Unset { name: "x".into() }, "{text}");
+    }
+    assert_eq!(client.failure("valueOf"), Failure::Unset { name: "valueOf".into() });
+    assert!(matches!(client.failure("const f = () => y; f(); let y"), Failure::Thrown { .. }));
+}
+
+#[test]
+fn a_variable_shadows_a_built_in_only_while_it_is_set() {
+    let mut client = Client::default();
+    for text in ["typeof Map + typeof escape", "String(typeof Map + typeof escape)"] {
+        for _ in 0..3 {
+            assert_eq!(client.value(text, &json!({})), "functionfunction");
+            assert_eq!(client.value(text, &json!({"Map": 1, "escape": true})), "numberboolean");
+        }
+    }
+    assert_eq!(client.value("arguments", &json!({"arguments": 1})), 1);
+    assert_eq!(client.value("execution.getVariable('Object')", &json!({"Object": 1})), 1);
+}
+
+#[test]
+fn a_syntax_failure_has_its_place_in_the_text() {
+    let mut client = Client::default();
+    for (text, place) in [
+        ("${x}", (1, 2)),
+        ("\\${x}", (1, 1)),
+        ("a +* b", (1, 4)),
+        ("a &&\r\n  'é' b", (2, 7)),
+        ("a > ", (1, 4)),
+        ("f(1", (1, 4)),
+        ("{a: 1 b}", (1, 7)),
+        ("", (1, 1)),
+        ("1 }); (() => { 2", (1, 1)),
+        ("{}) + ({}", (1, 1)),
+    ] {
+        let Err(Failure::Syntax { line, column, message }) = client.compile(Role::Expression, text) else {
+            panic!("{text} compiled")
+        };
+        assert_eq!((line, column), place, "{text}: {message}");
+        assert!(!message.contains("at line"), "{message}");
+    }
+}
+
+#[test]
+fn dates_see_the_time_of_the_request_in_utc() {
+    let mut client = Client { now: 1_700_000_000_000.0, ..Client::default() };
+    let text = "[Date.now(), new Date(), new Date().getHours(), new Date(2020, 0, 1)]";
+    let expected = json!([1_700_000_000_000_u64, "2023-11-14T22:13:20.000Z", 22, "2020-01-01T00:00:00.000Z"]);
+    assert_eq!(client.value(text, &json!({})), expected);
+    client.now = -1.0;
+    assert_eq!(client.value("Date.now()", &json!({})), -1);
+}
+
+#[test]
+fn random_numbers_follow_from_the_seed() {
+    let mut client = Client::default();
+    let mut draw = |seed| {
+        client.seed = seed;
+        let numbers = client.value("Array.from({length: 200}, Math.random)", &json!({}));
+        serde_json::from_value::<Vec<f64>>(numbers).unwrap()
+    };
+    let first = draw(1);
+    assert_ne!(first, draw(2));
+    assert_eq!(first, draw(1));
+    assert!(first.iter().all(|number| (0.0..1.0).contains(number)));
+    assert!((0.4..0.6).contains(&(first.iter().sum::<f64>() / 200.0)));
+}

@@ -8,7 +8,7 @@ interface Exports {
   run(): void;
   reply_start(): number;
   reply_length(): number;
-  panicked(): number;
+  is_out_of_memory(): number;
 }
 
 const STATUS_AT = 4;
@@ -71,7 +71,7 @@ export class Sandbox {
     if (wasm.fuel.value === 0) return this.#running ? OUT_OF_FUEL : 'it ran out of the fuel for compiling and loading';
     // The host's own stack overflows with another kind of error; the module's runs off the start of its memory.
     if (!(trap instanceof WebAssembly.RuntimeError) || /bounds/i.test(trap.message)) return 'it ran out of stack';
-    return wasm.panicked() ? 'it stopped the interpreter' : 'it ran out of memory';
+    return wasm.is_out_of_memory() ? 'it ran out of memory' : 'it stopped the interpreter';
   }
 
   /** A trapped instance is in no known state. The next call makes another, synchronously. */

@@ -1,5 +1,5 @@
 //! The exports of sandbox.wasm. The host writes a request at `reserve(length)`, calls `prepare`, then `run` if that
-//! asks for it, and reads the reply. After a trap it may call only `panicked`.
+//! asks for it, and reads the reply. After a trap it may call only `is_out_of_memory`.
 
 use crate::Sandbox;
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 /// How much an earlier evaluation's garbage may take from the memory of the next.
 const MAX_GARBAGE_BYTES: usize = 4 << 20;
 
+#[derive(Default)]
 struct Exchange {
     sandbox: Sandbox,
     request: Vec<u8>,
@@ -18,12 +19,13 @@ struct Exchange {
 
 thread_local! {
     static EXCHANGE: RefCell<Exchange> = {
-        std::panic::set_hook(Box::new(|_| PANICKED.store(true, Relaxed)));
-        RefCell::new(Exchange { sandbox: Sandbox::new(), request: Vec::new(), reply: Vec::new(), live_bytes: 0 })
+        // A request beyond the address space never reaches the allocator.
+        std::panic::set_hook(Box::new(|panic| {
+            ALLOCATOR.has_refused.fetch_or(panic.payload_as_str() == Some("capacity overflow"), Relaxed);
+        }));
+        RefCell::default()
     };
 }
-
-static PANICKED: AtomicBool = AtomicBool::new(false);
 
 #[unsafe(no_mangle)]
 extern "C" fn reserve(length: usize) -> *mut u8 {
@@ -34,6 +36,7 @@ extern "C" fn reserve(length: usize) -> *mut u8 {
             boa_gc::force_collect();
             exchange.live_bytes = ALLOCATOR.bytes.load(Relaxed);
         }
+        ALLOCATOR.has_refused.store(false, Relaxed);
         exchange.request.resize(length, 0);
         exchange.request.as_mut_ptr()
     })
@@ -59,10 +62,10 @@ extern "C" fn reply_length() -> usize {
     EXCHANGE.with_borrow(|exchange| exchange.reply.len())
 }
 
-/// Tells a fault of the interpreter from a failed allocation, which traps in the same way.
+/// Tells a failed allocation from a fault of the interpreter, which traps in the same way.
 #[unsafe(no_mangle)]
-extern "C" fn panicked() -> bool {
-    PANICKED.load(Relaxed)
+extern "C" fn is_out_of_memory() -> bool {
+    ALLOCATOR.has_refused.load(Relaxed)
 }
 
 /// boa links this for its `Math.random`, which is replaced by a seeded one.
@@ -73,16 +76,27 @@ extern "Rust" fn __getrandom_v03_custom(_: *mut u8, _: usize) -> Result<(), getr
 
 struct Counting {
     bytes: AtomicUsize,
+    has_refused: AtomicBool,
+}
+
+impl Counting {
+    fn note(&self, block: *mut u8, growth: usize) -> *mut u8 {
+        if block.is_null() {
+            self.has_refused.store(true, Relaxed);
+        } else {
+            self.bytes.fetch_add(growth, Relaxed);
+        }
+        block
+    }
 }
 
 #[global_allocator]
-static ALLOCATOR: Counting = Counting { bytes: AtomicUsize::new(0) };
+static ALLOCATOR: Counting = Counting { bytes: AtomicUsize::new(0), has_refused: AtomicBool::new(false) };
 
 // SAFETY: every call goes to the system's allocator unchanged.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        self.bytes.fetch_add(layout.size(), Relaxed);
-        unsafe { System.alloc(layout) }
+        self.note(unsafe { System.alloc(layout) }, layout.size())
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
@@ -91,7 +105,6 @@ unsafe impl GlobalAlloc for Counting {
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        self.bytes.fetch_add(size.wrapping_sub(layout.size()), Relaxed);
-        unsafe { System.realloc(block, layout, size) }
+        self.note(unsafe { System.realloc(block, layout, size) }, size.wrapping_sub(layout.size()))
     }
 }

@@ -12,8 +12,10 @@ mod program;
 mod reads;
 mod realm;
 mod result;
+mod shortcut;
 mod syntax;
 mod to_json;
+mod writes;
 
 use crate::language::Program;
 use crate::wire::{Compiled, Failure, Role};
@@ -21,6 +23,7 @@ use boa_engine::interner::Interner;
 use boa_gc::{Finalize, Gc, Trace};
 use program::Function;
 use realm::Realm;
+use shortcut::Shortcut;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
@@ -66,6 +69,10 @@ impl JavaScript {
                 empty.insert(Rc::new(RefCell::new(realm))).clone()
             }
         };
-        Ok(Rc::new(Function::new(realm, &code, role, Compiled { reads })?))
+        let shortcut = reads
+            .as_ref()
+            .filter(|_| harmless && shortcut::suits(&parsed.body, role != Role::Script))
+            .and_then(|reads| Shortcut::new(&code, reads, role != Role::Expression, &mut realm.borrow_mut().context));
+        Ok(Rc::new(Function::new(realm, code, shortcut, role, Compiled { reads })?))
     }
 }

@@ -1,44 +1,83 @@
-//! Evaluates a compiled program, and finds what it wrote.
+//! Evaluates a compiled program.
 
-use super::realm::{Given, Realm};
+use super::realm::Realm;
+use super::shortcut::Shortcut;
+use super::writes::{Writes, note_contents};
 use super::{failure, from_json, to_json};
 use crate::language::{Inputs, Program};
 use crate::wire::{Compiled, Failure, Role, Status};
-use boa_engine::property::PropertyKey;
-use boa_engine::{JsError, JsObject, JsResult, JsValue, Source, js_string};
-use std::cell::RefCell;
+use boa_engine::{Context, JsObject, JsResult, Source, js_string};
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 pub struct Function {
     realm: Rc<RefCell<Realm>>,
-    function: JsObject,
+    code: String,
+    /// Compiled when the shortcut first does not fit.
+    general: OnceCell<JsObject>,
+    shortcut: Option<Shortcut>,
     role: Role,
     compiled: Compiled,
 }
 
 impl Function {
-    pub fn new(realm: Rc<RefCell<Realm>>, code: &str, role: Role, compiled: Compiled) -> Result<Self, Failure> {
-        let function = {
-            let context = &mut realm.borrow_mut().context;
-            context.eval(Source::from_bytes(code)).and_then(|function| function.to_object(context))
-        };
-        let function = function.map_err(|error| Failure::Syntax { message: error.to_string(), line: 1, column: 1 })?;
-        Ok(Self { realm, function, role, compiled })
+    pub fn new(
+        realm: Rc<RefCell<Realm>>,
+        code: String,
+        shortcut: Option<Shortcut>,
+        role: Role,
+        compiled: Compiled,
+    ) -> Result<Self, Failure> {
+        let function = Self { realm, code, general: OnceCell::new(), shortcut, role, compiled };
+        if function.shortcut.is_none() {
+            let refused = function.general(&mut function.realm.borrow_mut().context).err();
+            refused.map_or(Ok(()), |error| Err(Failure::Syntax { message: error.to_string(), line: 1, column: 1 }))?;
+        }
+        Ok(function)
+    }
+
+    fn general(&self, context: &mut Context) -> JsResult<&JsObject> {
+        if let Some(function) = self.general.get() {
+            return Ok(function);
+        }
+        let function = context.eval(Source::from_bytes(&self.code))?.to_object(context)?;
+        Ok(self.general.get_or_init(|| function))
+    }
+
+    fn bind_globals(&self, realm: &mut Realm) -> JsResult<()> {
+        if self.role != Role::Expression && realm.is_frozen() {
+            note_contents(realm)?;
+        }
+        realm.bind_given();
+        self.general(&mut realm.context).map(drop)
     }
 
     fn evaluate(&self, realm: &mut Realm, body: &mut Vec<u8>) -> JsResult<Status> {
-        let value = realm.call(&self.function)?;
-        let wrote = self.role != Role::Expression && write_changes(realm, body)?;
-        let value = if self.role == Role::Script { JsValue::null() } else { value };
-        to_json::write(&js_string!("result").into(), value, body, &mut realm.context)?;
+        let shortcut = self.shortcut.as_ref().filter(|shortcut| shortcut.fits(&realm.given));
+        let value = if let Some(shortcut) = shortcut {
+            realm.parameters.call(shortcut, &realm.given, &mut realm.context)?
+        } else {
+            let function = self.general(&mut realm.context)?;
+            realm.call(function)?
+        };
+        let mut writes = Writes { body, any: false };
+        match (self.role, shortcut) {
+            (Role::Expression, _) => {}
+            (_, Some(_)) => writes.of_parameters(realm)?,
+            (_, None) => writes.of_globals(realm)?,
+        }
+        let wrote = writes.any;
+        if wrote {
+            body.extend_from_slice(br#"},"value":"#);
+        }
+        match self.role {
+            Role::Script => body.extend_from_slice(b"null"),
+            _ => to_json::write(&js_string!("result").into(), value, body, &mut realm.context)?,
+        }
         if wrote {
             body.push(b'}');
         }
         Ok(if wrote { Status::Wrote } else { Status::Done })
-    }
-
-    fn explain(&self, error: JsError, realm: &mut Realm) -> Failure {
-        failure::explain(error, &self.compiled, realm)
     }
 }
 
@@ -53,56 +92,16 @@ impl Program for Function {
         realm.admit(inputs);
         from_json::read_variables(inputs.variables, &mut realm.given, &mut realm.context)
             .map_err(|error| Failure::Thrown { message: format!("its variables cannot be read: {error}") })?;
-        if self.role != Role::Expression && realm.is_frozen() {
-            note_contents(realm).map_err(|error| self.explain(error, realm))?;
+        if self.shortcut.as_ref().is_some_and(|shortcut| shortcut.fits(&realm.given)) {
+            return Ok(());
         }
-        realm.bind_given();
-        Ok(())
+        self.bind_globals(realm).map_err(|error| failure::explain(error, &self.compiled, realm))
     }
 
     fn run(&self, body: &mut Vec<u8>) -> Result<Status, Failure> {
         let realm = &mut *self.realm.borrow_mut();
-        let outcome = self.evaluate(realm, body).map_err(|error| self.explain(error, realm));
+        let outcome = self.evaluate(realm, body).map_err(|error| failure::explain(error, &self.compiled, realm));
         realm.given.clear();
         outcome
     }
-}
-
-/// The request's own text would not do for the comparison: it may spell numbers and order keys differently.
-fn note_contents(realm: &mut Realm) -> JsResult<()> {
-    for given in realm.given.iter_mut().filter(|given| given.value.is_object()) {
-        to_json::write(&given.name, given.value.clone(), given.contents.insert(Vec::new()), &mut realm.context)?;
-    }
-    Ok(())
-}
-
-/// If any variable differs from what was given, appends `Effects` up to the place of its value.
-fn write_changes(realm: &mut Realm, body: &mut Vec<u8>) -> JsResult<bool> {
-    let Realm { context, given, .. } = realm;
-    let global = context.global_object();
-    let mut wrote = false;
-    for (index, name) in global.own_property_keys(context)?.into_iter().enumerate() {
-        let value = global.get(name.clone(), context)?;
-        // Properties keep their order, so the search is seldom needed.
-        let is_it = |given: &&Given| given.name == name;
-        let before = given.get(index).filter(is_it).or_else(|| given.iter().find(is_it));
-        let is_same = before.is_some_and(|before| before.contents.is_none() && before.value.strict_equals(&value));
-        if is_same || value.is_callable() || matches!(name, PropertyKey::Symbol(_)) {
-            continue;
-        }
-        let start = body.len();
-        body.extend_from_slice(if wrote { b"," } else { br#"{"writes":{"# });
-        to_json::write_name(&name, body);
-        let contents = body.len();
-        to_json::write(&name, value, body, context)?;
-        if before.and_then(|before| before.contents.as_deref()) == Some(&body[contents..]) {
-            body.truncate(start);
-        } else {
-            wrote = true;
-        }
-    }
-    if wrote {
-        body.extend_from_slice(br#"},"value":"#);
-    }
-    Ok(wrote)
 }

@@ -2,6 +2,7 @@
 
 use super::freeze::freeze_built_ins;
 use super::globals::{self, World};
+use super::shortcut::Parameters;
 use crate::language::Inputs;
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::context::{HostHooks, intrinsics::Intrinsics};
@@ -27,6 +28,7 @@ pub struct Realm {
     pub bpmn_error: JsObject,
     /// What was bound for this evaluation.
     pub given: Vec<Given>,
+    pub parameters: Parameters,
     /// Only a frozen realm has it, because harmless programs call nothing.
     rethrow: Option<JsObject>,
     global: JsObject<OrdinaryObject>,
@@ -83,6 +85,7 @@ impl Realm {
             rethrow = context.eval(Source::from_bytes(RETHROW))?.as_object();
         }
         Ok(Self {
+            parameters: Parameters::new(&context),
             context,
             bpmn_error,
             given: Vec::new(),

@@ -2,10 +2,14 @@
 
 use crate::wire::{Failure, Role};
 use boa_engine::ast::function::FunctionBody;
+use boa_engine::ast::operations::{lexically_declared_names, var_declared_names};
 use boa_engine::ast::scope::Scope;
 use boa_engine::ast::{Expression, Position, Statement, StatementListItem};
-use boa_engine::interner::Interner;
+use boa_engine::interner::{Interner, Sym};
 use boa_engine::parser::{Error, Parser, Source, lexer};
+
+pub const OPEN: &str = "(()=>{";
+pub const CLOSE: &str = "})";
 
 pub struct Parsed {
     /// An arrow function around the text, which starts on the second line.
@@ -16,9 +20,9 @@ pub struct Parsed {
 pub fn parse(role: Role, text: &str, interner: &mut Interner) -> Result<Parsed, Failure> {
     let is_object = role == Role::Expression && text.trim_start().starts_with('{');
     let code = if is_object {
-        format!("(()=>{{(\n{}\n)}})", text.trim_end().trim_end_matches(';'))
+        format!("{OPEN}(\n{}\n){CLOSE}", text.trim_end().trim_end_matches(';'))
     } else {
-        format!("(()=>{{\n{text}\n}})")
+        format!("{OPEN}\n{text}\n{CLOSE}")
     };
     let script = Parser::new(Source::from_bytes(&code)).parse_script(&Scope::new_global(), interner);
     let script = script.map_err(|error| locate(&error, text))?;
@@ -31,8 +35,17 @@ pub fn parse(role: Role, text: &str, interner: &mut Interner) -> Result<Parsed, 
     match body.filter(|body| !is_object || sole_parenthesized(body.statements()).is_some()) {
         None => Err(at_start("a bracket is closed that was not opened")),
         Some(body) if role == Role::Expression && body.statements().is_empty() => Err(at_start("it is empty")),
-        Some(body) => Ok(Parsed { body: body.clone(), code }),
+        Some(body) => match redeclared(body) {
+            Some(name) => Err(at_start(&format!("'{}' is declared twice", interner.resolve_expect(name)))),
+            None => Ok(Parsed { body: body.clone(), code }),
+        },
     }
+}
+
+/// boa makes this check for blocks, but not for the body of an arrow function.
+fn redeclared(body: &FunctionBody) -> Option<Sym> {
+    let mut declared = var_declared_names(body);
+    lexically_declared_names(body).into_iter().find(|name| !declared.insert(*name))
 }
 
 fn sole_parenthesized(items: &[StatementListItem]) -> Option<&Expression> {

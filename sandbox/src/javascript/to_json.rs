@@ -21,7 +21,10 @@ pub fn write(name: &PropertyKey, value: JsValue, json: &mut Vec<u8>, context: &m
 }
 
 pub fn write_name(name: &PropertyKey, json: &mut Vec<u8>) {
-    append(&text(name), json);
+    match name {
+        PropertyKey::String(name) => append_string(name, json),
+        index => append(&index.to_string(), json),
+    }
     json.push(b':');
 }
 
@@ -29,6 +32,13 @@ fn text(name: &PropertyKey) -> String {
     match name {
         PropertyKey::String(name) => name.to_std_string_lossy(),
         other => other.to_string(),
+    }
+}
+
+fn append_string(text: &JsString, json: &mut Vec<u8>) {
+    match text.as_str().as_latin1().filter(|bytes| bytes.is_ascii()).map(str::from_utf8) {
+        Some(Ok(ascii)) => append(&ascii, json),
+        _ => append(&text.to_std_string_lossy(), json),
     }
 }
 
@@ -61,7 +71,7 @@ impl Writer<'_> {
             JsVariant::Object(object) => self.object(&object)?,
             JsVariant::Null => self.json.extend_from_slice(b"null"),
             JsVariant::Boolean(value) => append(&value, self.json),
-            JsVariant::String(value) => append(&value.to_std_string_lossy(), self.json),
+            JsVariant::String(value) => append_string(&value, self.json),
             JsVariant::Integer32(value) => append(&value, self.json),
             JsVariant::Float64(value) if value.is_nan() => return Err(self.refusal("is NaN")),
             JsVariant::Float64(value) if value.is_infinite() => return Err(self.refusal("is Infinity")),

@@ -23,6 +23,7 @@ fn a_script_writes_what_it_assigns_or_changes() {
         ("Map = Number(1)", json!({"Map": 1})),
         ("console.log(order); console.table(i); NaN", json!({})),
         ("", json!({})),
+        ("var a; var a; function f() {} function f() {} { let a }", json!({})),
     ] {
         assert_eq!(client.writes(text, &variables), expected, "{text}");
     }
@@ -132,5 +133,40 @@ fn what_is_thrown_is_reported() {
         ("throw {get a() { throw this }}", thrown("it threw a value that cannot be described")),
     ] {
         assert_eq!(client.failure(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn the_outcome_is_the_same_whether_or_not_just_the_named_variables_are_sent() {
+    let mut client = Client::default();
+    for text in [
+        "a = a + b.c",
+        "a + (a = 5) + a + b.c",
+        "a + a++ + b.c",
+        "a += a++ * b.c",
+        "a = [a, a++, b]",
+        "a = b.c && a",
+        "a = !b ? 0 : a ?? a",
+        "a = [b, a]",
+        "a = `${b.c}${a}`",
+        "a = b?.c - a",
+        "b.c; a++",
+        "b = '5'; a; b++",
+        "b--; --a",
+        "b ||= a; a &&= b.c",
+        "a -= b.c * a",
+        "a < ++a ? b : 0",
+        "[a, b = a]",
+        "if (a) { b = 'x'; return a } a = 9",
+        "let c = a; { let a = 7; b = a } a = c + 1; var d",
+        "a = b.no.such",
+        "'use strict'; a = undefined; b",
+        "a = 0 / 0; b",
+    ] {
+        for role in [Role::Expression, Role::Script, Role::ScriptWithResult] {
+            let exact = client.run(role, text, &json!({"a": 1, "b": {"c": 2}}));
+            let more = client.run(role, text, &json!({"a": 1, "b": {"c": 2}, "other": 0}));
+            assert_eq!(exact, more, "{text}");
+        }
     }
 }

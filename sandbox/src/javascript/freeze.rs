@@ -5,7 +5,6 @@ use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_string};
 use std::collections::HashSet;
 
-#[expect(clippy::mutable_key_type, reason = "objects hash by their address")]
 pub fn freeze_built_ins(globals: &JsObject, context: &mut Context) -> JsResult<()> {
     let unnamed = unnamed_built_ins(context);
     let mut inherited = HashSet::from([globals.clone()]);

@@ -66,7 +66,8 @@ export const documentSource: Check<string | Uint8Array> = (value, name) => {
 
 export const deployOptions = fields({ inclusiveJoin: oneOf('conservative', 'standard') });
 export const startOptions = fields({ id: text, key, version: count, startEvent: text });
-export const message = fields({ message: text, key, variables: record, instanceId: text });
+export const message = fields({ message: text, key, variables: record, instanceId: text, id: text, ttl: duration });
+export const signal = fields({ signal: text, variables: record });
 export const settle = fields({ handlers: oneOf('await', 'ignore') });
 export const closeOptions = fields({ timeout: duration });
 export const instanceFilter = fields({ processId: text });

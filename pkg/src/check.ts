@@ -53,11 +53,12 @@ export function fields<T>(checks: { [K in keyof T]: Check<T[K]> }): Check<Partia
     const checked: Partial<T> = {};
     if (value === undefined) return checked;
     for (const [given, field] of Object.entries(record(value, name))) {
+      if (field === undefined) continue;
       if (!Object.hasOwn(checks, given)) {
         throw invalid(`${name}.${given} is unknown; expected one of ${Object.keys(checks).join(', ')}`);
       }
       const key = given as keyof T;
-      if (field !== undefined) checked[key] = checks[key](field, `${name}.${given}`);
+      checked[key] = checks[key](field, `${name}.${given}`);
     }
     return checked;
   };

@@ -1,7 +1,7 @@
 // The public calls: each checks its arguments and hands them on.
 import * as takes from './arguments.js';
-import { callable, count, text } from './check.js';
-import { after, duration } from './clock.js';
+import { callable, count, isRecord, text } from './check.js';
+import { duration, time } from './clock.js';
 import { EngineError, exceeded, invalid, messageOf } from './errors.js';
 import type { Identity } from './instances.js';
 import type { Runtime } from './runtime.js';
@@ -51,8 +51,14 @@ export function engineOf(runtime: Runtime): Engine {
     },
 
     publish(event) {
+      if (isRecord(event) && event.signal !== undefined) {
+        const { signal = '', variables } = takes.signal(event, 'event');
+        const json = link.encode(variables);
+        return loop.command((core) => core.broadcast(signal, json) as Receipt);
+      }
       const { variables, ...message } = takes.message(event, 'event');
       text(message.message, 'event.message');
+      if (message.ttl !== undefined) message.ttl = link.milliseconds(message.ttl, 'event.ttl');
       const json = link.encode(variables);
       return loop.command((core) => core.publish(message, json) as Receipt);
     },
@@ -91,14 +97,19 @@ export function engineOf(runtime: Runtime): Engine {
     },
 
     async advance(by, options) {
-      const span = duration(by, 'by');
+      duration(by, 'by');
       if (!clock.set) throw invalid("advance needs clock: 'manual'");
       await idle(options);
-      link.refuseIfClosed();
-      clock.set(after(clock.now(), span));
+      const end = time(clock.now() + link.milliseconds(by, 'by'), 'the time');
+      for (let due = -Infinity; due < end; ) {
+        due = Math.min(link.core.nextDue() ?? end, end);
+        clock.set(Math.max(due, clock.now()));
+        loop.resume(() => {});
+        await idle(options);
+      }
     },
 
-    tick: () => loop.command(() => {}),
+    tick: () => loop.command(() => link.woken()),
     idle,
     snapshot: () => JSON.parse(link.call((core) => core.snapshot())) as Snapshot,
 
@@ -109,7 +120,7 @@ export function engineOf(runtime: Runtime): Engine {
 
     async close(options) {
       const { timeout } = takes.closeOptions(options, 'options');
-      closing ??= runtime.close(timeout ? after(0, timeout) : 0);
+      closing ??= runtime.close(link.milliseconds(timeout ?? 0, 'options.timeout'));
       return { unfinishedJobs: await closing };
     },
 
@@ -119,7 +130,7 @@ export function engineOf(runtime: Runtime): Engine {
       return JSON.parse(await link.withSandbox(() => link.call((core) => core.evaluate(expression, json)))) as Json;
     },
 
-    stats: () => ({ ...(link.core.stats() as Stats), memoryBytes: link.core.memoryBytes() }),
+    stats: () => ({ ...(link.call<unknown>((core) => core.stats()) as Stats), memoryBytes: link.core.memoryBytes() }),
   };
 }
 

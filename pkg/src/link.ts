@@ -1,11 +1,12 @@
 // The way to one engine's core: it loads the core, lends it the sandbox and the time, and translates its errors.
-import type { TimeSource } from './clock.js';
+import { mismatch } from './check.js';
+import { DURATION, type TimeSource } from './clock.js';
 import { EngineError, type ErrorCode } from './errors.js';
 import { instantiate, type Core } from './generated/glue.js';
 import { loadFailure, type ModuleName } from './modules.js';
 import { Sandbox } from './sandbox.js';
 import type { Limits } from './types/options.js';
-import type { Diagnostic } from './types/values.js';
+import type { Diagnostic, Duration } from './types/values.js';
 import { encode } from './variables.js';
 
 export type { Core };
@@ -18,6 +19,8 @@ export class Link {
   #loaded?: { core: Core; limits: Limits };
   #sandbox?: Sandbox;
   #time = 0;
+  /** What a host's clock was last asked for. */
+  #wakeTime: number | null = null;
   #closed = false;
 
   constructor(load: (name: ModuleName) => Promise<WebAssembly.Module>, clock: TimeSource) {
@@ -37,15 +40,17 @@ export class Link {
     return (this.#loaded ?? this.#refuse()).limits;
   }
 
-  async open(options: object): Promise<void> {
+  async open(options: object, wake: () => void): Promise<void> {
     const module = await this.#load('engine');
     const host = {
       hasSandbox: () => this.#sandbox !== undefined,
       answer: (request: Uint8Array, fuel: number) => this.#sandbox?.answer(request, fuel >>> 0),
       entropy: () => Number(crypto.getRandomValues(new BigUint64Array(1))[0]! >> 11n),
+      wake,
     };
     try {
       const core = new (instantiate(module).Core)(options, host);
+      if (!this.#clock.set && !this.#clock.wakeAt) core.enableAlarm(host);
       this.#loaded = { core, limits: core.limits() as Limits };
     } catch (cause) {
       throw loadFailure('engine', cause);
@@ -55,6 +60,7 @@ export class Link {
   /** The core has a WebAssembly instance to itself, so dropping it frees all of its memory. */
   close(): void {
     this.#closed = true;
+    this.#loaded?.core.clearAlarm();
     this.#loaded = this.#sandbox = undefined;
   }
 
@@ -72,6 +78,26 @@ export class Link {
     } catch (thrown) {
       throw isRefusal(thrown) ? new EngineError(thrown.code, thrown.message, thrown) : thrown;
     }
+  }
+
+  /** Tells a host's clock of the earliest due time, if that has changed. */
+  requestWake(): void {
+    if (!this.#clock.wakeAt) return;
+    const due = this.#loaded?.core.nextDue() ?? null;
+    if (due !== this.#wakeTime) this.#clock.wakeAt((this.#wakeTime = due));
+  }
+
+  /** A wake-up is spent when it comes, even if it comes early. */
+  woken(): void {
+    this.core.clearAlarm();
+    if (this.#wakeTime !== null) this.#wakeTime = NaN;
+  }
+
+  /** How long a duration lasts if it begins now. */
+  milliseconds(duration: Duration, name: string): number {
+    const length = typeof duration === 'number' ? duration : this.call((core) => core.measure(duration));
+    if (length === undefined || length < 0) throw mismatch(name, DURATION, duration);
+    return Math.min(Math.round(length), Number.MAX_SAFE_INTEGER);
   }
 
   /** A restore sets the core's time, which a manual clock follows and any other overrules. */

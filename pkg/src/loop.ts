@@ -47,6 +47,12 @@ export class Loop {
     this.#allowance = Math.max(0, this.#budget);
   }
 
+  /** For a timer's callback, which is a new task. */
+  wake(action: () => void): void {
+    this.#allowance = BUDGET;
+    this.resume(action);
+  }
+
   enqueue(delivery: Delivery): void {
     this.#queue.push(delivery);
   }
@@ -103,11 +109,15 @@ export class Loop {
 
   /** Holds a timer for exactly as long as there is work. */
   #rest(): void {
+    try {
+      this.#link.requestWake();
+    } catch (error) {
+      this.#onError(error);
+    }
     if (this.#unfinished || this.#queue.length > 0) {
       this.#timer ??= setTimeout(() => {
         this.#timer = undefined;
-        this.#allowance = BUDGET;
-        this.resume(() => {});
+        this.wake(() => {});
       }, 0);
     } else if (this.#timer !== undefined) {
       clearTimeout(this.#timer);

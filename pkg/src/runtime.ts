@@ -49,7 +49,7 @@ export class Runtime {
   async open(): Promise<void> {
     this.link.refuseIfClosed();
     if (this.link.isOpen) return;
-    await this.link.open(this.#coreOptions);
+    await this.link.open(this.#coreOptions, () => this.loop.wake(() => this.link.woken()));
     this.listeners.announce();
   }
 

@@ -113,6 +113,27 @@ pub struct Message {
     pub variables: Variables,
     /// Looks in this instance alone.
     pub instance_id: Option<String>,
+    /// Makes a later message with the same id a duplicate, for its `ttl` and at least an hour.
+    pub id: Option<String>,
+    /// How many milliseconds it waits for a receiver; by default an hour.
+    pub ttl: Option<u64>,
+}
+
+/// A signal for everything that waits for it now.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Signal {
+    /// The signal's name in the model, or its id where it has none.
+    pub name: String,
+    /// The payload; each receiver gets its own copy.
+    pub variables: Variables,
+}
+
+impl Signal {
+    /// A signal with this name and no payload.
+    pub fn named(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
 }
 
 impl Message {
@@ -140,6 +161,12 @@ pub struct Receipt {
 pub enum Publication {
     /// A waiting instance took it.
     Delivered,
+    /// It made one or more instances.
+    Started,
+    /// It waits in the inbox.
+    Buffered,
+    /// A message with its id came before.
+    Duplicate,
     /// Nothing took it, and it is gone.
     Unheard,
 }

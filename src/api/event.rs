@@ -148,6 +148,15 @@ pub enum Detail {
         reason: Option<&'static str>,
     },
     #[non_exhaustive]
+    Sent {
+        name: String,
+        id: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        key: Option<String>,
+        variables: Variables,
+        receivers: usize,
+    },
+    #[non_exhaustive]
     Thrown {
         #[serde(skip_serializing_if = "Option::is_none")]
         name: Option<String>,

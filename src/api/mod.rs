@@ -10,7 +10,7 @@ mod wait;
 
 pub use command::{
     DeployOptions, Deployment, InclusiveJoin, JobError, Message, OnFault, Options, ProcessInfo, Publication, Receipt,
-    StartEventInfo, StartOptions, WaitFilter,
+    Signal, StartEventInfo, StartOptions, WaitFilter,
 };
 pub use error::{Diagnostic, Error, ErrorCode};
 pub use event::{Detail, Event, EventType};

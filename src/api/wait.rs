@@ -46,6 +46,15 @@ pub enum WaitKind {
         #[serde(skip_serializing_if = "Option::is_none")]
         key: Option<String>,
     },
+    /// A signal.
+    #[non_exhaustive]
+    Signal { name: String },
+    /// A time: that of a timer event, or of a failed job's next attempt.
+    #[non_exhaustive]
+    Timer { due: i64 },
+    /// A condition to turn true.
+    #[non_exhaustive]
+    Condition { expression: String },
     /// Tokens on the `missing` incoming flows.
     #[non_exhaustive]
     Join { arrived: Vec<String>, missing: Vec<String> },

@@ -1,6 +1,6 @@
 use super::Engine;
 use crate::api::{DeployOptions, Deployment, Error, ErrorCode, ProcessInfo, StartEventInfo};
-use crate::model::{self, Version};
+use crate::model::{self, Trigger, Version};
 use std::rc::Rc;
 
 impl Engine {
@@ -12,8 +12,21 @@ impl Engine {
             model::check_size(text.len(), &limits)?;
             let (document, warnings) = model::compile(text, options, &limits, &mut runtime.sandbox)?;
             let document = Rc::new(document);
-            let deploy = |process| describe(&runtime.registry.deploy(&document, process));
-            Ok(Deployment { processes: document.processes.iter().map(deploy).collect(), warnings })
+            let counters = runtime.state.counters;
+            let timers: Result<Vec<_>, _> =
+                document.processes.iter().map(|process| runtime.plan_timer_starts(process)).collect();
+            let timers = timers
+                .inspect_err(|_| runtime.state.counters = counters)
+                .map_err(|fault| Error::refusal(vec![*fault]))?;
+            let mut processes = Vec::new();
+            for (process, timers) in document.processes.iter().zip(timers) {
+                let version = runtime.registry.deploy(&document, process);
+                if Rc::ptr_eq(&version.document, &document) {
+                    runtime.open_starts(&version, timers);
+                }
+                processes.push(describe(&version));
+            }
+            Ok(Deployment { processes, warnings })
         })
     }
 
@@ -34,15 +47,35 @@ impl Engine {
                     format!("the instance '{}' runs on version {} of '{process_id}'", user.id, user.version.number);
                 return Err(Error::new(ErrorCode::InUse, message));
             }
+            let was_latest = runtime.registry.get(process_id, None).is_some_and(|latest| is_meant(latest));
             runtime.registry.remove(process_id, version);
+            match runtime.registry.get(process_id, None).cloned() {
+                None => runtime.close_starts(process_id),
+                Some(latest) if was_latest => {
+                    // A date that has passed had its turn when this version was first the latest.
+                    let mut timers = runtime.plan_timer_starts(&latest).unwrap_or_default();
+                    timers.retain(|(_, timer)| timer.due > runtime.now);
+                    runtime.open_starts(&latest, timers);
+                }
+                Some(_) => {}
+            }
             Ok(())
         })
     }
 }
 
 fn describe(version: &Version) -> ProcessInfo {
-    let describe_start =
-        |&node: &usize| StartEventInfo { id: version.nodes[node].place.id.to_string(), trigger: "none" };
+    let describe_start = |&node: &usize| {
+        let trigger = match version.nodes[node].triggers[..] {
+            [] => "none",
+            [Trigger::Message(_)] => "message",
+            [Trigger::Signal(_)] => "signal",
+            [Trigger::Timer(_)] => "timer",
+            [Trigger::Condition { .. }] => "condition",
+            _ => "multiple",
+        };
+        StartEventInfo { id: version.nodes[node].place.id.to_string(), trigger }
+    };
     ProcessInfo {
         id: version.id().to_string(),
         name: version.name.clone(),

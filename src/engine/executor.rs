@@ -3,7 +3,7 @@
 //! The futures sit in a `FuturesUnordered` that is polled directly. `LocalPool` would choose an order of its own, could
 //! not stop at a budget, and panics inside a caller's `block_on`.
 
-use super::track;
+use super::{settle::settle, track};
 use crate::ops::Runtime;
 use crate::state::TrackKey;
 use futures::future::{FutureExt, LocalBoxFuture, poll_fn};
@@ -72,7 +72,15 @@ impl Executor {
             let extra = std::mem::take(&mut runtime.effort)
                 .saturating_add(std::mem::take(&mut runtime.sandbox.burnt) / FUEL_PER_STEP);
             spent = spent.saturating_add(extra);
-            let Some(track) = (spent < budget).then(|| runtime.state.begin_turn()).flatten() else { return spent };
+            if spent >= budget {
+                return spent;
+            }
+            if runtime.fire_due_timer() {
+                settle(&mut runtime);
+                spent += 1;
+                continue;
+            }
+            let Some(track) = runtime.state.begin_turn() else { return spent };
             drop(runtime);
             self.grant(track);
             self.shared.runtime.borrow_mut().state.end_turn();

@@ -15,7 +15,13 @@ impl Engine {
                 return Err(Error::new(ErrorCode::AlreadyExists, format!("a live instance has the id '{id}'")));
             }
             let at = choose_start(&version, options.start_event.as_deref())?;
-            let start = Start { id: options.id.map(Rc::from), key: options.key.map(Rc::from), variables, at };
+            let start = Start {
+                id: options.id.map(Rc::from),
+                key: options.key.map(Rc::from),
+                variables,
+                at,
+                ..Start::default()
+            };
             let instance = runtime.start_instance(version, start);
             Ok(runtime.state.instances[instance].id.to_string())
         })

@@ -35,9 +35,14 @@ impl Engine {
         Self { executor: Executor::new(Runtime::new(options, sandbox, entropy)) }
     }
 
-    /// Sets the time, in milliseconds since 1970.
+    /// Sets the time, in milliseconds since 1970. Timers that are then due fire in the next [`Engine::run`].
     pub fn set_time(&mut self, now: i64) {
-        self.runtime_mut().now = now;
+        self.runtime_mut().set_time(now);
+    }
+
+    /// When the earliest timer is due. The host sets that time, or a later one, and runs.
+    pub fn next_due(&self) -> Option<i64> {
+        self.runtime().hub.next_due()
     }
 
     /// Chooses the types of event that reports hold. Others are not even built.
@@ -62,7 +67,7 @@ impl Engine {
             cancelled_jobs: std::mem::take(&mut runtime.outbox.cancelled_jobs),
             outcomes: std::mem::take(&mut runtime.outbox.outcomes),
             spent,
-            unfinished: !runtime.state.rotation.is_empty(),
+            unfinished: !runtime.state.rotation.is_empty() || runtime.has_due_timer(),
         }
     }
 

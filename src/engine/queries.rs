@@ -38,7 +38,7 @@ impl Engine {
         let state = &runtime.state;
         let waits = match &filter.instance_id {
             Some(id) => find_instance(&runtime, id).map(|instance| state.waits_in(instance)).unwrap_or_default(),
-            None => all_waits(&runtime),
+            None => runtime.state.all_waits(),
         };
         let is_meant = |&key: &WaitKey| {
             let wait = &state.waits[key];
@@ -52,17 +52,19 @@ impl Engine {
     /// The open jobs, oldest first. A [`Report`](crate::Report) offers each only once.
     pub fn jobs(&self) -> Vec<Job> {
         let runtime = self.runtime();
-        all_waits(&runtime).into_iter().filter_map(|wait| runtime.view_job(wait)).collect()
+        runtime.state.all_waits().into_iter().filter_map(|wait| runtime.view_job(wait)).collect()
     }
 
     /// Sizes of what the engine holds.
     pub fn stats(&self) -> Stats {
-        let state = &self.runtime().state;
+        let Runtime { state, hub, .. } = &*self.runtime();
         Stats {
             instances: state.instances.len(),
             tracks: state.tracks.len(),
             waits: state.waits.len(),
-            ..Stats::default()
+            timers: hub.timers.len(),
+            inbox: state.mail.inbox.len(),
+            dropped_messages: state.counters.dropped_messages,
         }
     }
 
@@ -80,12 +82,6 @@ impl Engine {
         runtime.state.counters = counters;
         outcome.map(|effects| effects.value).map_err(|failure| runtime.error_of(expression, &failure))
     }
-}
-
-fn all_waits(runtime: &Runtime) -> Vec<WaitKey> {
-    let mut waits: Vec<_> = runtime.state.waits.iter().map(|(key, wait)| (wait.number, key)).collect();
-    waits.sort_unstable();
-    waits.into_iter().map(|(_, key)| key).collect()
 }
 
 fn describe(instance: &Instance) -> InstanceInfo {

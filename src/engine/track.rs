@@ -55,7 +55,18 @@ fn advance(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
         match phase {
             Phase::Arriving if token.node.synchronization.is_some() && !join::arrive(runtime, token) => return Ok(()),
             Phase::Arriving | Phase::Admitted => runtime.enter(track),
-            Phase::Executing => {
+            Phase::Preparing => {
+                if !token.node.boundaries.is_empty() {
+                    runtime.arm(token.owner(), token.process, token.node.boundaries.iter().copied())?;
+                }
+                runtime.state.tracks[track].phase = Phase::Executing;
+                // A boundary event whose trigger is already there fires before the work begins.
+                if !token.node.boundaries.is_empty() {
+                    runtime.state.make_next(track);
+                    return Ok(());
+                }
+            }
+            Phase::Executing | Phase::Throwing => {
                 runtime.state.tracks[track].phase = match nodes::execute(runtime, token)? {
                     Progress::Done => Phase::Completing,
                     Progress::Waiting => Phase::Waiting,
@@ -63,6 +74,9 @@ fn advance(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
                 }
             }
             Phase::Completing => {
+                if !token.node.boundaries.is_empty() {
+                    runtime.close_waits(token.owner());
+                }
                 let record = &mut runtime.state.tracks[track];
                 record.phase = Phase::Leaving;
                 if !record.payload.is_empty() {

@@ -1,7 +1,7 @@
 use super::Engine;
 use crate::api::{Error, JobError, Variables};
-use crate::ops::{Runtime, Token};
-use crate::state::{Awaited, Owner, Phase, Resume, Wait, WaitKey};
+use crate::ops::{Arming, Runtime};
+use crate::state::{Awaited, Owner, Resume, Wait, WaitKey};
 
 impl Engine {
     /// Finishes a job or user task, or fires an awaited event.
@@ -57,15 +57,14 @@ fn accept(runtime: &mut Runtime, id: &str, verb: &str, fits: impl Fn(&Awaited) -
 fn try_again(runtime: &mut Runtime, incident: Wait) {
     let Awaited::Incident { resume, .. } = incident.awaited else { return };
     match (incident.owner, resume) {
-        (Owner::Track(track), Resume::Job { number, attempt }) => {
-            let version = runtime.version_of(incident.owner);
-            let token = Token { track, process: &version, node: &version.nodes[incident.node] };
-            match runtime.offer_job(token, Some((number, attempt))) {
-                Ok(()) => runtime.state.tracks[track].phase = Phase::Waiting,
-                Err(fault) => drop(runtime.fault(incident.owner, incident.node, fault, resume)),
-            }
+        (Owner::Track(track), Resume::Job { number, attempt }) => runtime.offer_again(track, number, attempt),
+        (owner, Resume::Arm { trigger }) => {
+            runtime.agenda.arming.push_back(Arming { owner, node: incident.node, trigger, again: false });
         }
         (Owner::Track(track), _) => runtime.state.make_ready(track),
-        (Owner::Scope(scope), _) => runtime.touch(scope),
+        (Owner::Scope(_), _) => {}
+    }
+    if let Owner::Scope(scope) = incident.owner {
+        runtime.touch(scope);
     }
 }

@@ -1,33 +1,62 @@
-use crate::state::{Roster, Subscription, WaitKey};
-use rustc_hash::FxHashMap;
+use super::{Lanes, Rank};
+use crate::state::{Envelope, Subscription, WaitKey};
 use std::rc::Rc;
 
-/// Message subscriptions by name and key, so that finding one does not depend on how many there are.
-#[derive(Default)]
-pub struct Broker(FxHashMap<(Rc<str>, Option<Rc<str>>), Roster<u64, WaitKey>>);
+/// What a message is looked for by.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Topic {
+    Name(Rc<str>),
+    /// The element at the end of a message flow.
+    Address(Rc<str>),
+}
 
-fn lanes(subscription: &Subscription) -> impl Iterator<Item = (Rc<str>, Option<Rc<str>>)> {
-    let keyed = subscription.key.clone().map(Some);
-    keyed.into_iter().chain((!subscription.has_own_key).then_some(None)).map(|key| (subscription.name.clone(), key))
+impl Topic {
+    pub fn of(message: &Envelope) -> Self {
+        message.address.clone().map_or_else(|| Self::Name(message.name.clone()), Self::Address)
+    }
+
+    /// Those that a receiver answers to.
+    pub fn all(name: &Rc<str>, address: Option<&Rc<str>>) -> impl Iterator<Item = Self> + use<> {
+        [Self::Name(name.clone())].into_iter().chain(address.cloned().map(Self::Address))
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Lane {
+    Key(Rc<str>),
+    /// Subscriptions that have their instance's key, and no expression of their own.
+    Inherited,
+    Keyless,
+}
+
+/// Message subscriptions by topic and key, so that finding one does not depend on how many there are.
+#[derive(Default)]
+pub struct Broker(Lanes<(Topic, Lane), Rank, WaitKey>);
+
+fn lanes(subscription: &Subscription, address: Option<&Rc<str>>) -> impl Iterator<Item = (Topic, Lane)> {
+    Topic::all(&subscription.name, address).flat_map(|topic| {
+        let inherited = (subscription.key.is_some() && !subscription.own_key).then(|| (topic.clone(), Lane::Inherited));
+        inherited.into_iter().chain([(topic, subscription.key.clone().map_or(Lane::Keyless, Lane::Key))])
+    })
 }
 
 impl Broker {
-    pub fn subscribe(&mut self, subscription: &Subscription, number: u64, wait: WaitKey) {
-        for lane in lanes(subscription) {
-            self.0.entry(lane).or_default().insert(number, wait);
-        }
+    pub fn subscribe(&mut self, subscription: &Subscription, address: Option<&Rc<str>>, rank: Rank, wait: WaitKey) {
+        lanes(subscription, address).for_each(|lane| self.0.insert(lane, rank.clone(), wait));
     }
 
-    pub fn unsubscribe(&mut self, subscription: &Subscription, number: u64) {
-        for lane in lanes(subscription) {
-            if self.0.get_mut(&lane).is_some_and(|queue| (queue.remove(&number), queue.is_empty()).1) {
-                self.0.remove(&lane);
+    pub fn unsubscribe(&mut self, subscription: &Subscription, address: Option<&Rc<str>>, rank: &Rank) {
+        lanes(subscription, address).for_each(|lane| self.0.remove(&lane, rank));
+    }
+
+    /// The first subscription that a message is for.
+    pub fn find(&self, message: &Envelope) -> Option<WaitKey> {
+        let first = |lanes: &[Lane]| self.0.first_of(lanes.iter().map(|lane| (Topic::of(message), lane.clone())));
+        match &message.key {
+            Some(key) => {
+                first(&[Lane::Key(key.clone())]).or_else(|| first(&[Lane::Keyless]).filter(|_| message.thrown))
             }
+            None => first(&[Lane::Inherited, Lane::Keyless]),
         }
-    }
-
-    /// The earliest subscription that a message with this name and key is for.
-    pub fn find(&self, name: Rc<str>, key: Option<Rc<str>>) -> Option<WaitKey> {
-        self.0.get(&(name, key))?.first()
     }
 }

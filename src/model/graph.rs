@@ -1,4 +1,4 @@
-use super::{ExpressionIx, NodeIx, Place, Program};
+use super::{ExpressionIx, KeyRule, NodeIx, Place, Program};
 use crate::api::DeployOptions;
 use crate::read;
 use rustc_hash::FxHashMap;
@@ -16,6 +16,7 @@ pub struct Process {
     /// One for each expression of the description.
     pub programs: Vec<Program>,
     pub body: Body,
+    pub key_rules: Vec<KeyRule>,
     pub node_ids: FxHashMap<Rc<str>, NodeIx>,
     pub flow_ids: FxHashMap<Rc<str>, FlowIx>,
 }
@@ -30,6 +31,13 @@ pub struct Node {
     pub synchronization: Option<Synchronization>,
     /// For each activation of a complex join, the incoming flows that it requires.
     pub required_flows: Vec<Vec<FlowIx>>,
+    pub boundaries: Vec<NodeIx>,
+    /// The activity of a boundary event, or the event-based gateway of an arm.
+    pub host: Option<NodeIx>,
+    /// Where a link throw event leads.
+    pub link: Option<NodeIx>,
+    /// The inside of a sub-process.
+    pub body: Body,
 }
 
 impl Deref for Node {
@@ -41,6 +49,26 @@ impl Deref for Node {
 }
 
 impl Node {
+    pub fn new(described: read::Node) -> Self {
+        Self {
+            described,
+            incoming: Vec::new(),
+            outgoing: Vec::new(),
+            default: None,
+            synchronization: None,
+            required_flows: Vec::new(),
+            boundaries: Vec::new(),
+            host: None,
+            link: None,
+            body: Body::default(),
+        }
+    }
+
+    /// A receive task or event-based gateway makes instances only where no flow leads to it.
+    pub fn is_instantiator(&self) -> bool {
+        self.instantiates && self.incoming.is_empty() && self.parent.is_none()
+    }
+
     /// Whether it is a join whose firing depends on tokens that have not arrived.
     pub fn watches_other_tokens(&self) -> bool {
         matches!(self.synchronization, Some(Synchronization::Inclusive | Synchronization::Complex))
@@ -66,9 +94,18 @@ pub struct Flow {
 /// How the inside of a process or sub-process begins.
 #[derive(Default)]
 pub struct Body {
+    /// In a process, also the receive tasks and gateway arms that make instances.
     pub start_events: Vec<NodeIx>,
     /// Where tokens begin when there is no start event: at each node without an incoming flow.
     pub implicit_starts: Vec<NodeIx>,
+    /// The start events of its event sub-processes.
+    pub handlers: Vec<NodeIx>,
+}
+
+impl Body {
+    pub fn starts(&self) -> &[NodeIx] {
+        if self.start_events.is_empty() { &self.implicit_starts } else { &self.start_events }
+    }
 }
 
 impl Process {
@@ -76,8 +113,20 @@ impl Process {
         &self.place.id
     }
 
+    /// The inside of a sub-process, or else of the process.
+    pub fn body_of(&self, container: Option<NodeIx>) -> &Body {
+        container.map_or(&self.body, |node| &self.nodes[node].body)
+    }
+
+    pub fn targets(&self, node: NodeIx) -> impl Iterator<Item = NodeIx> {
+        self.nodes[node].outgoing.iter().map(|&flow| self.flows[flow].target)
+    }
+
     /// The nodes that a token at `node` can get to next, conditions aside, each with the flow that leads there.
-    pub fn successors(&self, node: NodeIx) -> impl Iterator<Item = (NodeIx, Option<FlowIx>)> {
-        self.nodes[node].outgoing.iter().map(|&flow| (self.flows[flow].target, Some(flow)))
+    pub fn successors(&self, node: NodeIx, by_boundaries: bool) -> impl Iterator<Item = (NodeIx, Option<FlowIx>)> {
+        let node = &self.nodes[node];
+        let jumps = node.link.iter().chain(if by_boundaries { &node.boundaries[..] } else { &[] });
+        let flows = node.outgoing.iter().map(|&flow| (self.flows[flow].target, Some(flow)));
+        flows.chain(jumps.map(|&next| (next, None)))
     }
 }

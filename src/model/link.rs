@@ -1,7 +1,7 @@
 //! Resolves the references between flow elements.
 
 use super::graph::{Body, Flow, Node, Process, Synchronization};
-use super::{FlowIx, Kind, NodeIx, Place};
+use super::{FlowIx, Kind, NodeIx, Place, Trigger};
 use crate::api::DeployOptions;
 use crate::read::{self, Findings};
 use rustc_hash::FxHashMap;
@@ -15,6 +15,7 @@ pub fn link(described: read::Process, options: DeployOptions, findings: &mut Fin
         flows: Vec::with_capacity(described.flows.len()),
         programs: Vec::new(),
         body: Body::default(),
+        key_rules: described.key_rules,
         node_ids: FxHashMap::default(),
         flow_ids: FxHashMap::default(),
     };
@@ -22,14 +23,10 @@ pub fn link(described: read::Process, options: DeployOptions, findings: &mut Fin
         if is_new(&process, &described.place, findings) {
             process.node_ids.insert(described.place.id.clone(), process.nodes.len());
         }
-        process.nodes.push(Node {
-            described,
-            incoming: Vec::new(),
-            outgoing: Vec::new(),
-            default: None,
-            synchronization: None,
-            required_flows: Vec::new(),
-        });
+        process.nodes.push(Node::new(described));
+    }
+    for node in 0..process.nodes.len() {
+        attach(&mut process, node, findings);
     }
     for flow in described.flows {
         add_flow(&mut process, flow, findings);
@@ -51,6 +48,22 @@ fn is_new(process: &Process, place: &Place, findings: &mut Findings) -> bool {
     !taken
 }
 
+fn attach(process: &mut Process, index: NodeIx, findings: &mut Findings) {
+    let node = &process.nodes[index];
+    let Kind::BoundaryEvent { attached_to } = &node.kind else { return };
+    let can_host = |&host: &NodeIx| {
+        process.nodes[host].is_activity() && !matches!(process.nodes[host].kind, Kind::EventSubProcess)
+    };
+    let Some(host) = process.node_ids.get(attached_to.as_str()).copied().filter(can_host) else {
+        let message = format!("attachedToRef '{attached_to}' names no activity that can have boundary events");
+        return findings.error("UNKNOWN_REFERENCE", &node.place, message);
+    };
+    process.nodes[host].boundaries.push(index);
+    // Some editors write a boundary event inside the sub-process that it sits on.
+    process.nodes[index].described.parent = process.nodes[host].parent;
+    process.nodes[index].host = Some(host);
+}
+
 fn add_flow(process: &mut Process, flow: read::Flow, findings: &mut Findings) {
     let read::Flow { place, name, source, target, condition } = flow;
     let mut end = |attribute: &str, id: &str| {
@@ -70,6 +83,8 @@ fn add_flow(process: &mut Process, flow: read::Flow, findings: &mut Findings) {
         _ if from.parent != to.parent => Some("a sequence flow cannot cross the border of a sub-process"),
         (Kind::EndEvent, _) => Some("a sequence flow cannot leave an end event"),
         (_, Kind::StartEvent) => Some("a sequence flow cannot lead into a start event"),
+        (_, Kind::BoundaryEvent { .. }) => Some("a sequence flow cannot lead into a boundary event"),
+        (Kind::EventSubProcess, _) | (_, Kind::EventSubProcess) => Some("an event sub-process has no sequence flows"),
         _ => None,
     };
     if let Some(message) = fault {
@@ -118,9 +133,24 @@ fn synchronization(node: &Node) -> Option<Synchronization> {
 
 fn add_to_body(process: &mut Process, index: NodeIx) {
     let node = &process.nodes[index];
-    if matches!(node.kind, Kind::StartEvent) {
-        process.body.start_events.push(index);
-    } else if node.incoming.is_empty() {
-        process.body.implicit_starts.push(index);
+    let handler = node.parent.filter(|&parent| matches!(process.nodes[parent].kind, Kind::EventSubProcess));
+    let arms: Vec<_> = process.targets(index).filter(|_| matches!(node.kind, Kind::EventGateway { .. })).collect();
+    let (parent, is_start) = (node.parent, matches!(node.kind, Kind::StartEvent));
+    match node.kind {
+        Kind::StartEvent => body_mut(process, parent).start_events.push(index),
+        Kind::Catch if node.is_instantiator() => process.body.start_events.push(index),
+        Kind::EventGateway { .. } if node.is_instantiator() => process.body.start_events.extend(&arms),
+        Kind::BoundaryEvent { .. } | Kind::EventSubProcess => {}
+        Kind::Catch if matches!(node.triggers[..], [Trigger::Link(_)]) => {}
+        _ if node.incoming.is_empty() => body_mut(process, parent).implicit_starts.push(index),
+        _ => {}
     }
+    if let Some(handler) = handler.filter(|_| is_start) {
+        body_mut(process, process.nodes[handler].parent).handlers.push(index);
+    }
+    arms.into_iter().for_each(|arm| process.nodes[arm].host = Some(index));
+}
+
+fn body_mut(process: &mut Process, container: Option<NodeIx>) -> &mut Body {
+    container.map_or(&mut process.body, |node| &mut process.nodes[node].body)
 }

@@ -1,5 +1,6 @@
 //! Validates a description and compiles it into the immutable process graph that all instances share.
 
+pub mod calendar;
 mod evaluator;
 mod graph;
 mod link;
@@ -8,7 +9,10 @@ mod reads;
 mod registry;
 mod rules;
 
-pub use crate::read::{ExpressionIx, Kind, NodeIx, Place, Trigger, free_expression};
+pub use crate::read::{
+    Coded, ExpressionIx, KeyRule, Kind, MessageTrigger, NodeIx, Place, TimerForm, TimerTrigger, Trigger,
+    free_expression,
+};
 pub use evaluator::{Evaluator, Sandbox, describe};
 pub use graph::{FlowIx, Node, Process, Synchronization};
 pub use program::{Code, Program, ProgramBody};
@@ -55,6 +59,7 @@ pub fn compile(
         let mut linked = link::link(process, options, &mut findings);
         let ignored = rules::check(&mut linked, &mut findings);
         linked.programs = program::compile_all(expressions, &ignored, sandbox, &mut findings);
+        rules::check_compiled(&linked, &mut findings);
         processes.push(Rc::new(linked));
     }
     let Findings { mut errors, mut warnings } = findings;

@@ -12,6 +12,13 @@ pub struct Program {
     pub body: ProgramBody,
 }
 
+impl Program {
+    /// Its text, if that is its value.
+    pub fn literal(&self) -> Option<&Rc<str>> {
+        matches!(&self.body, ProgramBody::Constant(value) if value.is_string()).then_some(&self.text)
+    }
+}
+
 pub enum ProgramBody {
     Constant(Rc<Value>),
     Code(Rc<Code>),

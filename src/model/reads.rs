@@ -25,6 +25,17 @@ impl Reads {
         root
     }
 
+    /// Whether a change at `path` can change what is read: one of the two paths begins with the other.
+    pub fn overlaps(&self, path: &[String]) -> bool {
+        let mut at = self;
+        for segment in path {
+            let Self::Members(members) = at else { return true };
+            let Some(next) = members.get(segment) else { return false };
+            at = next;
+        }
+        true
+    }
+
     /// `value`, to be serialized without what is not read.
     pub fn part_of<'a>(&'a self, value: &'a Value) -> impl Serialize + 'a {
         Part(self, value)

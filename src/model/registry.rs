@@ -46,6 +46,10 @@ impl Registry {
         self.0.values().flat_map(BTreeMap::values)
     }
 
+    pub fn latest(&self) -> impl Iterator<Item = &Rc<Version>> {
+        self.0.values().filter_map(|versions| versions.values().next_back())
+    }
+
     /// Makes `process` the latest version, unless that already came from the same text and options.
     pub fn deploy(&mut self, document: &Rc<Document>, process: &Rc<Process>) -> Rc<Version> {
         let number = match self.get(process.id(), None) {

@@ -27,11 +27,14 @@ pub type Flows<'a> = Cow<'a, [FlowIx]>;
 pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Fault> {
     match &token.node.kind {
         Kind::Catch => events::catch::execute(runtime, token),
+        Kind::EndEvent | Kind::Throw => events::throw::execute(runtime, token),
+        Kind::BoundaryEvent { .. } => events::boundary::execute(runtime, token),
+        Kind::EventGateway { .. } => gateways::event_based::execute(runtime, token),
+        Kind::SubProcess | Kind::EventSubProcess => activities::sub_process::execute(runtime, token),
         Kind::UserTask => activities::user::execute(runtime, token),
         Kind::Job(_) => activities::job::execute(runtime, token),
         Kind::Script { script, result } => activities::script::execute(runtime, token, *script, result.as_ref()),
         Kind::StartEvent
-        | Kind::EndEvent
         | Kind::Pass
         | Kind::ExclusiveGateway
         | Kind::ParallelGateway

@@ -3,16 +3,13 @@
 use super::Runtime;
 use super::emit::plain;
 use crate::api::EventType;
-use crate::state::{Owner, ScopeKey, TrackKey};
+use crate::state::{Owner, TrackKey};
 
 impl Runtime {
-    /// Empties a scope. The track `culprit`, if there is one, ends as failed.
-    pub fn clear_scope(&mut self, scope: ScopeKey, culprit: Option<TrackKey>) {
-        self.cancel(Owner::Scope(scope), culprit);
-    }
-
-    /// Goes depth first with a stack of its own, so inner elements are cancelled before those around them.
-    fn cancel(&mut self, top: Owner, culprit: Option<TrackKey>) {
+    /// Ends a track, or empties a scope. The track `culprit`, if there is one, ends as failed.
+    ///
+    /// It goes depth first with a stack of its own, so inner elements are cancelled before those around them.
+    pub fn cancel(&mut self, top: Owner, culprit: Option<TrackKey>) {
         let mut stack = vec![top];
         while let Some(&current) = stack.last() {
             let within = match current {
@@ -30,14 +27,27 @@ impl Runtime {
                     let scope = &mut self.state.scopes[key];
                     scope.joins.clear();
                     scope.watching.clear();
-                }
-                Owner::Track(track) => {
-                    if self.state.tracks[track].has_entered() {
-                        self.emit(EventType::ElementCancelled, track, plain);
+                    if let Some(owner) = scope.owner.filter(|_| current != top) {
+                        self.state.remove_scope(owner);
                     }
-                    self.end_track(track, if culprit == Some(track) { "failed" } else { "cancelled" });
                 }
+                Owner::Track(track) => self.end_cancelled(track, culprit == Some(track)),
             }
         }
+    }
+
+    fn end_cancelled(&mut self, key: TrackKey, failed: bool) {
+        let track = &self.state.tracks[key];
+        let has_thrown = self.thrower == Some(key);
+        let is_at_end = || self.state.instances[track.instance].version.nodes[track.node].outgoing.is_empty();
+        let reason = match () {
+            () if failed => "failed",
+            () if has_thrown && is_at_end() => "ended",
+            () => "cancelled",
+        };
+        if track.has_entered() {
+            self.emit(if has_thrown { EventType::ElementCompleted } else { EventType::ElementCancelled }, key, plain);
+        }
+        self.end_track(key, reason);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Runtime;
 use crate::api::{Detail, EventType, Variables};
-use crate::state::{Awaited, InstanceKey, Owner, TrackKey};
+use crate::state::{InstanceKey, Owner, TrackKey};
 use serde_json::Value;
 
 type Path = Vec<String>;
@@ -14,7 +14,8 @@ impl Runtime {
             return;
         }
         let instance = self.state.instance_of(from);
-        let needs_paths = self.wants(EventType::VariablesChanged);
+        let needs_paths =
+            self.wants(EventType::VariablesChanged) || !self.state.instances[instance].watchers.is_empty();
         let (mut changed, mut paths) = (false, Vec::new());
         for (name, value) in writes.0 {
             let frame = match self.holder(from, &name) {
@@ -42,11 +43,7 @@ impl Runtime {
         self.emit_in(EventType::VariablesChanged, instance, |_| Detail::Changed {
             paths: paths.iter().map(|path| path.join(".")).collect(),
         });
-        for wait in self.state.instances[instance].watchers.values().map(|wait| &self.state.waits[wait]) {
-            if let (Awaited::Join, Owner::Scope(scope)) = (&wait.awaited, wait.owner) {
-                self.unsettled.push_back(scope);
-            }
-        }
+        self.alert_watchers(instance, paths);
     }
 }
 

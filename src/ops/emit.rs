@@ -39,6 +39,10 @@ impl Runtime {
         }
     }
 
+    pub fn emit_globally(&mut self, kind: EventType, detail: impl FnOnce() -> Detail) {
+        self.publish_event(kind, |_, event| event.detail = detail());
+    }
+
     pub fn emit_in(&mut self, kind: EventType, instance: InstanceKey, detail: impl FnOnce(&Self) -> Detail) {
         self.publish_event(kind, |runtime, event| {
             event.instance_id = Some(runtime.state.instances[instance].id.to_string());

@@ -1,8 +1,9 @@
-//! Throws BPMN errors.
+//! Errors and escalations climb from where they are thrown to the nearest event that catches them.
 
 use super::{Fault, Runtime};
 use crate::api::{Detail, ErrorCode, EventType, Variables};
-use crate::state::TrackKey;
+use crate::model::{Coded, Kind, NodeIx, Process, Trigger};
+use crate::state::{Owner, TrackKey};
 
 /// An error on its way to a catcher.
 pub struct Thrown {
@@ -13,11 +14,17 @@ pub struct Thrown {
     pub otherwise: ErrorCode,
 }
 
+/// Picks the triggers of one kind.
+type Sort = fn(&Trigger) -> Option<&Coded>;
+
 impl Runtime {
     /// Gives the fault if nothing catches it.
     pub fn throw_error(&mut self, track: TrackKey, error: Thrown) -> Result<(), Fault> {
-        let Thrown { code, message, variables: _, otherwise } = error;
-        self.emit(EventType::ErrorThrown, track, |_| Detail::Thrown { name: None, code: code.clone(), receivers: 0 });
+        let Thrown { code, message, variables, otherwise } = error;
+        let errors: Sort = |trigger| if let Trigger::Error(error) = trigger { Some(error) } else { None };
+        if self.throw(track, EventType::ErrorThrown, errors, code.as_deref(), variables) {
+            return Ok(());
+        }
         let (fault, message) = match code {
             Some(code) if message.is_empty() => {
                 (ErrorCode::UncaughtError, format!("nothing catches the error '{code}'"))
@@ -29,4 +36,48 @@ impl Runtime {
         let node = &self.state.instances[track.instance].version.nodes[track.node];
         Err(Box::new(node.place.diagnostic(fault.as_str(), message)))
     }
+
+    /// An escalation that nothing catches is no fault.
+    pub fn throw_escalation(&mut self, track: TrackKey, code: Option<&str>, variables: Variables) {
+        let escalations: Sort =
+            |trigger| if let Trigger::Escalation(escalation) = trigger { Some(escalation) } else { None };
+        self.throw(track, EventType::EscalationThrown, escalations, code, variables);
+    }
+
+    fn throw(&mut self, track: TrackKey, kind: EventType, sort: Sort, code: Option<&str>, payload: Variables) -> bool {
+        let catcher = self.find_catcher(track, sort, code);
+        self.emit(kind, track, |_| Detail::Thrown {
+            name: None,
+            code: code.map(String::from),
+            receivers: catcher.iter().len(),
+        });
+        catcher.inspect(|&(owner, event)| self.start_handler(owner, &self.version_of(owner), event, payload)).is_some()
+    }
+
+    /// On each level: the activity's boundary events, then the event sub-processes of the scope that it is in.
+    fn find_catcher(&self, from: TrackKey, sort: Sort, code: Option<&str>) -> Option<(Owner, NodeIx)> {
+        self.state.ancestry(Owner::Track(from)).find_map(|key| {
+            let track = &self.state.tracks[key];
+            let process = &self.state.instances[track.instance].version;
+            let node = &process.nodes[track.node];
+            let on_boundary = best_match(process, &node.boundaries, sort, code).map(|event| (Owner::Track(key), event));
+            // What an event sub-process throws is not for itself or its siblings.
+            let handlers = if matches!(node.kind, Kind::EventSubProcess) {
+                &[][..]
+            } else {
+                &process.body_of(node.parent).handlers
+            };
+            on_boundary
+                .or_else(|| best_match(process, handlers, sort, code).map(|event| (Owner::Scope(track.scope), event)))
+        })
+    }
+}
+
+/// The event with this very code, or else one that takes all.
+fn best_match(process: &Process, events: &[NodeIx], sort: Sort, code: Option<&str>) -> Option<NodeIx> {
+    let with = |code: Option<&str>| {
+        let has_code = |caught: &Coded| caught.code.map(|own| &*process.programs[own].text) == code;
+        events.iter().copied().find(|&event| process.nodes[event].triggers.iter().filter_map(sort).any(has_code))
+    };
+    with(code).or_else(|| with(None))
 }

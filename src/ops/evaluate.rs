@@ -89,13 +89,9 @@ impl Runtime {
 
     /// A name, type or key.
     pub fn evaluate_text<'a>(&mut self, program: &Program, vantage: impl Into<Vantage<'a>>) -> Result<Rc<str>, Fault> {
-        if let ProgramBody::Constant(_) = program.body {
-            return Ok(program.text.clone());
-        }
-        match &*self.evaluate(program, vantage)? {
-            Value::String(text) => Ok(text.as_str().into()),
-            Value::Number(number) => Ok(number.to_string().into()),
-            other => Err(wrong_kind(program, "text or a number", other)),
+        match program.literal() {
+            Some(text) => Ok(text.clone()),
+            None => as_text(program, &*self.evaluate(program, vantage)?),
         }
     }
 
@@ -113,6 +109,14 @@ impl Runtime {
             }
             _ => Error::new(ErrorCode::ExpressionFailed, message),
         }
+    }
+}
+
+pub fn as_text(program: &Program, value: &Value) -> Result<Rc<str>, Fault> {
+    match value {
+        Value::String(text) => Ok(text.as_str().into()),
+        Value::Number(number) => Ok(number.to_string().into()),
+        other => Err(wrong_kind(program, "text or a number", other)),
     }
 }
 

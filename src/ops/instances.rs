@@ -3,18 +3,23 @@
 use super::Runtime;
 use super::emit::plain;
 use crate::api::{Detail, Diagnostic, EventType, Outcome, Status, Variables};
-use crate::model::{NodeIx, Version};
-use crate::state::{Chain, Instance, InstanceKey, Scope, TrackKey, next};
-use std::{cell::Cell, rc::Rc};
+use crate::model::{Kind, NodeIx, Process, Version};
+use crate::state::{Chain, Instance, InstanceKey, Owner, Phase, Scope, ScopeKey, TrackKey, next};
+use std::rc::Rc;
 
 /// What a new instance begins with.
 #[derive(Default)]
 pub struct Start {
     pub id: Option<Rc<str>>,
     pub key: Option<Rc<str>>,
+    pub holds_key: bool,
     pub variables: Variables,
-    /// The start event; without one, tokens begin at each node that has no incoming flow.
+    /// Without it, tokens begin at each node that has no incoming flow.
     pub at: Option<NodeIx>,
+    /// The one of its triggers that has come. Without it, all count as come.
+    pub trigger: Option<usize>,
+    /// That of the instance which causes the start.
+    pub chain: Option<Rc<Chain>>,
 }
 
 impl Runtime {
@@ -29,8 +34,10 @@ impl Runtime {
                 number = next(&mut self.state.counters.instances);
             }
         });
-        let mut instance = Instance::new(id.clone(), number, version.clone(), self.new_chain());
-        (instance.key, instance.variables) = (start.key, start.variables);
+        let chain = start.chain.unwrap_or_else(|| self.new_chain());
+        let mut instance = Instance::new(id.clone(), number, version.clone(), chain);
+        (instance.key, instance.holds_key, instance.variables) = (start.key, start.holds_key, start.variables);
+        self.hub.starts.held_keys.extend(instance.held_key());
         let key = self.state.instances.insert(instance);
         let root = self.state.scopes.insert(Scope::new(key, None));
         self.state.instances[key].root = root;
@@ -39,28 +46,41 @@ impl Runtime {
             process_id: version.id().to_string(),
             parent_instance_id: None,
         });
-        for &node in start.at.as_ref().map_or(&version.body.implicit_starts[..], std::slice::from_ref) {
-            self.spawn(root, node, None);
+        match start.at {
+            Some(node) => self.begin_at(root, &version, node, start.trigger),
+            None => version.body.implicit_starts.iter().for_each(|&node| _ = self.spawn(root, node, None)),
         }
-        self.touch(root);
+        self.arm_scope(root, &version);
         key
     }
 
-    fn new_chain(&mut self) -> Rc<Chain> {
-        Rc::new(Chain { number: next(&mut self.state.counters.chains), steps: Cell::new(0) })
-    }
-
-    /// Something from outside has reached the instance, so its count of steps without a wait begins anew.
-    pub fn note_input(&mut self, instance: InstanceKey) {
-        if Rc::strong_count(&self.state.instances[instance].chain) == 1 {
-            self.state.instances[instance].chain.steps.set(0);
-        } else {
-            self.state.instances[instance].chain = self.new_chain();
+    /// Puts the first token where the start leaves it.
+    fn begin_at(&mut self, root: ScopeKey, process: &Process, index: NodeIx, trigger: Option<usize>) {
+        let node = &process.nodes[index];
+        let gathers = node.parallel_multiple && trigger.is_some();
+        if matches!(node.kind, Kind::StartEvent) && !gathers {
+            self.spawn(root, index, None);
+            return;
+        }
+        let track = self.add_token(root, node.host.unwrap_or(index), None);
+        self.enter(track);
+        self.state.tracks[track].phase = Phase::Waiting;
+        if let Some(gateway) =
+            node.host.filter(|&host| matches!(process.nodes[host].kind, Kind::EventGateway { parallel: true }))
+        {
+            for arm in process.targets(gateway).filter(|&arm| arm != index) {
+                self.arm_later(Owner::Track(track), process, arm, None, false);
+            }
+        }
+        match node.host {
+            _ if gathers => self.arm_later(Owner::Track(track), process, index, trigger, false),
+            Some(_) => self.choose_arm(track, process, index, Variables::default()),
+            None => self.resume(track, Variables::default()),
         }
     }
 
     pub fn complete_instance(&mut self, key: InstanceKey) {
-        self.clear_scope(self.state.instances[key].root, None);
+        self.cancel(Owner::Scope(self.state.instances[key].root), None);
         self.emit_in(EventType::InstanceCompleted, key, |runtime| Detail::Completed {
             variables: runtime.state.instances[key].variables.clone(),
         });
@@ -68,13 +88,13 @@ impl Runtime {
     }
 
     pub fn terminate_instance(&mut self, key: InstanceKey) {
-        self.clear_scope(self.state.instances[key].root, None);
+        self.cancel(Owner::Scope(self.state.instances[key].root), None);
         self.emit_in(EventType::InstanceTerminated, key, plain);
         self.remove_instance(key, Status::Terminated, None);
     }
 
     pub fn fail_instance(&mut self, key: InstanceKey, error: Diagnostic, culprit: Option<TrackKey>) {
-        self.clear_scope(self.state.instances[key].root, culprit);
+        self.cancel(Owner::Scope(self.state.instances[key].root), culprit);
         self.emit_in(EventType::InstanceFailed, key, |_| Detail::Failed { error: error.clone() });
         self.remove_instance(key, Status::Failed, Some(error));
     }
@@ -84,6 +104,11 @@ impl Runtime {
         debug_assert_eq!((instance.tracks, instance.passive_tracks), (0, 0));
         self.state.scopes.remove(instance.root);
         self.state.instance_ids.remove(&instance.id);
+        self.drop_mail_for(&instance.id);
+        if let Some(held) = instance.held_key() {
+            self.hub.starts.held_keys.remove(&held);
+            self.agenda.freed_keys.push_back((held.0, held.1, instance.chain));
+        }
         let (instance_id, variables) = (instance.id.to_string(), instance.variables);
         self.outbox.outcomes.push(Outcome { instance_id, status, variables, error });
     }
@@ -97,7 +122,7 @@ impl Runtime {
         }
         let waits = self.state.waits_in(key);
         // A join with an incident has said what is wrong, and `retry` may yet free it.
-        if waits.iter().all(|&wait| self.state.waits[wait].awaited.kind() != "incident") {
+        if waits.iter().all(|&wait| !self.state.waits[wait].awaited.is_incident()) {
             self.emit_in(EventType::InstanceStuck, key, |runtime| Detail::Stuck {
                 waits: waits.iter().map(|&wait| runtime.view_wait(wait)).collect(),
             });

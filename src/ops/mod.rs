@@ -1,29 +1,41 @@
 //! What nodes share: commit, arm, throw, cancel, reachability. Operations change records and queue work; they never
 //! run a node, so nothing here recurses.
 
+mod arm;
 mod cancel;
+mod chains;
 mod commit;
+mod conditions;
 mod emit;
 mod errors;
 mod evaluate;
 mod faults;
+mod fire;
+mod inbox;
 mod instances;
 mod jobs;
 mod messages;
 mod reach;
+mod scopes;
+mod signals;
+mod starts;
+mod timers;
 mod tracks;
 mod view;
 mod waits;
 
+pub use arm::Arming;
 pub use errors::Thrown;
 pub use evaluate::Vantage;
+pub use inbox::HOUR;
 pub use instances::Start;
+pub use messages::Route;
 pub use reach::Search;
 
 use crate::api::{Diagnostic, Event, Options, Outcome};
 use crate::hub::Hub;
 use crate::model::{Node, Process, Registry, Sandbox, Version};
-use crate::state::{Ids, InstanceKey, Owner, ScopeKey, State, TrackKey, WaitKey};
+use crate::state::{Chain, Ids, InstanceKey, Owner, ScopeKey, State, TrackKey, WaitKey};
 use std::{cell::OnceCell, collections::VecDeque, rc::Rc};
 
 /// Why a token cannot go on.
@@ -38,8 +50,9 @@ pub struct Runtime {
     pub hub: Hub,
     pub sandbox: Sandbox,
     pub outbox: Outbox,
-    /// Scopes whose joins or completion must be looked at before the next step. Empty between steps, so never saved.
-    pub unsettled: VecDeque<ScopeKey>,
+    pub agenda: Agenda,
+    /// The event that is throwing. If its own throw interrupts it, it still counts as completed.
+    pub thrower: Option<TrackKey>,
     /// Tracks that are gone, while their futures may not know it yet.
     pub retired: Vec<TrackKey>,
     /// Work beyond the plain step, such as searches, to be charged to the budget.
@@ -47,6 +60,21 @@ pub struct Runtime {
     pub ids: OnceCell<Ids>,
     /// Some hosts have entropy only while they serve a request, so the seed is drawn when first needed.
     pub entropy: Box<dyn Fn() -> u64>,
+}
+
+/// What a step or command has set off, to be settled before the next. Empty between steps, so never saved.
+#[derive(Default)]
+pub struct Agenda {
+    pub arming: VecDeque<Arming>,
+    /// New subscriptions, for which the inbox may have something.
+    pub subscriptions: Vec<WaitKey>,
+    pub conditions: Vec<WaitKey>,
+    /// The process, key and chain of instances that a message with that key had started, and that have ended.
+    pub freed_keys: VecDeque<(Rc<str>, Rc<str>, Rc<Chain>)>,
+    /// Scopes whose joins or completion must be looked at.
+    pub scopes: VecDeque<ScopeKey>,
+    /// Instances that may have become stuck.
+    pub stirred: Vec<InstanceKey>,
 }
 
 /// What the next report will hold.
@@ -84,7 +112,8 @@ impl Runtime {
             hub: Hub::default(),
             sandbox,
             outbox: Outbox::default(),
-            unsettled: VecDeque::new(),
+            agenda: Agenda::default(),
+            thrower: None,
             retired: Vec::new(),
             effort: 0,
             ids: OnceCell::new(),
@@ -107,8 +136,8 @@ impl Runtime {
     /// Notes that a token of the scope has moved or died.
     pub fn touch(&mut self, key: ScopeKey) {
         let scope = &self.state.scopes[key];
-        if (scope.tracks.is_empty() || !scope.watching.is_empty()) && self.unsettled.back() != Some(&key) {
-            self.unsettled.push_back(key);
+        if (scope.tracks.is_empty() || !scope.watching.is_empty()) && self.agenda.scopes.back() != Some(&key) {
+            self.agenda.scopes.push_back(key);
         }
     }
 }

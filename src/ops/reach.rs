@@ -97,7 +97,7 @@ impl<'a> Search<'a> {
         }
         while let Some(node) = pending.pop() {
             self.effort += 1;
-            for (next, flow) in self.process.successors(node) {
+            for (next, flow) in self.process.successors(node, true) {
                 if next == self.join {
                     flows.extend(flow);
                 } else if seen.insert(next) {
@@ -130,8 +130,7 @@ impl<'a> Search<'a> {
         let mut pending = VecDeque::from([start]);
         while let Some(node) = pending.pop_front() {
             self.effort += 1;
-            let _ = by_boundaries;
-            for (next, flow) in self.process.successors(node) {
+            for (next, flow) in self.process.successors(node, by_boundaries) {
                 match flow {
                     Some(flow) if next == self.join && wanted(flow) => {
                         let back = |&node: &NodeIx| came_from.get(&node).copied().filter(|_| node != start);

@@ -7,15 +7,25 @@ use crate::model::{FlowIx, NodeIx, Place, Process};
 use crate::state::{InstanceKey, Owner, Phase, ScopeKey, Track, TrackKey, next};
 
 impl Runtime {
-    /// Puts a new token before `node`.
+    /// Puts a new token before `node`, ready to move.
     pub fn spawn(&mut self, scope: ScopeKey, node: NodeIx, parent: Option<TrackKey>) -> TrackKey {
+        let track = self.add_token(scope, node, parent);
+        self.state.make_ready(track);
+        track
+    }
+
+    pub fn add_token(&mut self, scope: ScopeKey, node: NodeIx, parent: Option<TrackKey>) -> TrackKey {
+        self.add_descendant(scope, node, parent.map(|parent| self.state.tracks[parent].number))
+    }
+
+    /// The parent is given by its number, so it may have ended.
+    pub fn add_descendant(&mut self, scope: ScopeKey, node: NodeIx, parent: Option<u64>) -> TrackKey {
         let instance = self.state.scopes[scope].instance;
         let number = next(&mut self.state.instances[instance].tracks_made);
         let track = self.state.add_track(Track::new(instance, scope, number, node));
         self.emit(EventType::TrackStarted, track, |runtime| Detail::TrackStarted {
-            parent_track_id: parent.map(|parent| runtime.track_id(parent)),
+            parent_track_id: parent.map(|parent| runtime.state.instances[instance].track_id(parent)),
         });
-        self.state.make_ready(track);
         track
     }
 
@@ -29,7 +39,7 @@ impl Runtime {
     }
 
     pub fn enter(&mut self, track: TrackKey) {
-        self.state.tracks[track].phase = Phase::Executing;
+        self.state.tracks[track].phase = Phase::Preparing;
         self.emit(EventType::ElementEntered, track, plain);
     }
 
@@ -50,9 +60,11 @@ impl Runtime {
             self.reserve_tracks(instance, flows.len() as u64 - 1, &token.node.place)?;
         }
         self.emit(EventType::ElementCompleted, track, plain);
-        if flows.is_empty() {
+        if let Some(target) = token.node.link {
+            self.move_to(track, target, None);
+            self.state.make_ready(track);
+        } else if flows.is_empty() {
             self.end_track(track, "ended");
-            return Ok(());
         }
         let own = flows.iter().position(|&flow| process.flows[flow].target == node).unwrap_or(0);
         for (index, &flow) in flows.iter().enumerate() {
@@ -70,8 +82,12 @@ impl Runtime {
 
     pub fn take_flow(&mut self, track: TrackKey, process: &Process, flow: FlowIx) {
         self.emit_on_flow(EventType::FlowTaken, track, flow, plain);
+        self.move_to(track, process.flows[flow].target, Some(flow));
+    }
+
+    fn move_to(&mut self, track: TrackKey, node: NodeIx, via: Option<FlowIx>) {
         let record = &mut self.state.tracks[track];
-        (record.node, record.via, record.phase) = (process.flows[flow].target, Some(flow), Phase::Arriving);
+        (record.node, record.via, record.phase) = (node, via, Phase::Arriving);
         if !record.locals.is_empty() {
             record.locals = Variables::default();
         }

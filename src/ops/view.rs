@@ -3,12 +3,12 @@
 use super::Runtime;
 use crate::api::{self, Job, Variables, WaitKind};
 use crate::model::Kind;
-use crate::state::{Awaited, Owner, TrackKey, WaitKey};
+use crate::state::{Awaited, Owner, Timer, TrackKey, WaitKey};
 
 impl Runtime {
     pub fn track_id(&self, track: TrackKey) -> String {
         let track = &self.state.tracks[track];
-        format!("{}:{}", self.state.instances[track.instance].id, track.number)
+        self.state.instances[track.instance].track_id(track.number)
     }
 
     pub fn track_id_of(&self, owner: Owner) -> Option<String> {
@@ -38,6 +38,13 @@ impl Runtime {
             Awaited::Message(subscription) => WaitKind::Message {
                 name: subscription.name.to_string(),
                 key: subscription.key.as_deref().map(String::from),
+            },
+            Awaited::Signal(name) => WaitKind::Signal { name: name.to_string() },
+            Awaited::Timer(Timer { due, .. }) | Awaited::Backoff { due, .. } => WaitKind::Timer { due: *due },
+            Awaited::Condition { .. } => WaitKind::Condition {
+                expression: node
+                    .condition(wait.trigger)
+                    .map_or_else(String::new, |found| instance.version.programs[found.0].text.to_string()),
             },
             Awaited::Join => {
                 let join = match wait.owner {

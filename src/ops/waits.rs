@@ -2,13 +2,14 @@
 
 use super::Runtime;
 use crate::api::{Detail, EventType};
+use crate::hub::Rank;
 use crate::model::{NodeIx, Synchronization};
 use crate::state::{Awaited, Owner, Wait, WaitKey, next};
 
 impl Runtime {
     pub fn open_wait(&mut self, owner: Owner, node: NodeIx, awaited: Awaited) -> WaitKey {
         let number = next(&mut self.state.counters.waits);
-        self.reopen_wait(Wait { number, owner, node, awaited })
+        self.reopen_wait(Wait::new(number, owner, node, awaited))
     }
 
     /// Opens a wait that already has its number.
@@ -26,15 +27,21 @@ impl Runtime {
     pub fn index_wait(&mut self, key: WaitKey) {
         let wait = &self.state.waits[key];
         let instance = self.state.instance_of(wait.owner);
+        let rank = self.rank(wait);
         let instance = &mut self.state.instances[instance];
-        self.hub.register(key, wait);
+        self.hub.register(key, wait, rank, instance.version.nodes[wait.node].address.as_ref());
         match wait.awaited {
             Awaited::Job { .. } => self.outbox.jobs.push(key),
+            Awaited::Condition { .. } => instance.watchers.insert(wait.number, key),
             Awaited::Join if instance.version.nodes[wait.node].synchronization == Some(Synchronization::Complex) => {
                 instance.watchers.insert(wait.number, key);
             }
             _ => {}
         }
+    }
+
+    pub fn rank(&self, wait: &Wait) -> Rank {
+        Rank(wait.number, Box::default())
     }
 
     /// What it waited for has come.
@@ -50,6 +57,7 @@ impl Runtime {
     }
 
     pub fn close_waits(&mut self, owner: Owner) {
+        self.agenda.arming.retain(|arming| arming.owner != owner);
         while let Some(wait) = self.state.waits_of(owner).first() {
             self.cancel_wait(wait);
         }
@@ -61,7 +69,8 @@ impl Runtime {
         self.state.waits_of_mut(wait.owner).remove(&wait.number);
         self.state.wait_numbers.remove(&wait.number);
         self.state.instances[instance].watchers.remove(&wait.number);
-        self.hub.unregister(&wait);
+        let address = self.state.instances[instance].version.nodes[wait.node].address.as_ref();
+        self.hub.unregister(&wait, self.rank(&wait), address);
         self.emit_in(EventType::WaitClosed, instance, |runtime| Detail::WaitClosed {
             wait_id: runtime.ids().wait(wait.number),
             reason,

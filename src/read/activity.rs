@@ -1,7 +1,7 @@
+use super::context::{Context, flag};
 use super::expression::declared_language;
 use super::namespace::Namespace;
-use super::process::{Context, flag};
-use super::{Job, Kind, Node};
+use super::{Job, Kind, Node, Trigger, trigger};
 use bpmn_wasm_sandbox::wire::{Language, Role};
 
 pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
@@ -11,6 +11,13 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
         "userTask" => Kind::UserTask,
         "serviceTask" | "businessRuleTask" => service(context),
         "scriptTask" => script(context),
+        "sendTask" => send(context, node),
+        "receiveTask" => {
+            node.triggers.push(trigger::receive(context, element));
+            Kind::Catch
+        }
+        "subProcess" if flag(element, "triggeredByEvent") == Some(true) => Kind::EventSubProcess,
+        "subProcess" => Kind::SubProcess,
         other => return context.unsupported(element, &format!("<{other}>")),
     };
     let later = |name: &str| name.ends_with("LoopCharacteristics") || name.ends_with("putAssociation");
@@ -25,13 +32,26 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
     if flag(element, "isForCompensation") == Some(true) {
         context.unsupported(element, "isForCompensation");
     }
-    if element.attribute_in(Namespace::Bw, "retries").is_some() {
-        context.unsupported(element, "bw:retries");
-    }
 }
 
 fn job(context: &mut Context<'_, '_>, job_type: &str, headers: Vec<(String, String)>) -> Kind {
-    Kind::Job(Box::new(Job { job_type: context.literal(job_type), headers }))
+    let element = context.element;
+    let attempts = context.number(element, "bw:retries", element.attribute_in(Namespace::Bw, "retries"), 1);
+    Kind::Job(Box::new(Job { job_type: context.literal(job_type), headers, attempts: attempts.unwrap_or(1) }))
+}
+
+/// A send task that knows neither a message nor a receiver in the document leaves the sending to the host.
+fn send(context: &mut Context<'_, '_>, node: &mut Node) -> Kind {
+    let element = context.element;
+    trigger::send(context, element, node);
+    let on_flow =
+        context.definitions.message_flows(element).iter().any(|flow| flow.flow.attribute("messageRef").is_some());
+    let is_addressed = matches!(node.triggers.first(), Some(Trigger::Message(message)) if message.receiver.is_some());
+    if element.attribute("messageRef").is_some() || on_flow || is_addressed {
+        return Kind::Throw;
+    }
+    node.triggers.clear();
+    service(context)
 }
 
 fn service(context: &mut Context<'_, '_>) -> Kind {

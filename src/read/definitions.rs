@@ -1,21 +1,64 @@
+use super::is_executable;
 use super::namespace::Namespace;
 use super::xml::Element;
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 /// The document's elements by id, for those that refer to each other.
 pub struct Definitions<'a> {
     by_id: FxHashMap<&'a str, Element<'a>>,
+    processes: Vec<Element<'a>>,
+    /// By the ordinal of the element at either end.
+    message_flows: FxHashMap<usize, Vec<MessageFlow<'a>>>,
+    pub correlation_keys: Vec<Element<'a>>,
+    /// By the ordinal of a message: each correlation property that it carries, and the expression that finds it.
+    retrievals: FxHashMap<usize, Vec<(Element<'a>, Element<'a>)>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct MessageFlow<'a> {
+    pub flow: Element<'a>,
+    pub source: Element<'a>,
+    pub target: Element<'a>,
 }
 
 impl<'a> Definitions<'a> {
     pub fn index(root: Element<'a>) -> Self {
-        let mut by_id = FxHashMap::default();
+        let mut definitions = Self {
+            by_id: FxHashMap::default(),
+            processes: root.bpmn_children("process").collect(),
+            message_flows: FxHashMap::default(),
+            correlation_keys: Vec::new(),
+            retrievals: FxHashMap::default(),
+        };
         for element in root.descendants().filter(|element| element.namespace() == Namespace::Bpmn) {
             if let Some(id) = element.attribute("id") {
-                by_id.entry(id).or_insert(element);
+                definitions.by_id.entry(id).or_insert(element);
             }
         }
-        Self { by_id }
+        for part in root.bpmn_children("collaboration").flat_map(Element::descendants) {
+            match part.name() {
+                "correlationKey" => definitions.correlation_keys.push(part),
+                "messageFlow" => definitions.add_message_flow(part),
+                _ => {}
+            }
+        }
+        for property in root.bpmn_children("correlationProperty") {
+            for retrieval in property.bpmn_children("correlationPropertyRetrievalExpression") {
+                if let Some(message) = definitions.follow(retrieval, "messageRef") {
+                    definitions.retrievals.entry(message.ordinal()).or_default().push((property, retrieval));
+                }
+            }
+        }
+        definitions
+    }
+
+    fn add_message_flow(&mut self, flow: Element<'a>) {
+        if let (Some(source), Some(target)) = (self.follow(flow, "sourceRef"), self.follow(flow, "targetRef")) {
+            for end in [source, target] {
+                self.message_flows.entry(end.ordinal()).or_default().push(MessageFlow { flow, source, target });
+            }
+        }
     }
 
     /// References are qualified names, so they may carry a prefix that the id does not.
@@ -23,4 +66,39 @@ impl<'a> Definitions<'a> {
         let unprefixed = || self.by_id.get(reference.split_once(':')?.1);
         self.by_id.get(reference).or_else(unprefixed).copied()
     }
+
+    pub fn follow(&self, from: Element<'_>, attribute: &str) -> Option<Element<'a>> {
+        self.get(from.attribute(attribute)?)
+    }
+
+    /// The message flows that begin or end at an element.
+    pub fn message_flows(&self, end: Element<'_>) -> &[MessageFlow<'a>] {
+        self.message_flows.get(&end.ordinal()).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn retrievals(&self, message: Element<'_>) -> &[(Element<'a>, Element<'a>)] {
+        self.retrievals.get(&message.ordinal()).map_or(&[], Vec::as_slice)
+    }
+
+    /// How message flows name a flow node of a process that runs here.
+    pub fn address(&self, node: Element<'a>) -> Option<Rc<str>> {
+        self.message_flows(node).iter().find(|flow| flow.target == node)?;
+        let before = self.processes.partition_point(|process| process.ordinal() < node.ordinal());
+        let process = *self.processes.get(before.checked_sub(1)?)?;
+        let (process_id, id) = (process.attribute("id")?, node.attribute("id")?);
+        (process.contains(node) && is_executable(process)).then(|| format!("{process_id}/{id}").into())
+    }
+
+    /// An event's definitions, those that it only refers to included. A dangling reference stands for itself.
+    pub fn event_definitions(&self, event: Element<'a>) -> impl Iterator<Item = Element<'a>> {
+        let own = event.children().filter(|child| child.namespace() == Namespace::Bpmn);
+        own.filter_map(|child| match child.name() {
+            "eventDefinitionRef" => Some(self.get(child.text()).filter(is_definition).unwrap_or(child)),
+            _ => Some(child).filter(is_definition),
+        })
+    }
+}
+
+fn is_definition(element: &Element<'_>) -> bool {
+    element.name().ends_with("EventDefinition")
 }

@@ -17,6 +17,7 @@ pub struct Process {
     pub nodes: Vec<Node>,
     pub flows: Vec<Flow>,
     pub expressions: Vec<Expression>,
+    pub key_rules: Vec<KeyRule>,
 }
 
 /// An event, activity or gateway.
@@ -28,6 +29,14 @@ pub struct Node {
     pub parent: Option<NodeIx>,
     pub kind: Kind,
     pub triggers: Vec<Trigger>,
+    /// It fires when all its triggers have come, and not at the first.
+    pub parallel_multiple: bool,
+    /// As a boundary event, or as the start of an event sub-process, it cancels what it guards.
+    pub interrupting: bool,
+    /// A receive task or event-based gateway that makes instances.
+    pub instantiates: bool,
+    /// Set where a message flow leads to it.
+    pub address: Option<Rc<str>>,
     pub default_flow: Option<String>,
     /// Outgoing flows by id, in the order of their priority. The list may be stale.
     pub flow_order: Vec<String>,
@@ -38,7 +47,14 @@ pub enum Kind {
     EndEvent,
     /// An intermediate catch event or a receive task.
     Catch,
-    /// An activity or event that does nothing.
+    /// An intermediate throw event, or a send task with a message.
+    Throw,
+    BoundaryEvent {
+        attached_to: String,
+    },
+    SubProcess,
+    EventSubProcess,
+    /// An activity that does nothing.
     Pass,
     UserTask,
     Job(Box<Job>),
@@ -50,11 +66,16 @@ pub enum Kind {
     ParallelGateway,
     InclusiveGateway,
     ComplexGateway(Vec<Activation>),
+    EventGateway {
+        parallel: bool,
+    },
 }
 
 pub struct Job {
     pub job_type: ExpressionIx,
     pub headers: Vec<(String, String)>,
+    /// In all, before a failure goes to the model.
+    pub attempts: u32,
 }
 
 /// One way for a complex join to fire.
@@ -91,10 +112,75 @@ pub enum Form {
 /// What an event catches or throws.
 pub enum Trigger {
     Message(MessageTrigger),
+    /// By name.
+    Signal(ExpressionIx),
+    Timer(TimerTrigger),
+    Condition {
+        condition: ExpressionIx,
+        /// The paths that the author says it reads.
+        depends_on: Option<Vec<Vec<String>>>,
+    },
+    Error(Coded),
+    Escalation(Coded),
+    Link(String),
+    Terminate,
 }
 
 pub struct MessageTrigger {
     pub name: ExpressionIx,
-    /// The subscription's own key.
-    pub key: Option<ExpressionIx>,
+    /// The parts of the subscription's own key, if it has one.
+    pub key: Vec<ExpressionIx>,
+    /// The address of the receiver that a message flow from the thrower names.
+    pub receiver: Option<Rc<str>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct TimerTrigger {
+    pub form: TimerForm,
+    pub value: ExpressionIx,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimerForm {
+    Date,
+    Duration,
+    Cycle,
+}
+
+/// An error or escalation.
+pub struct Coded {
+    /// A catcher without one takes all.
+    pub code: Option<ExpressionIx>,
+}
+
+/// How a message that comes without a key gets one from its variables.
+#[derive(Clone)]
+pub struct KeyRule {
+    pub message: ExpressionIx,
+    pub parts: Vec<ExpressionIx>,
+}
+
+impl Node {
+    pub fn is_event(&self) -> bool {
+        self.tag.ends_with("Event")
+    }
+
+    /// The expression of a conditional trigger, and the paths that its author says it reads.
+    pub fn condition(&self, trigger: usize) -> Option<(ExpressionIx, Option<&[Vec<String>]>)> {
+        match self.triggers.get(trigger)? {
+            Trigger::Condition { condition, depends_on } => Some((*condition, depends_on.as_deref())),
+            _ => None,
+        }
+    }
+
+    pub fn is_activity(&self) -> bool {
+        !self.is_event() && !self.tag.ends_with("Gateway")
+    }
+}
+
+impl Trigger {
+    /// Whether catching it opens a wait. The others are looked for by whoever throws them.
+    pub fn is_awaited(&self) -> bool {
+        matches!(self, Self::Message(_) | Self::Signal(_) | Self::Timer(_) | Self::Condition { .. })
+    }
 }

@@ -1,41 +1,73 @@
-use super::namespace::Namespace;
-use super::process::Context;
-use super::xml::Element;
-use super::{Kind, MessageTrigger, Node, Trigger};
+//! Reads events, and knows which event definitions may stand at which position.
+
+use super::context::{Context, flag};
+use super::{Kind, Node, trigger};
 
 pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
     let element = context.element;
-    node.kind = match node.tag {
-        "startEvent" => Kind::StartEvent,
-        "endEvent" => Kind::EndEvent,
-        "intermediateCatchEvent" => Kind::Catch,
-        "intermediateThrowEvent" => Kind::Pass,
-        other => return context.unsupported(element, &format!("<{other}>")),
-    };
-    let is_definition = |child: &Element<'_>| {
-        let name = child.name();
-        child.namespace() == Namespace::Bpmn && (name.ends_with("EventDefinition") || name == "eventDefinitionRef")
-    };
-    for definition in element.children().filter(is_definition) {
-        if definition.name() == "messageEventDefinition" && matches!(node.kind, Kind::Catch) && node.triggers.is_empty()
-        {
-            node.triggers.push(message(context, definition));
-        } else {
-            context.unsupported(definition, &format!("<{}> on <{}>", definition.name(), node.tag));
-        }
+    let (kind, position, allowed) = position(context);
+    node.kind = kind;
+    node.interrupting = flag(element, "cancelActivity").or(flag(element, "isInterrupting")).unwrap_or(true);
+    let definitions: Vec<_> = context.definitions.event_definitions(element).collect();
+    for &definition in &definitions {
+        let Some(name) = definition.name().strip_suffix("EventDefinition") else {
+            let message = format!("eventDefinitionRef '{}' names no event definition", definition.text());
+            context.error("UNKNOWN_REFERENCE", definition, message);
+            continue;
+        };
+        let fault = match name {
+            "conditional" if position == PROCESS_START => {
+                "a process cannot start on a condition, because it has no variables yet: use an event sub-process"
+                    .into()
+            }
+            _ if !allowed.split(' ').any(|allowed| allowed == name) => {
+                format!("{position} cannot have a {name} definition")
+            }
+            "link" if definitions.len() > 1 => "a link event cannot have another definition".into(),
+            "error" | "cancel" if !node.interrupting => format!("an {name} event always interrupts"),
+            _ => {
+                trigger::read(context, name, definition, node);
+                continue;
+            }
+        };
+        context.error("INVALID_EVENT", definition, fault);
     }
-    if matches!(node.kind, Kind::Catch) && !element.children().any(|child| is_definition(&child)) {
-        context.error("INVALID_EVENT", element, "a catch event needs an event definition, or nothing can fire it");
+    let needs_trigger = position == HANDLER_START || matches!(node.kind, Kind::Catch | Kind::BoundaryEvent { .. });
+    if needs_trigger && definitions.is_empty() {
+        context.error(
+            "INVALID_EVENT",
+            element,
+            format!("{position} needs an event definition, or nothing can fire it"),
+        );
+    }
+    node.parallel_multiple = flag(element, "parallelMultiple") == Some(true) && node.triggers.len() > 1;
+    if node.parallel_multiple && !node.triggers.iter().all(|trigger| trigger.is_awaited()) {
+        let message = "a parallel multiple event can wait only for messages, signals, timers and conditions";
+        context.error("INVALID_EVENT", element, message);
     }
 }
 
-/// The message that `definition`, an event definition or a task, refers to.
-pub fn message<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger {
-    let message = context.referenced(definition, "messageRef", "message");
-    let declared = message.and_then(|message| message.attribute("name").or(message.attribute("id")));
-    let id = context.place.id.clone();
-    let name = context.literal(declared.unwrap_or(&id));
-    let key = context.element.attribute_in(Namespace::Bw, "correlationKey");
-    let key = key.map(|text| context.code(text, None, context.element.position()));
-    Trigger::Message(MessageTrigger { name, key })
+const PROCESS_START: &str = "the start event of a process";
+const HANDLER_START: &str = "the start event of an event sub-process";
+
+/// The event's kind, its position in words, and the definitions that it may have there.
+fn position(context: &Context<'_, '_>) -> (Kind, &'static str, &'static str) {
+    let Context { element, container, .. } = *context;
+    match element.name() {
+        "startEvent" if container.name() == "process" => (Kind::StartEvent, PROCESS_START, "message signal timer"),
+        "startEvent" if flag(container, "triggeredByEvent") == Some(true) => {
+            (Kind::StartEvent, HANDLER_START, "message signal timer conditional error escalation compensate")
+        }
+        "startEvent" => (Kind::StartEvent, "the start event of a sub-process", ""),
+        "endEvent" => (Kind::EndEvent, "an end event", "message signal error escalation terminate cancel compensate"),
+        "intermediateCatchEvent" => (Kind::Catch, "a catch event", "message signal timer conditional link"),
+        "intermediateThrowEvent" => (Kind::Throw, "a throw event", "message signal escalation link compensate"),
+        _ => {
+            let attached_to = element.attribute("attachedToRef").unwrap_or_default();
+            let attached_to =
+                context.definitions.get(attached_to).and_then(|host| host.attribute("id")).unwrap_or(attached_to);
+            let allowed = "message signal timer conditional error escalation cancel compensate";
+            (Kind::BoundaryEvent { attached_to: attached_to.into() }, "a boundary event", allowed)
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Decides which language a text is written in.
 
+use super::context::Context;
 use super::position::Position;
-use super::process::Context;
 use super::xml::Element;
 use super::{Expression, ExpressionIx, Form};
 use bpmn_wasm_sandbox::wire::{Language, Role, Source};
@@ -39,6 +39,16 @@ impl<'a> Context<'a, '_> {
             return self.literal(text);
         }
         self.program(text, Language::JavaScript, Role::Expression, position)
+    }
+
+    /// Text where bare words are a literal: a timer. It is computed where it names its language.
+    pub fn text(&mut self, text: &str, language: Option<&str>, position: Position) -> ExpressionIx {
+        let is_javascript =
+            |name: &str| !name.to_ascii_lowercase().contains("xpath") && declared_language(name).is_some();
+        if text.contains("${") || text.contains("#{") || text.starts_with('=') || language.is_some_and(is_javascript) {
+            return self.code(text, language, position);
+        }
+        self.add(text, position, Form::Literal(text.into()))
     }
 
     pub fn program(&mut self, text: &str, language: Language, role: Role, position: Position) -> ExpressionIx {

@@ -1,5 +1,5 @@
+use super::context::Context;
 use super::namespace::Namespace;
-use super::process::Context;
 use super::{Activation, Kind};
 
 pub fn read(context: &mut Context<'_, '_>) -> Kind {
@@ -8,10 +8,7 @@ pub fn read(context: &mut Context<'_, '_>) -> Kind {
         "parallelGateway" => Kind::ParallelGateway,
         "inclusiveGateway" => Kind::InclusiveGateway,
         "complexGateway" => Kind::ComplexGateway(activations(context)),
-        other => {
-            context.unsupported(context.element, &format!("<{other}>"));
-            Kind::Pass
-        }
+        _ => Kind::EventGateway { parallel: context.element.attribute("eventGatewayType") == Some("Parallel") },
     }
 }
 

@@ -1,6 +1,8 @@
 //! XML to a plain description of the document. Vendors' attributes and habits become neutral settings here.
 
 mod activity;
+mod context;
+mod correlation;
 mod decode;
 mod definitions;
 mod document;
@@ -11,6 +13,7 @@ mod gateway;
 mod namespace;
 mod position;
 mod process;
+mod trigger;
 mod xml;
 
 pub use decode::decode;
@@ -35,7 +38,7 @@ pub fn read(text: &str, limits: &Limits, findings: &mut Findings) -> Result<Vec<
     }
     let definitions = Definitions::index(root);
     let declared = || root.bpmn_children("process");
-    let executable = declared().filter(|process| process.attribute("isExecutable").is_none_or(is_true));
+    let executable = declared().filter(|process| is_executable(*process));
     let processes: Vec<_> =
         executable.map(|element| process::read(element, &definitions, limits.nesting, findings)).collect();
     if processes.is_empty() {
@@ -49,6 +52,10 @@ pub fn read(text: &str, limits: &Limits, findings: &mut Findings) -> Result<Vec<
         }
     }
     Ok(processes)
+}
+
+fn is_executable(process: xml::Element<'_>) -> bool {
+    process.attribute("isExecutable").is_none_or(is_true)
 }
 
 fn is_true(text: &str) -> bool {

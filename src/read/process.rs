@@ -1,9 +1,12 @@
 //! Walks a process and hands each flow element to the reader of its kind.
 
+use super::context::{Context, flag};
 use super::definitions::Definitions;
 use super::namespace::Namespace;
 use super::xml::Element;
-use super::{Expression, Findings, Flow, Kind, Node, NodeIx, Place, Process, activity, event, gateway, is_true};
+use super::{Findings, Flow, Kind, Node, NodeIx, Place, Process, activity, event, gateway};
+use crate::api::Error;
+use std::collections::VecDeque;
 
 const EVENTS: [&str; 5] =
     ["startEvent", "endEvent", "intermediateCatchEvent", "intermediateThrowEvent", "boundaryEvent"];
@@ -24,71 +27,33 @@ const ACTIVITIES: [&str; 12] = [
     "adHocSubProcess",
 ];
 
-/// What reading one flow element needs at hand.
-pub struct Context<'a, 'r> {
-    pub definitions: &'r Definitions<'a>,
-    pub findings: &'r mut Findings,
-    pub expressions: &'r mut Vec<Expression>,
-    pub element: Element<'a>,
-    pub place: Place,
-}
-
-impl<'a> Context<'a, '_> {
-    /// Reports an error at `within`, a part of the element being read.
-    pub fn error(&mut self, code: &str, within: Element<'_>, message: impl Into<String>) {
-        self.findings.error(code, &self.place.at(within.position()), message);
-    }
-
-    pub fn unsupported(&mut self, within: Element<'_>, what: &str) {
-        self.findings.unsupported(&self.place.at(within.position()), what);
-    }
-
-    /// The element of the kind `tag` that an attribute of `from` refers to.
-    pub fn referenced(&mut self, from: Element<'a>, attribute: &str, tag: &str) -> Option<Element<'a>> {
-        let reference = from.attribute(attribute)?;
-        let found = self.definitions.get(reference).filter(|found| found.name() == tag);
-        if found.is_none() {
-            self.error(
-                "UNKNOWN_REFERENCE",
-                from,
-                format!("{attribute} '{reference}' names no <{tag}> of this document"),
-            );
+pub fn read<'a>(root: Element<'a>, definitions: &Definitions<'a>, nesting: u32, findings: &mut Findings) -> Process {
+    let (mut nodes, mut flows, mut expressions, mut key_rules) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut containers = VecDeque::from([(root, None, 0)]);
+    while let Some((container, parent, depth)) = containers.pop_front() {
+        if depth > nesting {
+            findings.errors.push(*Place::of(container).fault(Error::limit("nesting", nesting)));
+            continue;
         }
-        found
-    }
-
-    /// A whole number of at least `least`.
-    pub fn number(&mut self, from: Element<'a>, name: &str, text: Option<&str>, least: u32) -> Option<u32> {
-        let text = text?;
-        let number = text.parse().ok().filter(|number| *number >= least);
-        if number.is_none() {
-            self.error(
-                "INVALID_ATTRIBUTE",
-                from,
-                format!("{name} must be a whole number from {least}, found '{text}'"),
-            );
-        }
-        number
-    }
-}
-
-pub fn flag(element: Element<'_>, name: &str) -> Option<bool> {
-    element.attribute(name).map(is_true)
-}
-
-pub fn read<'a>(root: Element<'a>, definitions: &Definitions<'a>, _nesting: u32, findings: &mut Findings) -> Process {
-    let (mut nodes, mut flows, mut expressions) = (Vec::new(), Vec::new(), Vec::new());
-    for element in root.children().filter(|child| child.namespace() == Namespace::Bpmn) {
-        let tag = EVENTS.iter().chain(&GATEWAYS).chain(&ACTIVITIES).find(|tag| **tag == element.name());
-        let place = Place::of(element);
-        let mut context = Context { definitions, findings, expressions: &mut expressions, element, place };
-        match tag {
-            Some(tag) => nodes.push(read_node(&mut context, tag, None)),
-            None if element.name() == "sequenceFlow" => flows.push(read_flow(&mut context)),
-            None => {}
+        for element in container.children().filter(|child| child.namespace() == Namespace::Bpmn) {
+            let tag = EVENTS.iter().chain(&GATEWAYS).chain(&ACTIVITIES).find(|tag| **tag == element.name());
+            let (expressions, key_rules, place) = (&mut expressions, &mut key_rules, Place::of(element));
+            let mut context =
+                Context { definitions, findings, expressions, key_rules, process: root, container, element, place };
+            match tag {
+                Some(tag) => {
+                    let node = read_node(&mut context, tag, parent);
+                    if matches!(node.kind, Kind::SubProcess | Kind::EventSubProcess) {
+                        containers.push_back((element, Some(nodes.len()), depth + 1));
+                    }
+                    nodes.push(node);
+                }
+                None if element.name() == "sequenceFlow" => flows.push(read_flow(&mut context)),
+                None => {}
+            }
         }
     }
-    Process { place: Place::of(root), name: label(root), nodes, flows, expressions }
+    Process { place: Place::of(root), name: label(root), nodes, flows, expressions, key_rules }
 }
 
 fn label(element: Element<'_>) -> Option<String> {
@@ -104,6 +69,10 @@ fn read_node(context: &mut Context<'_, '_>, tag: &'static str, parent: Option<No
         parent,
         kind: Kind::Pass,
         triggers: Vec::new(),
+        parallel_multiple: false,
+        interrupting: true,
+        instantiates: flag(element, "instantiate") == Some(true),
+        address: context.definitions.address(element),
         default_flow: element.attribute("default").map(String::from),
         flow_order: element.bpmn_children("outgoing").map(|flow| flow.text().into()).collect(),
     };

@@ -26,6 +26,12 @@ pub struct Element<'a> {
     index: usize,
 }
 
+impl PartialEq for Element<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
 impl Tree {
     pub fn root(&self) -> Element<'_> {
         Element { tree: self, index: 0 }
@@ -52,6 +58,10 @@ impl<'a> Element<'a> {
     /// Its place in document order.
     pub fn ordinal(self) -> usize {
         self.index
+    }
+
+    pub fn contains(self, other: Element<'_>) -> bool {
+        (self.index..self.record().end).contains(&other.index)
     }
 
     pub fn position(self) -> Position {

@@ -1,7 +1,7 @@
 //! Format 1. What a release has written must open in every later one: add fields only with a default.
 
-use crate::api::{DeployOptions, Diagnostic, Variables};
-use crate::state::{Counters, Phase, Resume};
+use crate::api::{DeployOptions, Variables};
+use crate::state::{Awaited, Counters, Envelope, Phase, Timer};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -19,7 +19,7 @@ pub struct Header {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Snapshot {
     pub format: u64,
     pub now: i64,
@@ -27,6 +27,12 @@ pub struct Snapshot {
     pub counters: Counters,
     pub documents: Vec<Document>,
     pub instances: Vec<Instance>,
+    pub timer_starts: Vec<TimerStart>,
+    pub inbox: Vec<(u64, Envelope)>,
+    /// Each with its number, and the time until which it is remembered.
+    pub message_ids: Vec<(u64, (Id, i64))>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub overdue: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,6 +53,8 @@ pub struct Instance {
     pub version: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub key: Option<Id>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub holds_key: bool,
     pub variables: Variables,
     pub tracks_made: u64,
     /// The chain's number, and its steps.
@@ -55,6 +63,8 @@ pub struct Instance {
     pub turn: Option<u64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub ready: Vec<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub throwers: Vec<u64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stuck: bool,
     /// The process first, and each scope before those within it.
@@ -104,29 +114,21 @@ pub struct Join {
 pub struct Wait {
     pub number: u64,
     pub node: Id,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub trigger: usize,
     #[serde(rename = "for")]
     pub awaited: Awaited,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gathered: Option<Box<Variables>>,
 }
 
+/// It belongs to the latest version of its process.
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum Awaited {
-    Job {
-        #[serde(rename = "type")]
-        job_type: Id,
-        attempt: u32,
-    },
-    User,
-    Message {
-        name: Id,
-        #[serde(default, skip_serializing_if = "is_default")]
-        key: Option<Id>,
-        #[serde(default, skip_serializing_if = "is_default")]
-        own_key: bool,
-    },
-    Join,
-    Incident {
-        error: Box<Diagnostic>,
-        resume: Resume,
-    },
+#[serde(deny_unknown_fields)]
+pub struct TimerStart {
+    pub number: u64,
+    pub process: Id,
+    pub node: Id,
+    pub trigger: usize,
+    pub timer: Timer,
 }

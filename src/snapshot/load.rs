@@ -5,8 +5,8 @@ use super::{Contents, damaged, require, verify};
 use crate::api::{Error, ErrorCode, Limits, parse_json};
 use crate::model::{self, FlowIx, NodeIx, Process, Registry, Sandbox, Version};
 use crate::state::{
-    Awaited, Chain, Ids, Instance, InstanceKey, Join, Owner, Phase, Scope, ScopeKey, State, Subscription, Track,
-    TrackKey, Wait,
+    Chain, Ids, Instance, InstanceKey, Join, Mail, Owner, Phase, Scope, ScopeKey, State, TimerStart, Track, TrackKey,
+    Wait,
 };
 use rustc_hash::FxHashMap;
 use std::{cell::Cell, rc::Rc};
@@ -21,7 +21,13 @@ pub fn load(text: &str, sandbox: &mut Sandbox) -> Result<Contents, Error> {
     let snapshot: format::Snapshot = parse_json(text.as_bytes()).map_err(|error| damaged(error.message))?;
     require(snapshot.now.unsigned_abs() <= Ids::MAX_EXACT, "its time is out of range")?;
     let registry = load_documents(snapshot.documents, sandbox)?;
-    let mut state = State { counters: snapshot.counters, ..State::default() };
+    let mail = Mail { inbox: snapshot.inbox.into_iter().collect(), ids: snapshot.message_ids.into_iter().collect() };
+    let mut state = State { counters: snapshot.counters, mail, overdue: snapshot.overdue, ..State::default() };
+    for format::TimerStart { number, process, node, trigger, timer } in snapshot.timer_starts {
+        let version = registry.find(&process, None).map_err(|error| damaged(error.message))?.clone();
+        let start = TimerStart { node: find_node(&version, &node)?, version, trigger, timer };
+        require(state.timer_starts.insert(number, start).is_none(), "two timer starts have one number")?;
+    }
     let mut chains = FxHashMap::default();
     for instance in snapshot.instances {
         let (number, steps) = instance.chain;
@@ -65,6 +71,7 @@ fn load_instance(
     let version = registry.find(&saved.process, Some(saved.version)).map_err(|error| damaged(error.message))?;
     let instance = state.instances.insert(Instance {
         key: saved.key,
+        holds_key: saved.holds_key,
         variables: saved.variables,
         tracks_made: saved.tracks_made,
         turn: saved.turn,
@@ -78,9 +85,15 @@ fn load_instance(
         require((index == 0) == scope.owner.is_none(), "a scope has the wrong owner")?;
         loader.scope(scope)?;
     }
-    let ready = saved.ready.iter().map(|&number| loader.known_track(number)).collect::<Result<_, _>>()?;
-    state.instances[instance].ready = ready;
+    let queue = |numbers: &[u64]| numbers.iter().map(|&number| loader.known_track(number)).collect::<Result<_, _>>();
+    let queues = (queue(&saved.ready)?, queue(&saved.throwers)?);
+    let instance = &mut state.instances[instance];
+    (instance.ready, instance.throwers) = queues;
     Ok(())
+}
+
+fn find_node(process: &Process, id: &str) -> Result<NodeIx, Error> {
+    process.node_ids.get(id).copied().ok_or_else(|| damaged(format!("its process has no flow node '{id}'")))
 }
 
 struct Loader<'a> {
@@ -91,10 +104,6 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn node(&self, id: &str) -> Result<NodeIx, Error> {
-        self.process.node_ids.get(id).copied().ok_or_else(|| damaged(format!("its process has no flow node '{id}'")))
-    }
-
     fn flow_into(&self, id: &str, node: NodeIx) -> Result<FlowIx, Error> {
         let flow = self.process.flow_ids.get(id).copied().filter(|&flow| self.process.flows[flow].target == node);
         flow.ok_or_else(|| damaged(format!("'{id}' is not an incoming flow of the node that it is named at")))
@@ -105,10 +114,17 @@ impl Loader<'_> {
     }
 
     fn scope(&mut self, saved: format::Scope) -> Result<(), Error> {
-        let owner = saved.owner.map(|number| self.known_track(number)).transpose()?;
-        let scope = self.state.scopes.insert(Scope::new(self.instance, owner));
-        require(owner.is_none(), "a scope has the wrong owner")?;
-        self.state.instances[self.instance].root = scope;
+        let scope = match saved.owner.map(|number| self.known_track(number)).transpose()? {
+            Some(owner) => {
+                require(self.state.tracks[owner].inner.is_none(), "a track has two scopes")?;
+                self.state.add_scope(owner)
+            }
+            None => {
+                let root = self.state.scopes.insert(Scope::new(self.instance, None));
+                self.state.instances[self.instance].root = root;
+                root
+            }
+        };
         saved.tracks.into_iter().try_for_each(|track| self.track(scope, track))?;
         saved.joins.into_iter().try_for_each(|join| self.join(scope, join))?;
         saved.waits.into_iter().try_for_each(|wait| self.wait(Owner::Scope(scope), wait))
@@ -116,7 +132,7 @@ impl Loader<'_> {
 
     fn track(&mut self, scope: ScopeKey, saved: format::Track) -> Result<(), Error> {
         require(!self.tracks.contains_key(&saved.number), "two tracks have one number")?;
-        let node = self.node(&saved.node)?;
+        let node = find_node(self.process, &saved.node)?;
         let track = self.state.add_track(Track {
             via: saved.via.map(|id| self.flow_into(&id, node)).transpose()?,
             phase: saved.phase,
@@ -130,7 +146,7 @@ impl Loader<'_> {
     }
 
     fn join(&mut self, scope: ScopeKey, saved: format::Join) -> Result<(), Error> {
-        let node = self.node(&saved.node)?;
+        let node = find_node(self.process, &saved.node)?;
         let mut join = Join::default();
         for number in saved.tracks {
             let key = self.known_track(number)?;
@@ -148,17 +164,9 @@ impl Loader<'_> {
 
     fn wait(&mut self, owner: Owner, saved: format::Wait) -> Result<(), Error> {
         require(!self.state.wait_numbers.contains_key(&saved.number), "two waits have one number")?;
-        let node = self.node(&saved.node)?;
-        let awaited = match saved.awaited {
-            format::Awaited::Job { job_type, attempt } => Awaited::Job { job_type, attempt },
-            format::Awaited::User => Awaited::User,
-            format::Awaited::Message { name, key, own_key } => {
-                Awaited::Message(Subscription { name, key, has_own_key: own_key })
-            }
-            format::Awaited::Join => Awaited::Join,
-            format::Awaited::Incident { error, resume } => Awaited::Incident { error, resume },
-        };
-        let key = self.state.add_wait(Wait { number: saved.number, owner, node, awaited });
+        let node = find_node(self.process, &saved.node)?;
+        let format::Wait { number, trigger, awaited, gathered, .. } = saved;
+        let key = self.state.add_wait(Wait { number, owner, node, trigger, awaited, gathered });
         if let Owner::Scope(scope) = owner
             && let Some(join) = self.state.scopes[scope].joins.get(&node)
         {

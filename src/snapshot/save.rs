@@ -1,14 +1,31 @@
 use super::format::{self, FORMAT, Id};
 use crate::model::{FlowIx, NodeIx, Process, Registry};
-use crate::state::{Awaited, InstanceKey, Roster, ScopeKey, State, TrackKey, WaitKey};
+use crate::state::{InstanceKey, Roster, ScopeKey, State, TrackKey, Wait, WaitKey};
 use indexmap::IndexMap;
 use std::rc::Rc;
 
 pub fn save(state: &State, registry: &Registry, now: i64, seed: Option<u64>) -> String {
     let mut instances: Vec<_> = state.instances.keys().map(|instance| save_instance(state, instance)).collect();
     instances.sort_unstable_by_key(|instance| instance.number);
-    let documents = save_documents(registry);
-    let snapshot = format::Snapshot { format: FORMAT, now, seed, counters: state.counters, documents, instances };
+    let timer_starts = state.timer_starts.iter().map(|(&number, start)| format::TimerStart {
+        number,
+        process: start.version.id().clone(),
+        node: start.version.nodes[start.node].place.id.clone(),
+        trigger: start.trigger,
+        timer: start.timer.clone(),
+    });
+    let snapshot = format::Snapshot {
+        format: FORMAT,
+        now,
+        seed,
+        counters: state.counters,
+        documents: save_documents(registry),
+        instances,
+        timer_starts: timer_starts.collect(),
+        inbox: state.mail.inbox.clone().into_iter().collect(),
+        message_ids: state.mail.ids.clone().into_iter().collect(),
+        overdue: state.overdue,
+    };
     serde_json::to_string(&snapshot).unwrap_or_default()
 }
 
@@ -31,11 +48,13 @@ fn save_instance(state: &State, key: InstanceKey) -> format::Instance {
         process: instance.version.id().clone(),
         version: instance.version.number,
         key: instance.key.clone(),
+        holds_key: instance.holds_key,
         variables: instance.variables.clone(),
         tracks_made: instance.tracks_made,
         chain: (instance.chain.number, instance.chain.steps.get()),
         turn: instance.turn,
         ready: saver.numbers(instance.ready.iter().copied()),
+        throwers: saver.numbers(instance.throwers.iter().copied()),
         stuck: instance.stuck,
         scopes: state.scopes_of(key).into_iter().map(|scope| saver.scope(scope)).collect(),
     }
@@ -92,18 +111,8 @@ impl Saver<'_> {
     }
 
     fn wait(&self, key: WaitKey) -> format::Wait {
-        let wait = &self.state.waits[key];
-        let awaited = match &wait.awaited {
-            Awaited::Job { job_type, attempt } => {
-                format::Awaited::Job { job_type: job_type.clone(), attempt: *attempt }
-            }
-            Awaited::User => format::Awaited::User,
-            Awaited::Message(own) => {
-                format::Awaited::Message { name: own.name.clone(), key: own.key.clone(), own_key: own.has_own_key }
-            }
-            Awaited::Join => format::Awaited::Join,
-            Awaited::Incident { error, resume } => format::Awaited::Incident { error: error.clone(), resume: *resume },
-        };
-        format::Wait { number: wait.number, node: self.node(wait.node), awaited }
+        let Wait { number, node, trigger, awaited, gathered, .. } = &self.state.waits[key];
+        let (awaited, gathered) = (awaited.clone(), gathered.clone());
+        format::Wait { number: *number, node: self.node(*node), trigger: *trigger, awaited, gathered }
     }
 }

@@ -2,13 +2,13 @@
 
 use super::require;
 use crate::api::Error;
-use crate::model::{Kind, Synchronization};
+use crate::model::{Kind, Node, Synchronization, Trigger};
 use crate::state::{Awaited, Counters, Ids, Owner, Phase, Resume, Scope, State, Track, TrackKey, Wait};
 use rustc_hash::FxHashSet;
 
 pub fn verify(state: &State) -> Result<(), Error> {
-    let Counters { instances, waits, evaluations, events, turns, chains } = state.counters;
-    let counts = [instances, waits, evaluations, events, turns, chains];
+    let Counters { instances, waits, evaluations, events, turns, chains, messages, dropped_messages } = state.counters;
+    let counts = [instances, waits, evaluations, events, turns, chains, messages, dropped_messages];
     require(counts.iter().all(|&count| count <= Ids::MAX_EXACT), "a counter is out of range")?;
     let mut queued = FxHashSet::default();
     for instance in state.instances.values() {
@@ -17,8 +17,10 @@ pub fn verify(state: &State) -> Result<(), Error> {
             && instance.turn.is_none_or(|turn| turn <= turns)
             && instance.tracks_made <= Ids::MAX_EXACT;
         require(is_counted, "an instance is ahead of the counters")?;
-        require(instance.turn.is_some() || instance.ready.is_empty(), "a ready instance has no turn")?;
-        require(instance.ready.iter().all(|&track| queued.insert(track)), "a track is ready twice")?;
+        for &track in instance.ready.iter().chain(&instance.throwers) {
+            let is_sound = instance.turn.is_some() && state.tracks[track].phase != Phase::Joining;
+            require(is_sound && queued.insert(track), "a track cannot be ready")?;
+        }
     }
     for scope in state.scopes.values() {
         verify_scope(state, scope, &mut queued)?;
@@ -26,18 +28,14 @@ pub fn verify(state: &State) -> Result<(), Error> {
     for (key, track) in &state.tracks {
         verify_track(state, track, queued.contains(&key))?;
     }
-    let mut numbers: FxHashSet<u64> = state.wait_numbers.keys().copied().collect();
-    for wait in state.waits.values() {
-        require(wait.number <= waits && fits(state, wait), "a wait does not fit its element")?;
-        if let Awaited::Incident { resume: Resume::Job { number, .. }, .. } = wait.awaited {
-            require(number <= waits && numbers.insert(number), "an incident names a wrong job")?;
-        }
-    }
-    Ok(())
+    verify_waits(state)?;
+    let is_sound = state.mail.inbox.keys().all(|number| *number <= messages && !state.mail.ids.contains_key(number));
+    require(is_sound && state.mail.ids.keys().all(|&number| number <= messages), "a message has a wrong number")
 }
 
 fn verify_scope(state: &State, scope: &Scope, queued: &mut FxHashSet<TrackKey>) -> Result<(), Error> {
-    require(!scope.tracks.is_empty(), "a scope has no token")?;
+    let has_incident = scope.waits.values().any(|wait| state.waits[wait].awaited.is_incident());
+    require(!scope.tracks.is_empty() || has_incident, "a scope has no token")?;
     for (&node, join) in &scope.joins {
         let (node, join) = (&state.instances[scope.instance].version.nodes[node], join.borrow());
         let may_be_owed = node.synchronization == Some(Synchronization::Complex);
@@ -50,34 +48,87 @@ fn verify_scope(state: &State, scope: &Scope, queued: &mut FxHashSet<TrackKey>) 
 
 /// Exactly one thing must be going to move the track.
 fn verify_track(state: &State, track: &Track, is_queued: bool) -> Result<(), Error> {
-    require(track.number <= state.instances[track.instance].tracks_made, "a track is ahead of its instance")?;
-    let own_waits = || track.waits.values().map(|wait| &state.waits[wait]).filter(|wait| wait.node == track.node);
-    let incidents = own_waits().filter(|wait| matches!(wait.awaited, Awaited::Incident { .. })).count();
-    let triggers = own_waits().count() - incidents;
-    let is_sound = match track.phase {
-        Phase::Waiting => !is_queued && incidents == 0 && triggers > 0,
-        Phase::Joining => {
-            let join = state.scopes[track.scope].joins.get(&track.node);
-            is_queued && track.waits.is_empty() && join.is_some()
+    let instance = &state.instances[track.instance];
+    let node = &instance.version.nodes[track.node];
+    require(track.number <= instance.tracks_made, "a track is ahead of its instance")?;
+    require(node.parent == state.container_of(track.scope), "a track is in the wrong scope")?;
+    let (mut parked, mut awaited, mut guards) = (0, 0, 0);
+    for wait in track.waits.values().map(|wait| &state.waits[wait]) {
+        match wait.awaited {
+            _ if node.boundaries.contains(&wait.node) => guards += 1,
+            Awaited::Incident { resume: Resume::Phase | Resume::Job { .. }, .. } => parked += 1,
+            _ => awaited += 1,
         }
-        _ => usize::from(is_queued) + incidents == 1 && triggers == 0,
+    }
+    let is_sound = match track.phase {
+        Phase::Waiting if track.inner.is_some() => {
+            !is_queued && parked + awaited == 0 && matches!(node.kind, Kind::SubProcess | Kind::EventSubProcess)
+        }
+        _ if track.inner.is_some() => false,
+        Phase::Waiting => {
+            !is_queued && parked == 0 && awaited > 0 && (awaited == 1 || !matches!(node.kind, Kind::Job(_)))
+        }
+        Phase::Joining => is_queued && track.waits.is_empty(),
+        phase => {
+            let may_be_guarded = matches!(phase, Phase::Executing | Phase::Throwing);
+            usize::from(is_queued) + parked == 1 && awaited == 0 && (guards == 0 || may_be_guarded)
+        }
     };
     require(is_sound, "a track is neither ready nor waiting")
 }
 
+fn verify_waits(state: &State) -> Result<(), Error> {
+    let mut numbers: FxHashSet<u64> = state.wait_numbers.keys().copied().collect();
+    let mut is_free = |number| number <= state.counters.waits && numbers.insert(number);
+    for wait in state.waits.values() {
+        require(wait.number <= state.counters.waits && fits(state, wait), "a wait does not fit its element")?;
+        if let Awaited::Incident { resume: Resume::Job { number, .. }, .. } | Awaited::Backoff { job: number, .. } =
+            wait.awaited
+        {
+            require(is_free(number), "a wait names a wrong job")?;
+        }
+    }
+    for (&number, start) in &state.timer_starts {
+        let is_timer = matches!(start.version.nodes[start.node].triggers.get(start.trigger), Some(Trigger::Timer(_)));
+        let is_sound = is_timer && start.version.body.start_events.contains(&start.node);
+        require(is_sound && is_free(number), "a timer start does not fit its element")?;
+    }
+    Ok(())
+}
+
 fn fits(state: &State, wait: &Wait) -> bool {
-    let node = &state.instances[state.instance_of(wait.owner)].version.nodes[wait.node];
+    let process = &state.instances[state.instance_of(wait.owner)].version;
+    let node = &process.nodes[wait.node];
     match (wait.owner, &wait.awaited) {
         (Owner::Scope(scope), Awaited::Join | Awaited::Incident { resume: Resume::Join, .. }) => {
             state.scopes[scope].joins.contains_key(&wait.node)
         }
-        (Owner::Track(track), awaited) if state.tracks[track].node == wait.node => matches!(
-            (awaited, &node.kind),
-            (Awaited::Job { .. } | Awaited::Incident { resume: Resume::Job { .. }, .. }, Kind::Job(_))
-                | (Awaited::User, Kind::UserTask)
-                | (Awaited::Message(_), Kind::Catch)
-                | (Awaited::Incident { resume: Resume::Phase, .. }, _)
-        ),
+        (Owner::Scope(scope), _) => {
+            process.body_of(state.container_of(scope)).handlers.contains(&wait.node) && is_trigger(node, wait)
+        }
+        (Owner::Track(track), awaited) if state.tracks[track].node == wait.node => match (awaited, &node.kind) {
+            (
+                Awaited::Job { .. } | Awaited::Backoff { .. } | Awaited::Incident { resume: Resume::Job { .. }, .. },
+                kind,
+            ) => {
+                matches!(kind, Kind::Job(_))
+            }
+            (Awaited::User, Kind::UserTask) | (Awaited::Incident { resume: Resume::Phase, .. }, _) => true,
+            (_, kind) => matches!(kind, Kind::Catch | Kind::StartEvent) && is_trigger(node, wait),
+        },
+        (Owner::Track(track), _) => node.host == Some(state.tracks[track].node) && is_trigger(node, wait),
+    }
+}
+
+fn is_trigger(node: &Node, wait: &Wait) -> bool {
+    match (&wait.awaited, node.triggers.get(wait.trigger)) {
+        (Awaited::Incident { resume: Resume::Arm { trigger }, .. }, _) => {
+            node.triggers.get(*trigger).is_some_and(Trigger::is_awaited)
+        }
+        (Awaited::Message(_), Some(Trigger::Message(_)))
+        | (Awaited::Signal(_), Some(Trigger::Signal(_)))
+        | (Awaited::Timer(_), Some(Trigger::Timer(_)))
+        | (Awaited::Condition { .. }, Some(Trigger::Condition { .. })) => true,
         _ => false,
     }
 }

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 /// How many of each thing the engine has made. They are saved, so that a restored run numbers things alike.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Counters {
     pub instances: u64,
     pub waits: u64,
@@ -10,6 +10,8 @@ pub struct Counters {
     pub events: u64,
     pub turns: u64,
     pub chains: u64,
+    pub messages: u64,
+    pub dropped_messages: u64,
 }
 
 pub fn next(counter: &mut u64) -> u64 {
@@ -40,8 +42,13 @@ impl Ids {
         format!("{}-w{number}", self.prefix)
     }
 
+    pub fn message(&self, number: u64) -> String {
+        format!("{}-m{number}", self.prefix)
+    }
+
     pub fn wait_number(&self, id: &str) -> Option<u64> {
-        id.strip_prefix(&self.prefix)?.strip_prefix("-w")?.parse().ok()
+        let digits = id.strip_prefix(&self.prefix)?.strip_prefix("-w")?;
+        digits.parse().ok().filter(|_| !digits.starts_with(['0', '+']))
     }
 
     pub fn evaluation_seed(&self, number: u64) -> u64 {

@@ -9,10 +9,14 @@ pub struct Instance {
     pub number: u64,
     pub version: Rc<Version>,
     pub key: Option<Rc<str>>,
+    /// A message with that key started it, so no other such message starts the process while it lives.
+    pub holds_key: bool,
     pub variables: Variables,
     pub root: ScopeKey,
     /// Tracks that can move, in the order of their turns. Keys of cancelled tracks are skipped when they come up.
     pub ready: VecDeque<TrackKey>,
+    /// Tracks about to throw a signal. They get a turn only when no other is ready.
+    pub throwers: VecDeque<TrackKey>,
     /// Its ticket in the rotation, if it is in there.
     pub turn: Option<u64>,
     pub tracks_made: u64,
@@ -33,15 +37,26 @@ pub struct Chain {
 }
 
 impl Instance {
+    pub fn track_id(&self, number: u64) -> String {
+        format!("{}:{number}", self.id)
+    }
+
+    /// Its process id and key, if it keeps other messages with that key from starting the process.
+    pub fn held_key(&self) -> Option<(Rc<str>, Rc<str>)> {
+        self.key.clone().filter(|_| self.holds_key).map(|key| (self.version.id().clone(), key))
+    }
+
     pub fn new(id: Rc<str>, number: u64, version: Rc<Version>, chain: Rc<Chain>) -> Self {
         Self {
             id,
             number,
             version,
             key: None,
+            holds_key: false,
             variables: Variables::default(),
             root: ScopeKey::default(),
             ready: VecDeque::new(),
+            throwers: VecDeque::new(),
             turn: None,
             tracks_made: 0,
             chain,

@@ -5,6 +5,7 @@
 mod counters;
 mod instance;
 mod join;
+mod mail;
 mod roster;
 mod schedule;
 mod scope;
@@ -14,15 +15,18 @@ mod wait;
 pub use counters::{Counters, Ids, next};
 pub use instance::{Chain, Instance};
 pub use join::{Join, Witness};
+pub use mail::{Envelope, Mail};
 pub use roster::Roster;
 pub use scope::Scope;
 pub use track::{Phase, Track};
-pub use wait::{Awaited, Owner, Resume, Subscription, Wait};
+pub use wait::{Awaited, Owner, Resume, Subscription, Timer, Wait};
 
 use crate::api::Variables;
+use crate::model::{NodeIx, Version};
 use rustc_hash::FxHashMap;
 use slotmap::{SlotMap, new_key_type};
-use std::{collections::VecDeque, rc::Rc};
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
 
 new_key_type! {
     pub struct InstanceKey;
@@ -42,6 +46,19 @@ pub struct State {
     /// The instances that have ready tracks, in the order of their turns.
     pub rotation: VecDeque<InstanceKey>,
     pub counters: Counters,
+    pub mail: Mail,
+    /// By a number that orders them among the waits.
+    pub timer_starts: BTreeMap<u64, TimerStart>,
+    /// The clock has passed a due time, so one timer fires even if its instance is busy.
+    pub overdue: bool,
+}
+
+/// The timer of a start event of a latest version.
+pub struct TimerStart {
+    pub version: Rc<Version>,
+    pub node: NodeIx,
+    pub trigger: usize,
+    pub timer: Timer,
 }
 
 impl State {
@@ -81,6 +98,11 @@ impl State {
         locals.chain([&self.instances[self.instance_of(from)].variables])
     }
 
+    /// The sub-process that a scope is an activation of.
+    pub fn container_of(&self, scope: ScopeKey) -> Option<NodeIx> {
+        self.scopes[scope].owner.map(|owner| self.tracks[owner].node)
+    }
+
     /// Every scope of an instance, each before those within it.
     pub fn scopes_of(&self, instance: InstanceKey) -> Vec<ScopeKey> {
         let mut scopes = vec![self.instances[instance].root];
@@ -103,12 +125,35 @@ impl State {
         waits
     }
 
+    /// Every wait of the engine, oldest first.
+    pub fn all_waits(&self) -> Vec<WaitKey> {
+        let mut waits: Vec<_> = self.waits.iter().map(|(key, wait)| (wait.number, key)).collect();
+        waits.sort_unstable();
+        waits.into_iter().map(|(_, key)| key).collect()
+    }
+
     pub fn add_track(&mut self, track: Track) -> TrackKey {
         let (instance, scope, number) = (track.instance, track.scope, track.number);
         let key = self.tracks.insert(track);
         self.scopes[scope].tracks.insert(number, key);
         self.instances[instance].tracks += 1;
         key
+    }
+
+    /// Gives a track its inner scope. From then on it only waits for the tokens in there.
+    pub fn add_scope(&mut self, owner: TrackKey) -> ScopeKey {
+        let instance = self.tracks[owner].instance;
+        let key = self.scopes.insert(Scope::new(instance, Some(owner)));
+        self.tracks[owner].inner = Some(key);
+        self.instances[instance].passive_tracks += 1;
+        key
+    }
+
+    /// Removes a track's inner scope, which must be empty.
+    pub fn remove_scope(&mut self, owner: TrackKey) -> Option<Scope> {
+        let scope = self.scopes.remove(self.tracks[owner].inner.take()?)?;
+        self.instances[scope.instance].passive_tracks -= 1;
+        Some(scope)
     }
 
     pub fn add_wait(&mut self, wait: Wait) -> WaitKey {

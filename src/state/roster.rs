@@ -41,6 +41,14 @@ impl<K: Ord, V: Copy> Roster<K, V> {
         self.values().next()
     }
 
+    pub fn first_entry(&self) -> Option<(&K, V)> {
+        match self {
+            Self::Empty => None,
+            Self::One(key, value) => Some((key, *value)),
+            Self::Many(entries) => entries.first_key_value().map(|(key, value)| (key, *value)),
+        }
+    }
+
     pub fn values(&self) -> impl DoubleEndedIterator<Item = V> {
         let (one, many) = self.parts();
         one.into_iter().chain(many.into_iter().flat_map(|entries| entries.values().copied()))

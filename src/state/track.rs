@@ -32,8 +32,12 @@ pub enum Phase {
     Joining,
     /// A join has fired with it as the survivor.
     Admitted,
-    /// It has entered, and does the node's work.
+    /// It has entered, and arms the node's boundary events.
+    Preparing,
+    /// It does the node's work.
     Executing,
+    /// It has let the other tracks go first, and throws.
+    Throwing,
     /// It awaits the node's trigger.
     Waiting,
     /// It commits.

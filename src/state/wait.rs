@@ -1,6 +1,7 @@
 use super::{ScopeKey, TrackKey};
-use crate::api::Diagnostic;
+use crate::api::{Diagnostic, Variables};
 use crate::model::NodeIx;
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 pub struct Wait {
@@ -9,7 +10,11 @@ pub struct Wait {
     pub owner: Owner,
     /// The element that waits.
     pub node: NodeIx,
+    /// Which of the element's triggers it is for.
+    pub trigger: usize,
     pub awaited: Awaited,
+    /// What the earlier triggers of a parallel multiple event brought.
+    pub gathered: Option<Box<Variables>>,
 }
 
 /// What a wait lives and dies with, and the place from which variables are read.
@@ -19,23 +24,58 @@ pub enum Owner {
     Scope(ScopeKey),
 }
 
+/// Saved as it is, so a change here is a change of the snapshot format.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Awaited {
-    Job { job_type: Rc<str>, attempt: u32 },
+    Job {
+        job_type: Rc<str>,
+        attempt: u32,
+    },
+    /// The pause before a failed job is offered again, under its old number.
+    Backoff {
+        due: i64,
+        job: u64,
+        attempt: u32,
+    },
     User,
     Message(Subscription),
+    Signal(Rc<str>),
+    Timer(Timer),
+    /// `held` is what it last gave; it fires when that turns true.
+    Condition {
+        held: bool,
+    },
     Join,
-    Incident { error: Box<Diagnostic>, resume: Resume },
+    Incident {
+        error: Box<Diagnostic>,
+        resume: Resume,
+    },
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Subscription {
     pub name: Rc<str>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<Rc<str>>,
     /// The key came from its own expression, and not from the instance.
-    pub has_own_key: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub own_key: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Timer {
+    pub armed: i64,
+    pub due: i64,
+    /// The text of its cycle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cycle: Option<Rc<str>>,
 }
 
 /// What `retry` does.
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub enum Resume {
     /// The track repeats its phase.
@@ -44,6 +84,14 @@ pub enum Resume {
     Job { number: u64, attempt: u32 },
     /// The join is checked again.
     Join,
+    /// The trigger is armed again.
+    Arm { trigger: usize },
+}
+
+impl Wait {
+    pub fn new(number: u64, owner: Owner, node: NodeIx, awaited: Awaited) -> Self {
+        Self { number, owner, node, trigger: 0, awaited, gathered: None }
+    }
 }
 
 impl Awaited {
@@ -52,8 +100,22 @@ impl Awaited {
             Self::Job { .. } => "job",
             Self::User => "user",
             Self::Message(_) => "message",
+            Self::Signal(_) => "signal",
+            Self::Timer(_) | Self::Backoff { .. } => "timer",
+            Self::Condition { .. } => "condition",
             Self::Join => "join",
             Self::Incident { .. } => "incident",
         }
+    }
+
+    pub fn due(&self) -> Option<i64> {
+        match *self {
+            Self::Timer(Timer { due, .. }) | Self::Backoff { due, .. } => Some(due),
+            _ => None,
+        }
+    }
+
+    pub fn is_incident(&self) -> bool {
+        matches!(self, Self::Incident { .. })
     }
 }

@@ -19,9 +19,17 @@ extern "C" {
 
     #[wasm_bindgen(method, catch)]
     fn entropy(this: &Host) -> Result<f64, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    fn wake(this: &Host) -> Result<(), JsValue>;
 }
 
 impl Host {
+    /// The host reports its own errors.
+    pub fn ring(&self) {
+        let _ = self.wake();
+    }
+
     pub fn seed(&self) -> u64 {
         self.entropy().unwrap_or_else(|_| js_sys::Math::random() * 2_f64.powi(53)) as u64
     }

@@ -3,13 +3,16 @@
 //! Typed structures cross with serde-wasm-bindgen. Whatever holds users' variables crosses as JSON text, which keeps
 //! a `__proto__` key as data and lets a whole report cross at once.
 
+mod alarm;
 mod convert;
 mod host;
 #[cfg(test)]
 mod tests;
 
-use crate::api::{JobError, Limits, Message, Options, Report};
+use crate::api::{JobError, Limits, Message, Options, Report, Signal};
 use crate::engine::Engine;
+use crate::model::calendar::Period;
+use alarm::Alarm;
 use convert::{from_js, thrown, to_js, to_json};
 use host::{Host, HostedSandbox};
 use std::rc::Rc;
@@ -23,6 +26,7 @@ pub struct Core {
     engine: Engine,
     limits: Limits,
     report: Report,
+    alarm: Option<Alarm>,
 }
 
 #[wasm_bindgen]
@@ -32,7 +36,7 @@ impl Core {
         let (options, host): (Options, _) = (from_js(options)?, Rc::new(host));
         let limits = options.limits;
         let engine = Engine::hosted(options, Box::new(HostedSandbox(host.clone())), Box::new(move || host.seed()));
-        Ok(Self { engine, limits, report: Report::default() })
+        Ok(Self { engine, limits, report: Report::default(), alarm: None })
     }
 
     #[wasm_bindgen(js_name = setTime)]
@@ -42,6 +46,29 @@ impl Core {
 
     pub fn now(&self) -> f64 {
         self.engine.now() as f64
+    }
+
+    #[wasm_bindgen(js_name = nextDue)]
+    pub fn next_due(&self) -> Option<f64> {
+        self.engine.next_due().map(|due| due as f64)
+    }
+
+    /// From now on, each `run` has the host woken at the earliest due time.
+    #[wasm_bindgen(js_name = enableAlarm)]
+    pub fn enable_alarm(&mut self, host: Host) {
+        self.alarm = Some(Alarm::new(Rc::new(host)));
+    }
+
+    /// For when the alarm has rung, and before the engine is dropped.
+    #[wasm_bindgen(js_name = clearAlarm)]
+    pub fn clear_alarm(&mut self) {
+        self.alarm.iter_mut().for_each(|alarm| alarm.set(None, 0));
+    }
+
+    /// How many milliseconds an ISO 8601 duration lasts if it begins now.
+    pub fn measure(&self, duration: &str) -> Option<f64> {
+        let now = self.engine.now();
+        Some((Period::parse(duration)?.after(now, 1)? - now) as f64)
     }
 
     /// `types` is a list of names, or undefined for all.
@@ -56,6 +83,9 @@ impl Core {
     /// Returns what is left of the budget, or -1 if work is.
     pub fn run(&mut self, budget: u32) -> i32 {
         self.report = self.engine.run(budget);
+        if let Some(alarm) = &mut self.alarm {
+            alarm.set(self.engine.next_due(), self.engine.now());
+        }
         if self.report.unfinished { -1 } else { budget.saturating_sub(self.report.spent) as i32 }
     }
 
@@ -86,6 +116,10 @@ impl Core {
     pub fn publish(&mut self, message: JsValue, variables: Option<String>) -> Answer<JsValue> {
         let message = Message { variables: convert::variables(variables)?, ..from_js(message)? };
         to_js(&self.engine.publish(message).map_err(thrown)?)
+    }
+
+    pub fn broadcast(&mut self, name: String, variables: Option<String>) -> Answer<JsValue> {
+        to_js(&self.engine.broadcast(Signal { name, variables: convert::variables(variables)? }).map_err(thrown)?)
     }
 
     pub fn complete(&mut self, wait_id: &str, variables: Option<String>) -> Answer<()> {

@@ -14,12 +14,12 @@ fn the_first_true_condition_wins_and_the_default_only_if_none_is() {
 fn outgoing_children_give_the_order_even_when_stale() {
     let model =
         "start:s -> xor:g xml(<outgoing>gone</outgoing><outgoing>g-b</outgoing>) -[true]-> end:a; g -[true]-> end:b";
-    scenario(model, |run| drop(run.start(json!({})).ran("s g b")));
+    scenario(model, |run| _ = run.start(json!({})).ran("s g b"));
 }
 
 #[test]
 fn no_true_condition_and_no_default_is_a_fault_even_for_a_lone_flow() {
-    scenario("start:s -> xor:g -[false]-> end:e", |run| drop(run.start(json!({})).failed("NO_FLOW_TAKEN", "g")));
+    scenario("start:s -> xor:g -[false]-> end:e", |run| _ = run.start(json!({})).failed("NO_FLOW_TAKEN", "g"));
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn a_merge_lets_each_token_through() {
 fn a_flow_without_a_condition_is_true_and_warned_of_where_it_hides_another() {
     let model = "start:s -> xor:g -> end:a; g -[true]-> end:b";
     warned(model, "HIDDEN_FLOW g-a");
-    scenario(model, |run| drop(run.start(json!({})).ran("s g a")));
+    scenario(model, |run| _ = run.start(json!({})).ran("s g a"));
 }
 
 #[test]

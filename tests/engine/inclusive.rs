@@ -69,14 +69,14 @@ fn a_surplus_token_fires_it_again() {
 #[test]
 fn a_loop_flow_into_the_join_does_not_block_it() {
     let model = "start:s -> or:join -> script:t js(n += 1) -> xor:g -[n < 2]-> join; g -[default]-> end:e";
-    scenario(model, |run| drop(run.start(json!({"n": 0})).ran("s join t g join t g e").completed()));
+    scenario(model, |run| _ = run.start(json!({"n": 0})).ran("s join t g join t g e").completed());
 }
 
 #[test]
 fn only_the_standard_rule_excuses_a_token_that_can_also_reach_a_marked_flow() {
     let model =
         "start:s -> and:fork -> xor:m -> or:join -> end:e; fork -> user:u -> xor:g -[true]-> m; g -[default]-> join";
-    scenario(model, |run| drop(run.start(json!({})).ran("s fork m").awaits("u join")));
+    scenario(model, |run| _ = run.start(json!({})).ran("s fork m").awaits("u join"));
     scenario_with(json!({"inclusiveJoin": "standard"}), model, |run| {
         run.start(json!({})).ran("s fork m join e").complete("u").ran("u g m join e").completed();
     });

@@ -70,14 +70,14 @@ fn a_loop_flow_straight_into_the_join_is_stuck_and_the_missing_flow_is_named() {
 #[test]
 fn one_gateway_joins_and_then_splits() {
     let model = "start:s -> and:fork -> task:a -> and:both -> end:x; fork -> task:b -> both -> end:y";
-    scenario(model, |run| drop(run.start(json!({})).ran("s fork a b both x y").completed()));
+    scenario(model, |run| _ = run.start(json!({})).ran("s fork a b both x y").completed());
 }
 
 #[test]
 fn conditions_after_it_are_ignored_with_a_warning() {
     let model = "start:s -> and:fork -[false]-> end:x; fork -[not even code]-> end:y";
     warned(model, "IGNORED_CONDITION fork-x, IGNORED_CONDITION fork-y");
-    scenario(model, |run| drop(run.start(json!({})).ran("s fork x y")));
+    scenario(model, |run| _ = run.start(json!({})).ran("s fork x y"));
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn prefixes_cdata_and_character_references_make_no_difference() {
 
 #[test]
 fn text_is_already_decoded_whatever_it_declares() {
-    scenario(&declared("ISO-8859-1"), |run| drop(run.start(json!({"name": "Zoë", "n": 1})).ran("s g yes")));
+    scenario(&declared("ISO-8859-1"), |run| _ = run.start(json!({"name": "Zoë", "n": 1})).ran("s g yes"));
 }
 
 #[test]

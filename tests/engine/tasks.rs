@@ -2,12 +2,12 @@ use crate::support::*;
 
 #[test]
 fn plain_and_manual_tasks_pass_and_a_node_without_a_way_out_ends_its_token() {
-    scenario("start:s -> task:a -> manual:b", |run| drop(run.start(json!({})).ran("s a b").completed()));
+    scenario("start:s -> task:a -> manual:b", |run| _ = run.start(json!({})).ran("s a b").completed());
 }
 
 #[test]
 fn without_a_start_event_each_node_without_an_incoming_flow_starts() {
-    scenario("task:a -> task:b; task:c", |run| drop(run.start(json!({})).ran("a c b").completed()));
+    scenario("task:a -> task:b; task:c", |run| _ = run.start(json!({})).ran("a c b").completed());
 }
 
 #[test]

@@ -1,7 +1,7 @@
 import type { EngineError } from '../errors.js';
 import type { EngineEvent, EventType } from './events.js';
 import type { DeployOptions, Settle, StartOptions } from './options.js';
-import type { Deployment, Duration, Json, Message, Receipt, Snapshot, Stats, Variables } from './values.js';
+import type { Deployment, Duration, Json, Message, Receipt, Signal, Snapshot, Stats, Variables } from './values.js';
 import type { Handler, Wait } from './work.js';
 
 /**
@@ -19,8 +19,11 @@ export interface Engine {
   undeploy(this: void, processId: string, version?: number): void;
   /** Starts an instance. A fault in the model fails the instance, and is not thrown here. */
   start(this: void, processId: string, variables?: Variables, options?: StartOptions): Instance;
-  /** Gives a message to the matching wait that opened first. */
-  publish(this: void, event: Message): Receipt;
+  /**
+   * Gives a message to the matching wait that opened first, or else to a start event, or else to the inbox. Gives a
+   * signal to every wait and start event of its name.
+   */
+  publish(this: void, event: Message | Signal): Receipt;
   /** Adds a listener, and returns a function that removes it. Naming `types` saves the cost of all other events. */
   subscribe<T extends EventType = EventType>(
     this: void,
@@ -51,9 +54,9 @@ export interface Engine {
 
   /** The time on the engine's clock, in milliseconds since 1970. */
   readonly now: number;
-  /** Waits as `idle` does, then moves a manual clock forward. */
+  /** Moves a manual clock from due time to due time, and waits as `idle` does before each and at the end. */
   advance(this: void, by: Duration, options?: Settle): Promise<void>;
-  /** Reads the clock and runs whatever is ready. */
+  /** Reads the clock and fires the timers that are due. A host's clock calls this. */
   tick(this: void): void;
   /**
    * Resolves once no token can move and no handler is working on an open job. A handler that awaits this is waiting

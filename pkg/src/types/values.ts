@@ -40,14 +40,27 @@ export interface Deployment {
 export interface Message {
   /** Its name in the model, or its id if it has no name. */
   message: string;
+  signal?: never;
   /** The correlation key, compared as text. */
   key?: string | number;
   variables?: Variables;
   /** Offers it to this instance alone. */
   instanceId?: string;
+  /** A later message with this id is a `duplicate`, for the `ttl` and at least an hour. */
+  id?: string;
+  /** How long it waits in the inbox for a receiver. The default is an hour; with 0 it does not wait. */
+  ttl?: Duration;
 }
 
-/** What became of a published message. */
+/** A signal, which reaches everything that waits for it now. */
+export interface Signal {
+  /** Its name in the model, or its id if it has no name. */
+  signal: string;
+  message?: never;
+  variables?: Variables;
+}
+
+/** What became of a published message or signal. */
 export interface Receipt {
   outcome: 'delivered' | 'started' | 'buffered' | 'duplicate' | 'unheard';
   instanceIds: string[];

@@ -1,8 +1,12 @@
 //! What a linked process must satisfy, and what its author is warned of.
 
 mod complex;
+mod event_gateway;
 mod flows;
+mod handlers;
+mod links;
 mod reachable;
+mod timers;
 
 use super::{ExpressionIx, Process};
 use crate::read::Findings;
@@ -13,6 +17,15 @@ pub fn check(process: &mut Process, findings: &mut Findings) -> FxHashSet<Expres
     let ignored = flows::drop_ignored_conditions(process, findings);
     flows::warn_of_hidden_flows(process, findings);
     complex::link_activations(process, findings);
+    links::pair(process, findings);
+    event_gateway::correlate_starts(process);
     reachable::warn_of_unreachable_nodes(process, findings);
     ignored
+}
+
+/// The rules that look at names, codes and timers.
+pub fn check_compiled(process: &Process, findings: &mut Findings) {
+    event_gateway::check(process, findings);
+    handlers::check(process, findings);
+    timers::check(process, findings);
 }

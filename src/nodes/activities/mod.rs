@@ -1,3 +1,4 @@
 pub mod job;
 pub mod script;
+pub mod sub_process;
 pub mod user;

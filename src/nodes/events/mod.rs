@@ -1,1 +1,3 @@
+pub mod boundary;
 pub mod catch;
+pub mod throw;

@@ -83,7 +83,7 @@ fn body(mut rest: &str, roots: &mut Roots) -> String {
             let mut id = word(rest);
             if let Some(argument) = group(rest, '(', ')') {
                 match id {
-                    "root" => drop(roots.insert(argument.into())),
+                    "root" => _ = roots.insert(argument.into()),
                     "sibling" => others += argument,
                     _ => apply(nodes.last_mut().unwrap(), id, argument, roots),
                 }
@@ -114,7 +114,7 @@ fn body(mut rest: &str, roots: &mut Roots) -> String {
     let mut xml = String::new();
     for Node { tag, id, attributes, content } in nodes {
         let element = format!("<{tag} id=\"{id}\"{attributes}>{content}</{tag}>\n");
-        if tag == "process" { drop(roots.insert(element)) } else { xml += &element }
+        if tag == "process" { _ = roots.insert(element) } else { xml += &element }
     }
     xml + &others
 }

@@ -68,7 +68,9 @@ impl Run {
             self.act(|engine| engine.cancel(&live.id)).unwrap();
         }
         let stats = self.engine.stats();
-        assert_eq!((stats.instances, stats.tracks, stats.waits), (0, 0, 0), "ended instances leave nothing");
+        let saved: Value = serde_json::from_str(&self.engine.snapshot()).unwrap();
+        let left = (stats.instances, stats.tracks, stats.waits, stats.timers);
+        assert_eq!(left, (0, 0, 0, saved["timerStarts"].as_array().unwrap().len()), "ended instances leave nothing");
         let mut open = BTreeMap::<String, i32>::new();
         for event in &self.events {
             let (key, change) = match event["type"].as_str().unwrap() {
@@ -175,6 +177,40 @@ impl Run {
         let receipt = self.try_publish(fields).unwrap();
         assert_eq!(json!(receipt.outcome), outcome);
         receipt.instance_ids
+    }
+
+    /// Publishes a message that something must take.
+    #[track_caller]
+    pub fn send(&mut self, name: &str) -> &mut Self {
+        self.publish(json!({"message": name}), "delivered");
+        self
+    }
+
+    pub fn signal_with(&mut self, name: &str, given: Value) -> Receipt {
+        let mut signal = Signal::named(name);
+        signal.variables = variables(given);
+        self.act(|engine| engine.broadcast(signal)).unwrap()
+    }
+
+    pub fn signal(&mut self, name: &str) -> &mut Self {
+        self.signal_with(name, Value::Null);
+        self
+    }
+
+    /// Goes from due time to due time.
+    pub fn advance(&mut self, seconds: i64) -> &mut Self {
+        let end = self.engine.now() + seconds * 1000;
+        while let Some(due) = self.engine.next_due().filter(|&due| due < end) {
+            self.act(|engine| engine.set_time(due));
+        }
+        self.act(|engine| engine.set_time(end));
+        self
+    }
+
+    /// Jumps, as the clock does over a restart.
+    pub fn sleep(&mut self, seconds: i64) -> &mut Self {
+        self.act(|engine| engine.set_time(engine.now() + seconds * 1000));
+        self
     }
 
     /// The elements that completed since the last look, with `!` before those that were cancelled.

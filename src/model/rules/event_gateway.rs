@@ -1,0 +1,69 @@
+use crate::model::{KeyRule, Kind, Node, NodeIx, Process, Trigger};
+use crate::read::Findings;
+
+/// Where a message makes an instance, the key expression has only the message's variables to read.
+pub fn correlate_starts(process: &mut Process) {
+    for trigger in process.body.start_events.iter().flat_map(|&start| &process.nodes[start].triggers) {
+        if let Trigger::Message(message) = trigger
+            && !message.key.is_empty()
+        {
+            process.key_rules.insert(0, KeyRule { message: message.name, parts: message.key.clone() });
+        }
+    }
+}
+
+pub fn check(process: &Process, findings: &mut Findings) {
+    for (index, gateway) in process.nodes.iter().enumerate() {
+        let Kind::EventGateway { parallel } = gateway.kind else { continue };
+        if let Some(message) = gateway_fault(process, index, parallel) {
+            findings.error("INVALID_EVENT_GATEWAY", &gateway.place, message);
+        }
+        for flow in gateway.outgoing.iter().map(|&flow| &process.flows[flow]) {
+            if flow.condition.is_some() {
+                let message = "events choose the way after an event-based gateway, so its flows have no conditions";
+                findings.error("INVALID_EVENT_GATEWAY", &flow.place, message);
+            }
+            let arm = &process.nodes[flow.target];
+            if let Some(message) = arm_fault(process, arm, gateway.is_instantiator(), parallel) {
+                findings.error("INVALID_EVENT_GATEWAY", &arm.place, message);
+            }
+        }
+    }
+}
+
+fn gateway_fault(process: &Process, index: NodeIx, parallel: bool) -> Option<&'static str> {
+    let arms = || process.targets(index).map(|arm| &process.nodes[arm]);
+    let takes_messages = |arm: &Node| arm.triggers.iter().any(|trigger| matches!(trigger, Trigger::Message(_)));
+    let has_arm = |is_event| arms().any(|arm| takes_messages(arm) && arm.is_event() == is_event);
+    match () {
+        () if arms().count() < 2 => Some("an event-based gateway needs at least two arms"),
+        () if parallel && !process.nodes[index].is_instantiator() => Some(
+            "a parallel event-based gateway only starts a process: it needs instantiate=\"true\" and no incoming flow",
+        ),
+        () if has_arm(true) && has_arm(false) => {
+            Some("message catch events and receive tasks cannot be arms of one gateway")
+        }
+        () => None,
+    }
+}
+
+fn arm_fault(process: &Process, arm: &Node, instantiates: bool, parallel: bool) -> Option<&'static str> {
+    let has_key_rule = |trigger: &Trigger| {
+        let name = |expression: usize| &process.programs[expression].text;
+        matches!(trigger, Trigger::Message(own) if process.key_rules.iter().any(|rule| name(rule.message) == name(own.name)))
+    };
+    match () {
+        () if !matches!(arm.kind, Kind::Catch) || !arm.triggers.iter().all(Trigger::is_awaited) => {
+            Some("an arm must be a receive task, or catch a message, signal, timer or condition")
+        }
+        () if arm.incoming.len() > 1 => Some("an arm of an event-based gateway has no other incoming flow"),
+        () if !arm.boundaries.is_empty() => Some("an arm of an event-based gateway has no boundary events"),
+        () if instantiates && !arm.triggers.iter().all(|trigger| matches!(trigger, Trigger::Message(_))) => {
+            Some("the arms of a gateway that starts a process must wait for messages")
+        }
+        () if instantiates && parallel && !arm.triggers.iter().all(has_key_rule) => {
+            Some("each arm of a parallel start needs a correlation key, or later messages could not find the instance")
+        }
+        () => None,
+    }
+}

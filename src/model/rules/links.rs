@@ -1,0 +1,39 @@
+use crate::model::{Kind, Node, Process, Trigger};
+use crate::read::Findings;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+fn link_name(node: &Node) -> Option<&str> {
+    match &node.triggers[..] {
+        [Trigger::Link(name)] => Some(name),
+        _ => None,
+    }
+}
+
+/// Points each link throw event at the one catch event of its name on its own level.
+pub fn pair(process: &mut Process, findings: &mut Findings) {
+    let links = || process.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, node, link_name(node)?)));
+    let mut refuse = |node: &Node, message: String| findings.error("INVALID_LINK", &node.place, message);
+    let (mut targets, mut names) = (FxHashMap::default(), FxHashSet::default());
+    for (index, node, name) in links().filter(|link| matches!(link.1.kind, Kind::Catch)) {
+        names.insert(name);
+        if *targets.entry((node.parent, name)).or_insert(index) != index {
+            refuse(node, format!("another link catch event on this level is also named '{name}'"));
+        } else if !node.incoming.is_empty() {
+            refuse(node, "a sequence flow cannot lead into a link catch event".into());
+        }
+    }
+    let mut pairs = Vec::new();
+    for (index, node, name) in links().filter(|link| matches!(link.1.kind, Kind::Throw)) {
+        match targets.get(&(node.parent, name)) {
+            Some(_) if !node.outgoing.is_empty() => {
+                refuse(node, "a sequence flow cannot leave a link throw event".into())
+            }
+            Some(&target) => pairs.push((index, target)),
+            None if names.contains(name) => {
+                refuse(node, format!("the link '{name}' cannot cross the border of a sub-process"))
+            }
+            None => refuse(node, format!("no link catch event is named '{name}'")),
+        }
+    }
+    pairs.into_iter().for_each(|(source, target)| process.nodes[source].link = Some(target));
+}

@@ -111,6 +111,9 @@ impl State {
         }
         let program = match source.language {
             Language::JavaScript => self.javascript.compile(source.role, &source.text)?,
+            Language::Juel => {
+                return Err(Failure::Syntax { message: "JUEL is not run yet".into(), line: 1, column: 1 });
+            }
         };
         self.source_bytes += source.text.len();
         self.programs.insert(key, program.clone());

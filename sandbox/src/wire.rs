@@ -58,6 +58,8 @@ pub struct Source {
 pub enum Language {
     /// ECMAScript.
     JavaScript,
+    /// Jakarta Expression Language: one `${…}` or `#{…}` gives its value, and any other text is a template.
+    Juel,
 }
 
 /// What a program is for.
@@ -79,6 +81,9 @@ pub struct Compiled {
     /// Only these are sent. An object on the way to a path arrives with just the members named, and an array of
     /// which only `length` is read arrives as `{"length": n}`. A variable that a script may change is listed whole.
     pub reads: Option<Vec<Vec<String>>>,
+    /// The calls on beans and of functions that JUEL cannot make, such as `orderService.check`. Each throws if reached.
+    #[serde(default)]
+    pub unknown_calls: Vec<String>,
 }
 
 /// What a script did.

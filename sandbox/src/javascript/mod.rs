@@ -73,6 +73,6 @@ impl JavaScript {
             .as_ref()
             .filter(|_| harmless && shortcut::suits(&parsed.body, role != Role::Script))
             .and_then(|reads| Shortcut::new(&code, reads, role != Role::Expression, &mut realm.borrow_mut().context));
-        Ok(Rc::new(Function::new(realm, code, shortcut, role, Compiled { reads })?))
+        Ok(Rc::new(Function::new(realm, code, shortcut, role, Compiled { reads, unknown_calls: Vec::new() })?))
     }
 }

@@ -15,6 +15,7 @@ mod messages;
 mod multiple;
 mod parallel;
 mod reading;
+mod rules;
 mod scopes;
 mod signals;
 mod snapshots;

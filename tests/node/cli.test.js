@@ -184,6 +184,17 @@ test('wrong usage gets one line and exit code 2', () => {
   }
 });
 
+test('run skips to a far timer without making an instance for each occurrence of a timer start', () => {
+  const timer = (tag, text) => `<timerEventDefinition><${tag}>${text}</${tag}></timerEventDefinition>`;
+  const body = `<startEvent id="start">${timer('timeCycle', 'R/PT1S')}</startEvent>${flow('start', 'wait')}
+    <intermediateCatchEvent id="wait">${timer('timeDuration', 'PT1M')}</intermediateCatchEvent>`;
+  const file = save('cycle.bpmn', definitions(processOf('p', body)));
+  const { status, trace } = JSON.parse(cli('run', file, '--json').stdout);
+  const all = (type) => trace.filter((step) => step.type === type);
+  assert.deepEqual(all('auto.skipped'), [{ type: 'auto.skipped', milliseconds: 60_000 }]);
+  assert.deepEqual([status, all('instance.started').length], ['completed', 2]);
+});
+
 test('--help and --version answer', () => {
   assert.equal(cli('--version').stdout, `${manifest.version}\n`);
   assert.match(cli('--help').stdout, /run FILE.*check FILE/s);

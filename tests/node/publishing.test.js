@@ -23,6 +23,11 @@ test('a message waits for its ttl, and its id is remembered', async (t) => {
 
 test('a signal takes none of the options of a message, and a ttl is a duration', async (t) => {
   const engine = await engineWith(t, []);
-  const events = [{ signal: 's', key: 1 }, { signal: 's', message: 'm' }, { message: 'm', ttl: 'soon' }, { message: 'm', ttl: -1 }];
+  const events = [
+    { signal: 's', key: 1 },
+    { signal: 's', message: 'm' },
+    { message: 'm', ttl: 'soon' },
+    { message: 'm', ttl: -1 },
+  ];
   for (const event of events) assert.throws(() => engine.publish(event), { code: 'INVALID_ARGUMENT' });
 });

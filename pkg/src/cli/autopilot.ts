@@ -1,9 +1,25 @@
 // Stands in for workers, people and time, so that a model runs with nobody attending to it.
-import type { Engine, Instance, Wait } from '../hosts/node.js';
+import type { Clock, Engine, Instance, Wait } from '../hosts/node.js';
 
 export type Action =
   | { type: 'auto.completed'; wait: Extract<Wait, { kind: 'job' | 'user' }> }
   | { type: 'auto.skipped'; milliseconds: number };
+
+/** It jumps, where a manual clock would stop at each occurrence of a timer start event and make an instance there. */
+export class SkippingClock implements Clock {
+  #time = Date.now();
+
+  now(): number {
+    return this.#time;
+  }
+
+  /** `drive` looks at the waits instead, which leave out timer start events. */
+  wakeAt(): void {}
+
+  skip(milliseconds: number): void {
+    this.#time += milliseconds;
+  }
+}
 
 /**
  * A round completes every open job and user task or, when there is none, skips to the next timer.
@@ -11,6 +27,7 @@ export type Action =
  */
 export async function drive(
   engine: Engine,
+  clock: SkippingClock,
   instance: Instance,
   rounds: number,
   report: (action: Action) => void,
@@ -31,7 +48,9 @@ export async function drive(
     if (tasks.length === 0) {
       const milliseconds = Math.max(0, due - engine.now);
       report({ type: 'auto.skipped', milliseconds });
-      await engine.advance(milliseconds);
+      clock.skip(milliseconds);
+      engine.tick();
+      await engine.idle();
     }
     for (const wait of tasks) {
       if (closed.has(wait.id)) continue;

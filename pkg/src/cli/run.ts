@@ -6,7 +6,7 @@ import {
   type Instance,
   type Variables,
 } from '../hosts/node.js';
-import { drive } from './autopilot.js';
+import { drive, SkippingClock } from './autopilot.js';
 import { deployFile, Exit, parse, UsageError } from './command.js';
 import { jsonReport, textReport } from './report.js';
 
@@ -50,7 +50,8 @@ export async function run(args: string[]): Promise<Exit> {
   const variables = Object.fromEntries((values.var ?? []).map(parseVariable));
   const report = values.json ? jsonReport() : textReport(file);
 
-  const engine = await createEngine({ clock: 'manual', now: Date.now() });
+  const clock = new SkippingClock();
+  const engine = await createEngine({ clock });
   try {
     const verdict = await deployFile(engine, file);
     report.deployed(verdict);
@@ -58,7 +59,7 @@ export async function run(args: string[]): Promise<Exit> {
 
     engine.subscribe((event) => report.step(event));
     const instance = start(engine, chooseProcess(verdict.processes, values.process), variables, values['start-event']);
-    const stopped = !(await drive(engine, instance, Number(rounds), (action) => report.step(action)));
+    const stopped = !(await drive(engine, clock, instance, Number(rounds), (action) => report.step(action)));
 
     const { status, error: fault } = instance;
     const error = fault && { code: fault.code, message: fault.message, elementId: fault.elementId };

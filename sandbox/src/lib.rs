@@ -5,6 +5,8 @@ mod exports;
 #[cfg(feature = "runtime")]
 mod javascript;
 #[cfg(feature = "runtime")]
+mod juel;
+#[cfg(feature = "runtime")]
 mod language;
 #[cfg(feature = "runtime")]
 mod sandbox;

@@ -1,6 +1,7 @@
 //! Decodes requests, keeps programs and encodes replies.
 
-use crate::javascript::JavaScript;
+use crate::javascript::{JavaScript, Library};
+use crate::juel;
 use crate::language::{Inputs, Program};
 use crate::wire::{Failure, Key, Language, Operation, STATUS_AT, Source, Status};
 use serde::Serialize;
@@ -25,6 +26,7 @@ struct State {
     source_bytes: usize,
     bound: Option<Rc<dyn Program>>,
     javascript: JavaScript,
+    juel: Option<Library>,
 }
 
 impl Sandbox {
@@ -112,7 +114,12 @@ impl State {
         let program = match source.language {
             Language::JavaScript => self.javascript.compile(source.role, &source.text)?,
             Language::Juel => {
-                return Err(Failure::Syntax { message: "JUEL is not run yet".into(), line: 1, column: 1 });
+                let translation = juel::translate(&source.text)?;
+                let library = match &mut self.juel {
+                    Some(library) => library,
+                    empty => empty.insert(Library::new(juel::LIBRARY)?),
+                };
+                library.link(source.role, translation)?
             }
         };
         self.source_bytes += source.text.len();

@@ -15,6 +15,9 @@ pub type Key = [u8; 16];
 /// Where a reply's [`Status`] byte stands; the body follows it.
 pub const STATUS_AT: usize = 4;
 
+/// The member that stands in for the contents of one of [`Compiled::sizes`].
+pub const SIZE: &str = "\0size";
+
 /// The first byte of a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
@@ -81,6 +84,10 @@ pub struct Compiled {
     /// Only these are sent. An object on the way to a path arrives with just the members named, and an array of
     /// which only `length` is read arrives as `{"length": n}`. A variable that a script may change is listed whole.
     pub reads: Option<Vec<Vec<String>>>,
+    /// Those of `reads` of which the size is enough: a list or an object there may be sent as an object whose only
+    /// member, [`SIZE`], is its number of items or members.
+    #[serde(default)]
+    pub sizes: Vec<Vec<String>>,
     /// The calls on beans and of functions that JUEL cannot make, such as `orderService.check`. Each throws if reached.
     #[serde(default)]
     pub unknown_calls: Vec<String>,

@@ -15,6 +15,7 @@ mod result;
 mod shortcut;
 mod syntax;
 mod to_json;
+mod translated;
 mod writes;
 
 use crate::language::Program;
@@ -26,6 +27,7 @@ use realm::Realm;
 use shortcut::Shortcut;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
+pub use translated::{Library, Translation};
 
 pub struct JavaScript {
     /// For harmless programs, so that most models never pay for freezing.
@@ -73,6 +75,6 @@ impl JavaScript {
             .as_ref()
             .filter(|_| harmless && shortcut::suits(&parsed.body, role != Role::Script))
             .and_then(|reads| Shortcut::new(&code, reads, role != Role::Expression, &mut realm.borrow_mut().context));
-        Ok(Rc::new(Function::new(realm, code, shortcut, role, Compiled { reads, unknown_calls: Vec::new() })?))
+        Ok(Rc::new(Function::new(realm, code, shortcut, role, Compiled { reads, ..Compiled::default() })?))
     }
 }

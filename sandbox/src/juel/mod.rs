@@ -1,0 +1,41 @@
+//! Jakarta Expression Language as Camunda 7, Flowable and Activiti use it, translated to JavaScript.
+
+mod access;
+mod emitter;
+mod lexer;
+mod parser;
+mod reads;
+mod tree;
+
+use crate::javascript::Translation;
+use crate::wire::Failure;
+
+/// EL's coercions and Java's methods, which the generated code calls as members of `el`.
+pub const LIBRARY: &str = concat!(
+    "(() => { 'use strict';",
+    include_str!("operators.js"),
+    include_str!("methods.js"),
+    "return { ...operators, ...members }; })()"
+);
+
+pub fn translate(text: &str) -> Result<Translation, Failure> {
+    let tree = parser::parse(text).map_err(|mistake| {
+        let before = text[..mistake.at].replace("\r\n", "\n");
+        let lines = before.split(['\n', '\r']);
+        let column = lines.clone().next_back().map_or(0, |line| line.chars().count()) + 1;
+        Failure::Syntax { message: mistake.message, line: lines.count() as u32, column: column as u32 }
+    })?;
+    Ok(emitter::emit(&tree))
+}
+
+/// A syntax error at a byte offset.
+struct Mistake {
+    message: String,
+    at: usize,
+}
+
+impl Mistake {
+    fn new(message: impl Into<String>, at: usize) -> Self {
+        Self { message: message.into(), at }
+    }
+}

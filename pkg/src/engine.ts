@@ -73,11 +73,7 @@ export function engineOf(runtime: Runtime): Engine {
       return jobs.handle(text(type, 'type'), callable(handler, 'handler'));
     },
 
-    waiting(filter) {
-      const checked = takes.waitFilter(filter, 'filter');
-      return JSON.parse(link.call((core) => core.waiting(checked))) as never[];
-    },
-
+    waiting: (filter) => link.waiting(takes.waitFilter(filter, 'filter')) as never[],
     complete: (waitId, variables) => jobs.complete(text(waitId, 'waitId'), variables),
     fail: (waitId, error) => jobs.fail(text(waitId, 'waitId'), error),
     retry: (incidentId) => loop.command((core) => core.retry(text(incidentId, 'incidentId'))),

@@ -129,7 +129,7 @@ class Handle implements Instance {
 
   waiting(): Wait[] {
     if (this.status !== 'active') return [];
-    return JSON.parse(this.#link.call((core) => core.waiting({ instanceId: this.id }))) as Wait[];
+    return this.#link.waiting({ instanceId: this.id });
   }
 
   setVariables(variables: Variables): void {

@@ -44,7 +44,7 @@ export class Jobs {
     this.#handlers.set(type, entry);
     if (this.#someUnserved) {
       this.#loop.command((core) => {
-        const offers = (JSON.parse(core.jobs()) as Offer[]).filter(({ id }) => !this.#open.has(id));
+        const offers = (this.#link.parcels.report(core.jobs()).jobs ?? []).filter(({ id }) => !this.#open.has(id));
         this.#someUnserved = false;
         this.#loop.enqueue(this.admit(offers));
       });

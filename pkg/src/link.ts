@@ -4,9 +4,11 @@ import { DURATION, type TimeSource } from './clock.js';
 import { EngineError, type ErrorCode } from './errors.js';
 import { instantiate, type Core } from './generated/glue.js';
 import { loadFailure, type ModuleName } from './modules.js';
+import { Parcels } from './parcels.js';
 import { Sandbox } from './sandbox.js';
 import type { Limits } from './types/options.js';
 import type { Diagnostic, Duration } from './types/values.js';
+import type { Wait } from './types/work.js';
 import { encode } from './variables.js';
 
 export type { Core };
@@ -14,6 +16,7 @@ export type { Core };
 const sandboxes = new WeakMap<WebAssembly.Module, Sandbox>();
 
 export class Link {
+  readonly parcels = new Parcels();
   readonly #load: (name: ModuleName) => Promise<WebAssembly.Module>;
   readonly #clock: TimeSource;
   #loaded?: { core: Core; limits: Limits };
@@ -61,6 +64,7 @@ export class Link {
   close(): void {
     this.#closed = true;
     this.#loaded?.core.clearAlarm();
+    this.parcels.clear();
     this.#loaded = this.#sandbox = undefined;
   }
 
@@ -118,6 +122,10 @@ export class Link {
     this.#sandbox = sandboxes.get(module) ?? new Sandbox(module);
     sandboxes.set(module, this.#sandbox);
     return attempt();
+  }
+
+  waiting(filter: object): Wait[] {
+    return this.parcels.waits(this.call((core) => core.waiting(filter)));
   }
 
   encode(variables: unknown): string | undefined {

@@ -1,20 +1,13 @@
 // Wires together the parts of one engine, and routes the core's reports to them.
 import { engineOptions } from './arguments.js';
 import { timeSource, type TimeSource } from './clock.js';
-import { Instances, type Outcome } from './instances.js';
-import { Jobs, type Offer } from './jobs.js';
+import { Instances } from './instances.js';
+import { Jobs } from './jobs.js';
 import { Link } from './link.js';
 import { Listeners } from './listeners.js';
 import { Loop } from './loop.js';
 import type { Loader } from './modules.js';
-import type { EngineEvent } from './types/events.js';
-
-interface Report {
-  events?: EngineEvent[];
-  jobs?: Offer[];
-  cancelledJobs?: string[];
-  outcomes?: Outcome[];
-}
+import type { Report } from './parcels.js';
 
 export class Runtime {
   readonly clock: TimeSource;
@@ -39,7 +32,7 @@ export class Runtime {
     this.#coreOptions = coreOptions;
     this.clock = timeSource(clock, now);
     this.link = new Link((name) => load(name, wasm?.[name]), this.clock);
-    this.loop = new Loop(this.link, (json) => this.#receive(JSON.parse(json) as Report), report);
+    this.loop = new Loop(this.link, (json) => this.#receive(this.link.parcels.report(json)), report);
     this.listeners = new Listeners(this.link, report);
     this.jobs = new Jobs(this.link, this.loop, report);
     this.instances = new Instances(this.link, this.loop);

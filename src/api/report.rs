@@ -96,6 +96,9 @@ pub struct InstanceInfo {
     pub process_id: String,
     /// The version that it runs on.
     pub version: u32,
+    /// The instance whose call activity started it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent_instance_id: Option<String>,
 }
 
 /// Sizes of what an engine holds.

@@ -1,6 +1,6 @@
 use super::{Engine, find_instance};
 use crate::api::{Error, ErrorCode, StartOptions, Variables};
-use crate::model::{NodeIx, Process};
+
 use crate::ops::Start;
 use crate::state::Owner;
 use std::rc::Rc;
@@ -14,7 +14,7 @@ impl Engine {
             if let Some(id) = options.id.as_deref().filter(|id| runtime.state.instance_ids.contains_key(*id)) {
                 return Err(Error::new(ErrorCode::AlreadyExists, format!("a live instance has the id '{id}'")));
             }
-            let at = choose_start(&version, options.start_event.as_deref())?;
+            let at = version.choose_start(options.start_event.as_deref())?;
             let start = Start {
                 id: options.id.map(Rc::from),
                 key: options.key.map(Rc::from),
@@ -38,26 +38,8 @@ impl Engine {
         })
     }
 
-    /// Cancels every token of a live instance, which ends as terminated.
+    /// Cancels every token of a live instance, which ends as terminated. Its caller, if it has one, gets an error.
     pub fn cancel(&mut self, instance_id: &str) -> Result<(), Error> {
-        self.command(|runtime| find_instance(runtime, instance_id).map(|instance| runtime.terminate_instance(instance)))
-    }
-}
-
-fn choose_start(process: &Process, named: Option<&str>) -> Result<Option<NodeIx>, Error> {
-    let starts = &process.body.start_events;
-    let id = |&node: &NodeIx| &*process.nodes[node].place.id;
-    if let Some(named) = named {
-        let found = starts.iter().find(|node| id(node) == named);
-        return found.map(|&node| Some(node)).ok_or_else(|| Error::not_found("start event", named));
-    }
-    let mut plain = starts.iter().filter(|&&node| process.nodes[node].triggers.is_empty());
-    match (&starts[..], plain.next(), plain.next()) {
-        ([], ..) => Ok(None),
-        ([only], ..) | (_, Some(only), None) => Ok(Some(*only)),
-        _ => {
-            let ids: Vec<_> = starts.iter().map(id).collect();
-            Err(Error::argument(format!("'{}' can start at {}: name one as startEvent", process.id(), ids.join(", "))))
-        }
+        self.command(|runtime| find_instance(runtime, instance_id).map(|instance| runtime.cancel_instance(instance)))
     }
 }

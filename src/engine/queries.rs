@@ -2,7 +2,7 @@ use super::{Engine, find_instance};
 use crate::api::{Error, ErrorCode, InstanceInfo, Job, Stats, Variables, Wait, WaitFilter};
 use crate::model;
 use crate::ops::{Runtime, Vantage};
-use crate::state::{Instance, WaitKey};
+use crate::state::{Instance, State, WaitKey};
 use serde_json::Value;
 
 impl Engine {
@@ -14,7 +14,7 @@ impl Engine {
     /// A live instance.
     pub fn instance(&self, id: &str) -> Option<InstanceInfo> {
         let runtime = self.runtime();
-        find_instance(&runtime, id).ok().map(|instance| describe(&runtime.state.instances[instance]))
+        find_instance(&runtime, id).ok().map(|instance| describe(&runtime.state, &runtime.state.instances[instance]))
     }
 
     /// The live instances, of one process or else of all, oldest first.
@@ -23,7 +23,7 @@ impl Engine {
         let is_meant = |instance: &&Instance| process_id.is_none_or(|id| &**instance.version.id() == id);
         let mut instances: Vec<_> = runtime.state.instances.values().filter(is_meant).collect();
         instances.sort_unstable_by_key(|instance| instance.number);
-        instances.into_iter().map(describe).collect()
+        instances.into_iter().map(|instance| describe(&runtime.state, instance)).collect()
     }
 
     /// The process variables of a live instance.
@@ -84,7 +84,11 @@ impl Engine {
     }
 }
 
-fn describe(instance: &Instance) -> InstanceInfo {
-    let version = &instance.version;
-    InstanceInfo { id: instance.id.to_string(), process_id: version.id().to_string(), version: version.number }
+fn describe(state: &State, instance: &Instance) -> InstanceInfo {
+    InstanceInfo {
+        id: instance.id.to_string(),
+        process_id: instance.version.id().to_string(),
+        version: instance.version.number,
+        parent_instance_id: instance.caller.map(|caller| state.instances[state.tracks[caller].instance].id.to_string()),
+    }
 }

@@ -1,7 +1,7 @@
 //! Works off what a step or command has set off. Events come before joins and the completion of scopes, so a handler
 //! that a scope's last commit triggers still runs.
 
-use crate::nodes::join;
+use crate::nodes::{self, join};
 use crate::ops::Runtime;
 use crate::state::ScopeKey;
 
@@ -29,7 +29,7 @@ pub fn settle(runtime: &mut Runtime) {
 fn settle_scope(runtime: &mut Runtime, key: ScopeKey) {
     let Some(scope) = runtime.state.scopes.get(key) else { return };
     if scope.tracks.is_empty() {
-        runtime.complete_scope(key);
+        nodes::refill_or_complete(runtime, key);
     } else {
         runtime.agenda.stirred.push(scope.instance);
         join::recheck(runtime, key);

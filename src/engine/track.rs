@@ -56,12 +56,10 @@ fn advance(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
             Phase::Arriving if token.node.synchronization.is_some() && !join::arrive(runtime, token) => return Ok(()),
             Phase::Arriving | Phase::Admitted => runtime.enter(track),
             Phase::Preparing => {
-                if !token.node.boundaries.is_empty() {
-                    runtime.arm(token.owner(), token.process, token.node.boundaries.iter().copied())?;
-                }
+                let is_guarded = nodes::prepare(runtime, token)?;
                 runtime.state.tracks[track].phase = Phase::Executing;
                 // A boundary event whose trigger is already there fires before the work begins.
-                if !token.node.boundaries.is_empty() {
+                if is_guarded {
                     runtime.state.make_next(track);
                     return Ok(());
                 }
@@ -74,17 +72,10 @@ fn advance(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
                 }
             }
             Phase::Completing => {
-                if !token.node.boundaries.is_empty() {
-                    runtime.close_waits(token.owner());
-                }
-                let record = &mut runtime.state.tracks[track];
-                record.phase = Phase::Leaving;
-                if !record.payload.is_empty() {
-                    let writes = std::mem::take(&mut record.payload);
-                    runtime.commit(token.owner(), writes);
-                }
+                nodes::commit(runtime, token)?;
+                runtime.state.tracks[track].phase = Phase::Leaving;
             }
-            Phase::Leaving => return nodes::route(runtime, token).and_then(|flows| runtime.leave(token, &flows)),
+            Phase::Leaving => return nodes::leave(runtime, token),
             Phase::Joining | Phase::Waiting => return Ok(()),
         }
     }

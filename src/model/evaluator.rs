@@ -38,7 +38,7 @@ impl Sandbox {
         let digest = Sha256::digest(serde_json::to_vec(&source).unwrap_or_default());
         key.copy_from_slice(&digest[..size_of::<Key>()]);
         let compiled = self.load(&key, &source)?;
-        Ok(Code { key, source, reads: Reads::of(compiled.reads) })
+        Ok(Code { key, source, reads: Reads::of(&compiled), unknown_calls: compiled.unknown_calls })
     }
 
     pub fn run(&mut self, code: &Code, now: i64, seed: u64, variables: &impl Serialize) -> Result<Effects, Failure> {

@@ -1,5 +1,5 @@
-use super::{ExpressionIx, KeyRule, NodeIx, Place, Program};
-use crate::api::DeployOptions;
+use super::{ExpressionIx, KeyRule, NodeIx, Place, Program, Trigger};
+use crate::api::{DeployOptions, Error};
 use crate::read;
 use rustc_hash::FxHashMap;
 use std::{ops::Deref, rc::Rc};
@@ -17,6 +17,9 @@ pub struct Process {
     pub programs: Vec<Program>,
     pub body: Body,
     pub key_rules: Vec<KeyRule>,
+    pub compensates_on_terminate: bool,
+    /// Something can throw compensation, so completions are recorded.
+    pub compensates: bool,
     pub node_ids: FxHashMap<Rc<str>, NodeIx>,
     pub flow_ids: FxHashMap<Rc<str>, FlowIx>,
 }
@@ -34,8 +37,10 @@ pub struct Node {
     pub boundaries: Vec<NodeIx>,
     /// The activity of a boundary event, or the event-based gateway of an arm.
     pub host: Option<NodeIx>,
-    /// Where a link throw event leads.
+    /// Where a link throw event or a compensation boundary event leads.
     pub link: Option<NodeIx>,
+    /// What undoes an activity: its compensation boundary event, or its compensation event sub-process.
+    pub compensation: Option<NodeIx>,
     /// The inside of a sub-process.
     pub body: Body,
 }
@@ -60,6 +65,7 @@ impl Node {
             boundaries: Vec::new(),
             host: None,
             link: None,
+            compensation: None,
             body: Body::default(),
         }
     }
@@ -81,6 +87,8 @@ pub enum Synchronization {
     Parallel,
     Inclusive,
     Complex,
+    /// An activity that needs several tokens, by whichever flows.
+    Quantity,
 }
 
 pub struct Flow {
@@ -116,6 +124,33 @@ impl Process {
     /// The inside of a sub-process, or else of the process.
     pub fn body_of(&self, container: Option<NodeIx>) -> &Body {
         container.map_or(&self.body, |node| &self.nodes[node].body)
+    }
+
+    /// Where an instance begins: at the named start, or the only one, or the only one without a trigger.
+    pub fn choose_start(&self, named: Option<&str>) -> Result<Option<NodeIx>, Error> {
+        let starts = &self.body.start_events;
+        let id = |&node: &NodeIx| &*self.nodes[node].place.id;
+        if let Some(named) = named {
+            let found = starts.iter().find(|node| id(node) == named);
+            return found.map(|&node| Some(node)).ok_or_else(|| Error::not_found("start event", named));
+        }
+        let mut plain = starts.iter().filter(|&&node| self.nodes[node].triggers.is_empty());
+        match (&starts[..], plain.next(), plain.next()) {
+            ([], ..) => Ok(None),
+            ([only], ..) | (_, Some(only), None) => Ok(Some(*only)),
+            _ => {
+                let ids: Vec<_> = starts.iter().map(id).collect();
+                Err(Error::argument(format!("'{}' can start at {}: name one as startEvent", self.id(), ids.join(", "))))
+            }
+        }
+    }
+
+    pub fn cancel_boundary(&self, transaction: &Node) -> Option<NodeIx> {
+        transaction
+            .boundaries
+            .iter()
+            .copied()
+            .find(|&event| matches!(self.nodes[event].triggers[..], [Trigger::Cancel]))
     }
 
     pub fn targets(&self, node: NodeIx) -> impl Iterator<Item = NodeIx> {

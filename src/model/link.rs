@@ -16,6 +16,8 @@ pub fn link(described: read::Process, options: DeployOptions, findings: &mut Fin
         programs: Vec::new(),
         body: Body::default(),
         key_rules: described.key_rules,
+        compensates_on_terminate: described.compensates_on_terminate,
+        compensates: described.compensates_on_terminate,
         node_ids: FxHashMap::default(),
         flow_ids: FxHashMap::default(),
     };
@@ -27,6 +29,7 @@ pub fn link(described: read::Process, options: DeployOptions, findings: &mut Fin
     }
     for node in 0..process.nodes.len() {
         attach(&mut process, node, findings);
+        link_compensation(&mut process, node, findings);
     }
     for flow in described.flows {
         add_flow(&mut process, flow, findings);
@@ -64,6 +67,29 @@ fn attach(process: &mut Process, index: NodeIx, findings: &mut Findings) {
     process.nodes[index].host = Some(host);
 }
 
+/// Tells an activity what undoes it, if the node is its compensation boundary event or starts its event sub-process.
+fn link_compensation(process: &mut Process, index: NodeIx, findings: &mut Findings) {
+    let node = &process.nodes[index];
+    let [Trigger::Compensate { activity, .. }] = &node.triggers[..] else { return };
+    let handler = activity.as_ref().and_then(|id| process.node_ids.get(id.as_str())).copied();
+    let (undone, entry) = match (&node.kind, handler) {
+        (Kind::BoundaryEvent { .. }, Some(_)) => (node.host, Some(index)),
+        (Kind::BoundaryEvent { .. }, None) => {
+            return findings.warn("NO_HANDLER", &node.place, "no association leads to a handler, so nothing is undone");
+        }
+        (Kind::StartEvent, _) => (node.parent.and_then(|handler| process.nodes[handler].parent), node.parent),
+        _ => return,
+    };
+    let place = node.place.clone();
+    if undone.is_some_and(|undone| std::mem::replace(&mut process.nodes[undone].compensation, entry).is_some()) {
+        findings.error("DUPLICATE_HANDLER", &place, "the activity already has a compensation handler");
+    }
+    if let Some(handler) = handler.filter(|_| entry == Some(index)) {
+        process.nodes[index].link = Some(handler);
+        process.nodes[handler].described.for_compensation = true;
+    }
+}
+
 fn add_flow(process: &mut Process, flow: read::Flow, findings: &mut Findings) {
     let read::Flow { place, name, source, target, condition } = flow;
     let mut end = |attribute: &str, id: &str| {
@@ -85,6 +111,10 @@ fn add_flow(process: &mut Process, flow: read::Flow, findings: &mut Findings) {
         (_, Kind::StartEvent) => Some("a sequence flow cannot lead into a start event"),
         (_, Kind::BoundaryEvent { .. }) => Some("a sequence flow cannot lead into a boundary event"),
         (Kind::EventSubProcess, _) | (_, Kind::EventSubProcess) => Some("an event sub-process has no sequence flows"),
+        _ if from.for_compensation || to.for_compensation => Some("a compensation handler has no sequence flows"),
+        (Kind::BoundaryEvent { .. }, _) if from.is_about_compensation() => {
+            Some("an association, and no sequence flow, leads from a compensation boundary event to its handler")
+        }
         _ => None,
     };
     if let Some(message) = fault {
@@ -123,6 +153,7 @@ fn link_default(process: &mut Process, index: NodeIx, findings: &mut Findings) {
 
 fn synchronization(node: &Node) -> Option<Synchronization> {
     match &node.kind {
+        _ if node.start_quantity > 1 => Some(Synchronization::Quantity),
         _ if node.incoming.len() < 2 => None,
         Kind::ParallelGateway => Some(Synchronization::Parallel),
         Kind::ComplexGateway(activations) if !activations.is_empty() => Some(Synchronization::Complex),
@@ -141,6 +172,7 @@ fn add_to_body(process: &mut Process, index: NodeIx) {
         Kind::Catch if node.is_instantiator() => process.body.start_events.push(index),
         Kind::EventGateway { .. } if node.is_instantiator() => process.body.start_events.extend(&arms),
         Kind::BoundaryEvent { .. } | Kind::EventSubProcess => {}
+        _ if node.for_compensation => {}
         Kind::Catch if matches!(node.triggers[..], [Trigger::Link(_)]) => {}
         _ if node.incoming.is_empty() => body_mut(process, parent).implicit_starts.push(index),
         _ => {}

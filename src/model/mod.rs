@@ -10,8 +10,8 @@ mod registry;
 mod rules;
 
 pub use crate::read::{
-    Coded, ExpressionIx, KeyRule, Kind, MessageTrigger, NodeIx, Place, TimerForm, TimerTrigger, Trigger,
-    free_expression,
+    AdHoc, Call, Coded, ExpressionIx, Iteration, KeyRule, Kind, Mapping, MessageTrigger, MultiInstance, NodeIx, Place,
+    StandardLoop, TimerForm, TimerTrigger, Trigger, free_expression,
 };
 pub use evaluator::{Evaluator, Sandbox, describe};
 pub use graph::{FlowIx, Node, Process, Synchronization};

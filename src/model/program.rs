@@ -21,6 +21,7 @@ impl Program {
 
 pub enum ProgramBody {
     Constant(Rc<Value>),
+    Variable(Rc<str>),
     Code(Rc<Code>),
 }
 
@@ -29,6 +30,8 @@ pub struct Code {
     pub key: Key,
     pub source: Source,
     pub reads: Reads,
+    /// Calls on beans, which fail if they are reached.
+    pub unknown_calls: Vec<String>,
 }
 
 pub fn is_code(expression: &Expression) -> bool {
@@ -47,9 +50,19 @@ pub fn compile_all(
         let body = match form {
             _ if ignored.contains(&index) => nothing(),
             Form::Literal(value) => ProgramBody::Constant(Rc::new(value)),
+            Form::Variable(name) => ProgramBody::Variable(name),
             Form::Code(source) => {
                 match known.entry(source).or_insert_with_key(|source| sandbox.compile(source.clone()).map(Rc::new)) {
-                    Ok(code) => ProgramBody::Code(code.clone()),
+                    Ok(code) => {
+                        for call in &code.unknown_calls {
+                            findings.warn(
+                                "UNKNOWN_BEAN",
+                                &place,
+                                format!("there are no Java beans here, so `{call}` fails if it is reached"),
+                            );
+                        }
+                        ProgramBody::Code(code.clone())
+                    }
                     Err(failure) => {
                         report(failure, &place, findings);
                         nothing()

@@ -1,5 +1,6 @@
 use crate::api::MAX_VALUE_DEPTH;
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use bpmn_wasm_sandbox::wire::{Compiled, SIZE};
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
@@ -7,20 +8,26 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reads {
     Everything,
+    /// Only how many items or members it has.
+    Size,
     Members(BTreeMap<String, Reads>),
 }
 
 impl Reads {
-    pub fn of(paths: Option<Vec<Vec<String>>>) -> Self {
-        let Some(paths) = paths else { return Self::Everything };
+    pub fn of(compiled: &Compiled) -> Self {
+        let Some(paths) = &compiled.reads else { return Self::Everything };
         let mut root = Self::Members(BTreeMap::new());
         'paths: for path in paths {
             let mut at = &mut root;
-            for segment in path.into_iter().take(MAX_VALUE_DEPTH as usize) {
-                let Self::Members(members) = at else { continue 'paths };
+            for segment in path.iter().take(MAX_VALUE_DEPTH as usize).cloned() {
+                let Self::Members(members) = at else {
+                    *at = Self::Everything;
+                    continue 'paths;
+                };
                 at = members.entry(segment).or_insert_with(|| Self::Members(BTreeMap::new()));
             }
-            *at = Self::Everything;
+            let is_new = matches!(at, Self::Members(members) if members.is_empty());
+            *at = if is_new && compiled.sizes.contains(path) { Self::Size } else { Self::Everything };
         }
         root
     }
@@ -34,6 +41,16 @@ impl Reads {
             at = next;
         }
         true
+    }
+
+    pub fn ends_early_in(&self, value: Option<&Value>) -> bool {
+        match (self, value) {
+            (_, None | Some(Value::Null)) => true,
+            (Self::Members(read), Some(Value::Object(members))) => {
+                read.iter().any(|(name, reads)| reads.ends_early_in(members.get(name)))
+            }
+            _ => false,
+        }
     }
 
     /// `value`, to be serialized without what is not read.
@@ -50,10 +67,10 @@ impl Serialize for Part<'_> {
             (Reads::Members(read), Value::Object(members)) => serializer
                 .collect_map(read.iter().filter_map(|(name, reads)| Some((name, Part(reads, members.get(name)?))))),
             (Reads::Members(read), Value::Array(items)) if read.keys().all(|name| name == "length") => {
-                let mut stand_in = serializer.serialize_map(Some(1))?;
-                stand_in.serialize_entry("length", &items.len())?;
-                stand_in.end()
+                serializer.collect_map([("length", items.len())])
             }
+            (Reads::Size, Value::Array(items)) => serializer.collect_map([(SIZE, items.len())]),
+            (Reads::Size, Value::Object(members)) => serializer.collect_map([(SIZE, members.len())]),
             (_, whole) => whole.serialize(serializer),
         }
     }

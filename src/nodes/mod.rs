@@ -3,9 +3,12 @@
 mod activities;
 mod events;
 mod gateways;
+mod iteration;
+mod life_cycle;
 mod routing;
 
 pub use gateways::join;
+pub use life_cycle::{commit, leave, prepare, refill_or_complete};
 
 use crate::model::{FlowIx, Kind};
 use crate::ops::{Fault, Runtime, Token};
@@ -25,12 +28,17 @@ pub enum Progress {
 pub type Flows<'a> = Cow<'a, [FlowIx]>;
 
 pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Fault> {
+    if let Some(kind) = token.node.iteration.as_ref().filter(|_| runtime.state.tracks[token.track].ordinal.is_none()) {
+        return iteration::begin(runtime, token, kind);
+    }
     match &token.node.kind {
         Kind::Catch => events::catch::execute(runtime, token),
         Kind::EndEvent | Kind::Throw => events::throw::execute(runtime, token),
         Kind::BoundaryEvent { .. } => events::boundary::execute(runtime, token),
         Kind::EventGateway { .. } => gateways::event_based::execute(runtime, token),
         Kind::SubProcess | Kind::EventSubProcess => activities::sub_process::execute(runtime, token),
+        Kind::AdHoc(ad_hoc) => activities::ad_hoc::execute(runtime, token, ad_hoc),
+        Kind::Call(call) => activities::call::execute(runtime, token, call),
         Kind::UserTask => activities::user::execute(runtime, token),
         Kind::Job(_) => activities::job::execute(runtime, token),
         Kind::Script { script, result } => activities::script::execute(runtime, token, *script, result.as_ref()),
@@ -43,7 +51,7 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Faul
     }
 }
 
-pub fn route<'a>(runtime: &mut Runtime, token: Token<'a>) -> Result<Flows<'a>, Fault> {
+fn route<'a>(runtime: &mut Runtime, token: Token<'a>) -> Result<Flows<'a>, Fault> {
     match token.node.kind {
         Kind::ParallelGateway => Ok(gateways::parallel::split(token)),
         Kind::ExclusiveGateway => gateways::exclusive::split(runtime, token),

@@ -1,7 +1,7 @@
 //! Opens the waits of catching events.
 
 use super::{Fault, Runtime};
-use crate::model::{ExpressionIx, MessageTrigger, NodeIx, Process, Trigger};
+use crate::model::{ExpressionIx, Kind, MessageTrigger, NodeIx, Process, Trigger};
 use crate::ops::Vantage;
 use crate::state::{Awaited, Owner, Resume, Subscription, Wait, next};
 use std::rc::Rc;
@@ -66,7 +66,11 @@ impl Runtime {
         Ok(Some(match &process.nodes[node].triggers[trigger] {
             Trigger::Message(message) => Awaited::Message(self.subscription(owner, process, node, message)?),
             Trigger::Signal(name) => Awaited::Signal(self.evaluate_text(&process.programs[*name], owner)?),
-            Trigger::Timer(timer) => Awaited::Timer(self.plan_timer(process, *timer, owner.into())?),
+            Trigger::Timer(timer) => match self.plan_timer(process, *timer, owner.into())? {
+                // A token must not wait for ever, so a catch event fires as at a date in the past.
+                timer if timer.is_over() && !matches!(process.nodes[node].kind, Kind::Catch) => return Ok(None),
+                timer => Awaited::Timer(timer),
+            },
             Trigger::Condition { .. } => Awaited::Condition { held: false },
             _ => return Ok(None),
         }))

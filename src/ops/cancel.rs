@@ -1,53 +1,75 @@
-//! The one routine that cancels. Afterwards the track or scope owns no track, join arrival, wait or timer.
+//! The one routine that cancels. Afterwards the track or scope owns no track, join arrival, wait, timer or child.
 
 use super::Runtime;
-use super::emit::plain;
-use crate::api::EventType;
-use crate::state::{Owner, TrackKey};
+use crate::api::{EventType, Status};
+use crate::state::{Owner, ScopeKey, TrackKey};
 
 impl Runtime {
     /// Ends a track, or empties a scope. The track `culprit`, if there is one, ends as failed.
     ///
     /// It goes depth first with a stack of its own, so inner elements are cancelled before those around them.
     pub fn cancel(&mut self, top: Owner, culprit: Option<TrackKey>) {
-        let mut stack = vec![top];
-        while let Some(&current) = stack.last() {
-            let within = match current {
-                Owner::Scope(scope) => self.state.scopes[scope].tracks.first().map(Owner::Track),
-                Owner::Track(track) => self.state.tracks[track].inner.map(Owner::Scope),
-            };
-            if let Some(within) = within {
-                stack.push(within);
+        let (mut current, mut around) = (top, Vec::new());
+        loop {
+            if let Some(within) = self.first_within(current) {
+                around.push(std::mem::replace(&mut current, within));
                 continue;
             }
-            stack.pop();
-            self.close_waits(current);
             match current {
-                Owner::Scope(key) => {
-                    let scope = &mut self.state.scopes[key];
-                    scope.joins.clear();
-                    scope.watching.clear();
-                    if let Some(owner) = scope.owner.filter(|_| current != top) {
-                        self.state.remove_scope(owner);
+                Owner::Track(track) => self.end_cancelled(track, culprit == Some(track)),
+                Owner::Scope(scope) => {
+                    self.disarm_scope(scope);
+                    match self.state.scopes[scope].owner {
+                        _ if current == top => {}
+                        Some(owner) => drop(self.state.remove_scope(owner)),
+                        None => drop(self.remove_instance(self.state.scopes[scope].instance, Status::Terminated, None)),
                     }
                 }
-                Owner::Track(track) => self.end_cancelled(track, culprit == Some(track)),
+            }
+            let Some(next) = around.pop() else { return };
+            current = next;
+        }
+    }
+
+    fn first_within(&self, owner: Owner) -> Option<Owner> {
+        match owner {
+            Owner::Scope(scope) => self.state.scopes[scope].tracks.first().map(Owner::Track),
+            Owner::Track(track) => {
+                let track = &self.state.tracks[track];
+                track.inner.or(track.child.map(|child| self.state.instances[child].root)).map(Owner::Scope)
             }
         }
     }
 
-    fn end_cancelled(&mut self, key: TrackKey, failed: bool) {
-        let track = &self.state.tracks[key];
-        let has_thrown = self.thrower == Some(key);
-        let is_at_end = || self.state.instances[track.instance].version.nodes[track.node].outgoing.is_empty();
+    /// Cancels all else in the track's scope.
+    pub fn cancel_others(&mut self, track: TrackKey) {
+        let scope = self.state.tracks[track].scope;
+        let others: Vec<_> = self.state.scopes[scope].tracks.values().filter(|&other| other != track).collect();
+        others.into_iter().for_each(|other| self.cancel(Owner::Track(other), None));
+        self.disarm_scope(scope);
+    }
+
+    fn disarm_scope(&mut self, key: ScopeKey) {
+        self.close_waits(Owner::Scope(key));
+        let scope = &mut self.state.scopes[key];
+        scope.joins.clear();
+        scope.watching.clear();
+    }
+
+    fn end_cancelled(&mut self, track: TrackKey, failed: bool) {
+        self.close_waits(Owner::Track(track));
+        let has_thrown = self.thrower == Some(track);
+        if self.state.tracks[track].has_entered() {
+            self.emit_element(
+                if has_thrown { EventType::ElementCompleted } else { EventType::ElementCancelled },
+                track,
+            );
+        }
         let reason = match () {
             () if failed => "failed",
-            () if has_thrown && is_at_end() => "ended",
+            () if has_thrown && self.state.node_of(track).outgoing.is_empty() => "ended",
             () => "cancelled",
         };
-        if track.has_entered() {
-            self.emit(if has_thrown { EventType::ElementCompleted } else { EventType::ElementCancelled }, key, plain);
-        }
-        self.end_track(key, reason);
+        self.end_track(track, reason);
     }
 }

@@ -18,6 +18,7 @@ impl Runtime {
             self.wants(EventType::VariablesChanged) || !self.state.instances[instance].watchers.is_empty();
         let (mut changed, mut paths) = (false, Vec::new());
         for (name, value) in writes.0 {
+            self.forget_recalled(from, &name);
             let frame = match self.holder(from, &name) {
                 Some(track) => &mut self.state.tracks[track].locals,
                 None => &mut self.state.instances[instance].variables,
@@ -36,7 +37,11 @@ impl Runtime {
     }
 
     fn holder(&self, from: Owner, name: &str) -> Option<TrackKey> {
-        self.state.ancestry(from).find(|&track| self.state.tracks[track].locals.0.contains_key(name))
+        self.state.ancestry(from).find(|&key| {
+            let (track, node) = (&self.state.tracks[key], self.state.node_of(key));
+            track.locals.0.contains_key(name)
+                || (!track.is_host(node) && node.data.declared.iter().any(|own| &**own == name))
+        })
     }
 
     fn announce(&mut self, instance: InstanceKey, paths: &[Path]) {

@@ -1,12 +1,13 @@
 //! Conditional events. They belong to their instance, whose commits are all that can fire them.
 
 use super::evaluate::wrong_kind;
-use super::{Fault, Runtime};
+use super::{Fault, Runtime, Vantage};
 use crate::api::{Detail, EventType, Variables};
-use crate::model::ProgramBody;
+use crate::model::{Program, ProgramBody, Reads};
 use crate::state::{Awaited, InstanceKey, Owner, Resume, Wait, WaitKey};
 use bpmn_wasm_sandbox::wire::Failure;
 use serde_json::Value;
+use std::rc::Rc;
 
 impl Runtime {
     /// Queues the conditions that a commit may have changed, and the complex joins, whose guards read data too.
@@ -52,6 +53,15 @@ impl Runtime {
         }
     }
 
+    /// Whether a path that the condition reads ends early, as `order.customer.vip` does while there is no customer.
+    fn lacks_data(&self, program: &Program, owner: Owner) -> bool {
+        let ProgramBody::Code(code) = &program.body else { return false };
+        let Reads::Members(names) = &code.reads else { return false };
+        names
+            .iter()
+            .any(|(name, reads)| reads.ends_early_in(Vantage::from(owner).lookup(&self.state, name).map(Rc::as_ref)))
+    }
+
     fn has_turned_true(&mut self, key: WaitKey) -> Result<bool, Fault> {
         let &Wait { owner, node, trigger, .. } = &self.state.waits[key];
         let process = self.version_of(owner);
@@ -61,6 +71,7 @@ impl Runtime {
         let result = match self.try_evaluate(program, owner.into()).as_deref() {
             Ok(Value::Bool(result)) => *result,
             Ok(Value::Null) | Err(Failure::Unset { .. }) => false,
+            Err(Failure::Thrown { .. }) if self.lacks_data(program, owner) => false,
             Ok(other) => return Err(wrong_kind(program, "true or false", other)),
             Err(failure) => return Err(self.fault_of(program, failure)),
         };

@@ -58,6 +58,13 @@ impl Runtime {
         });
     }
 
+    /// `element.entered`, `element.completed` or `element.cancelled`.
+    pub fn emit_element(&mut self, kind: EventType, track: TrackKey) {
+        if self.state.tracks[track].is_told_of(self.state.node_of(track)) {
+            self.emit(kind, track, plain);
+        }
+    }
+
     pub fn emit_at(&mut self, kind: EventType, owner: Owner, node: NodeIx, detail: impl FnOnce(&Self) -> Detail) {
         self.publish_event(kind, |runtime, event| {
             runtime.locate_at_node(event, owner, node);
@@ -90,5 +97,6 @@ impl Runtime {
         event.element_name.clone_from(name);
         event.element_type = Some(tag);
         event.track_id = self.track_id_of(owner);
+        event.iteration = self.state.iteration_of(owner);
     }
 }

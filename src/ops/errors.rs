@@ -51,24 +51,30 @@ impl Runtime {
             code: code.map(String::from),
             receivers: catcher.iter().len(),
         });
-        catcher.inspect(|&(owner, event)| self.start_handler(owner, &self.version_of(owner), event, payload)).is_some()
+        let Some((owner, event)) = catcher else { return false };
+        self.note_cause(self.state.instance_of(owner), Some(&self.chain_of(track)));
+        self.start_handler(owner, &self.version_of(owner), event, payload);
+        true
     }
 
-    /// On each level: the activity's boundary events, then the event sub-processes of the scope that it is in.
+    /// On each level: the activity's boundary events, then the event sub-processes of the scope that it is in. From a
+    /// called process it goes on at the call activity.
     fn find_catcher(&self, from: TrackKey, sort: Sort, code: Option<&str>) -> Option<(Owner, NodeIx)> {
-        self.state.ancestry(Owner::Track(from)).find_map(|key| {
-            let track = &self.state.tracks[key];
-            let process = &self.state.instances[track.instance].version;
-            let node = &process.nodes[track.node];
-            let on_boundary = best_match(process, &node.boundaries, sort, code).map(|event| (Owner::Track(key), event));
+        let state = &self.state;
+        let outward = |&track: &TrackKey| {
+            let scope = &state.scopes[state.tracks[track].scope];
+            scope.owner.or(state.instances[scope.instance].caller)
+        };
+        std::iter::successors(Some(from), outward).find_map(|key| {
+            let (track, node) = (&state.tracks[key], state.node_of(key));
+            let process = &state.instances[track.instance].version;
+            // Boundary events span all iterations, so they belong to the track around those.
+            let on_boundary = best_match(process, &node.boundaries, sort, code).filter(|_| track.ordinal.is_none());
             // What an event sub-process throws is not for itself or its siblings.
-            let handlers = if matches!(node.kind, Kind::EventSubProcess) {
-                &[][..]
-            } else {
-                &process.body_of(node.parent).handlers
-            };
-            on_boundary
-                .or_else(|| best_match(process, handlers, sort, code).map(|event| (Owner::Scope(track.scope), event)))
+            let may_handle = state.scopes[track.scope].is_body() && !matches!(node.kind, Kind::EventSubProcess);
+            let within =
+                || best_match(process, &process.body_of(node.parent).handlers, sort, code).filter(|_| may_handle);
+            on_boundary.map(|event| (Owner::Track(key), event)).or_else(|| Some((Owner::Scope(track.scope), within()?)))
         })
     }
 }

@@ -51,7 +51,7 @@ impl Serialize for Input<'_> {
             Reads::Members(names) => serializer.collect_map(
                 names.iter().filter_map(|(name, reads)| Some((name, reads.part_of(vantage.lookup(state, name)?)))),
             ),
-            Reads::Everything => {
+            Reads::Everything | Reads::Size => {
                 let mut visible = BTreeMap::new();
                 for (name, value) in vantage.frames(state).flat_map(Variables::iter) {
                     visible.entry(name).or_insert(value);
@@ -73,6 +73,9 @@ impl Runtime {
     pub fn try_evaluate(&mut self, program: &Program, vantage: Vantage<'_>) -> Result<Rc<Value>, Failure> {
         match &program.body {
             ProgramBody::Constant(value) => Ok(value.clone()),
+            ProgramBody::Variable(name) => {
+                vantage.lookup(&self.state, name).cloned().ok_or_else(|| Failure::Unset { name: name.to_string() })
+            }
             ProgramBody::Code(code) => self.run_code(code, vantage).map(|effects| Rc::new(effects.value)),
         }
     }

@@ -81,8 +81,10 @@ impl Runtime {
             Owner::Scope(scope) => (scope, node.parent.unwrap_or(event), self.state.scopes[scope].owner),
         };
         let parent = parent.map(|parent| self.state.tracks[parent].number);
-        if node.interrupting {
-            self.cancel(owner, None);
+        match owner {
+            _ if !node.interrupting => {}
+            Owner::Track(_) => self.cancel(owner, None),
+            Owner::Scope(scope) => self.interrupt_scope(scope),
         }
         let track = self.add_descendant(scope, at, parent);
         self.state.tracks[track].payload = payload;

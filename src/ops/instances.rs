@@ -4,7 +4,7 @@ use super::Runtime;
 use super::emit::plain;
 use crate::api::{Detail, Diagnostic, EventType, Outcome, Status, Variables};
 use crate::model::{Kind, NodeIx, Process, Version};
-use crate::state::{Chain, Instance, InstanceKey, Owner, Phase, Scope, ScopeKey, TrackKey, next};
+use crate::state::{Chain, Instance, InstanceKey, Owner, Phase, Role, Scope, ScopeKey, TrackKey, next};
 use std::rc::Rc;
 
 /// What a new instance begins with.
@@ -20,10 +20,14 @@ pub struct Start {
     pub trigger: Option<usize>,
     /// That of the instance which causes the start.
     pub chain: Option<Rc<Chain>>,
+    pub caller: Option<TrackKey>,
 }
 
 impl Runtime {
-    pub fn start_instance(&mut self, version: Rc<Version>, start: Start) -> InstanceKey {
+    pub fn start_instance(&mut self, version: Rc<Version>, mut start: Start) -> InstanceKey {
+        // A trigger's payload is there from the first moment, unless output mappings decide what is kept of it.
+        let is_mapped = start.trigger.is_some() && start.at.is_some_and(|node| version.nodes[node].data.keeps_result);
+        let payload = if is_mapped { std::mem::take(&mut start.variables) } else { Variables::default() };
         let mut number = next(&mut self.state.counters.instances);
         let id = start.id.unwrap_or_else(|| {
             loop {
@@ -38,16 +42,22 @@ impl Runtime {
         let mut instance = Instance::new(id.clone(), number, version.clone(), chain);
         (instance.key, instance.holds_key, instance.variables) = (start.key, start.holds_key, start.variables);
         self.hub.starts.held_keys.extend(instance.held_key());
+        let parent = start.caller.map(|caller| self.state.tracks[caller].instance);
+        (instance.caller, instance.depth) =
+            (start.caller, parent.map_or(0, |parent| self.state.instances[parent].depth + 1));
         let key = self.state.instances.insert(instance);
-        let root = self.state.scopes.insert(Scope::new(key, None));
+        if let Some(caller) = start.caller {
+            self.state.tracks[caller].child = Some(key);
+        }
+        let root = self.state.scopes.insert(Scope::new(key, None, Role::Body));
         self.state.instances[key].root = root;
         self.state.instance_ids.insert(id, key);
-        self.emit_in(EventType::InstanceStarted, key, |_| Detail::Started {
+        self.emit_in(EventType::InstanceStarted, key, |runtime| Detail::Started {
             process_id: version.id().to_string(),
-            parent_instance_id: None,
+            parent_instance_id: parent.map(|parent| runtime.state.instances[parent].id.to_string()),
         });
         match start.at {
-            Some(node) => self.begin_at(root, &version, node, start.trigger),
+            Some(node) => self.begin_at(root, &version, node, start.trigger, payload),
             None => version.body.implicit_starts.iter().for_each(|&node| _ = self.spawn(root, node, None)),
         }
         self.arm_scope(root, &version);
@@ -55,11 +65,19 @@ impl Runtime {
     }
 
     /// Puts the first token where the start leaves it.
-    fn begin_at(&mut self, root: ScopeKey, process: &Process, index: NodeIx, trigger: Option<usize>) {
+    fn begin_at(
+        &mut self,
+        root: ScopeKey,
+        process: &Process,
+        index: NodeIx,
+        trigger: Option<usize>,
+        payload: Variables,
+    ) {
         let node = &process.nodes[index];
         let gathers = node.parallel_multiple && trigger.is_some();
         if matches!(node.kind, Kind::StartEvent) && !gathers {
-            self.spawn(root, index, None);
+            let track = self.spawn(root, index, None);
+            self.state.tracks[track].payload = payload;
             return;
         }
         let track = self.add_token(root, node.host.unwrap_or(index), None);
@@ -73,44 +91,60 @@ impl Runtime {
             }
         }
         match node.host {
-            _ if gathers => self.arm_later(Owner::Track(track), process, index, trigger, false),
-            Some(_) => self.choose_arm(track, process, index, Variables::default()),
-            None => self.resume(track, Variables::default()),
+            _ if gathers => {
+                self.state.tracks[track].payload = payload;
+                self.arm_later(Owner::Track(track), process, index, trigger, false);
+            }
+            Some(_) => self.choose_arm(track, process, index, payload),
+            None => self.resume(track, payload),
         }
     }
 
-    pub fn complete_instance(&mut self, key: InstanceKey) {
+    /// Ends an instance that has come to its own end. Its caller goes on with its variables.
+    pub fn finish_instance(&mut self, key: InstanceKey, status: Status) {
         self.cancel(Owner::Scope(self.state.instances[key].root), None);
-        self.emit_in(EventType::InstanceCompleted, key, |runtime| Detail::Completed {
-            variables: runtime.state.instances[key].variables.clone(),
-        });
-        self.remove_instance(key, Status::Completed, None);
+        if let Some(caller) = self.remove_instance(key, status, None) {
+            let result = self.outbox.outcomes.last().map(|outcome| outcome.variables.clone());
+            self.resume(caller, result.unwrap_or_default());
+        }
     }
 
-    pub fn terminate_instance(&mut self, key: InstanceKey) {
-        self.cancel(Owner::Scope(self.state.instances[key].root), None);
-        self.emit_in(EventType::InstanceTerminated, key, plain);
-        self.remove_instance(key, Status::Terminated, None);
-    }
-
+    /// Fails the instance, and each of its callers with the same fault.
     pub fn fail_instance(&mut self, key: InstanceKey, error: Diagnostic, culprit: Option<TrackKey>) {
-        self.cancel(Owner::Scope(self.state.instances[key].root), culprit);
-        self.emit_in(EventType::InstanceFailed, key, |_| Detail::Failed { error: error.clone() });
-        self.remove_instance(key, Status::Failed, Some(error));
+        let mut failing = Some((key, culprit));
+        while let Some((key, culprit)) = failing {
+            self.cancel(Owner::Scope(self.state.instances[key].root), culprit);
+            let caller = self.remove_instance(key, Status::Failed, Some(error.clone()));
+            failing = caller.map(|caller| (self.state.tracks[caller].instance, Some(caller)));
+        }
     }
 
-    fn remove_instance(&mut self, key: InstanceKey, status: Status, error: Option<Diagnostic>) {
-        let Some(instance) = self.state.instances.remove(key) else { return };
+    /// Removes an instance that holds no token, and returns its caller.
+    pub fn remove_instance(&mut self, key: InstanceKey, status: Status, error: Option<Diagnostic>) -> Option<TrackKey> {
+        match (status, &error) {
+            (_, Some(error)) => {
+                self.emit_in(EventType::InstanceFailed, key, |_| Detail::Failed { error: error.clone() })
+            }
+            (Status::Terminated, _) => self.emit_in(EventType::InstanceTerminated, key, plain),
+            _ => self.emit_in(EventType::InstanceCompleted, key, |runtime| Detail::Completed {
+                variables: runtime.state.instances[key].variables.clone(),
+            }),
+        }
+        let instance = self.state.instances.remove(key)?;
         debug_assert_eq!((instance.tracks, instance.passive_tracks), (0, 0));
         self.state.scopes.remove(instance.root);
         self.state.instance_ids.remove(&instance.id);
         self.drop_mail_for(&instance.id);
         if let Some(held) = instance.held_key() {
             self.hub.starts.held_keys.remove(&held);
-            self.agenda.freed_keys.push_back((held.0, held.1, instance.chain));
+            self.agenda.freed_keys.push_back((held.0, held.1, instance.chain.clone()));
         }
         let (instance_id, variables) = (instance.id.to_string(), instance.variables);
         self.outbox.outcomes.push(Outcome { instance_id, status, variables, error });
+        let caller = instance.caller?;
+        self.state.tracks[caller].child = None;
+        self.note_cause(self.state.tracks[caller].instance, Some(&instance.chain));
+        Some(caller)
     }
 
     /// Emits `instance.stuck` once, when tokens are left only at joins that cannot fire.

@@ -74,7 +74,16 @@ impl Runtime {
             }
             Route::Start(version, StartPoint { node, trigger }) => {
                 let (key, variables, trigger) = (message.key.clone(), message.variables.clone(), Some(trigger));
-                let start = Start { id: None, key, holds_key: true, variables, at: Some(node), trigger, chain: cause };
+                let start = Start {
+                    id: None,
+                    key,
+                    holds_key: true,
+                    variables,
+                    at: Some(node),
+                    trigger,
+                    chain: cause,
+                    caller: None,
+                };
                 let instance = self.start_instance(version, start);
                 let root = Owner::Scope(self.state.instances[instance].root);
                 self.emit_at(EventType::MessageDelivered, root, node, |_| describe(&message, None));

@@ -2,9 +2,11 @@
 //! run a node, so nothing here recurses.
 
 mod arm;
+mod calls;
 mod cancel;
 mod chains;
 mod commit;
+mod compensation;
 mod conditions;
 mod emit;
 mod errors;
@@ -14,11 +16,13 @@ mod fire;
 mod inbox;
 mod instances;
 mod jobs;
+mod mappings;
 mod messages;
 mod reach;
 mod scopes;
 mod signals;
 mod starts;
+mod throws;
 mod timers;
 mod tracks;
 mod view;
@@ -26,7 +30,7 @@ mod waits;
 
 pub use arm::Arming;
 pub use errors::Thrown;
-pub use evaluate::Vantage;
+pub use evaluate::{Vantage, wrong_kind};
 pub use inbox::HOUR;
 pub use instances::Start;
 pub use messages::Route;

@@ -1,9 +1,11 @@
 //! Opens and completes the scopes of processes and sub-processes.
 
 use super::Runtime;
-use crate::api::Variables;
-use crate::model::Process;
-use crate::state::{Owner, ScopeKey};
+use crate::api::{Status, Variables};
+use crate::model::{Node, Process};
+use crate::state::{Iterations, Owner, Phase, Role, Scope, ScopeKey};
+use serde_json::Value;
+use std::rc::Rc;
 
 impl Runtime {
     /// The scope's event sub-processes are armed before any of its tokens has a turn.
@@ -20,17 +22,54 @@ impl Runtime {
         if scope.waits.values().any(|wait| self.state.waits[wait].awaited.is_incident()) {
             return;
         }
-        let Some(owner) = scope.owner else { return self.complete_instance(scope.instance) };
+        let Some(owner) = scope.owner else { return self.finish_instance(scope.instance, Status::Completed) };
         self.cancel(Owner::Scope(key), None);
-        self.state.remove_scope(owner);
-        self.resume(owner, Variables::default());
+        let Some(Scope { role, completed, .. }) = self.state.remove_scope(owner) else { return };
+        let result = match role {
+            Role::Compensation(_) if self.state.tracks[owner].errand => return self.end_track(owner, "ended"),
+            Role::Compensation(_) => {
+                self.state.tracks[owner].phase = Phase::Throwing;
+                return self.state.make_last(owner);
+            }
+            Role::Iterations(iterations) => output_list(self.state.node_of(owner), *iterations),
+            Role::Body | Role::AdHoc { .. } => Variables::default(),
+        };
+        if !completed.is_empty() {
+            self.state.tracks[owner].memory.get_or_insert_default().completed = completed;
+        }
+        self.resume(owner, result);
     }
 
     /// Cancels every token of the scope. A sub-process then completes, and a process ends as terminated.
     pub fn terminate_scope(&mut self, key: ScopeKey) {
         match self.state.scopes[key].owner {
-            Some(_) => self.cancel(Owner::Scope(key), None),
-            None => self.terminate_instance(self.state.scopes[key].instance),
+            Some(_) => self.interrupt_scope(key),
+            None => self.finish_instance(self.state.scopes[key].instance, Status::Terminated),
         }
     }
+
+    /// Cancels every token of the scope, and lets it start nothing more by itself.
+    pub fn interrupt_scope(&mut self, key: ScopeKey) {
+        self.cancel(Owner::Scope(key), None);
+        self.start_no_more(key);
+    }
+
+    pub fn start_no_more(&mut self, key: ScopeKey) {
+        if let Role::AdHoc { started } = &mut self.state.scopes[key].role {
+            *started = u32::MAX as usize;
+        }
+    }
+}
+
+/// An iteration that did not complete leaves null at its index.
+fn output_list(node: &Node, iterations: Iterations) -> Variables {
+    let mut result = Variables::default();
+    if let Some((name, _)) = node.multi_instance().and_then(|multi| multi.output.as_ref()) {
+        let mut list = vec![Value::Null; iterations.total as usize];
+        for (ordinal, element) in iterations.outputs {
+            list[ordinal as usize] = Rc::unwrap_or_clone(element);
+        }
+        result.set(name, list);
+    }
+    result
 }

@@ -14,7 +14,7 @@ impl Runtime {
     pub fn broadcast(&mut self, name: &Rc<str>, payload: &Variables, thrower: Option<TrackKey>) -> Receipt {
         let waits: Vec<_> = self.hub.signals.values(name).collect();
         let mut starts = self.hub.starts.signals.get(name).to_vec();
-        starts.retain(|(version, point)| !self.completes_a_start(&waits, version, *point));
+        starts.retain(|(version, point)| !self.completes_a_start(waits.iter().copied(), version, *point));
         let cause = thrower.map(|track| self.chain_of(track));
         if let Some(track) = thrower {
             let receivers = waits.len() + starts.len();
@@ -49,12 +49,17 @@ impl Runtime {
         Receipt { outcome, instance_ids: reached.iter().map(|id| id.to_string()).collect() }
     }
 
-    /// A parallel multiple start event that already waits for this signal makes no second instance for it.
-    fn completes_a_start(&self, waits: &[WaitKey], version: &Rc<Version>, point: StartPoint) -> bool {
+    /// A parallel multiple start event that already waits for a trigger makes no second instance for it.
+    pub fn completes_a_start(
+        &self,
+        waits: impl Iterator<Item = WaitKey>,
+        version: &Rc<Version>,
+        point: StartPoint,
+    ) -> bool {
         version.nodes[point.node].parallel_multiple
-            && waits
-                .iter()
-                .map(|&wait| &self.state.waits[wait])
-                .any(|wait| wait.node == point.node && Rc::ptr_eq(&self.version_of(wait.owner), version))
+            && waits.map(|wait| &self.state.waits[wait]).any(|wait| {
+                (wait.node, wait.trigger) == (point.node, point.trigger)
+                    && Rc::ptr_eq(&self.version_of(wait.owner), version)
+            })
     }
 }

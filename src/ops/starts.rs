@@ -25,6 +25,7 @@ impl Runtime {
                 planned.push((point, self.plan_timer(process, *timer, Vantage::only(&Variables::default()))?));
             }
         }
+        planned.retain(|(_, timer)| !timer.is_over());
         Ok(planned)
     }
 

@@ -3,10 +3,14 @@
 use super::evaluate::wrong_kind;
 use super::{Fault, Runtime, Start, Vantage};
 use crate::api::Variables;
+use crate::hub::StartPoint;
 use crate::model::calendar::{self, Cycle, Period};
 use crate::model::{Process, TimerForm, TimerTrigger};
 use crate::state::{Awaited, Timer, TimerStart, WaitKey};
 use serde_json::Value;
+
+/// A due timer interrupts an instance that has been busy for so many steps.
+const PATIENCE: u32 = 1000;
 
 impl Runtime {
     /// A computed date or duration may also be a number of milliseconds.
@@ -40,8 +44,7 @@ impl Runtime {
     }
 
     pub fn set_time(&mut self, now: i64) {
-        let moved = now > std::mem::replace(&mut self.now, now);
-        self.state.overdue |= moved && self.has_due_timer();
+        self.now = now;
         self.expire_mail();
     }
 
@@ -50,9 +53,8 @@ impl Runtime {
     }
 
     /// Fires the earliest due timer, once its instance has worked off what came before: after a long sleep, a short
-    /// timer then still beats a longer one around it. When the clock has just moved, even a busy instance is interrupted.
+    /// timer then still beats a longer one around it.
     pub fn fire_due_timer(&mut self) -> bool {
-        let forced = std::mem::take(&mut self.state.overdue);
         let Some((&(due, number), &wait)) = self.hub.timers.first_key_value().filter(|((due, _), _)| *due <= self.now)
         else {
             return false;
@@ -63,7 +65,7 @@ impl Runtime {
             return true;
         };
         let instance = self.state.instance_of(self.state.waits[key].owner);
-        if !forced && self.state.has_ready_track(instance) {
+        if self.state.instances[instance].chain.steps.get() < PATIENCE && self.state.has_ready_track(instance) {
             return false;
         }
         // A timer that was due when it was armed brings nothing from outside.
@@ -76,10 +78,13 @@ impl Runtime {
 
     fn fire_timer_start(&mut self, number: u64) {
         let Some(start) = self.state.timer_starts.remove(&number) else { return };
-        self.start_instance(
-            start.version.clone(),
-            Start { at: Some(start.node), trigger: Some(start.trigger), ..Start::default() },
-        );
+        let point = StartPoint { node: start.node, trigger: start.trigger };
+        if !self.completes_a_start(self.hub.timers.values().flatten().copied(), &start.version, point) {
+            self.start_instance(
+                start.version.clone(),
+                Start { at: Some(start.node), trigger: Some(start.trigger), ..Start::default() },
+            );
+        }
         if let Some(timer) = self.after(&start.timer) {
             self.add_timer_start(number, TimerStart { timer, ..start });
         }

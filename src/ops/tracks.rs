@@ -22,7 +22,11 @@ impl Runtime {
     pub fn add_descendant(&mut self, scope: ScopeKey, node: NodeIx, parent: Option<u64>) -> TrackKey {
         let instance = self.state.scopes[scope].instance;
         let number = next(&mut self.state.instances[instance].tracks_made);
-        let track = self.state.add_track(Track::new(instance, scope, number, node));
+        let ordinal = self.state.scopes[scope].iterations_mut().map(|all| {
+            all.started += 1;
+            all.started - 1
+        });
+        let track = self.state.add_track(Track { ordinal, ..Track::new(instance, scope, number, node) });
         self.emit(EventType::TrackStarted, track, |runtime| Detail::TrackStarted {
             parent_track_id: parent.map(|parent| runtime.state.instances[instance].track_id(parent)),
         });
@@ -40,7 +44,7 @@ impl Runtime {
 
     pub fn enter(&mut self, track: TrackKey) {
         self.state.tracks[track].phase = Phase::Preparing;
-        self.emit(EventType::ElementEntered, track, plain);
+        self.emit_element(EventType::ElementEntered, track);
     }
 
     /// The node's trigger has come: the track stops waiting, and completes the node on its next turn.
@@ -56,10 +60,11 @@ impl Runtime {
     pub fn leave(&mut self, token: Token<'_>, flows: &[FlowIx]) -> Result<(), Fault> {
         let Token { track, process, .. } = token;
         let &Track { instance, scope, node, .. } = &self.state.tracks[track];
-        if flows.len() > 1 {
-            self.reserve_tracks(instance, flows.len() as u64 - 1, &token.node.place)?;
+        let count = flows.len() as u64 * u64::from(token.node.completion_quantity);
+        if count > 1 {
+            self.reserve_tracks(instance, count - 1, &token.node.place)?;
         }
-        self.emit(EventType::ElementCompleted, track, plain);
+        self.complete_element(token);
         if let Some(target) = token.node.link {
             self.move_to(track, target, None);
             self.state.make_ready(track);
@@ -67,7 +72,7 @@ impl Runtime {
             self.end_track(track, "ended");
         }
         let own = flows.iter().position(|&flow| process.flows[flow].target == node).unwrap_or(0);
-        for (index, &flow) in flows.iter().enumerate() {
+        for (index, &flow) in flows.iter().cycle().take(count as usize).enumerate() {
             let taker = if index == own {
                 self.state.make_ready(track);
                 track
@@ -78,6 +83,13 @@ impl Runtime {
         }
         self.touch(scope);
         Ok(())
+    }
+
+    pub fn complete_element(&mut self, token: Token<'_>) {
+        self.emit_element(EventType::ElementCompleted, token.track);
+        if token.process.compensates {
+            self.record_completion(token);
+        }
     }
 
     pub fn take_flow(&mut self, track: TrackKey, process: &Process, flow: FlowIx) {
@@ -107,7 +119,10 @@ impl Runtime {
 
     fn remove_track(&mut self, key: TrackKey) {
         let Some(track) = self.state.tracks.remove(key) else { return };
-        debug_assert!(track.waits.is_empty() && track.inner.is_none(), "a track ends only when it owns nothing");
+        debug_assert!(
+            track.waits.is_empty() && track.inner.is_none() && track.child.is_none(),
+            "a track ends only when it owns nothing"
+        );
         let instance = &mut self.state.instances[track.instance];
         instance.tracks -= 1;
         instance.passive_tracks -= u32::from(track.phase == Phase::Joining);

@@ -58,7 +58,10 @@ impl Runtime {
                         .filter(|&&flow| join.is_some_and(|join| join.borrow().is_marked(flow)) == marked);
                     chosen.map(|&flow| instance.version.flows[flow].place.id.to_string()).collect()
                 };
-                WaitKind::Join { arrived: flows(true), missing: flows(false) }
+                // An activity that needs more tokens than it has flows takes them by any.
+                let missing: Vec<_> = flows(false);
+                let needs_any = missing.is_empty() && node.start_quantity > 1;
+                WaitKind::Join { arrived: flows(true), missing: if needs_any { flows(true) } else { missing } }
             }
             Awaited::Incident { error, .. } => WaitKind::Incident { error: (**error).clone() },
         };
@@ -67,7 +70,7 @@ impl Runtime {
             instance_id: instance.id.to_string(),
             element_id: node.place.id.to_string(),
             track_id: self.track_id_of(wait.owner),
-            iteration: None,
+            iteration: self.state.iteration_of(wait.owner),
             kind,
         }
     }

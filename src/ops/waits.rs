@@ -40,8 +40,20 @@ impl Runtime {
         }
     }
 
+    /// The arming order, except that the waits of parallel iterations stand together, in the order of their ordinals.
     pub fn rank(&self, wait: &Wait) -> Rank {
-        Rank(wait.number, Box::default())
+        let (mut first, mut rest) = (wait.number, Vec::new());
+        for key in self.state.ancestry(wait.owner) {
+            let track = &self.state.tracks[key];
+            if let Some(ordinal) = track.ordinal
+                && self.state.node_of(key).multi_instance().is_some_and(|multi| !multi.sequential)
+                && let Some(iterations) = self.state.scopes[track.scope].iterations()
+            {
+                rest.extend([std::mem::replace(&mut first, iterations.anchor), ordinal.into()]);
+            }
+        }
+        rest.reverse();
+        Rank(first, rest.into())
     }
 
     /// What it waited for has come.

@@ -1,7 +1,8 @@
 use super::context::{Context, flag};
 use super::expression::declared_language;
 use super::namespace::Namespace;
-use super::{Job, Kind, Node, Trigger, trigger};
+use super::xml::Element;
+use super::{AdHoc, Call, Job, Kind, Node, Trigger, iteration, trigger};
 use bpmn_wasm_sandbox::wire::{Language, Role};
 
 pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
@@ -10,27 +11,45 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
         "task" | "manualTask" => Kind::Pass,
         "userTask" => Kind::UserTask,
         "serviceTask" | "businessRuleTask" => service(context),
-        "scriptTask" => script(context),
+        "scriptTask" => script(context, element, element.attribute("scriptFormat")),
         "sendTask" => send(context, node),
         "receiveTask" => {
             node.triggers.push(trigger::receive(context, element));
             Kind::Catch
         }
-        "subProcess" if flag(element, "triggeredByEvent") == Some(true) => Kind::EventSubProcess,
-        "subProcess" => Kind::SubProcess,
-        other => return context.unsupported(element, &format!("<{other}>")),
+        "callActivity" => call(context, node),
+        "adHocSubProcess" => Kind::AdHoc(AdHoc {
+            sequential: element.attribute("ordering") == Some("Sequential"),
+            completion: context.code_child(element, "completionCondition"),
+            cancels_remaining: flag(element, "cancelRemainingInstances") != Some(false),
+        }),
+        _ if flag(element, "triggeredByEvent") == Some(true) => Kind::EventSubProcess,
+        _ => Kind::SubProcess,
     };
-    let later = |name: &str| name.ends_with("LoopCharacteristics") || name.ends_with("putAssociation");
-    for child in element.children().filter(|child| later(child.name())) {
-        context.unsupported(child, &format!("<{}>", child.name()));
+    let mut quantity = |name| context.number(element, name, element.attribute(name), 1).unwrap_or(1);
+    (node.start_quantity, node.completion_quantity) = (quantity("startQuantity"), quantity("completionQuantity"));
+    iteration::read(context, node);
+    if matches!(node.kind, Kind::EventSubProcess) && node.iteration.take().is_some() {
+        context.error("INVALID_LOOP", element, "an event sub-process runs once for each event, and cannot iterate");
     }
-    for name in ["startQuantity", "completionQuantity"] {
-        if element.attribute(name).is_some_and(|quantity| quantity != "1") {
-            context.unsupported(element, name);
+}
+
+/// A called global task runs as that task.
+fn call(context: &mut Context<'_, '_>, node: &mut Node) -> Kind {
+    let element = context.element;
+    let Some(called) = element.attribute("calledElement") else {
+        context.error("INVALID_ATTRIBUTE", element, "a call activity needs a calledElement");
+        return Kind::Pass;
+    };
+    match context.definitions.get(called).map(|found| (found.name(), found)) {
+        Some(("globalTask" | "globalManualTask", _)) => Kind::Pass,
+        Some(("globalUserTask", _)) => Kind::UserTask,
+        Some(("globalScriptTask", task)) => script(context, task, task.attribute("scriptLanguage")),
+        Some(("globalBusinessRuleTask", _)) => service(context),
+        _ => {
+            let process = context.literal(context.definitions.id_of(called));
+            Kind::Call(Box::new(Call { process, passes_all: node.data.inputs.is_empty() }))
         }
-    }
-    if flag(element, "isForCompensation") == Some(true) {
-        context.unsupported(element, "isForCompensation");
     }
 }
 
@@ -43,7 +62,7 @@ fn job(context: &mut Context<'_, '_>, job_type: &str, headers: Vec<(String, Stri
 /// A send task that knows neither a message nor a receiver in the document leaves the sending to the host.
 fn send(context: &mut Context<'_, '_>, node: &mut Node) -> Kind {
     let element = context.element;
-    trigger::send(context, element, node);
+    trigger::send(context, element, &mut node.triggers);
     let on_flow =
         context.definitions.message_flows(element).iter().any(|flow| flow.flow.attribute("messageRef").is_some());
     let is_addressed = matches!(node.triggers.first(), Some(Trigger::Message(message)) if message.receiver.is_some());
@@ -60,13 +79,12 @@ fn service(context: &mut Context<'_, '_>) -> Kind {
     job(context, operation.and_then(|operation| operation.attribute("name")).unwrap_or(&id), Vec::new())
 }
 
-fn script(context: &mut Context<'_, '_>) -> Kind {
-    let element = context.element;
+fn script(context: &mut Context<'_, '_>, element: Element<'_>, format: Option<&str>) -> Kind {
     let Some(script) = element.bpmn_child("script").filter(|script| !script.text().is_empty()) else {
         context.findings.warn("EMPTY_SCRIPT", &context.place, "the script task has no script, so it does nothing");
         return Kind::Pass;
     };
-    let format = element.attribute("scriptFormat");
+
     match format.map_or(Some(Language::JavaScript), declared_language) {
         Some(language) => Kind::Script {
             script: context.program(script.text(), language, Role::Script, script.text_position()),

@@ -1,5 +1,6 @@
 use super::is_executable;
 use super::namespace::Namespace;
+use super::process::ACTIVITIES;
 use super::xml::Element;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -10,6 +11,8 @@ pub struct Definitions<'a> {
     processes: Vec<Element<'a>>,
     /// By the ordinal of the element at either end.
     message_flows: FxHashMap<usize, Vec<MessageFlow<'a>>>,
+    /// By the ordinal of the element at one end, those at the other.
+    associations: FxHashMap<usize, Vec<Element<'a>>>,
     pub correlation_keys: Vec<Element<'a>>,
     /// By the ordinal of a message: each correlation property that it carries, and the expression that finds it.
     retrievals: FxHashMap<usize, Vec<(Element<'a>, Element<'a>)>>,
@@ -28,12 +31,21 @@ impl<'a> Definitions<'a> {
             by_id: FxHashMap::default(),
             processes: root.bpmn_children("process").collect(),
             message_flows: FxHashMap::default(),
+            associations: FxHashMap::default(),
             correlation_keys: Vec::new(),
             retrievals: FxHashMap::default(),
         };
         for element in root.descendants().filter(|element| element.namespace() == Namespace::Bpmn) {
             if let Some(id) = element.attribute("id") {
                 definitions.by_id.entry(id).or_insert(element);
+            }
+        }
+        for association in root.descendants().filter(|element| element.is(Namespace::Bpmn, "association")) {
+            if let [Some(source), Some(target)] =
+                ["sourceRef", "targetRef"].map(|end| definitions.follow(association, end))
+            {
+                definitions.associations.entry(source.ordinal()).or_default().push(target);
+                definitions.associations.entry(target.ordinal()).or_default().push(source);
             }
         }
         for part in root.bpmn_children("collaboration").flat_map(Element::descendants) {
@@ -65,6 +77,20 @@ impl<'a> Definitions<'a> {
     pub fn get(&self, reference: &str) -> Option<Element<'a>> {
         let unprefixed = || self.by_id.get(reference.split_once(':')?.1);
         self.by_id.get(reference).or_else(unprefixed).copied()
+    }
+
+    /// A reference without the prefix that its element's id lacks.
+    pub fn id_of(&self, reference: &'a str) -> &'a str {
+        self.get(reference).and_then(|found| found.attribute("id")).unwrap_or(reference)
+    }
+
+    /// The id of the activity that an association joins an element to.
+    pub fn associated_activity(&self, element: Element<'_>) -> Option<&'a str> {
+        self.associations
+            .get(&element.ordinal())?
+            .iter()
+            .find(|other| ACTIVITIES.contains(&other.name()))?
+            .attribute("id")
     }
 
     pub fn follow(&self, from: Element<'_>, attribute: &str) -> Option<Element<'a>> {

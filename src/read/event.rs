@@ -23,10 +23,19 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
             _ if !allowed.split(' ').any(|allowed| allowed == name) => {
                 format!("{position} cannot have a {name} definition")
             }
-            "link" if definitions.len() > 1 => "a link event cannot have another definition".into(),
-            "error" | "cancel" if !node.interrupting => format!("an {name} event always interrupts"),
+            "link" | "cancel" if definitions.len() > 1 => format!("a {name} event cannot have another definition"),
+            "compensate" if definitions.len() > 1 && !matches!(node.kind, Kind::Throw | Kind::EndEvent) => {
+                "an event that catches compensation cannot have another definition".into()
+            }
+            "error" | "cancel" if !node.interrupting => format!("{name} events always interrupt"),
             _ => {
-                trigger::read(context, name, definition, node);
+                trigger::read(
+                    context,
+                    name,
+                    definition,
+                    matches!(node.kind, Kind::Throw | Kind::EndEvent),
+                    &mut node.triggers,
+                );
                 continue;
             }
         };
@@ -63,9 +72,7 @@ fn position(context: &Context<'_, '_>) -> (Kind, &'static str, &'static str) {
         "intermediateCatchEvent" => (Kind::Catch, "a catch event", "message signal timer conditional link"),
         "intermediateThrowEvent" => (Kind::Throw, "a throw event", "message signal escalation link compensate"),
         _ => {
-            let attached_to = element.attribute("attachedToRef").unwrap_or_default();
-            let attached_to =
-                context.definitions.get(attached_to).and_then(|host| host.attribute("id")).unwrap_or(attached_to);
+            let attached_to = context.definitions.id_of(element.attribute("attachedToRef").unwrap_or_default());
             let allowed = "message signal timer conditional error escalation cancel compensate";
             (Kind::BoundaryEvent { attached_to: attached_to.into() }, "a boundary event", allowed)
         }

@@ -5,6 +5,7 @@ use super::position::Position;
 use super::xml::Element;
 use super::{Expression, ExpressionIx, Form};
 use bpmn_wasm_sandbox::wire::{Language, Role, Source};
+use serde_json::Value;
 
 /// The language that a `language` or `scriptFormat` attribute names, if it is one that we run.
 pub fn declared_language(name: &str) -> Option<Language> {
@@ -25,10 +26,20 @@ impl<'a> Context<'a, '_> {
         self.add(text, self.place.position, Form::Literal(text.into()))
     }
 
+    pub fn constant(&mut self, value: Value) -> ExpressionIx {
+        self.add(&value.to_string(), self.place.position, Form::Literal(value))
+    }
+
+    pub fn variable(&mut self, name: &str) -> ExpressionIx {
+        self.add(name, self.place.position, Form::Variable(name.into()))
+    }
+
     /// Text where bare words are JavaScript: a condition, a cardinality, one of our attributes.
     pub fn code(&mut self, text: &str, language: Option<&str>, position: Position) -> ExpressionIx {
+        if text.starts_with("${") || text.starts_with("#{") {
+            return self.program(text, Language::Juel, Role::Expression, position);
+        }
         let refused = match language {
-            _ if text.starts_with("${") || text.starts_with("#{") => Some("JUEL"),
             _ if text.starts_with('=') => Some("FEEL"),
             Some(name) if declared_language(name).is_none() => Some(name),
             _ => None,
@@ -45,7 +56,10 @@ impl<'a> Context<'a, '_> {
     pub fn text(&mut self, text: &str, language: Option<&str>, position: Position) -> ExpressionIx {
         let is_javascript =
             |name: &str| !name.to_ascii_lowercase().contains("xpath") && declared_language(name).is_some();
-        if text.contains("${") || text.contains("#{") || text.starts_with('=') || language.is_some_and(is_javascript) {
+        if text.contains("${") || text.contains("#{") {
+            return self.program(text, Language::Juel, Role::Expression, position);
+        }
+        if text.starts_with('=') || language.is_some_and(is_javascript) {
             return self.code(text, language, position);
         }
         self.add(text, position, Form::Literal(text.into()))

@@ -3,21 +3,24 @@
 mod activity;
 mod context;
 mod correlation;
+mod data;
 mod decode;
 mod definitions;
-mod document;
+mod description;
 mod event;
 mod expression;
 mod findings;
 mod gateway;
+mod iteration;
 mod namespace;
 mod position;
 mod process;
+mod spelling;
 mod trigger;
 mod xml;
 
 pub use decode::decode;
-pub use document::*;
+pub use description::*;
 pub use expression::free_expression;
 pub use findings::{Findings, Place};
 pub use position::Position;

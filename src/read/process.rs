@@ -4,7 +4,7 @@ use super::context::{Context, flag};
 use super::definitions::Definitions;
 use super::namespace::Namespace;
 use super::xml::Element;
-use super::{Findings, Flow, Kind, Node, NodeIx, Place, Process, activity, event, gateway};
+use super::{Findings, Flow, Kind, Node, NodeIx, Place, Process, activity, data, event, gateway, is_true, spelling};
 use crate::api::Error;
 use std::collections::VecDeque;
 
@@ -12,7 +12,7 @@ const EVENTS: [&str; 5] =
     ["startEvent", "endEvent", "intermediateCatchEvent", "intermediateThrowEvent", "boundaryEvent"];
 const GATEWAYS: [&str; 5] =
     ["exclusiveGateway", "parallelGateway", "inclusiveGateway", "complexGateway", "eventBasedGateway"];
-const ACTIVITIES: [&str; 12] = [
+pub const ACTIVITIES: [&str; 12] = [
     "task",
     "manualTask",
     "userTask",
@@ -43,7 +43,7 @@ pub fn read<'a>(root: Element<'a>, definitions: &Definitions<'a>, nesting: u32, 
             match tag {
                 Some(tag) => {
                     let node = read_node(&mut context, tag, parent);
-                    if matches!(node.kind, Kind::SubProcess | Kind::EventSubProcess) {
+                    if node.is_sub_process() {
                         containers.push_back((element, Some(nodes.len()), depth + 1));
                     }
                     nodes.push(node);
@@ -53,7 +53,28 @@ pub fn read<'a>(root: Element<'a>, definitions: &Definitions<'a>, nesting: u32, 
             }
         }
     }
-    Process { place: Place::of(root), name: label(root), nodes, flows, expressions, key_rules }
+    let (container, element, place) = (root, root, Place::of(root));
+    let (all, rules) = (&mut expressions, &mut key_rules);
+    spelling::check(&mut Context {
+        definitions,
+        findings,
+        expressions: all,
+        key_rules: rules,
+        process: root,
+        container,
+        element,
+        place,
+    });
+    let compensates_on_terminate = root.attribute_in(Namespace::Bw, "compensateOnTerminate").is_some_and(is_true);
+    Process {
+        place: Place::of(root),
+        name: label(root),
+        nodes,
+        flows,
+        expressions,
+        key_rules,
+        compensates_on_terminate,
+    }
 }
 
 fn label(element: Element<'_>) -> Option<String> {
@@ -73,6 +94,11 @@ fn read_node(context: &mut Context<'_, '_>, tag: &'static str, parent: Option<No
         interrupting: true,
         instantiates: flag(element, "instantiate") == Some(true),
         address: context.definitions.address(element),
+        iteration: None,
+        data: data::read(context),
+        start_quantity: 1,
+        completion_quantity: 1,
+        for_compensation: flag(element, "isForCompensation") == Some(true),
         default_flow: element.attribute("default").map(String::from),
         flow_order: element.bpmn_children("outgoing").map(|flow| flow.text().into()).collect(),
     };
@@ -84,6 +110,7 @@ fn read_node(context: &mut Context<'_, '_>, tag: &'static str, parent: Option<No
         activity::read(context, &mut node);
     }
     refuse_vendor_settings(context);
+    spelling::check(context);
     node
 }
 

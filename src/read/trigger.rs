@@ -1,14 +1,20 @@
 //! Reads event definitions.
 
-use super::context::Context;
+use super::context::{Context, flag};
 use super::namespace::Namespace;
 use super::xml::Element;
-use super::{Coded, Kind, MessageTrigger, Node, TimerForm, TimerTrigger, Trigger, correlation};
+use super::{Coded, MessageTrigger, TimerForm, TimerTrigger, Trigger, correlation};
 
 /// `name` is the definition's tag without its ending.
-pub fn read<'a>(context: &mut Context<'a, '_>, name: &str, definition: Element<'a>, node: &mut Node) {
+pub fn read<'a>(
+    context: &mut Context<'a, '_>,
+    name: &str,
+    definition: Element<'a>,
+    throws: bool,
+    triggers: &mut Vec<Trigger>,
+) {
     let trigger = match name {
-        "message" if matches!(node.kind, Kind::Throw | Kind::EndEvent) => return send(context, definition, node),
+        "message" if throws => return send(context, definition, triggers),
         "message" => Some(receive(context, definition)),
         "signal" => signal(context, definition),
         "timer" => timer(context, definition),
@@ -17,9 +23,10 @@ pub fn read<'a>(context: &mut Context<'a, '_>, name: &str, definition: Element<'
         "escalation" => Some(Trigger::Escalation(coded(context, definition, name))),
         "link" => link(context, definition),
         "terminate" => Some(Trigger::Terminate),
-        _ => return context.unsupported(definition, &format!("<{}>", definition.name())),
+        "cancel" => Some(Trigger::Cancel),
+        _ => Some(compensation(context, definition, throws)),
     };
-    node.triggers.extend(trigger);
+    triggers.extend(trigger);
 }
 
 fn name_of<'a>(element: Element<'a>) -> Option<&'a str> {
@@ -40,14 +47,14 @@ pub fn receive<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Tr
 }
 
 /// One message along each message flow to a receiver in this document, or else one for whoever knows its name.
-pub fn send<'a>(context: &mut Context<'a, '_>, definition: Element<'a>, node: &mut Node) {
+pub fn send<'a>(context: &mut Context<'a, '_>, definition: Element<'a>, triggers: &mut Vec<Trigger>) {
     let (definitions, element) = (context.definitions, context.element);
     let own = context.referenced(definition, "messageRef", "message");
     let flows = || definitions.message_flows(element).iter().filter(|flow| flow.source == element);
     let mut add = |message: Option<Element<'a>>, otherwise: &str, receiver| {
         let name = context.literal(message.and_then(name_of).unwrap_or(otherwise));
         correlation::add_key_rule(context, message, name);
-        node.triggers.push(Trigger::Message(MessageTrigger { name, key: Vec::new(), receiver }));
+        triggers.push(Trigger::Message(MessageTrigger { name, key: Vec::new(), receiver }));
     };
     let mut is_addressed = false;
     for flow in flows() {
@@ -95,6 +102,11 @@ fn condition<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Opti
         let message = "bw:dependsOn is empty, so the condition would never be evaluated again";
         context.error("INVALID_ATTRIBUTE", context.element, message);
     }
+    if depends_on.iter().flatten().flatten().any(|name: &String| name.is_empty() || name.contains([',', ';', '['])) {
+        let message =
+            "bw:dependsOn takes paths such as order.total, with spaces between them; a list counts as one value";
+        context.error("INVALID_ATTRIBUTE", context.element, message);
+    }
     let condition = context.code_child(definition, "condition");
     if condition.is_none() {
         context.error("INVALID_EVENT", definition, "a conditional event needs a condition");
@@ -114,4 +126,16 @@ fn link<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Option<Tr
         context.error("INVALID_LINK", definition, "a link event needs a name, because links pair by name");
     }
     name.map(|name| Trigger::Link(name.into()))
+}
+
+fn compensation<'a>(context: &Context<'a, '_>, definition: Element<'a>, throws: bool) -> Trigger {
+    let activity = match definition.attribute("activityRef") {
+        Some(id) if throws => Some(context.definitions.id_of(id)),
+        _ if throws => None,
+        _ => context.definitions.associated_activity(context.element),
+    };
+    Trigger::Compensate {
+        activity: activity.map(String::from),
+        waits: flag(definition, "waitForCompletion") != Some(false),
+    }
 }

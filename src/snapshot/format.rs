@@ -1,7 +1,7 @@
 //! Format 1. What a release has written must open in every later one: add fields only with a default.
 
 use crate::api::{DeployOptions, Variables};
-use crate::state::{Awaited, Counters, Envelope, Phase, Timer};
+use crate::state::{Awaited, Counters, Envelope, Iterations, Phase, Timer};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -31,8 +31,6 @@ pub struct Snapshot {
     pub inbox: Vec<(u64, Envelope)>,
     /// Each with its number, and the time until which it is remembered.
     pub message_ids: Vec<(u64, (Id, i64))>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub overdue: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,6 +54,9 @@ pub struct Instance {
     #[serde(default, skip_serializing_if = "is_default")]
     pub holds_key: bool,
     pub variables: Variables,
+    /// The id of the instance that called it, and the number of that one's track.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub caller: Option<(Id, u64)>,
     pub tracks_made: u64,
     /// The chain's number, and its steps.
     pub chain: (u64, u32),
@@ -76,6 +77,10 @@ pub struct Instance {
 pub struct Scope {
     #[serde(default, skip_serializing_if = "is_default")]
     pub owner: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub role: Option<Role>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub completed: Vec<Completion>,
     pub tracks: Vec<Track>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub joins: Vec<Join>,
@@ -95,6 +100,14 @@ pub struct Track {
     pub locals: Variables,
     #[serde(default, skip_serializing_if = "is_default")]
     pub payload: Variables,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ordinal: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub errand: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recalled: Variables,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub completed: Vec<Completion>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub waits: Vec<Wait>,
 }
@@ -131,4 +144,23 @@ pub struct TimerStart {
     pub node: Id,
     pub trigger: usize,
     pub timer: Timer,
+}
+
+/// A scope without one is the inside of a process or sub-process.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub enum Role {
+    AdHoc { started: usize },
+    Iterations(Box<Iterations>),
+    Compensation(Vec<Completion>),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Completion {
+    pub node: Id,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub span: usize,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub data: Variables,
 }

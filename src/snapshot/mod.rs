@@ -2,6 +2,7 @@
 
 mod format;
 mod load;
+mod load_instance;
 mod save;
 mod verify;
 

@@ -1,6 +1,6 @@
 use super::format::{self, FORMAT, Id};
 use crate::model::{FlowIx, NodeIx, Process, Registry};
-use crate::state::{InstanceKey, Roster, ScopeKey, State, TrackKey, Wait, WaitKey};
+use crate::state::{Completion, InstanceKey, Role, Roster, ScopeKey, State, TrackKey, Wait, WaitKey};
 use indexmap::IndexMap;
 use std::rc::Rc;
 
@@ -24,7 +24,6 @@ pub fn save(state: &State, registry: &Registry, now: i64, seed: Option<u64>) -> 
         timer_starts: timer_starts.collect(),
         inbox: state.mail.inbox.clone().into_iter().collect(),
         message_ids: state.mail.ids.clone().into_iter().collect(),
-        overdue: state.overdue,
     };
     serde_json::to_string(&snapshot).unwrap_or_default()
 }
@@ -50,6 +49,10 @@ fn save_instance(state: &State, key: InstanceKey) -> format::Instance {
         key: instance.key.clone(),
         holds_key: instance.holds_key,
         variables: instance.variables.clone(),
+        caller: instance
+            .caller
+            .map(|caller| &state.tracks[caller])
+            .map(|caller| (state.instances[caller.instance].id.clone(), caller.number)),
         tracks_made: instance.tracks_made,
         chain: (instance.chain.number, instance.chain.steps.get()),
         turn: instance.turn,
@@ -87,6 +90,13 @@ impl Saver<'_> {
         });
         format::Scope {
             owner: scope.owner.map(|owner| self.state.tracks[owner].number),
+            role: match &scope.role {
+                Role::Body => None,
+                &Role::AdHoc { started } => Some(format::Role::AdHoc { started }),
+                Role::Iterations(iterations) => Some(format::Role::Iterations(iterations.clone())),
+                Role::Compensation(due) => Some(format::Role::Compensation(self.completions(due))),
+            },
+            completed: self.completions(&scope.completed),
             tracks: scope.tracks.values().map(|track| self.track(track)).collect(),
             joins: joins.collect(),
             waits: self.waits(&scope.waits),
@@ -102,8 +112,18 @@ impl Saver<'_> {
             phase: track.phase,
             locals: track.locals.clone(),
             payload: track.payload.clone(),
+            ordinal: track.ordinal,
+            errand: track.errand,
+            recalled: track.memory.as_ref().map(|memory| memory.recalled.clone()).unwrap_or_default(),
+            completed: track.memory.as_ref().map(|memory| self.completions(&memory.completed)).unwrap_or_default(),
             waits: self.waits(&track.waits),
         }
+    }
+
+    fn completions(&self, list: &[Completion]) -> Vec<format::Completion> {
+        list.iter()
+            .map(|one| format::Completion { node: self.node(one.node), span: one.span, data: one.data.clone() })
+            .collect()
     }
 
     fn waits(&self, waits: &Roster<u64, WaitKey>) -> Vec<format::Wait> {

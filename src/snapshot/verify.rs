@@ -3,8 +3,11 @@
 use super::require;
 use crate::api::Error;
 use crate::model::{Kind, Node, Synchronization, Trigger};
-use crate::state::{Awaited, Counters, Ids, Owner, Phase, Resume, Scope, State, Track, TrackKey, Wait};
+use crate::state::{Awaited, Counters, Ids, Owner, Phase, Resume, Role, Scope, State, Track, TrackKey, Wait};
 use rustc_hash::FxHashSet;
+
+/// More places in an output list than this would not fit in memory.
+const MAX_OUTPUTS: u32 = 1 << 24;
 
 pub fn verify(state: &State) -> Result<(), Error> {
     let Counters { instances, waits, evaluations, events, turns, chains, messages, dropped_messages } = state.counters;
@@ -36,6 +39,7 @@ pub fn verify(state: &State) -> Result<(), Error> {
 fn verify_scope(state: &State, scope: &Scope, queued: &mut FxHashSet<TrackKey>) -> Result<(), Error> {
     let has_incident = scope.waits.values().any(|wait| state.waits[wait].awaited.is_incident());
     require(!scope.tracks.is_empty() || has_incident, "a scope has no token")?;
+    require(fits_owner(state, scope), "a scope does not fit its element")?;
     for (&node, join) in &scope.joins {
         let (node, join) = (&state.instances[scope.instance].version.nodes[node], join.borrow());
         let may_be_owed = node.synchronization == Some(Synchronization::Complex);
@@ -46,12 +50,53 @@ fn verify_scope(state: &State, scope: &Scope, queued: &mut FxHashSet<TrackKey>) 
     Ok(())
 }
 
+fn fits_owner(state: &State, scope: &Scope) -> bool {
+    let Some(key) = scope.owner else { return matches!(scope.role, Role::Body) };
+    let (owner, node) = (&state.tracks[key], state.node_of(key));
+    match &scope.role {
+        Role::Iterations(all) => {
+            let live = scope.tracks.values().count() as u64;
+            let is_counted = u64::from(all.completed) + live == u64::from(all.started)
+                && all.started <= all.total
+                && all.anchor <= state.counters.waits;
+            let is_listed = all
+                .items
+                .as_ref()
+                .is_some_and(|items| items.as_array().is_some_and(|items| items.len() >= all.total as usize));
+            let has_room = node.multi_instance().is_none_or(|multi| multi.output.is_none())
+                || is_listed
+                || all.total <= MAX_OUTPUTS;
+            let is_begun = |ordinal: u32| ordinal < all.started;
+            owner.is_host(node)
+                && is_counted
+                && has_room
+                && all.outputs.iter().all(|output| is_begun(output.0))
+                && scope.tracks.values().map(|track| &state.tracks[track]).all(|track| {
+                    track.node == owner.node && track.ordinal.is_some_and(is_begun) && track.phase >= Phase::Admitted
+                })
+        }
+        _ if owner.is_host(node) => false,
+        Role::Body => matches!(node.kind, Kind::SubProcess | Kind::EventSubProcess),
+        Role::AdHoc { .. } => matches!(node.kind, Kind::AdHoc(_)),
+        Role::Compensation(_) => matches!(node.kind, Kind::Throw | Kind::EndEvent),
+    }
+}
+
 /// Exactly one thing must be going to move the track.
 fn verify_track(state: &State, track: &Track, is_queued: bool) -> Result<(), Error> {
     let instance = &state.instances[track.instance];
     let node = &instance.version.nodes[track.node];
     require(track.number <= instance.tracks_made, "a track is ahead of its instance")?;
-    require(node.parent == state.container_of(track.scope), "a track is in the wrong scope")?;
+    let scope = &state.scopes[track.scope];
+    let is_at_home = !scope.is_body() || node.parent == state.container_of(track.scope);
+    require(is_at_home && track.ordinal.is_some() == scope.iterations().is_some(), "a track is in the wrong scope")?;
+    let holds_compensation = track.inner.is_some_and(|inner| matches!(state.scopes[inner].role, Role::Compensation(_)));
+    let may_call = matches!(node.kind, Kind::Call(_)) && !track.is_host(node) && track.inner.is_none();
+    require(
+        (!track.errand || holds_compensation) && (track.child.is_none() || may_call),
+        "a track does not fit its element",
+    )?;
+    let holds_tokens = track.inner.is_some() || track.child.is_some();
     let (mut parked, mut awaited, mut guards) = (0, 0, 0);
     for wait in track.waits.values().map(|wait| &state.waits[wait]) {
         match wait.awaited {
@@ -61,10 +106,8 @@ fn verify_track(state: &State, track: &Track, is_queued: bool) -> Result<(), Err
         }
     }
     let is_sound = match track.phase {
-        Phase::Waiting if track.inner.is_some() => {
-            !is_queued && parked + awaited == 0 && matches!(node.kind, Kind::SubProcess | Kind::EventSubProcess)
-        }
-        _ if track.inner.is_some() => false,
+        Phase::Waiting if holds_tokens => !is_queued && parked + awaited == 0,
+        _ if holds_tokens || (track.ordinal.is_some() && guards > 0) || (track.is_host(node) && awaited > 0) => false,
         Phase::Waiting => {
             !is_queued && parked == 0 && awaited > 0 && (awaited == 1 || !matches!(node.kind, Kind::Job(_)))
         }
@@ -104,7 +147,9 @@ fn fits(state: &State, wait: &Wait) -> bool {
             state.scopes[scope].joins.contains_key(&wait.node)
         }
         (Owner::Scope(scope), _) => {
-            process.body_of(state.container_of(scope)).handlers.contains(&wait.node) && is_trigger(node, wait)
+            state.scopes[scope].is_body()
+                && process.body_of(state.container_of(scope)).handlers.contains(&wait.node)
+                && is_trigger(node, wait)
         }
         (Owner::Track(track), awaited) if state.tracks[track].node == wait.node => match (awaited, &node.kind) {
             (

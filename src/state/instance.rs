@@ -12,6 +12,9 @@ pub struct Instance {
     /// A message with that key started it, so no other such message starts the process while it lives.
     pub holds_key: bool,
     pub variables: Variables,
+    /// The track at the call activity that started it, and how many calls deep that makes it.
+    pub caller: Option<TrackKey>,
+    pub depth: u32,
     pub root: ScopeKey,
     /// Tracks that can move, in the order of their turns. Keys of cancelled tracks are skipped when they come up.
     pub ready: VecDeque<TrackKey>,
@@ -54,6 +57,8 @@ impl Instance {
             key: None,
             holds_key: false,
             variables: Variables::default(),
+            caller: None,
+            depth: 0,
             root: ScopeKey::default(),
             ready: VecDeque::new(),
             throwers: VecDeque::new(),

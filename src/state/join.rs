@@ -62,6 +62,17 @@ impl Join {
         in_order(taken)
     }
 
+    /// Takes every token.
+    pub fn take_all(&mut self) -> Vec<TrackKey> {
+        let taken = self.tokens();
+        (self.queued, self.marked) = Default::default();
+        taken
+    }
+
+    pub fn token_count(&self) -> usize {
+        self.queued.len()
+    }
+
     /// All queued tokens, in order of arrival.
     pub fn tokens(&self) -> Vec<TrackKey> {
         in_order(self.queued.iter().map(|(&(_, arrival), &track)| (arrival, track)).collect())

@@ -17,12 +17,12 @@ pub use instance::{Chain, Instance};
 pub use join::{Join, Witness};
 pub use mail::{Envelope, Mail};
 pub use roster::Roster;
-pub use scope::Scope;
-pub use track::{Phase, Track};
+pub use scope::{Completion, Iterations, Role, Scope};
+pub use track::{Memory, Phase, Track};
 pub use wait::{Awaited, Owner, Resume, Subscription, Timer, Wait};
 
 use crate::api::Variables;
-use crate::model::{NodeIx, Version};
+use crate::model::{Node, NodeIx, Version};
 use rustc_hash::FxHashMap;
 use slotmap::{SlotMap, new_key_type};
 use std::collections::{BTreeMap, VecDeque};
@@ -49,8 +49,6 @@ pub struct State {
     pub mail: Mail,
     /// By a number that orders them among the waits.
     pub timer_starts: BTreeMap<u64, TimerStart>,
-    /// The clock has passed a due time, so one timer fires even if its instance is busy.
-    pub overdue: bool,
 }
 
 /// The timer of a start event of a latest version.
@@ -94,8 +92,21 @@ impl State {
 
     /// The sets of variables that `from` can read, nearest first.
     pub fn frames(&self, from: Owner) -> impl Iterator<Item = &Variables> {
-        let locals = self.ancestry(from).map(|track| &self.tracks[track].locals);
+        let locals = self
+            .ancestry(from)
+            .map(|track| &self.tracks[track])
+            .flat_map(|track| [&track.locals].into_iter().chain(track.memory.as_ref().map(|memory| &memory.recalled)));
         locals.chain([&self.instances[self.instance_of(from)].variables])
+    }
+
+    pub fn node_of(&self, track: TrackKey) -> &Node {
+        let track = &self.tracks[track];
+        &self.instances[track.instance].version.nodes[track.node]
+    }
+
+    /// The ordinal of the nearest iteration around `from`.
+    pub fn iteration_of(&self, from: Owner) -> Option<u32> {
+        self.ancestry(from).find_map(|track| self.tracks[track].ordinal)
     }
 
     /// The sub-process that a scope is an activation of.
@@ -141,9 +152,9 @@ impl State {
     }
 
     /// Gives a track its inner scope. From then on it only waits for the tokens in there.
-    pub fn add_scope(&mut self, owner: TrackKey) -> ScopeKey {
+    pub fn add_scope(&mut self, owner: TrackKey, role: Role) -> ScopeKey {
         let instance = self.tracks[owner].instance;
-        let key = self.scopes.insert(Scope::new(instance, Some(owner)));
+        let key = self.scopes.insert(Scope::new(instance, Some(owner), role));
         self.tracks[owner].inner = Some(key);
         self.instances[instance].passive_tracks += 1;
         key

@@ -88,6 +88,13 @@ pub enum Resume {
     Arm { trigger: usize },
 }
 
+impl Timer {
+    /// Its cycle had ended before it was armed.
+    pub fn is_over(&self) -> bool {
+        self.cycle.is_some() && self.due < self.armed
+    }
+}
+
 impl Wait {
     pub fn new(number: u64, owner: Owner, node: NodeIx, awaited: Awaited) -> Self {
         Self { number, owner, node, trigger: 0, awaited, gathered: None }

@@ -6,6 +6,7 @@
 mod alarm;
 mod convert;
 mod host;
+mod shared;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ use crate::model::calendar::Period;
 use alarm::Alarm;
 use convert::{from_js, thrown, to_js, to_json};
 use host::{Host, HostedSandbox};
+use shared::Slots;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -27,6 +29,7 @@ pub struct Core {
     limits: Limits,
     report: Report,
     alarm: Option<Alarm>,
+    slots: Slots,
 }
 
 #[wasm_bindgen]
@@ -36,7 +39,7 @@ impl Core {
         let (options, host): (Options, _) = (from_js(options)?, Rc::new(host));
         let limits = options.limits;
         let engine = Engine::hosted(options, Box::new(HostedSandbox(host.clone())), Box::new(move || host.seed()));
-        Ok(Self { engine, limits, report: Report::default(), alarm: None })
+        Ok(Self { engine, limits, report: Report::default(), alarm: None, slots: Slots::default() })
     }
 
     #[wasm_bindgen(js_name = setTime)]
@@ -93,7 +96,8 @@ impl Core {
     pub fn report(&mut self) -> Option<String> {
         let report = std::mem::take(&mut self.report);
         let Report { events, jobs, cancelled_jobs, outcomes, .. } = &report;
-        (events.len() + jobs.len() + cancelled_jobs.len() + outcomes.len() > 0).then(|| to_json(&report))
+        (events.len() + jobs.len() + cancelled_jobs.len() + outcomes.len() > 0)
+            .then(|| to_json(&self.slots.pack(report)))
     }
 
     pub fn deploy(&mut self, text: &str, options: JsValue) -> Answer<JsValue> {
@@ -161,12 +165,13 @@ impl Core {
         to_json(&self.engine.instances(process_id.as_deref()))
     }
 
-    pub fn waiting(&self, filter: JsValue) -> Answer<String> {
-        Ok(to_json(&self.engine.waiting(&from_js(filter)?)))
+    pub fn waiting(&mut self, filter: JsValue) -> Answer<String> {
+        Ok(to_json(&self.slots.pack(self.engine.waiting(&from_js(filter)?))))
     }
 
-    pub fn jobs(&self) -> String {
-        to_json(&self.engine.jobs())
+    /// A report of nothing but the open jobs.
+    pub fn jobs(&mut self) -> String {
+        to_json(&self.slots.pack(Report { jobs: self.engine.jobs(), ..Report::default() }))
     }
 
     pub fn stats(&self) -> Answer<JsValue> {

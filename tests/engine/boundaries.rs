@@ -69,7 +69,7 @@ fn a_misplaced_boundary_event_is_refused() {
 fn an_inclusive_join_fires_when_its_awaited_branch_leaves_by_an_error_boundary() {
     let model = "start:s -> or:split -> task:a -> or:join -> end:e; split -> service:b -> join
         boundary:oops on(b) error() -> end:x";
-    scenario(model, |run| {
+    anywhere(model, |run| {
         _ = run.start(json!({})).ran("s split a").fail("b", Some("E")).ran("!b oops join x e").completed()
     });
 }
@@ -78,7 +78,7 @@ fn an_inclusive_join_fires_when_its_awaited_branch_leaves_by_an_error_boundary()
 fn an_inclusive_join_waits_for_a_token_that_can_come_by_a_boundary_event() {
     let model = "start:s -> or:split -> task:a -> or:join -> end:e; split -> user:b -> end:x
         boundary:late on(b) after(PT1S) -> join";
-    scenario(model, |run| {
+    anywhere(model, |run| {
         run.start(json!({})).ran("s split a").advance(1).ran("!b late join e");
         run.start(json!({})).complete("b").ran("s split a b x join e");
     });

@@ -69,7 +69,7 @@ fn the_standard_condition_reads_the_activation_count() {
 
 #[test]
 fn without_any_condition_it_joins_inclusively() {
-    scenario(&model(""), |run| {
+    anywhere(&model(""), |run| {
         run.start(json!({"come": false})).complete("a b").ran("s fork a b").complete("c").ran("c g away join");
     });
 }

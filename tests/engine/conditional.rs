@@ -86,3 +86,10 @@ fn a_condition_that_gives_no_boolean_is_a_fault_that_can_be_retried() {
         run.set(json!({"n": true})).retry("b").ran("!u b");
     });
 }
+
+#[test]
+fn a_path_that_ends_early_means_false() {
+    scenario("catch:c when(order.customer.vip)", |run| {
+        run.start(json!({"order": {}})).awaits("c").set(json!({"order": {"customer": {"vip": true}}})).completed();
+    });
+}

@@ -32,7 +32,7 @@ fn errors_match_by_code_and_not_by_element() {
 fn a_scopes_event_sub_process_goes_before_its_boundary_and_what_it_throws_climbs_out() {
     let model =
         "sub:p1 { end:t error(E); handler:h { start:hs error(E) -> end:again error(E) } }; boundary:b on(p1) error(E)";
-    scenario(model, |run| _ = run.start(json!({})).ran("t hs again !h !p1 b").completed());
+    anywhere(model, |run| _ = run.start(json!({})).ran("t hs again !h !p1 b").completed());
 }
 
 #[test]

@@ -2,10 +2,14 @@ use crate::support::*;
 
 #[test]
 fn one_arm_wins_each_round_and_all_re_arm() {
-    let model = "start:s -> race:g -> catch:m message(m) -> g; g -> catch:t after(PT10S) -> g; g -> catch:c when(done) -> end:e";
-    scenario(model, |run| {
-        run.start(json!({})).awaits("m t c").advance(5).send("m").ran("s g m");
-        run.advance(9)
+    let model = "start:s -> race:g -> catch:m message(m) [bw:correlationKey=7] -> g; g -> catch:t after(PT10S) -> g; g -> catch:c when(done) -> end:e";
+    anywhere(model, |run| {
+        run.start(json!({"done": false}))
+            .awaits("m t c")
+            .advance(5)
+            .publish(json!({"message": "m", "key": "7"}), "delivered");
+        run.ran("s g m")
+            .advance(9)
             .ran("")
             .advance(1)
             .ran("g t")
@@ -13,7 +17,8 @@ fn one_arm_wins_each_round_and_all_re_arm() {
             .set(json!({"done": true}))
             .ran("g c e")
             .completed();
-        assert_eq!(run.events_of("track.started").len(), 1, "no arm ever holds a token of its own");
+        let started = run.field("track.started", "elementId");
+        assert!(!started.as_array().unwrap().contains(&json!("g")), "no arm ever gets a token of its own");
         assert!(run.field("flow.taken", "elementId").as_array().unwrap().contains(&json!("g-c")));
     });
 }

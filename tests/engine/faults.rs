@@ -12,7 +12,7 @@ fn a_fault_fails_its_own_instance_and_no_other() {
 #[test]
 fn an_incident_parks_one_token_until_its_cause_is_mended() {
     let model = "start:s -> and:fork -> user:other; fork -> script:t js(runs += 1) -[ok]-> end:e";
-    scenario_with(json!({"onFault": "incident"}), model, |run| {
+    anywhere_with(json!({"onFault": "incident"}), model, |run| {
         run.start(json!({"ok": false, "runs": 0})).awaits("other t").retry("t");
         assert_eq!(run.wait("t")["error"]["code"], "NO_FLOW_TAKEN");
         run.complete("other").set(json!({"ok": true})).retry("t").completed().has(json!({"ok": true, "runs": 1}));

@@ -5,7 +5,7 @@ const DIAMOND: &str = "start:s -> or:split -[a]-> user:a -> or:join -> end:e
 
 #[test]
 fn the_join_waits_for_just_the_branches_that_were_taken() {
-    scenario(DIAMOND, |run| {
+    anywhere(DIAMOND, |run| {
         run.start(json!({"a": true, "b": true})).awaits("a b").complete("a").ran("s split a");
         run.complete("b").ran("b join e").completed();
         run.start(json!({"a": false, "b": true})).complete("b").ran("s split b join e");
@@ -32,7 +32,7 @@ fn it_fires_as_soon_as_the_awaited_token_moves_out_of_reach() {
 
 #[test]
 fn reachability_ignores_conditions() {
-    scenario(DIVERTED, |run| {
+    anywhere(DIVERTED, |run| {
         run.start(json!({"come": false})).awaits("b join").complete_with("b", json!({"come": true}));
         run.ran("s fork a b g join e").completed();
     });
@@ -52,7 +52,7 @@ fn the_earliest_arrival_survives_when_a_departure_fires_it() {
 fn tokens_parked_at_another_join_count() {
     let model = "start:s -> and:fork -> task:a -> or:join -> end:e
         fork -> task:b -> and:inner -> join; fork -> user:c -> inner";
-    scenario(model, |run| {
+    anywhere(model, |run| {
         run.start(json!({})).ran("s fork a b").complete("c").ran("c inner join e").completed();
     });
 }
@@ -61,7 +61,7 @@ fn tokens_parked_at_another_join_count() {
 fn a_surplus_token_fires_it_again() {
     let model =
         "start:s -> and:fork -> task:a -> xor:m -> or:join -> end:e; fork -> task:b -> m; fork -> user:c -> join";
-    scenario(model, |run| {
+    anywhere(model, |run| {
         run.start(json!({})).ran("s fork a b m m").complete("c").ran("c join e join e").completed();
     });
 }
@@ -69,7 +69,7 @@ fn a_surplus_token_fires_it_again() {
 #[test]
 fn a_loop_flow_into_the_join_does_not_block_it() {
     let model = "start:s -> or:join -> script:t js(n += 1) -> xor:g -[n < 2]-> join; g -[default]-> end:e";
-    scenario(model, |run| _ = run.start(json!({"n": 0})).ran("s join t g join t g e").completed());
+    anywhere(model, |run| _ = run.start(json!({"n": 0})).ran("s join t g join t g e").completed());
 }
 
 #[test]

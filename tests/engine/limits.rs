@@ -64,3 +64,39 @@ fn oversized_input_is_refused_by_the_limits_name() {
     assert!(error.code == ErrorCode::LimitExceeded && error.message.contains("documentBytes"));
     assert_eq!(engine.stats().instances, 0);
 }
+
+#[test]
+fn a_multi_instance_over_100000_items_finishes() {
+    let items: Vec<_> = (0..100_000).collect();
+    for kind in ["together", "in_turn"] {
+        let outcome =
+            outcome(json!({}), &format!("task:t {kind}(item in items, item to copy)"), json!({"items": items}));
+        assert_eq!(outcome.variables.get("copy"), Some(&json!(items)));
+    }
+}
+
+#[test]
+fn each_kind_of_runaway_meets_its_limit_and_other_instances_go_on() {
+    let runaways = [
+        ("call:c [calledElement=p]", "callDepth"),
+        ("call:a [calledElement=p]; call:b [calledElement=p]", "stepsWithoutWait"),
+        ("task:t repeat(loopMaximum='4000000000'|)", "stepsWithoutWait"),
+        ("task:t together(4000000000)", "tracksPerInstance"),
+        ("task:t [completionQuantity=4000000000] -> end:e", "tracksPerInstance"),
+        (
+            "start:s signal(ping) -> end:e signal(pong); process:q { start:r signal(pong) -> end:x signal(ping) }",
+            "stepsWithoutWait",
+        ),
+        ("start:s signal(go) -> throw:a signal(go) -> throw:b signal(go)", "stepsWithoutWait"),
+    ];
+    for (model, limit) in runaways {
+        let mut engine = bare_engine(
+            json!({"limits": {"stepsWithoutWait": 20_000}}),
+            &format!("{model}; process:other {{ user:u }}"),
+        );
+        let other = engine.start("other", Variables::default(), StartOptions::default()).unwrap();
+        engine.start("p", Variables::default(), StartOptions::default()).unwrap();
+        meets(limit, engine.run(u32::MAX).outcomes.pop().unwrap());
+        assert_eq!(engine.instances(None).into_iter().map(|live| live.id).collect::<Vec<_>>(), [other]);
+    }
+}

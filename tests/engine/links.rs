@@ -19,7 +19,7 @@ fn each_level_has_its_own_link_names() {
 #[test]
 fn an_inclusive_join_waits_for_a_branch_that_passes_through_a_link() {
     let model = "start:s -> or:split -> task:a -> or:join -> end:e; split -> user:b -> throw:out link(L); catch:in link(L) -> join";
-    scenario(model, |run| _ = run.start(json!({})).ran("s split a").complete("b").ran("b out in join e"));
+    anywhere(model, |run| _ = run.start(json!({})).ran("s split a").complete("b").ran("b out in join e"));
 }
 
 #[test]

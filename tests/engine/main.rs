@@ -1,14 +1,18 @@
 //! The engine's behaviour, through its public surface.
 
 mod boundaries;
+mod calls;
+mod compensation;
 mod complex;
 mod conditional;
+mod data;
 mod deploying;
 mod errors;
 mod event_gateway;
 mod exclusive;
 mod faults;
 mod inclusive;
+mod iteration;
 mod limits;
 mod links;
 mod messages;

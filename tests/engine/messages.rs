@@ -5,7 +5,7 @@ const PLAIN: &str = "start:s -> receive:c message(paid) -> end:e";
 
 #[test]
 fn of_two_instances_with_one_key_the_earlier_gets_it_and_the_receipt_says_so() {
-    scenario(KEYED, |run| {
+    anywhere(KEYED, |run| {
         let first = run.start(json!({"order": 7})).id.clone();
         run.start(json!({"order": 7}));
         assert_eq!(run.publish(json!({"message": "paid", "key": "7"}), "delivered"), [first]);

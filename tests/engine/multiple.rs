@@ -43,3 +43,10 @@ fn a_definition_may_stand_elsewhere() {
     scenario(model, |run| _ = run.start(json!({})).advance(1).completed());
     refused("catch:c xml(<eventDefinitionRef>gone</eventDefinitionRef>)", "UNKNOWN_REFERENCE c");
 }
+
+#[test]
+fn a_timer_completes_a_parallel_multiple_start_that_waits_for_it() {
+    scenario("start:s signal(go) at(1970-01-01T00:00:10Z) [parallelMultiple=true]", |run| {
+        _ = run.signal("go").advance(20).ran("s").awaits("")
+    });
+}

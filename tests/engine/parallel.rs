@@ -4,7 +4,7 @@ const DIAMOND: &str = "start:s -> and:fork -> user:a -> and:join -> end:e; fork 
 
 #[test]
 fn the_join_waits_for_every_branch() {
-    scenario(DIAMOND, |run| {
+    anywhere(DIAMOND, |run| {
         run.start(json!({})).ran("s fork").complete("b").ran("b");
         assert_eq!(
             (&run.wait("join")["arrived"], &run.wait("join")["missing"]),
@@ -29,7 +29,7 @@ fn events_name_each_tracks_parent_and_the_last_arrival_survives() {
 fn two_tokens_on_one_flow_do_not_fire_it_and_the_surplus_is_kept() {
     let model = "start:s -> and:fork -> task:a -> xor:merge -> and:join -> end:e; fork -> task:b -> merge
         fork -> user:c -> xor:other -> join; fork -> user:d -> other";
-    scenario(model, |run| {
+    anywhere(model, |run| {
         run.start(json!({})).ran("s fork a b merge merge");
         run.complete("c").ran("c other join e").awaits("d join");
         run.complete("d").ran("d other join e").completed();
@@ -40,7 +40,7 @@ fn two_tokens_on_one_flow_do_not_fire_it_and_the_surplus_is_kept() {
 fn it_waits_for_the_real_token_of_a_branch_with_a_choice() {
     let model = "start:s -> and:fork -> task:a -> and:join -> end:e
         fork -> xor:split -[left]-> user:l -> xor:merge -> join; split -[default]-> user:r -> merge";
-    scenario(model, |run| {
+    anywhere(model, |run| {
         run.start(json!({"left": false})).ran("s fork a split").complete("r").ran("r merge join e").completed();
     });
 }
@@ -52,7 +52,7 @@ fn every_kind_of_join_re_arms_in_a_loop() {
             "start:s -> xor:top -> and:fork -> script:a js(n += 1) -> {join} -> xor:again -[n < 3]-> top
             fork -> task:b -> join; again -[default]-> end:e"
         );
-        scenario(&model, |run| {
+        anywhere(&model, |run| {
             run.start(json!({"n": 0})).ran(&format!("s {}e", "top fork a b join again ".repeat(3))).completed();
         });
     }
@@ -68,9 +68,16 @@ fn a_loop_flow_straight_into_the_join_is_stuck_and_the_missing_flow_is_named() {
 }
 
 #[test]
+fn a_join_that_cannot_fire_names_the_missing_flow() {
+    anywhere("start:s -> and:join -> task:a -> join", |run| {
+        assert_eq!(run.start(json!({})).wait("join")["missing"], json!(["a-join"]))
+    });
+}
+
+#[test]
 fn one_gateway_joins_and_then_splits() {
     let model = "start:s -> and:fork -> task:a -> and:both -> end:x; fork -> task:b -> both -> end:y";
-    scenario(model, |run| _ = run.start(json!({})).ran("s fork a b both x y").completed());
+    anywhere(model, |run| _ = run.start(json!({})).ran("s fork a b both x y").completed());
 }
 
 #[test]

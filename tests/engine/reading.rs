@@ -71,3 +71,13 @@ fn a_syntax_error_is_placed_within_its_script() {
     let found = &refusal("script:t js(a = 1;\nb = * 2)").diagnostics[0];
     assert_eq!((found.line, found.column), (Some(5), Some(5)));
 }
+
+#[test]
+fn a_setting_that_would_be_misread_is_refused() {
+    refused("receive:r [bw:correlationkey=id]", "INVALID_ATTRIBUTE r");
+    refused("catch:c xml(<messageEventDefinition bw:correlationKey='id'/>)", "INVALID_ATTRIBUTE c");
+    refused("catch:c when(a) [bw:dependsOn=a, b]", "INVALID_ATTRIBUTE c");
+    refused("user:u; boundary:b on(u) signal(s) [cancelActivity=yes]", "INVALID_ATTRIBUTE b");
+    refused("or:g extension(<bw:activation count='1'/>)", "INVALID_ATTRIBUTE g");
+    refused("process:q [bw:compensate=true] { task:t }", "INVALID_ATTRIBUTE q");
+}

@@ -2,7 +2,7 @@ use crate::support::*;
 
 #[test]
 fn a_sub_process_completes_when_it_holds_no_token() {
-    scenario("start:s -> sub:p1 { start:in -> user:a; in -> user:b } -> end:e", |run| {
+    anywhere("start:s -> sub:p1 { start:in -> user:a; in -> user:b } -> end:e", |run| {
         run.start(json!({})).complete("a").ran("s in a").complete("b").ran("b p1 e").completed();
     });
 }
@@ -20,22 +20,21 @@ fn each_activation_has_its_own_joins() {
 #[test]
 fn a_token_at_a_join_is_removed_when_its_scope_is_interrupted() {
     let inside = "task:a -> and:join; user:b -> join";
-    scenario(&format!("sub:p1 {{ {inside} }}; boundary:x on(p1) signal(go)"), |run| {
+    anywhere(&format!("sub:p1 {{ {inside} }}; boundary:x on(p1) signal(go)"), |run| {
         run.start(json!({})).signal("go").ran("a !b !p1 x").completed();
     });
-    scenario(&format!("sub:p1 {{ {inside}; handler:h {{ start:x signal(go) }} }}"), |run| {
+    anywhere(&format!("sub:p1 {{ {inside}; handler:h {{ start:x signal(go) }} }}"), |run| {
         run.start(json!({})).signal("go").ran("a !b x h p1").completed();
     });
-    scenario(&format!("sub:p1 {{ {inside}; catch:c signal(go) -> end:x terminate() }}"), |run| {
+    anywhere(&format!("sub:p1 {{ {inside}; catch:c signal(go) -> end:x terminate() }}"), |run| {
         run.start(json!({})).signal("go").ran("a c !b x p1").completed();
     });
 }
 
 #[test]
 fn an_interrupting_event_sub_process_cancels_every_child_and_starts_once() {
-    let model =
-        "user:a; sub:p1 { user:b }; handler:h { start:hs signal(go) -> user:mend }; handler:o { start:os message(m) }";
-    scenario(model, |run| {
+    let model = "user:a; sub:p1 { user:b }; handler:h { start:hs signal(go) -> user:mend }; handler:o { start:os signal(other) }";
+    anywhere(model, |run| {
         run.start(json!({})).signal_with("go", json!({"why": 1}));
         run.ran("!a !b !p1 hs")
             .awaits("mend")

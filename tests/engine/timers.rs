@@ -39,7 +39,6 @@ fn cycles_are_anchored_at_their_start_and_cron_is_read_in_its_usual_forms() {
         ("R/1990-01-01T06:00:00Z/P1D", DAY / 4),
         ("R/1990-01-01T07:00:00+01:00[Europe/Berlin]/P1D", DAY / 4),
         ("R/2024-01-30T12:00:00Z/2024-01-31T06:00:00Z", DAY / 4),
-        ("R2/2024-01-01T00:00:00Z/P1D", -29 * DAY),
         ("0 6 * * *", DAY / 4),
         ("0 0/5 * * * ?", 300_000),
         ("0 0 0 ? * FRI", 2 * DAY),
@@ -93,7 +92,7 @@ const REMINDED: &str = "user:u; boundary:b beside(u) every(R/PT5S)";
 
 #[test]
 fn a_non_interrupting_cycle_repeats_until_the_activity_ends() {
-    scenario(REMINDED, |run| _ = run.start(json!({})).advance(16).ran("b b b").complete("u").advance(60).ran("u"));
+    anywhere(REMINDED, |run| _ = run.start(json!({})).advance(16).ran("b b b").complete("u").advance(60).ran("u"));
 }
 
 #[test]
@@ -125,11 +124,14 @@ fn after_missed_time_an_inner_short_timer_still_beats_an_outer_long_one() {
 
 #[test]
 fn a_timer_interrupts_a_busy_loop() {
-    let mut engine = bare_engine(json!({}), "sub:p1 { start:s -> task:a -> a }; boundary:b on(p1) after(PT1S)");
+    let mut engine = bare_engine(
+        json!({}),
+        "sub:p1 { start:s -> task:a -> a }; boundary:n beside(p1) after(PT1S); boundary:b on(p1) after(PT1S)",
+    );
     engine.start("p", Variables::default(), StartOptions::default()).unwrap();
     assert!(engine.run(100).unfinished);
     engine.set_time(1000);
-    assert_eq!(engine.run(100).outcomes[0].status, Status::Completed);
+    assert_eq!(engine.run(3000).outcomes[0].status, Status::Completed);
 }
 
 #[test]
@@ -141,4 +143,15 @@ fn a_loop_over_a_timer_without_delay_meets_the_step_limit_and_one_with_a_delay_d
     scenario_with(settings, "start:s -> catch:c after(PT1S) -> c", |run| {
         _ = run.start(json!({})).advance(30).awaits("c")
     });
+}
+
+#[test]
+fn a_cycle_that_is_over_starts_nothing_and_holds_no_token() {
+    let over = "every(R2/1960-01-01T00:00:00Z/P1D)";
+    scenario(
+        &format!("start:s; start:never {over}; s -> catch:c {over} -> user:u; boundary:b beside(u) {over}"),
+        |run| {
+            run.start(json!({})).ran("s c").awaits("u");
+        },
+    );
 }

@@ -44,12 +44,10 @@ impl Cycle {
         (period.is_positive() && count > 0).then_some(Self::Interval { start, period, first, last, end })
     }
 
-    /// The first occurrence from `now` on. A cycle that is over is due once, as a date in the past is.
+    /// The first occurrence from `now` on. For an interval that is over, it gives a time just past.
     pub fn first(&self, now: i64) -> Option<i64> {
-        match *self {
-            Self::Interval { start, period, last, end, .. } => self
-                .next(now - 1)
-                .or_else(|| period.after(start, last).filter(|&time| time < now).or((end < i64::MAX).then_some(end))),
+        match self {
+            Self::Interval { .. } => self.next(now - 1).or(Some(now - 1)),
             Self::Cron(_) => self.next(now),
         }
     }

@@ -58,6 +58,9 @@ fn arm_fault(process: &Process, arm: &Node, instantiates: bool, parallel: bool) 
         }
         () if arm.incoming.len() > 1 => Some("an arm of an event-based gateway has no other incoming flow"),
         () if !arm.boundaries.is_empty() => Some("an arm of an event-based gateway has no boundary events"),
+        () if arm.iteration.is_some() || arm.start_quantity > 1 => {
+            Some("an arm of an event-based gateway takes one event, and cannot iterate")
+        }
         () if instantiates && !arm.triggers.iter().all(|trigger| matches!(trigger, Trigger::Message(_))) => {
             Some("the arms of a gateway that starts a process must wait for messages")
         }

@@ -29,6 +29,7 @@ fn refuse_rivals(process: &Process, handlers: &[NodeIx], findings: &mut Findings
                 Trigger::Signal(name) => ("signal", text(*name)),
                 Trigger::Error(error) => ("error", code(error)),
                 Trigger::Escalation(escalation) => ("escalation", code(escalation)),
+                Trigger::Cancel => ("cancellation", ""),
                 _ => continue,
             };
             if !taken.insert((kind, name)) {

@@ -1,9 +1,11 @@
 //! What a linked process must satisfy, and what its author is warned of.
 
+mod compensation;
 mod complex;
 mod event_gateway;
 mod flows;
 mod handlers;
+mod iteration;
 mod links;
 mod reachable;
 mod timers;
@@ -18,6 +20,8 @@ pub fn check(process: &mut Process, findings: &mut Findings) -> FxHashSet<Expres
     flows::warn_of_hidden_flows(process, findings);
     complex::link_activations(process, findings);
     links::pair(process, findings);
+    compensation::check(process, findings);
+    iteration::check(process, findings);
     event_gateway::correlate_starts(process);
     reachable::warn_of_unreachable_nodes(process, findings);
     ignored

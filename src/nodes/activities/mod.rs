@@ -1,3 +1,5 @@
+pub mod ad_hoc;
+pub mod call;
 pub mod job;
 pub mod script;
 pub mod sub_process;

@@ -1,7 +1,7 @@
 //! A script task runs its script. What that writes is committed when the task completes; what it throws is an error.
 
 use crate::api::{ErrorCode, Variables};
-use crate::model::{ExpressionIx, ProgramBody};
+use crate::model::{ExpressionIx, Program, ProgramBody};
 use crate::nodes::Progress;
 use crate::ops::{Fault, Runtime, Thrown, Token};
 use bpmn_wasm_sandbox::wire::{Effects, Failure};
@@ -14,10 +14,13 @@ pub fn execute(
     result: Option<&Rc<str>>,
 ) -> Result<Progress, Fault> {
     let program = &token.process.programs[script];
-    let outcome = match &program.body {
-        ProgramBody::Code(code) => runtime.run_code(code, token.owner().into()),
-        ProgramBody::Constant(value) => Ok(Effects { value: (**value).clone(), ..Effects::default() }),
-    };
+    let mut outcome = run(runtime, token, program);
+    // Changing a recalled variable would lose what was written since, so a handler then works on the present value.
+    while let Ok(Effects { writes, .. }) = &outcome
+        && writes.keys().filter(|name| runtime.forget_recalled(token.owner(), name)).count() > 0
+    {
+        outcome = run(runtime, token, program);
+    }
     let admit = |runtime: &Runtime, variables: Variables| {
         variables.check(&runtime.options.limits).map(|()| variables).map_err(|error| program.place.fault(error))
     };
@@ -36,4 +39,13 @@ pub fn execute(
     };
     runtime.throw_error(token.track, Thrown { code, message, variables, otherwise: ErrorCode::ExpressionFailed })?;
     Ok(Progress::Gone)
+}
+
+fn run(runtime: &mut Runtime, token: Token<'_>, program: &Program) -> Result<Effects, Failure> {
+    match &program.body {
+        ProgramBody::Code(code) => runtime.run_code(code, token.owner().into()),
+        _ => runtime
+            .try_evaluate(program, token.owner().into())
+            .map(|value| Effects { value: (*value).clone(), ..Effects::default() }),
+    }
 }

@@ -74,6 +74,12 @@ fn check(runtime: &mut Runtime, site: Site<'_>, arrival: Option<TrackKey>) -> bo
         Some(Synchronization::Parallel) | None => Ok(parallel::verdict(runtime, site)),
         Some(Synchronization::Inclusive) => Ok(inclusive::verdict(runtime, site)),
         Some(Synchronization::Complex) => complex::verdict(runtime, site),
+        Some(Synchronization::Quantity)
+            if site.join(runtime).borrow().token_count() >= site.node.start_quantity as usize =>
+        {
+            Ok(Verdict::Fire)
+        }
+        Some(Synchronization::Quantity) => Ok(Verdict::Wait),
     };
     match verdict {
         Ok(Verdict::Wait) => {
@@ -99,7 +105,8 @@ fn check(runtime: &mut Runtime, site: Site<'_>, arrival: Option<TrackKey>) -> bo
 
 /// The arrival that completes the join survives. When a death or a move fires it, the earliest arrival does.
 fn fire(runtime: &mut Runtime, site: Site<'_>, arrival: Option<TrackKey>) -> Option<TrackKey> {
-    let taken = site.join(runtime).borrow_mut().take_one_from_each();
+    let take = if site.node.start_quantity > 1 { Join::take_all } else { Join::take_one_from_each };
+    let taken = take(&mut site.join(runtime).borrow_mut());
     let survivor = arrival.filter(|arrival| taken.contains(arrival)).or(taken.first().copied())?;
     for &track in taken.iter().filter(|&&track| track != survivor) {
         runtime.merge_track(track, survivor);

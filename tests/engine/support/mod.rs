@@ -39,6 +39,27 @@ pub fn scenario_with(settings: Value, model: &str, actions: impl Fn(&mut Run)) {
     }
 }
 
+pub fn anywhere(model: &str, actions: impl Fn(&mut Run)) {
+    anywhere_with(json!({}), model, actions);
+}
+
+/// Plays a scenario by itself, and then twice over as the body of a loop and of both kinds of multi-instance. There a
+/// start lets the next iteration through a gate, and the instance counts as completed when that body has.
+pub fn anywhere_with(settings: Value, model: &str, actions: impl Fn(&mut Run)) {
+    scenario_with(settings.clone(), model, &actions);
+    for iteration in ["repeat(loopCounter < 4)", "in_turn(4)", "together(4)"] {
+        let wrapped = format!("sub:wrapper {iteration} {{ user:gate -> sub:body {{ {model} }} }}");
+        scenario_with(settings.clone(), &wrapped, |run| {
+            run.is_wrapped = true;
+            actions(run);
+            if run.open_waits().is_empty() {
+                run.trace();
+                actions(run);
+            }
+        });
+    }
+}
+
 fn summary(diagnostics: &[Diagnostic]) -> String {
     let one = |found: &Diagnostic| format!("{} {}", found.code, found.element_id.as_deref().unwrap_or("-"));
     diagnostics.iter().map(one).collect::<Vec<_>>().join(", ")

@@ -175,8 +175,40 @@ fn apply(node: &mut Node, setting: &str, argument: &str, roots: &mut Roots) {
         "every" => timer("timeCycle"),
         "js" => format!("<script>{text}</script>"),
         "extension" => format!("<extensionElements>{argument}</extensionElements>"),
+        "undo" => "<compensateEventDefinition/>".into(),
+        "by" => {
+            let association = format!("<association sourceRef=\"{}\" targetRef=\"{text}\"/>", node.id);
+            roots.insert(format!("<collaboration>{association}</collaboration>"));
+            return;
+        }
+        "together" => multi_instance(false, argument),
+        "in_turn" => multi_instance(true, argument),
+        "repeat" => {
+            let (attributes, condition) = argument.split_once('|').unwrap_or(("", argument));
+            let condition = format!("<loopCondition>{}</loopCondition>", escape(condition));
+            format!("<standardLoopCharacteristics {attributes}>{condition}</standardLoopCharacteristics>")
+        }
+        "input" | "output" => {
+            let (target, source) = text.split_once(" = ").unwrap();
+            let tag = if setting == "input" { "dataInputAssociation" } else { "dataOutputAssociation" };
+            format!("<{tag}><targetRef>{target}</targetRef><transformation>{source}</transformation></{tag}>")
+        }
         "xml" => argument.into(),
         _ => panic!("unknown setting {setting}"),
     };
     node.content += &content;
+}
+
+/// `count` or `item in list`, then any of `, element to list` and `, until condition`.
+fn multi_instance(sequential: bool, settings: &str) -> String {
+    let part = |setting: &str| match setting.split(' ').collect::<Vec<_>>()[..] {
+        ["until", ..] => format!("<completionCondition>{}</completionCondition>", escape(&setting[5..])),
+        [item, "in", list] => format!("<loopDataInputRef>{list}</loopDataInputRef><inputDataItem name=\"{item}\"/>"),
+        [item, "to", list] => format!("<loopDataOutputRef>{list}</loopDataOutputRef><outputDataItem name=\"{item}\"/>"),
+        _ => format!("<loopCardinality>{setting}</loopCardinality>"),
+    };
+    let parts: String = settings.split(", ").map(part).collect();
+    format!(
+        "<multiInstanceLoopCharacteristics isSequential=\"{sequential}\">{parts}</multiInstanceLoopCharacteristics>"
+    )
 }

@@ -18,6 +18,7 @@ pub struct Run {
     pub jobs: Vec<Job>,
     pub cancelled_jobs: Vec<String>,
     pub outcomes: Vec<Outcome>,
+    pub is_wrapped: bool,
     settings: Value,
     pace: Pace,
     traced: usize,
@@ -28,7 +29,18 @@ impl Run {
         let mut engine = Engine::new(options(settings.clone()));
         engine.subscribe_to_all();
         let (events, jobs, cancelled_jobs, outcomes) = Default::default();
-        Self { engine, id: String::new(), events, jobs, cancelled_jobs, outcomes, settings, pace, traced: 0 }
+        Self {
+            engine,
+            id: String::new(),
+            events,
+            jobs,
+            cancelled_jobs,
+            outcomes,
+            is_wrapped: false,
+            settings,
+            pace,
+            traced: 0,
+        }
     }
 
     /// Gives the engine a command, and runs it until all tokens wait.
@@ -99,7 +111,13 @@ impl Run {
     }
 
     pub fn start(&mut self, given: Value) -> &mut Self {
-        self.start_with("p", given, json!({}))
+        if !self.is_wrapped {
+            return self.start_with("p", given, json!({}));
+        }
+        if self.waits_at("gate").is_empty() {
+            self.start_with("p", json!({}), json!({}));
+        }
+        self.complete_with("gate", given)
     }
 
     pub fn start_with(&mut self, process: &str, given: Value, options: Value) -> &mut Self {
@@ -221,7 +239,7 @@ impl Run {
             "element.cancelled" => Some(format!("!{}", event["elementId"].as_str()?)),
             _ => None,
         });
-        ended.collect::<Vec<_>>().join(" ")
+        ended.filter(|id| !self.is_wrapping(id)).collect::<Vec<_>>().join(" ")
     }
 
     #[track_caller]
@@ -233,8 +251,24 @@ impl Run {
     /// The elements at which anything waits, oldest wait first.
     #[track_caller]
     pub fn awaits(&mut self, expected: &str) -> &mut Self {
+        assert_eq!(self.open_waits().join(" "), expected);
+        self
+    }
+
+    pub fn open_waits(&self) -> Vec<String> {
         let waits = self.engine.waiting(&WaitFilter::default());
-        assert_eq!(waits.iter().map(|wait| &*wait.element_id).collect::<Vec<_>>().join(" "), expected);
+        waits.into_iter().map(|wait| wait.element_id).filter(|id| !self.is_wrapping(id)).collect()
+    }
+
+    fn is_wrapping(&self, element: &str) -> bool {
+        self.is_wrapped && ["wrapper", "gate", "body"].contains(&element)
+    }
+
+    /// Completes the wait of one iteration.
+    #[track_caller]
+    pub fn complete_iteration(&mut self, element: &str, ordinal: u32, given: Value) -> &mut Self {
+        let wait = self.waits_at(element).into_iter().find(|wait| wait["iteration"] == ordinal).unwrap();
+        self.act(|engine| engine.complete(wait["id"].as_str().unwrap(), variables(given))).unwrap();
         self
     }
 
@@ -269,6 +303,16 @@ impl Run {
 
     #[track_caller]
     pub fn completed(&mut self) -> &mut Self {
+        if self.is_wrapped {
+            assert_eq!(
+                self.events
+                    .iter()
+                    .rfind(|event| event["elementId"] == "body" && event["type"] != "track.ended")
+                    .unwrap()["type"],
+                "element.completed"
+            );
+            return self;
+        }
         self.ended(Status::Completed)
     }
 

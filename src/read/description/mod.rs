@@ -1,5 +1,11 @@
 //! The plain description of a process: what the file says, in neutral terms, not yet checked or linked.
 
+mod activity;
+mod trigger;
+
+pub use activity::*;
+pub use trigger::*;
+
 use super::Place;
 use bpmn_wasm_sandbox::wire::Source;
 use serde_json::Value;
@@ -18,6 +24,7 @@ pub struct Process {
     pub flows: Vec<Flow>,
     pub expressions: Vec<Expression>,
     pub key_rules: Vec<KeyRule>,
+    pub compensates_on_terminate: bool,
 }
 
 /// An event, activity or gateway.
@@ -37,6 +44,12 @@ pub struct Node {
     pub instantiates: bool,
     /// Set where a message flow leads to it.
     pub address: Option<Rc<str>>,
+    pub iteration: Option<Box<Iteration>>,
+    pub data: Data,
+    /// How many tokens it needs, and how many it puts on each outgoing flow.
+    pub start_quantity: u32,
+    pub completion_quantity: u32,
+    pub for_compensation: bool,
     pub default_flow: Option<String>,
     /// Outgoing flows by id, in the order of their priority. The list may be stale.
     pub flow_order: Vec<String>,
@@ -54,6 +67,8 @@ pub enum Kind {
     },
     SubProcess,
     EventSubProcess,
+    AdHoc(AdHoc),
+    Call(Box<Call>),
     /// An activity that does nothing.
     Pass,
     UserTask,
@@ -69,13 +84,6 @@ pub enum Kind {
     EventGateway {
         parallel: bool,
     },
-}
-
-pub struct Job {
-    pub job_type: ExpressionIx,
-    pub headers: Vec<(String, String)>,
-    /// In all, before a failure goes to the model.
-    pub attempts: u32,
 }
 
 /// One way for a complex join to fire.
@@ -106,58 +114,9 @@ pub struct Expression {
 
 pub enum Form {
     Literal(Value),
+    /// The value of the variable with this name.
+    Variable(Rc<str>),
     Code(Source),
-}
-
-/// What an event catches or throws.
-pub enum Trigger {
-    Message(MessageTrigger),
-    /// By name.
-    Signal(ExpressionIx),
-    Timer(TimerTrigger),
-    Condition {
-        condition: ExpressionIx,
-        /// The paths that the author says it reads.
-        depends_on: Option<Vec<Vec<String>>>,
-    },
-    Error(Coded),
-    Escalation(Coded),
-    Link(String),
-    Terminate,
-}
-
-pub struct MessageTrigger {
-    pub name: ExpressionIx,
-    /// The parts of the subscription's own key, if it has one.
-    pub key: Vec<ExpressionIx>,
-    /// The address of the receiver that a message flow from the thrower names.
-    pub receiver: Option<Rc<str>>,
-}
-
-#[derive(Clone, Copy)]
-pub struct TimerTrigger {
-    pub form: TimerForm,
-    pub value: ExpressionIx,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TimerForm {
-    Date,
-    Duration,
-    Cycle,
-}
-
-/// An error or escalation.
-pub struct Coded {
-    /// A catcher without one takes all.
-    pub code: Option<ExpressionIx>,
-}
-
-/// How a message that comes without a key gets one from its variables.
-#[derive(Clone)]
-pub struct KeyRule {
-    pub message: ExpressionIx,
-    pub parts: Vec<ExpressionIx>,
 }
 
 impl Node {
@@ -173,14 +132,26 @@ impl Node {
         }
     }
 
+    pub fn is_sub_process(&self) -> bool {
+        matches!(self.kind, Kind::SubProcess | Kind::EventSubProcess | Kind::AdHoc(_))
+    }
+
+    pub fn has(&self, is_meant: impl Fn(&Trigger) -> bool) -> bool {
+        self.triggers.iter().any(is_meant)
+    }
+
+    pub fn is_about_compensation(&self) -> bool {
+        self.has(|trigger| matches!(trigger, Trigger::Compensate { .. }))
+    }
+
+    pub fn multi_instance(&self) -> Option<&MultiInstance> {
+        match self.iteration.as_deref()? {
+            Iteration::Multi(multi) => Some(multi),
+            Iteration::Loop(_) => None,
+        }
+    }
+
     pub fn is_activity(&self) -> bool {
         !self.is_event() && !self.tag.ends_with("Gateway")
-    }
-}
-
-impl Trigger {
-    /// Whether catching it opens a wait. The others are looked for by whoever throws them.
-    pub fn is_awaited(&self) -> bool {
-        matches!(self, Self::Message(_) | Self::Signal(_) | Self::Timer(_) | Self::Condition { .. })
     }
 }

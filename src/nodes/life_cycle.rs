@@ -1,0 +1,73 @@
+//! What every node does before and after its own work.
+
+use super::activities::ad_hoc;
+use super::{iteration, route};
+use crate::ops::{Fault, Runtime, Token};
+use crate::state::{Owner, ScopeKey};
+
+/// Maps the inputs and arms the boundary events, or does neither. Returns whether there are any such events.
+pub fn prepare(runtime: &mut Runtime, token: Token<'_>) -> Result<bool, Fault> {
+    let Token { track, process, node } = token;
+    let record = &runtime.state.tracks[track];
+    let is_guarded = !node.boundaries.is_empty() && record.ordinal.is_none();
+    let maps = !node.data.inputs.is_empty() && !record.is_host(node);
+    let inputs = maps.then(|| runtime.map_inputs(token)).transpose()?;
+    if is_guarded {
+        runtime.arm(token.owner(), process, node.boundaries.iter().copied())?;
+    }
+    inputs.into_iter().for_each(|inputs| runtime.state.tracks[track].locals.merge(inputs));
+    Ok(is_guarded)
+}
+
+/// Commits the node's result, through its output mappings.
+pub fn commit(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
+    let Token { track, node, .. } = token;
+    if !node.boundaries.is_empty() {
+        runtime.close_waits(token.owner());
+    }
+    let record = &mut runtime.state.tracks[track];
+    if node.iteration.is_none() && node.data.outputs.is_empty() && !node.data.keeps_result {
+        if !record.payload.is_empty() {
+            let result = std::mem::take(&mut record.payload);
+            runtime.commit(token.owner(), result);
+        }
+        return Ok(());
+    }
+    let (mut frame, scope, ordinal) = (record.payload.clone(), record.scope, record.ordinal);
+    let leaving = if record.is_host(node) {
+        runtime.admit(token, &frame)?;
+        frame.clone()
+    } else {
+        runtime.map_outputs(token, &frame)?
+    };
+    if let Some(ordinal) = ordinal {
+        frame.merge(leaving.clone());
+        let element = iteration::output_element(runtime, token, &frame)?.map(|element| (ordinal, element));
+        runtime.state.scopes[scope].iterations_mut().into_iter().for_each(|all| all.outputs.extend(element.clone()));
+    }
+    runtime.state.tracks[track].payload = Default::default();
+    // Outputs pass the node's own variables by, but an iteration's may be meant for its output element.
+    let is_mapped = !node.data.outputs.is_empty() && ordinal.is_none();
+    runtime.commit(if is_mapped { Owner::Scope(scope) } else { token.owner() }, leaving);
+    Ok(())
+}
+
+pub fn leave(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
+    let record = &runtime.state.tracks[token.track];
+    let scope = record.scope;
+    if let Some(kind) = token.node.iteration.as_ref().filter(|_| record.ordinal.is_some()) {
+        return iteration::finish(runtime, token, kind);
+    }
+    let satisfied = ad_hoc::satisfied(runtime, token)?;
+    let flows = route(runtime, token)?;
+    runtime.leave(token, &flows)?;
+    satisfied.into_iter().for_each(|settings| ad_hoc::wind_up(runtime, scope, settings));
+    Ok(())
+}
+
+/// A scope without tokens goes on with what it still has to start, or else completes.
+pub fn refill_or_complete(runtime: &mut Runtime, scope: ScopeKey) {
+    if !ad_hoc::start_next(runtime, scope) && !runtime.undo_next(scope) {
+        runtime.complete_scope(scope);
+    }
+}

@@ -1,0 +1,104 @@
+//! Records completions, and undoes them: each at most once, the latest first, one at a time.
+
+use super::{Runtime, Token};
+use crate::api::{Detail, EventType};
+use crate::model::{Kind, NodeIx};
+use crate::state::{Completion, Memory, Owner, Phase, Role, ScopeKey, TrackKey};
+
+impl Runtime {
+    pub fn record_completion(&mut self, token: Token<'_>) {
+        let track = &mut self.state.tracks[token.track];
+        let within = track.memory.as_mut().map(|memory| std::mem::take(&mut memory.completed)).unwrap_or_default();
+        // Each iteration has recorded itself.
+        let is_undoable = !track.is_host(token.node) && (token.node.compensation.is_some() || !within.is_empty());
+        let (scope, node, span) = (track.scope, track.node, within.len());
+        if matches!(self.state.scopes[scope].role, Role::Compensation(_)) {
+            return;
+        }
+        let data =
+            is_undoable.then(|| token.node.compensation.map(|_| self.visible(token.owner())).unwrap_or_default());
+        self.state.scopes[scope].completed.extend(within.into_iter().chain(data.map(|data| Completion {
+            node,
+            span,
+            data,
+        })));
+    }
+
+    /// The tracks through which an event sees completions: itself, and the event sub-processes directly around it.
+    pub fn levels(&self, event: TrackKey) -> Vec<TrackKey> {
+        let is_level =
+            |&track: &TrackKey| track == event || matches!(self.state.node_of(track).kind, Kind::EventSubProcess);
+        self.state.ancestry(Owner::Track(event)).take_while(is_level).collect()
+    }
+
+    /// Begins to undo one activity, or else all. Returns whether the thrower now waits for that.
+    pub fn compensate(&mut self, token: Token<'_>, activity: Option<NodeIx>, waits: bool) -> bool {
+        let mut due = Vec::new();
+        for level in self.levels(token.track).into_iter().rev() {
+            due.extend(take(&mut self.state.scopes[self.state.tracks[level].scope].completed, activity));
+        }
+        let receivers = handlers_in(&due, |node| token.process.nodes[node].compensation.is_some());
+        self.emit(EventType::CompensationThrown, token.track, |_| Detail::Thrown { name: None, code: None, receivers });
+        if due.is_empty() {
+            return false;
+        }
+        let record = &self.state.tracks[token.track];
+        let holder = if waits { token.track } else { self.add_token(record.scope, record.node, Some(token.track)) };
+        let record = &mut self.state.tracks[holder];
+        (record.phase, record.errand) = (Phase::Waiting, !waits);
+        let scope = self.state.add_scope(holder, Role::Compensation(due));
+        self.touch(scope);
+        waits
+    }
+
+    /// Starts the next handler of a compensation. Returns false if there is none.
+    pub fn undo_next(&mut self, key: ScopeKey) -> bool {
+        let process = self.version_of(Owner::Scope(key));
+        let scope = &mut self.state.scopes[key];
+        let Role::Compensation(due) = &mut scope.role else { return false };
+        // Passing over a sub-process that has no handler leads to what completed within it.
+        while let Some(Completion { node, span, data }) = due.pop() {
+            let Some(handler) = process.nodes[node].compensation else { continue };
+            // Only a throw within the handler can undo these.
+            scope.completed = due.split_off(due.len() - span);
+            let thrower = scope.owner;
+            let track = self.spawn(key, handler, thrower);
+            self.state.tracks[track].memory = Some(Box::new(Memory { recalled: data, ..Memory::default() }));
+            return true;
+        }
+        false
+    }
+
+    /// A handler that writes a variable works with its present value from then on. Returns whether it was recalled.
+    pub fn forget_recalled(&mut self, from: Owner, name: &str) -> bool {
+        let recalls = |track: &TrackKey| {
+            self.state.tracks[*track].memory.as_ref().is_some_and(|memory| memory.recalled.get(name).is_some())
+        };
+        let handlers: Vec<_> = self.state.ancestry(from).filter(recalls).collect();
+        for &track in &handlers {
+            self.state.tracks[track].memory.as_mut().map(|memory| memory.recalled.0.shift_remove(name));
+        }
+        !handlers.is_empty()
+    }
+}
+
+/// Takes the completions of one activity, each with those from within it, or else all.
+fn take(completed: &mut Vec<Completion>, activity: Option<NodeIx>) -> Vec<Completion> {
+    let (mut taken, mut kept) = (Vec::new(), Vec::new());
+    while let Some(last) = completed.last() {
+        let list = if activity.is_none_or(|node| node == last.node) { &mut taken } else { &mut kept };
+        list.extend(completed.drain(completed.len() - 1 - last.span..).rev());
+    }
+    completed.extend(kept.into_iter().rev());
+    taken.reverse();
+    taken
+}
+
+fn handlers_in(mut due: &[Completion], has_handler: impl Fn(NodeIx) -> bool) -> usize {
+    let mut count = 0;
+    while let Some((last, before)) = due.split_last() {
+        count += usize::from(has_handler(last.node));
+        due = &before[..before.len() - if has_handler(last.node) { last.span } else { 0 }];
+    }
+    count
+}

@@ -1,0 +1,83 @@
+//! Input and output mappings.
+
+use super::{Fault, Runtime, Token, Vantage};
+use crate::api::{Error, MAX_VALUE_DEPTH, Variables};
+use crate::model::{Mapping, ProgramBody};
+use crate::state::Owner;
+use bpmn_wasm_sandbox::wire::Failure;
+use serde_json::{Map, Value};
+use std::rc::Rc;
+
+impl Runtime {
+    /// The node's local variables. Each mapping can read those before it.
+    pub fn map_inputs(&mut self, token: Token<'_>) -> Result<Variables, Fault> {
+        self.map(token, &token.node.data.inputs, Variables::default(), None)
+    }
+
+    /// What leaves the node, given its result. A path within a variable changes only that part of it.
+    pub fn map_outputs(&mut self, token: Token<'_>, result: &Variables) -> Result<Variables, Fault> {
+        let data = &token.node.data;
+        let mut leaving = if data.keeps_result { Variables::default() } else { result.clone() };
+        let around = Owner::Scope(self.state.tracks[token.track].scope);
+        leaving.merge(self.map(token, &data.outputs, result.clone(), Some(around))?);
+        // A result that already bears the name of an association's target needs no association to get there.
+        for name in data.outputs.iter().filter(|mapping| mapping.optional).map(|mapping| &mapping.target[0]) {
+            if let Some(value) = result.0.get(name) {
+                leaving.0.entry(name.clone()).or_insert_with(|| value.clone());
+            }
+        }
+        Ok(leaving)
+    }
+
+    fn map(
+        &mut self,
+        token: Token<'_>,
+        mappings: &[Mapping],
+        mut nearest: Variables,
+        into: Option<Owner>,
+    ) -> Result<Variables, Fault> {
+        let (mut mapped, mut has_grown) = (Variables::default(), false);
+        for Mapping { source, target, optional } in mappings {
+            let (program, (name, path)) = (&token.process.programs[*source], (&target[0], &target[1..]));
+            let mut value = match self.try_evaluate(program, Vantage::with(&nearest, token.owner())) {
+                Ok(value) => value,
+                Err(Failure::Unset { .. }) if *optional => continue,
+                Err(failure) => return Err(self.fault_of(program, &failure)),
+            };
+            if path.len() > MAX_VALUE_DEPTH as usize {
+                return Err(program.place.fault(Error::limit("nesting", MAX_VALUE_DEPTH)));
+            } else if !path.is_empty() {
+                let whole = Vantage { nearest: Some(&mapped), from: into }.lookup(&self.state, name);
+                value =
+                    Rc::new(with_member(whole.map_or(Value::Null, |whole| (**whole).clone()), path, (*value).clone()));
+            }
+            has_grown = has_grown || !path.is_empty() || matches!(program.body, ProgramBody::Code(_));
+            nearest.0.insert(name.clone(), value.clone());
+            mapped.0.insert(name.clone(), value);
+            if !path.is_empty() {
+                self.admit(token, &mapped)?;
+            }
+        }
+        if has_grown {
+            self.admit(token, &mapped)?;
+        }
+        Ok(mapped)
+    }
+
+    /// Holds what a model computes to the limits on what a caller may bring.
+    pub fn admit(&self, token: Token<'_>, variables: &Variables) -> Result<(), Fault> {
+        variables.check(&self.options.limits).map_err(|error| token.node.place.fault(error))
+    }
+}
+
+fn with_member(mut whole: Value, path: &[Rc<str>], member: Value) -> Value {
+    let mut at = &mut whole;
+    for name in path {
+        if !at.is_object() {
+            *at = Map::new().into();
+        }
+        at = &mut at[&**name];
+    }
+    *at = member;
+    whole
+}

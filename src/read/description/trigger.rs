@@ -1,0 +1,66 @@
+use super::ExpressionIx;
+use std::rc::Rc;
+
+/// What an event catches or throws.
+pub enum Trigger {
+    Message(MessageTrigger),
+    /// By name.
+    Signal(ExpressionIx),
+    Timer(TimerTrigger),
+    Condition {
+        condition: ExpressionIx,
+        /// The paths that the author says it reads.
+        depends_on: Option<Vec<Vec<String>>>,
+    },
+    Error(Coded),
+    Escalation(Coded),
+    Link(String),
+    Terminate,
+    Cancel,
+    Compensate {
+        /// The id of the one activity to undo, for a throw; for a boundary event, that of its handler.
+        activity: Option<String>,
+        waits: bool,
+    },
+}
+
+pub struct MessageTrigger {
+    pub name: ExpressionIx,
+    /// The parts of the subscription's own key, if it has one.
+    pub key: Vec<ExpressionIx>,
+    /// The address of the receiver that a message flow from the thrower names.
+    pub receiver: Option<Rc<str>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct TimerTrigger {
+    pub form: TimerForm,
+    pub value: ExpressionIx,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimerForm {
+    Date,
+    Duration,
+    Cycle,
+}
+
+/// An error or escalation.
+pub struct Coded {
+    /// A catcher without one takes all.
+    pub code: Option<ExpressionIx>,
+}
+
+/// How a message that comes without a key gets one from its variables.
+#[derive(Clone)]
+pub struct KeyRule {
+    pub message: ExpressionIx,
+    pub parts: Vec<ExpressionIx>,
+}
+
+impl Trigger {
+    /// Whether catching it opens a wait. The others are looked for by whoever throws them.
+    pub fn is_awaited(&self) -> bool {
+        matches!(self, Self::Message(_) | Self::Signal(_) | Self::Timer(_) | Self::Condition { .. })
+    }
+}

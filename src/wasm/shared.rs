@@ -1,0 +1,92 @@
+//! Sends a large value once, however many jobs, waits or outcomes hold it. Otherwise a multi-instance activity over a
+//! long list would copy the whole list for each item.
+
+use crate::api::{Detail, Report, Variables, Wait, WaitKind};
+use serde::Serialize;
+use serde_json::Value;
+use std::rc::{Rc, Weak};
+
+/// So many texts are kept on the other side.
+const SLOTS: usize = 8;
+/// About this many bytes are cheaper to send again than to share.
+const SMALL: isize = 2048;
+
+/// Which of the sets of variables, which name in it, which slot, and the slot's new JSON if it has changed.
+type Reference = (usize, Rc<str>, usize, Option<String>);
+
+/// The values of the references are null in the body.
+#[derive(Serialize)]
+pub struct Parcel<T> {
+    body: T,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    shared: Vec<Reference>,
+}
+
+/// Lists sets of variables in the order in which JavaScript finds them again.
+pub trait Holder {
+    fn sets(&mut self) -> impl Iterator<Item = &mut Variables>;
+}
+
+impl Holder for Vec<Wait> {
+    fn sets(&mut self) -> impl Iterator<Item = &mut Variables> {
+        self.iter_mut().filter_map(of_wait)
+    }
+}
+
+impl Holder for Report {
+    fn sets(&mut self) -> impl Iterator<Item = &mut Variables> {
+        let of_events = self.events.iter_mut().filter_map(|event| match &mut event.detail {
+            Detail::Completed { variables } | Detail::Sent { variables, .. } => Some(variables),
+            Detail::WaitOpened { wait } => of_wait(wait),
+            _ => None,
+        });
+        let of_jobs = self.jobs.iter_mut().map(|job| &mut job.variables);
+        of_events.chain(of_jobs).chain(self.outcomes.iter_mut().map(|outcome| &mut outcome.variables))
+    }
+}
+
+fn of_wait(wait: &mut Wait) -> Option<&mut Variables> {
+    match &mut wait.kind {
+        WaitKind::Job { variables, .. } | WaitKind::User { variables, .. } => Some(variables),
+        _ => None,
+    }
+}
+
+/// A weak reference keeps the address from being used again, and not the value from being freed.
+#[derive(Default)]
+pub struct Slots {
+    sent: [Weak<Value>; SLOTS],
+    next: usize,
+}
+
+impl Slots {
+    pub fn pack<T: Holder>(&mut self, mut body: T) -> Parcel<T> {
+        let mut shared = Vec::new();
+        for (index, variables) in body.sets().enumerate() {
+            for (name, value) in &mut variables.0 {
+                let known = self.sent.iter().position(|sent| sent.as_ptr() == Rc::as_ptr(value));
+                if known.is_none() && room_after(value, SMALL) >= 0 {
+                    continue;
+                }
+                let slot = known.unwrap_or(self.next);
+                if known.is_none() {
+                    (self.sent[slot], self.next) = (Rc::downgrade(value), (slot + 1) % SLOTS);
+                }
+                shared.push((index, name.clone(), slot, known.is_none().then(|| value.to_string())));
+                *value = Rc::new(Value::Null);
+            }
+        }
+        Parcel { body, shared }
+    }
+}
+
+/// It stops looking once the room is used up.
+fn room_after(value: &Value, room: isize) -> isize {
+    let take = |room: isize, value| if room < 0 { Err(room) } else { Ok(room_after(value, room - 8)) };
+    match value {
+        Value::String(text) => room - text.len() as isize,
+        Value::Array(items) => items.iter().try_fold(room, take).unwrap_or_else(|room| room),
+        Value::Object(members) => members.values().try_fold(room, take).unwrap_or_else(|room| room),
+        _ => room,
+    }
+}

@@ -68,7 +68,7 @@ fn fingerprint(files: &[PathBuf]) -> String {
 fn path_remappings() -> Vec<String> {
     let folder = |variable| env::var_os(variable).map(PathBuf::from);
     let registry = folder("CARGO_HOME").and_then(|home| fs::read_dir(home.join("registry").join("src")).ok());
-    let mut prefixes = vec![(env::home_dir(), "~"), (folder("RUSTUP_HOME"), "rustup"), (Some(root().into()), ".")];
+    let mut prefixes = vec![(env::home_dir(), "~"), (folder("RUSTUP_HOME"), "rustup")];
     prefixes.extend(registry.into_iter().flatten().flatten().map(|index| (Some(index.path()), "crates")));
     let flag = |(from, to): (Option<PathBuf>, _)| Some(format!("--remap-path-prefix={}={to}", from?.display()));
     prefixes.into_iter().filter_map(flag).collect()

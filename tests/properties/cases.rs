@@ -27,11 +27,6 @@ pub const WILD: &str = "intermediate catch, signal, message, timer, timer cycle,
     cancel boundary, parallel multi-instance, sequential multi-instance, standard loop, error end, nested terminate, \
     broadcast, publish, advance, retry, MessageBuffered";
 
-/// The engine refuses these, so no model has them.
-pub const REFUSED: &str = "parallel multi-instance, sequential multi-instance, completion condition, standard loop, \
-    iterated sub-process, boundary of an iterated activity, call activity, compensation throw, compensation handler, \
-    transaction, cancel boundary";
-
 pub struct Case {
     pub model: Model,
     pub wild: bool,
@@ -99,10 +94,6 @@ pub fn check(cases: u32, wild: bool, required: &str, property: impl Fn(&Case, &m
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
     let Reached(counts) = reached.into_inner();
     println!("{counts:?}");
-    let rare: Vec<_> = required
-        .split(", ")
-        .filter(|&name| !REFUSED.split(", ").any(|refused| refused == name))
-        .filter(|&name| counts.get(name).is_none_or(|&n| n < AT_LEAST))
-        .collect();
+    let rare: Vec<_> = required.split(", ").filter(|&name| counts.get(name).is_none_or(|&n| n < AT_LEAST)).collect();
     assert!(rare.is_empty(), "the cases hardly reach {rare:?}");
 }

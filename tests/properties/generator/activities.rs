@@ -38,9 +38,7 @@ impl Generator<'_> {
 
     /// May give an activity iteration and boundary events.
     pub(super) fn adorn(&mut self, site: Site, activity: usize) -> Block {
-        if !crate::cases::REFUSED.contains("multi-instance") {
-            self.repeat(activity);
-        }
+        self.repeat(activity);
         let mut last = activity;
         for nth in 0..[0, 0, 0, 1, 1, 2][self.roll(6)] {
             let boundary = self.catch(site, activity, nth, "boundary");

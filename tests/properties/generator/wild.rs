@@ -13,7 +13,6 @@ impl Generator<'_> {
         let code = CODES[name];
         let inner = Site { depth: site.depth.saturating_sub(1), ..site };
         let (word, construct, setting) = match self.roll(if site.depth == 0 { 11 } else { 18 }) {
-            10 | 12..=14 | 16.. if crate::cases::REFUSED.contains("call activity") => return self.link(site),
             0 | 1 => {
                 let catch = self.other(site, "catch", "intermediate catch", "");
                 return (self.await_any(catch, name), catch);

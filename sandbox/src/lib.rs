@@ -10,6 +10,7 @@ mod juel;
 mod language;
 #[cfg(feature = "runtime")]
 mod sandbox;
+pub mod dmn;
 pub mod wire;
 
 #[cfg(feature = "runtime")]

@@ -13,6 +13,7 @@ pub use crate::read::{
     AdHoc, Call, Coded, ExpressionIx, Iteration, KeyRule, Kind, Mapping, MessageTrigger, MultiInstance, NodeIx, Place,
     StandardLoop, TimerForm, TimerTrigger, Trigger, free_expression,
 };
+pub use crate::read::{Decision, Shape};
 pub use evaluator::{Evaluator, Sandbox, describe};
 pub use graph::{FlowIx, Node, Process, Synchronization};
 pub use program::{Code, Program, ProgramBody};

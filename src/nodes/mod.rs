@@ -39,6 +39,7 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Faul
         Kind::SubProcess | Kind::EventSubProcess => activities::sub_process::execute(runtime, token),
         Kind::AdHoc(ad_hoc) => activities::ad_hoc::execute(runtime, token, ad_hoc),
         Kind::Call(call) => activities::call::execute(runtime, token, call),
+        Kind::Decision(task) => activities::decision::execute(runtime, token, task),
         Kind::UserTask => activities::user::execute(runtime, token),
         Kind::Job(_) => activities::job::execute(runtime, token),
         Kind::Script { script, result } => activities::script::execute(runtime, token, *script, result.as_ref()),

@@ -8,6 +8,7 @@ mod chains;
 mod commit;
 mod compensation;
 mod conditions;
+mod decisions;
 mod emit;
 mod errors;
 mod evaluate;

@@ -1,5 +1,6 @@
 pub mod ad_hoc;
 pub mod call;
+pub mod decision;
 pub mod job;
 pub mod script;
 pub mod sub_process;

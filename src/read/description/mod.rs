@@ -1,9 +1,11 @@
 //! The plain description of a process: what the file says, in neutral terms, not yet checked or linked.
 
 mod activity;
+mod decision;
 mod trigger;
 
 pub use activity::*;
+pub use decision::*;
 pub use trigger::*;
 
 use super::Place;
@@ -77,6 +79,7 @@ pub enum Kind {
         script: ExpressionIx,
         result: Option<Rc<str>>,
     },
+    Decision(Box<Decision>),
     ExclusiveGateway,
     ParallelGateway,
     InclusiveGateway,

@@ -3,6 +3,8 @@
 #[cfg(all(feature = "runtime", target_arch = "wasm32"))]
 mod exports;
 #[cfg(feature = "runtime")]
+mod feel;
+#[cfg(feature = "runtime")]
 mod javascript;
 #[cfg(feature = "runtime")]
 mod juel;

@@ -1,9 +1,9 @@
 //! Decodes requests, keeps programs and encodes replies.
 
 use crate::javascript::{JavaScript, Library};
-use crate::juel;
 use crate::language::{Inputs, Program};
 use crate::wire::{Failure, Key, Language, Operation, STATUS_AT, Source, Status};
+use crate::{feel, juel};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::mem::ManuallyDrop;
@@ -113,6 +113,7 @@ impl State {
         }
         let program = match source.language {
             Language::JavaScript => self.javascript.compile(source.role, &source.text)?,
+            Language::Feel => feel::compile(&source.text)?,
             Language::Juel => {
                 let translation = juel::translate(&source.text)?;
                 let library = match &mut self.juel {

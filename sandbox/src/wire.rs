@@ -63,6 +63,8 @@ pub enum Language {
     JavaScript,
     /// Jakarta Expression Language: one `${…}` or `#{…}` gives its value, and any other text is a template.
     Juel,
+    /// The expression language of DMN, without a leading `=`.
+    Feel,
 }
 
 /// What a program is for.

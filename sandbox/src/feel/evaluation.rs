@@ -1,0 +1,76 @@
+//! What one evaluation may know and spend.
+
+use super::Value;
+use crate::language::Inputs;
+use crate::wire::Failure;
+
+/// How deep expressions and calls may nest while they run. It fits a stack of 1 MiB.
+const MAX_NESTING: u32 = 600;
+const MAX_VALUE_DEPTH: u32 = 300;
+const MAX_VALUE_WEIGHT: u32 = 1 << 21;
+
+/// A value, or the reason why the whole evaluation ends. FEEL's own errors are `Ok(Value::Null)`.
+pub type Outcome<T = Value> = Result<T, Box<Failure>>;
+
+pub struct Evaluation {
+    /// The engine's time, in milliseconds since 1970.
+    pub now: f64,
+    seed: u64,
+    fuel: u64,
+    nesting: u32,
+}
+
+impl Evaluation {
+    pub fn new(inputs: &Inputs) -> Self {
+        Self { now: inputs.now, seed: inputs.seed, fuel: inputs.fuel.map_or(u64::MAX, u64::from), nesting: 0 }
+    }
+
+    /// The next 64 bits of the seeded sequence (SplitMix64).
+    pub fn random(&mut self) -> u64 {
+        self.seed = self.seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let bits = (self.seed ^ (self.seed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        bits ^ (bits >> 31)
+    }
+
+    /// Pays for work of about this many loop rounds.
+    pub fn pay(&mut self, rounds: usize) -> Outcome<()> {
+        self.fuel = self.fuel.checked_sub(rounds as u64).ok_or_else(|| exhausted("fuel"))?;
+        Ok(())
+    }
+
+    /// Fails if a string of this many bytes would be too large. Ask before building one that can outgrow its parts.
+    pub fn reserve_text(&mut self, bytes: usize) -> Outcome<()> {
+        if bytes / 16 > MAX_VALUE_WEIGHT as usize / 4 { Err(exhausted("memory")) } else { self.pay(bytes / 16) }
+    }
+
+    /// Runs `step` one level deeper, and refuses a result that is too large to walk. All recursion goes through here.
+    pub fn nested(&mut self, step: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        self.enter()?;
+        let outcome = step(self);
+        self.nesting -= 1;
+        admit(outcome.as_ref().unwrap_or(&Value::Null))?;
+        outcome
+    }
+
+    fn enter(&mut self) -> Outcome<()> {
+        // The meter of the wasm build counts loop headers, so recursion has to pass one.
+        while std::hint::black_box(false) {}
+        self.pay(1)?;
+        if self.nesting >= MAX_NESTING {
+            return Err(exhausted("stack"));
+        }
+        self.nesting += 1;
+        Ok(())
+    }
+}
+
+fn admit(value: &Value) -> Outcome<()> {
+    let size = value.size();
+    if size.weight > MAX_VALUE_WEIGHT || size.depth > MAX_VALUE_DEPTH { Err(exhausted("memory")) } else { Ok(()) }
+}
+
+#[cold]
+pub(super) fn exhausted(what: &str) -> Box<Failure> {
+    Box::new(Failure::Exhausted { message: format!("the expression ran out of {what}") })
+}

@@ -1,0 +1,30 @@
+//! FEEL, the expression language of DMN 1.5.
+//!
+//! An error gives null, as the standard says. Only running out of fuel or depth, and a failed `assert`, end an
+//! evaluation with a [`Failure`](crate::wire::Failure).
+#![allow(dead_code, unused_imports, unused_variables, reason = "the interface comes before its users")]
+
+mod builtins;
+mod collections;
+mod compare;
+mod evaluation;
+mod expression;
+mod function;
+mod json;
+mod number;
+mod program;
+mod scope;
+mod temporal;
+mod text;
+mod types;
+mod value;
+
+pub use collections::{Context, List};
+pub use evaluation::{Evaluation, Outcome};
+pub use expression::{Expression, Names, UnaryTests};
+pub use function::{Builtin, Function, Parameter};
+pub use number::{Number, Rounding};
+pub use program::compile;
+pub use scope::Scope;
+pub use types::Type;
+pub use value::{Name, Range, Value};

@@ -34,7 +34,7 @@ export function engineOf(runtime: Runtime): Engine {
           typeof document === 'string' ? core.deploy(document, checked) : core.deployBytes(document, checked),
         );
       });
-      return { ...(deployment as Deployment), decisions: [] };
+      return deployment as Deployment;
     },
 
     undeploy(processId, version) {
@@ -124,6 +124,12 @@ export function engineOf(runtime: Runtime): Engine {
       checkSize(text(expression, 'expression'));
       const json = link.encode(variables);
       return JSON.parse(await link.withSandbox(() => link.call((core) => core.evaluate(expression, json)))) as Json;
+    },
+
+    decide(decisionId, variables) {
+      text(decisionId, 'decisionId');
+      const json = link.encode(variables);
+      return JSON.parse(link.call((core) => core.decide(decisionId, json))) as Json;
     },
 
     stats: () => ({ ...(link.call<unknown>((core) => core.stats()) as Stats), memoryBytes: link.core.memoryBytes() }),

@@ -35,8 +35,8 @@ pub struct Model {
     pub elements: Vec<Element>,
     /// The elements, each after all that it requires.
     pub order: Vec<ElementIx>,
-    /// Each output of a required decision table is in reach by its own name.
-    pub spreads_outputs: bool,
+    /// Each output of a required table is then in reach by its own name, and columns convert between simple types.
+    pub is_camunda_7: bool,
 }
 
 /// An item definition, or one of its components.
@@ -85,7 +85,7 @@ pub enum Boxed {
     /// Each parameter has a name and perhaps a type.
     Function(Vec<(String, Option<String>)>, Box<Boxed>),
     /// If, then and else.
-    Conditional(Vec<Boxed>),
+    Conditional(Box<[Boxed; 3]>),
     /// Its variable, its list, and what it evaluates for each item.
     Iteration(Iteration, String, Box<Boxed>, Box<Boxed>),
 }

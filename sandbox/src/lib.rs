@@ -1,5 +1,8 @@
 //! Compiles and evaluates expressions and scripts. It knows nothing of processes.
 
+#[cfg(feature = "runtime")]
+mod decision;
+pub mod dmn;
 #[cfg(all(feature = "runtime", target_arch = "wasm32"))]
 mod exports;
 #[cfg(feature = "runtime")]
@@ -12,7 +15,6 @@ mod juel;
 mod language;
 #[cfg(feature = "runtime")]
 mod sandbox;
-pub mod dmn;
 pub mod wire;
 
 #[cfg(feature = "runtime")]

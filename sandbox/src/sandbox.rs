@@ -114,6 +114,7 @@ impl State {
         let program = match source.language {
             Language::JavaScript => self.javascript.compile(source.role, &source.text)?,
             Language::Feel => feel::compile(&source.text)?,
+            Language::Dmn => crate::decision::compile(&source.text)?,
             Language::Juel => {
                 let translation = juel::translate(&source.text)?;
                 let library = match &mut self.juel {

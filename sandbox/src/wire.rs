@@ -65,6 +65,8 @@ pub enum Language {
     Juel,
     /// The expression language of DMN, without a leading `=`.
     Feel,
+    /// The decisions of a DMN document, described as in [`dmn`](crate::dmn).
+    Dmn,
 }
 
 /// What a program is for.
@@ -113,6 +115,8 @@ pub struct Effects {
 pub enum Failure {
     /// The text does not compile; the position counts from 1 within it.
     Syntax { message: String, line: u32, column: u32 },
+    /// Cells of a DMN document do not compile.
+    Cells { flaws: Vec<crate::dmn::Flaw> },
     /// It read a variable that is not set.
     Unset { name: String },
     /// It threw, or gave a value that JSON cannot hold.

@@ -53,8 +53,21 @@ pub enum InclusiveJoin {
 pub struct Deployment {
     /// Its executable processes.
     pub processes: Vec<ProcessInfo>,
+    /// Its decisions and decision services.
+    pub decisions: Vec<DecisionInfo>,
     /// What runs, but perhaps not as its author meant.
     pub warnings: Vec<Diagnostic>,
+}
+
+/// A deployed decision.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct DecisionInfo {
+    /// Its id in the document.
+    pub id: String,
+    /// Its label.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
 }
 
 /// A deployed process.

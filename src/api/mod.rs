@@ -9,8 +9,8 @@ mod variables;
 mod wait;
 
 pub use command::{
-    DeployOptions, Deployment, InclusiveJoin, JobError, Message, OnFault, Options, ProcessInfo, Publication, Receipt,
-    Signal, StartEventInfo, StartOptions, WaitFilter,
+    DecisionInfo, DeployOptions, Deployment, InclusiveJoin, JobError, Message, OnFault, Options, ProcessInfo,
+    Publication, Receipt, Signal, StartEventInfo, StartOptions, WaitFilter,
 };
 pub use error::{Diagnostic, Error, ErrorCode};
 pub use event::{Detail, Event, EventType};

@@ -1,10 +1,11 @@
 use super::Engine;
-use crate::api::{DeployOptions, Deployment, Error, ErrorCode, ProcessInfo, StartEventInfo};
+use crate::api::{DecisionInfo, DeployOptions, Deployment, Error, ErrorCode, ProcessInfo, StartEventInfo};
 use crate::model::{self, Trigger, Version};
 use std::rc::Rc;
 
 impl Engine {
-    /// Deploys every executable process of a BPMN document, or refuses it with every error found.
+    /// Deploys every executable process of a BPMN document or every decision of a DMN document, or refuses it with
+    /// every error found.
     /// It makes no new version of a process when text and options equal those of the latest.
     pub fn deploy(&mut self, text: &str, options: DeployOptions) -> Result<Deployment, Error> {
         self.command(|runtime| {
@@ -26,7 +27,10 @@ impl Engine {
                 }
                 processes.push(describe(&version));
             }
-            Ok(Deployment { processes, warnings })
+            runtime.registry.decisions.deploy(&document, |_| true);
+            let decisions = document.decisions.iter();
+            let decisions = decisions.map(|found| DecisionInfo { id: found.id.to_string(), name: found.name.clone() });
+            Ok(Deployment { processes, decisions: decisions.collect(), warnings })
         })
     }
 
@@ -36,9 +40,13 @@ impl Engine {
         self.deploy(&text, options)
     }
 
-    /// Removes one version of a process, or else all of them.
+    /// Removes one version of a process, or else all of them. If no process has the id, it removes that decision.
     pub fn undeploy(&mut self, process_id: &str, version: Option<u32>) -> Result<(), Error> {
         self.command(|runtime| {
+            let is_process = version.is_some() || runtime.registry.get(process_id, None).is_some();
+            if !is_process && runtime.registry.decisions.remove(process_id) {
+                return Ok(());
+            }
             runtime.registry.find(process_id, version)?;
             let is_meant =
                 |used: &Version| &**used.id() == process_id && version.is_none_or(|number| number == used.number);

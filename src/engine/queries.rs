@@ -68,6 +68,13 @@ impl Engine {
         }
     }
 
+    /// Evaluates the latest deployed decision with this id, or else this name. It changes nothing.
+    pub fn decide(&mut self, decision_id: &str, variables: &Variables) -> Result<Value, Error> {
+        let runtime = &mut *self.runtime_mut();
+        variables.check(&runtime.options.limits)?;
+        runtime.decide(decision_id, model::Shape::Natural, Vantage::only(variables))
+    }
+
     /// Evaluates an expression as a model would. It leaves the engine's state, and so its runs, as they were.
     pub fn evaluate(&mut self, expression: &str, variables: &Variables) -> Result<Value, Error> {
         let runtime = &mut *self.runtime_mut();

@@ -88,6 +88,7 @@ impl Sandbox {
 pub fn describe(failure: &Failure) -> String {
     match failure {
         Failure::Unset { name } => format!("the variable '{name}' is not set"),
+        Failure::Cells { .. } => "it has cells that do not compile".into(),
         Failure::BpmnError { code, .. } => format!("it threw the BPMN error '{code}'"),
         Failure::Syntax { message, .. } | Failure::Thrown { message } | Failure::Exhausted { message } => {
             message.clone()

@@ -1,6 +1,8 @@
 //! Validates a description and compiles it into the immutable process graph that all instances share.
 
 pub mod calendar;
+mod catalogue;
+mod decisions;
 mod evaluator;
 mod graph;
 mod link;
@@ -46,8 +48,10 @@ pub fn compile(
     sandbox: &mut Sandbox,
 ) -> Result<(Document, Vec<Diagnostic>), Error> {
     let mut findings = Findings::default();
-    let described = read::read(text, limits, &mut findings).map_err(|error| Error::refusal(vec![error]))?;
-    if !sandbox.is_loaded() && described.iter().any(|process| process.expressions.iter().any(program::is_code)) {
+    let (described, decisions) =
+        read::read(text, limits, &mut findings).map_err(|error| Error::refusal(vec![error]))?;
+    let has_code = described.iter().any(|process| process.expressions.iter().any(program::is_code));
+    if !sandbox.is_loaded() && (has_code || decisions.is_some()) {
         return Err(Error::new(ErrorCode::LoadFailed, "the document has expressions, and the sandbox is not loaded"));
     }
     let mut ids = FxHashSet::default();
@@ -63,6 +67,7 @@ pub fn compile(
         rules::check_compiled(&linked, &mut findings);
         processes.push(Rc::new(linked));
     }
+    let decisions = decisions.map(|found| decisions::compile(found, sandbox, &mut findings)).unwrap_or_default();
     let Findings { mut errors, mut warnings } = findings;
     for list in [&mut errors, &mut warnings] {
         list.sort_by_key(|found| (found.line, found.column));
@@ -70,5 +75,5 @@ pub fn compile(
     if !errors.is_empty() {
         return Err(Error::refusal(errors));
     }
-    Ok((Document { text: text.into(), options, processes }, warnings))
+    Ok((Document { text: text.into(), options, processes, decisions }, warnings))
 }

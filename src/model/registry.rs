@@ -1,6 +1,6 @@
 //! The deployed versions of each process.
 
-use super::Process;
+use super::{Process, catalogue::Catalogue, decisions::Decider};
 use crate::api::{DeployOptions, Error};
 use std::{collections::BTreeMap, ops::Deref, rc::Rc};
 
@@ -9,6 +9,7 @@ pub struct Document {
     pub text: String,
     pub options: DeployOptions,
     pub processes: Vec<Rc<Process>>,
+    pub decisions: Vec<Decider>,
 }
 
 pub struct Version {
@@ -26,12 +27,15 @@ impl Deref for Version {
 }
 
 #[derive(Default)]
-pub struct Registry(BTreeMap<Rc<str>, BTreeMap<u32, Rc<Version>>>);
+pub struct Registry {
+    processes: BTreeMap<Rc<str>, BTreeMap<u32, Rc<Version>>>,
+    pub decisions: Catalogue,
+}
 
 impl Registry {
     /// The named version, or else the latest.
     pub fn get(&self, id: &str, number: Option<u32>) -> Option<&Rc<Version>> {
-        let versions = self.0.get(id)?;
+        let versions = self.processes.get(id)?;
         number.map_or_else(|| versions.values().next_back(), |number| versions.get(&number))
     }
 
@@ -43,11 +47,11 @@ impl Registry {
     }
 
     pub fn versions(&self) -> impl Iterator<Item = &Rc<Version>> {
-        self.0.values().flat_map(BTreeMap::values)
+        self.processes.values().flat_map(BTreeMap::values)
     }
 
     pub fn latest(&self) -> impl Iterator<Item = &Rc<Version>> {
-        self.0.values().filter_map(|versions| versions.values().next_back())
+        self.processes.values().filter_map(|versions| versions.values().next_back())
     }
 
     /// Makes `process` the latest version, unless that already came from the same text and options.
@@ -66,15 +70,15 @@ impl Registry {
 
     /// Returns whether the version is new.
     pub fn insert(&mut self, version: Rc<Version>) -> bool {
-        self.0.entry(version.id().clone()).or_default().insert(version.number, version).is_none()
+        self.processes.entry(version.id().clone()).or_default().insert(version.number, version).is_none()
     }
 
     /// Removes the named version, or else all.
     pub fn remove(&mut self, id: &str, number: Option<u32>) {
-        if let Some(versions) = self.0.get_mut(id) {
+        if let Some(versions) = self.processes.get_mut(id) {
             versions.retain(|&kept, _| number.is_some_and(|number| number != kept));
             if versions.is_empty() {
-                self.0.remove(id);
+                self.processes.remove(id);
             }
         }
     }

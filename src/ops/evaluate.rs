@@ -42,7 +42,7 @@ impl<'a> Vantage<'a> {
 }
 
 /// The variables that a program reads, as the sandbox gets them.
-struct Input<'a>(&'a State, Vantage<'a>, &'a Reads);
+pub(super) struct Input<'a>(pub &'a State, pub Vantage<'a>, pub &'a Reads);
 
 impl Serialize for Input<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

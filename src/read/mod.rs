@@ -7,6 +7,7 @@ mod data;
 mod decode;
 mod definitions;
 mod description;
+pub mod dmn;
 mod event;
 mod expression;
 mod findings;
@@ -29,11 +30,17 @@ use crate::api::{Diagnostic, Limits};
 use definitions::Definitions;
 use namespace::Namespace;
 
-/// Describes the executable processes of a document. Only text that is not BPMN at all is an `Err`.
-pub fn read(text: &str, limits: &Limits, findings: &mut Findings) -> Result<Vec<Process>, Diagnostic> {
+/// The executable processes of a BPMN document, or else the decisions of a DMN document.
+pub type Described = (Vec<Process>, Option<dmn::Decisions>);
+
+/// Only text that is neither BPMN nor DMN is an `Err`.
+pub fn read(text: &str, limits: &Limits, findings: &mut Findings) -> Result<Described, Diagnostic> {
     // Extension elements lie a few levels below the deepest sub-process.
     let tree = xml::parse(text, limits.nesting, 32)?;
     let root = tree.root();
+    if dmn::is_dmn(root) {
+        return Ok((Vec::new(), Some(dmn::read(root, findings))));
+    }
     if !root.is(Namespace::Bpmn, "definitions") {
         let message =
             format!("expected <definitions> in the namespace {}, found <{}> in another", namespace::BPMN, root.name());
@@ -54,7 +61,7 @@ pub fn read(text: &str, limits: &Limits, findings: &mut Findings) -> Result<Vec<
             None => findings.error("NO_PROCESS", &Place::of(root), "the document has no process"),
         }
     }
-    Ok(processes)
+    Ok((processes, None))
 }
 
 fn is_executable(process: xml::Element<'_>) -> bool {

@@ -40,6 +40,9 @@ pub struct Document {
     pub options: DeployOptions,
     /// The processes that are deployed from it, and as which version.
     pub versions: Vec<(Id, u32)>,
+    /// The decisions that are deployed from it, sorted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub decisions: Vec<Id>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -50,6 +50,8 @@ fn load_documents(documents: Vec<format::Document>, sandbox: &mut Sandbox) -> Re
         let (document, _) = model::compile(&saved.text, saved.options, &limits, sandbox)
             .map_err(|error| if error.code == ErrorCode::LoadFailed { error } else { damaged(error.message) })?;
         let document = Rc::new(document);
+        let found = registry.decisions.deploy(&document, |id| saved.decisions.binary_search(id).is_ok());
+        require(found == saved.decisions.len(), "its document lacks a decision")?;
         for (id, number) in saved.versions {
             let process = document.processes.iter().find(|process| *process.id() == id);
             let process = process.ok_or_else(|| damaged(format!("its document has no process '{id}'")))?.clone();

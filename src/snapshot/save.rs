@@ -30,10 +30,19 @@ pub fn save(state: &State, registry: &Registry, now: i64, seed: Option<u64>) -> 
 
 fn save_documents(registry: &Registry) -> Vec<format::Document> {
     let mut documents = IndexMap::<_, _, rustc_hash::FxBuildHasher>::default();
-    for version in registry.versions() {
-        let document = &version.document;
-        let new = || format::Document { text: document.text.clone(), options: document.options, versions: Vec::new() };
-        documents.entry(Rc::as_ptr(document)).or_insert_with(new).versions.push((version.id().clone(), version.number));
+    let processes = registry.versions().map(|version| (version.id(), &version.document, Some(version.number)));
+    let decisions = registry.decisions.documents().map(|(id, document)| (id, document, None));
+    for (id, document, version) in processes.chain(decisions) {
+        let saved = documents.entry(Rc::as_ptr(document)).or_insert_with(|| format::Document {
+            text: document.text.clone(),
+            options: document.options,
+            versions: Vec::new(),
+            decisions: Vec::new(),
+        });
+        match version {
+            Some(number) => saved.versions.push((id.clone(), number)),
+            None => saved.decisions.push(id.clone()),
+        }
     }
     documents.into_values().collect()
 }

@@ -191,6 +191,10 @@ impl Core {
         Ok(to_json(&self.engine.evaluate(expression, &convert::variables(variables)?).map_err(thrown)?))
     }
 
+    pub fn decide(&mut self, decision_id: &str, variables: Option<String>) -> Answer<String> {
+        Ok(to_json(&self.engine.decide(decision_id, &convert::variables(variables)?).map_err(thrown)?))
+    }
+
     pub fn snapshot(&self) -> String {
         self.engine.snapshot()
     }

@@ -11,11 +11,11 @@ import type { Handler, Wait } from './work.js';
  */
 export interface Engine {
   /**
-   * Deploys every executable process of a BPMN document, or none and rejects with all the errors. A changed document
-   * makes new versions; live instances stay on theirs.
+   * Deploys every executable process of a BPMN document or every decision of a DMN document, or none and rejects with
+   * all the errors. A changed document makes new versions; live instances stay on theirs.
    */
   deploy(this: void, source: string | Uint8Array, options?: DeployOptions): Promise<Deployment>;
-  /** Removes one version of a process, or all. Throws `IN_USE` if a live instance needs it. */
+  /** Removes one version of a process, or all, or a decision. Throws `IN_USE` if a live instance needs it. */
   undeploy(this: void, processId: string, version?: number): void;
   /** Starts an instance. A fault in the model fails the instance, and is not thrown here. */
   start(this: void, processId: string, variables?: Variables, options?: StartOptions): Instance;
@@ -80,6 +80,8 @@ export interface Engine {
 
   /** Evaluates an expression as a model would, and changes nothing. */
   evaluate(this: void, expression: string, variables?: Variables): Promise<Json>;
+  /** Evaluates the latest deployed DMN decision with this id, or else this name, and changes nothing. */
+  decide(this: void, decisionId: string, variables?: Variables): Json;
   /** Counts what the engine holds. */
   stats(this: void): Stats;
 }

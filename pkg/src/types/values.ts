@@ -31,6 +31,7 @@ export interface Deployment {
     version: number;
     startEvents: { id: string; trigger: 'none' | 'message' | 'signal' | 'timer' | 'condition' | 'multiple' }[];
   }[];
+  /** The decisions and decision services of a DMN document. */
   decisions: { id: string; name?: string }[];
   /** Things that run, though perhaps not as their author meant. */
   warnings: Diagnostic[];

@@ -26,5 +26,6 @@ pub use function::{Builtin, Function, Parameter};
 pub use number::{Number, Rounding};
 pub use program::compile;
 pub use scope::Scope;
+pub use temporal::literal as temporal_literal;
 pub use types::Type;
 pub use value::{Name, Range, Value};

@@ -1,8 +1,8 @@
 //! The values of FEEL. All are immutable and cheap to clone.
 
-use super::temporal::{DateTime, Time};
+use super::temporal::{Date, DateTime, Time};
 use super::{Context, Function, List, Number};
-use chrono::{NaiveDate, TimeDelta};
+use chrono::TimeDelta;
 use std::rc::Rc;
 
 /// The name of a variable, a parameter or an entry.
@@ -19,7 +19,7 @@ pub enum Value {
     List(List),
     Context(Context),
     Range(Rc<Range>),
-    Date(NaiveDate),
+    Date(Date),
     Time(Time),
     DateTime(DateTime),
     /// A days and time duration.
@@ -112,6 +112,7 @@ macro_rules! conversions {
 conversions! {
     bool => Boolean, Number => Number, i64 => Number, usize => Number, &str => String, String => String,
     Rc<str> => String, Vec<Value> => List, Context => Context, Range => Range, Function => Function,
+    Date => Date, Time => Time, DateTime => DateTime,
 }
 
 impl<T: Into<Value>> From<Option<T>> for Value {

@@ -44,6 +44,12 @@ impl Range {
     }
 
     pub fn contains(&self, value: &Value) -> Option<bool> {
+        // `= x` and `!= x` apply to values that have no order too.
+        if let (Some(start), Some(end), true, true) = (&self.start, &self.end, self.start_included, self.end_included)
+            && start == end
+        {
+            return Some(value.equals(start)? != self.negated);
+        }
         let before = |a: &Value, b: &Value, or_at: bool| a.compare(b).map(|it| it.is_lt() || or_at && it.is_eq());
         let after_start = self.start.as_ref().map_or(Some(true), |start| before(start, value, self.start_included));
         let before_end = self.end.as_ref().map_or(Some(true), |end| before(value, end, self.end_included));

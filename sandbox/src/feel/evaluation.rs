@@ -1,11 +1,12 @@
 //! What one evaluation may know and spend.
 
 use super::Value;
+use super::value::Size;
 use crate::language::Inputs;
 use crate::wire::Failure;
 
-/// How deep expressions and calls may nest while they run. It fits a stack of 1 MiB.
-const MAX_NESTING: u32 = 600;
+/// How deep expressions and calls may nest while they run.
+const MAX_NESTING: u32 = 1000;
 const MAX_VALUE_DEPTH: u32 = 300;
 const MAX_VALUE_WEIGHT: u32 = 1 << 21;
 
@@ -49,7 +50,7 @@ impl Evaluation {
         self.enter()?;
         let outcome = step(self);
         self.nesting -= 1;
-        admit(outcome.as_ref().unwrap_or(&Value::Null))?;
+        admit(outcome.as_ref().map_or(Size::default(), Value::size))?;
         outcome
     }
 
@@ -65,8 +66,8 @@ impl Evaluation {
     }
 }
 
-fn admit(value: &Value) -> Outcome<()> {
-    let size = value.size();
+/// Fails if a value of this size is too large.
+pub(super) fn admit(size: Size) -> Outcome<()> {
     if size.weight > MAX_VALUE_WEIGHT || size.depth > MAX_VALUE_DEPTH { Err(exhausted("memory")) } else { Ok(()) }
 }
 

@@ -7,6 +7,7 @@
 mod builtins;
 mod collections;
 mod compare;
+mod evaluate;
 mod evaluation;
 mod expression;
 mod function;
@@ -14,6 +15,7 @@ mod json;
 mod number;
 mod program;
 mod scope;
+mod syntax;
 mod temporal;
 mod text;
 mod types;
@@ -21,7 +23,8 @@ mod value;
 
 pub use collections::{Context, List};
 pub use evaluation::{Evaluation, Outcome};
-pub use expression::{Expression, Names, UnaryTests};
+pub use expression::{Expression, UnaryTests};
+pub use syntax::Names;
 pub use function::{Builtin, Function, Parameter};
 pub use number::{Number, Rounding};
 pub use program::compile;

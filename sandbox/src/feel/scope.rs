@@ -1,6 +1,6 @@
 //! The variables in reach.
 
-use super::{Context, Name, Value};
+use super::{Context, Evaluation, Name, Outcome, Value};
 use std::rc::Rc;
 
 /// An immutable chain of bindings, innermost first. It is cheap to clone and to extend.
@@ -31,10 +31,14 @@ impl Scope {
     }
 
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.frames().find_map(|frame| match &frame.bindings {
-            Bindings::One(bound, value) => (**bound == *name).then_some(value),
-            Bindings::Entries(entries) => entries.get(name),
-        })
+        self.frames().find_map(|frame| frame.get(name))
+    }
+
+    /// As `get`, but pays for the length of the search.
+    pub(super) fn look_up(&self, name: &str, evaluation: &mut Evaluation) -> Outcome<Option<&Value>> {
+        let mut searched = 0;
+        let found = self.frames().inspect(|_| searched += 1).find_map(|frame| frame.get(name));
+        evaluation.pay(searched).map(|()| found)
     }
 
     pub(super) fn depth(&self) -> u32 {
@@ -47,6 +51,15 @@ impl Scope {
 
     fn push(&self, depth: u32, bindings: Bindings) -> Self {
         Self(Some(Rc::new(Frame { bindings, outer: self.clone(), depth: depth.max(self.depth()) })))
+    }
+}
+
+impl Frame {
+    fn get(&self, name: &str) -> Option<&Value> {
+        match &self.bindings {
+            Bindings::One(bound, value) => (**bound == *name).then_some(value),
+            Bindings::Entries(entries) => entries.get(name),
+        }
     }
 }
 

@@ -51,6 +51,15 @@ impl Type {
 
     /// Whether the value conforms to this type. Null conforms to all.
     pub fn admits(&self, value: &Value, evaluation: &mut Evaluation) -> Outcome<bool> {
+        self.fits(value, true, evaluation)
+    }
+
+    /// FEEL's `instance of`, which ignores constraints.
+    pub(super) fn has_instance(&self, value: &Value, evaluation: &mut Evaluation) -> Outcome<bool> {
+        if value.is_null() { Ok(matches!(self, Self::Null)) } else { self.fits(value, false, evaluation) }
+    }
+
+    fn fits(&self, value: &Value, constrained: bool, evaluation: &mut Evaluation) -> Outcome<bool> {
         evaluation.pay(1)?;
         Ok(match (self, value) {
             (Self::Any, _)
@@ -63,13 +72,13 @@ impl Type {
             | (Self::DateTime, Value::DateTime(_))
             | (Self::DaysTime, Value::DaysTime(_))
             | (Self::YearsMonths, Value::YearsMonths(_)) => true,
-            (Self::List(item), Value::List(items)) => item.admits_all(items.iter(), evaluation)?,
+            (Self::List(item), Value::List(items)) => item.fits_all(items.iter(), constrained, evaluation)?,
             (Self::Range(end), Value::Range(range)) => {
-                end.admits_all(range.start.iter().chain(&range.end), evaluation)?
+                end.fits_all(range.start.iter().chain(&range.end), constrained, evaluation)?
             }
             (Self::Context(fields), Value::Context(entries)) => {
                 for (name, kind) in fields.iter() {
-                    if !entries.get(name).map_or(Ok(false), |entry| kind.admits(entry, evaluation))? {
+                    if !entries.get(name).map_or(Ok(false), |entry| kind.fits(entry, constrained, evaluation))? {
                         return Ok(false);
                     }
                 }
@@ -77,7 +86,8 @@ impl Type {
             }
             (Self::Function(count), Value::Function(function)) => count.is_none_or(|count| function.accepts(count)),
             (Self::Constrained(base, tests), _) => {
-                base.admits(value, evaluation)? && tests.test(value, &Scope::default(), evaluation)? == Some(true)
+                base.fits(value, constrained, evaluation)?
+                    && (!constrained || tests.test(value, &Scope::default(), evaluation)? == Some(true))
             }
             _ => false,
         })
@@ -99,9 +109,14 @@ impl Type {
         Ok(None)
     }
 
-    fn admits_all<'a>(&self, values: impl Iterator<Item = &'a Value>, evaluation: &mut Evaluation) -> Outcome<bool> {
+    fn fits_all<'a>(
+        &self,
+        values: impl Iterator<Item = &'a Value>,
+        constrained: bool,
+        evaluation: &mut Evaluation,
+    ) -> Outcome<bool> {
         for value in values {
-            if !self.admits(value, evaluation)? {
+            if !self.fits(value, constrained, evaluation)? {
                 return Ok(false);
             }
         }

@@ -1,0 +1,58 @@
+//! Unary tests: the input entries of a decision table, and what follows `in`.
+
+use super::lexer::Kind;
+use super::parser::Level;
+use super::tree::{Node, Step, Test, TestKind, Tests};
+use super::{Parsed, Parser};
+
+impl Parser<'_> {
+    pub fn unary_tests(&mut self) -> Parsed<Tests> {
+        if self.peek(usize::from(self.is_at("-"))).kind == Kind::End {
+            self.eat("-");
+            return Ok(Tests::Anything);
+        }
+        self.has_input = true;
+        if self.eat("not") && self.eat("(") {
+            let tests = self.until(")", Self::input_entry)?;
+            if self.peek(0).kind == Kind::End {
+                return Ok(Tests::NoneOf(tests));
+            }
+        }
+        // Any `not` was the function, at the start of a longer expression.
+        self.next = 0;
+        self.separated(Self::input_entry).map(Tests::AnyOf)
+    }
+
+    fn input_entry(&mut self) -> Parsed<Test> {
+        let inputs = self.inputs;
+        let node = self.expression()?;
+        let kind = match &node {
+            _ if self.inputs > inputs => TestKind::OfInput,
+            Node::Literal(_) | Node::Variable(_) => TestKind::Value,
+            Node::Chain(_, steps) if matches!(steps.last(), Some(Step::Member(_))) => TestKind::Value,
+            _ => TestKind::Computed,
+        };
+        Ok(Test { node, kind })
+    }
+
+    /// What follows `in`.
+    pub(super) fn membership(&mut self) -> Parsed<Vec<Test>> {
+        if !self.eat("(") {
+            return Ok(vec![self.test(Level::Comparison)?]);
+        }
+        let mut tests = self.separated(|parser| parser.test(Level::Whole))?;
+        if tests.len() == 1 && self.is_at("..") {
+            return Ok(vec![Test { node: self.range(false, tests.remove(0).node)?, kind: TestKind::Value }]);
+        }
+        self.expect(")").map(|()| tests)
+    }
+
+    fn test(&mut self, floor: Level) -> Parsed<Test> {
+        let inputs = self.inputs;
+        let node = self.above(floor)?;
+        Ok(Test {
+            node,
+            kind: if self.inputs > inputs && !self.has_input { TestKind::OfInput } else { TestKind::Value },
+        })
+    }
+}

@@ -78,6 +78,10 @@ pub enum Role {
     Script,
     /// Writes variables and gives a value: that of `return`, or else of its last statement.
     ScriptWithResult,
+    /// As `Script`, but assigning to a name writes no variable.
+    ExplicitScript,
+    /// As `ScriptWithResult`, but assigning to a name writes no variable.
+    ExplicitScriptWithResult,
 }
 
 /// What compiling found out.

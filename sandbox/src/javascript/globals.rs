@@ -2,13 +2,15 @@
 
 use boa_engine::context::time::{Clock, JsInstant};
 use boa_engine::object::FunctionObjectBuilder;
-use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, Source, js_string};
-use std::cell::Cell;
+use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, Source, js_string};
+use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 /// It keeps its own references to built-ins, because variables may shadow their names. The four that it removes
 /// would show the garbage collector's timing or share state between evaluations.
-const PRELUDE: &str = "((global, { hasOwn, defineProperty }) => {
+const PRELUDE: &str = "(note) => ((global, { hasOwn, defineProperty }) => {
     global.BpmnError = class BpmnError extends Error {
         constructor(code, message, variables) {
             super(message ?? '');
@@ -21,6 +23,7 @@ const PRELUDE: &str = "((global, { hasOwn, defineProperty }) => {
         hasVariable: (name) => hasOwn(global, name),
         getVariable: (name) => hasOwn(global, name) ? global[name] : null,
         setVariable(name, value) {
+            note(name);
             defineProperty(global, name, { value, writable: true, enumerable: true, configurable: true });
         },
     };
@@ -36,6 +39,8 @@ const PRELUDE: &str = "((global, { hasOwn, defineProperty }) => {
 pub struct World {
     pub now: Cell<i64>,
     pub seed: Cell<u64>,
+    /// The names given to `setVariable`.
+    pub set: RefCell<HashSet<PropertyKey>>,
 }
 
 impl Clock for World {
@@ -67,5 +72,12 @@ pub fn install(world: Rc<World>, context: &mut Context) -> JsResult<JsObject> {
     });
     let random = FunctionObjectBuilder::new(context.realm(), random).name("random").build();
     context.intrinsics().objects().math().set(js_string!("random"), random, true, context)?;
-    context.eval(Source::from_bytes(PRELUDE))?.to_object(context)
+    let note = NativeFunction::from_fn_ptr(|_, arguments, context| {
+        let name = arguments.get_or_undefined(0).to_property_key(context)?;
+        context.get_data::<Rc<World>>().map(|world| world.set.borrow_mut().insert(name));
+        Ok(JsValue::undefined())
+    });
+    let note = FunctionObjectBuilder::new(context.realm(), note).build().into();
+    let prelude = context.eval(Source::from_bytes(PRELUDE))?.to_object(context)?;
+    prelude.call(&JsValue::undefined(), &[note], context)?.to_object(context)
 }

@@ -57,6 +57,11 @@ impl JavaScript {
     }
 
     pub fn compile(&mut self, role: Role, text: &str) -> Result<Rc<dyn Program>, Failure> {
+        let (role, assignments_write) = match role {
+            Role::ExplicitScript => (Role::Script, false),
+            Role::ExplicitScriptWithResult => (Role::ScriptWithResult, false),
+            role => (role, true),
+        };
         let mut interner = Interner::default();
         let parsed = syntax::parse(role, text, &mut interner)?;
         let harmless = harmless::is_harmless(&parsed.body);
@@ -75,6 +80,8 @@ impl JavaScript {
             .as_ref()
             .filter(|_| harmless && shortcut::suits(&parsed.body, role != Role::Script))
             .and_then(|reads| Shortcut::new(&code, reads, role != Role::Expression, &mut realm.borrow_mut().context));
-        Ok(Rc::new(Function::new(realm, code, shortcut, role, Compiled { reads, ..Compiled::default() })?))
+        let mut function = Function::new(realm, code, shortcut, role, Compiled { reads, ..Compiled::default() })?;
+        function.assignments_write = assignments_write;
+        Ok(Rc::new(function))
     }
 }

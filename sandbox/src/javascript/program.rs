@@ -17,6 +17,7 @@ pub struct Function {
     general: OnceCell<JsObject>,
     shortcut: Option<Shortcut>,
     role: Role,
+    pub assignments_write: bool,
     compiled: Compiled,
 }
 
@@ -28,7 +29,8 @@ impl Function {
         role: Role,
         compiled: Compiled,
     ) -> Result<Self, Failure> {
-        let function = Self { realm, code, general: OnceCell::new(), shortcut, role, compiled };
+        let function =
+            Self { realm, code, general: OnceCell::new(), shortcut, role, assignments_write: true, compiled };
         if function.shortcut.is_none() {
             let refused = function.general(&mut function.realm.borrow_mut().context).err();
             refused.map_or(Ok(()), |error| Err(Failure::Syntax { message: error.to_string(), line: 1, column: 1 }))?;
@@ -63,8 +65,9 @@ impl Function {
         let mut writes = Writes { body, any: false };
         match (self.role, shortcut) {
             (Role::Expression, _) => {}
+            (_, Some(_)) if !self.assignments_write => {}
             (_, Some(_)) => writes.of_parameters(realm)?,
-            (_, None) => writes.of_globals(realm)?,
+            (_, None) => writes.of_globals(realm, self.assignments_write)?,
         }
         let wrote = writes.any;
         if wrote {

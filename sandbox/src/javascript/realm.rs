@@ -33,7 +33,7 @@ pub struct Realm {
     rethrow: Option<JsObject>,
     global: JsObject<OrdinaryObject>,
     built_ins: JsObject,
-    world: Rc<World>,
+    pub world: Rc<World>,
     bytes_since_collection: usize,
 }
 
@@ -104,6 +104,7 @@ impl Realm {
     pub fn admit(&mut self, inputs: &Inputs) {
         self.world.now.set(inputs.now as i64);
         self.world.seed.set(inputs.seed);
+        self.world.set.take();
         if let Some(fuel) = inputs.fuel {
             let (rounds, limits) = (fuel / FUEL_PER_ROUND, self.context.runtime_limits_mut());
             limits.set_loop_iteration_limit(rounds.into());

@@ -20,13 +20,19 @@ pub struct Writes<'a> {
 }
 
 impl Writes<'_> {
-    pub fn of_globals(&mut self, Realm { context, given, .. }: &mut Realm) -> JsResult<()> {
+    /// Unless `assignments` count, a variable changes only by `setVariable` or within the object that it held.
+    pub fn of_globals(&mut self, Realm { context, given, world, .. }: &mut Realm, assignments: bool) -> JsResult<()> {
         let global = context.global_object();
         for (index, name) in global.own_property_keys(context)?.iter().enumerate() {
             // Properties keep their order, so the search is seldom needed.
             let is_it = |given: &&Given| given.name == *name;
             let before = given.get(index).filter(is_it).or_else(|| given.iter().find(is_it));
-            self.compare(name, before, global.get(name.clone(), context)?, context)?;
+            let value = match before {
+                _ if assignments || world.set.borrow().contains(name) => global.get(name.clone(), context)?,
+                Some(before) => before.value.clone(),
+                None => continue,
+            };
+            self.compare(name, before, value, context)?;
         }
         Ok(())
     }

@@ -5,9 +5,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { betsy } from './betsy.js';
 import exceptions from './exceptions.json' with { type: 'json' };
 import type { Case, Suite } from './suite.js';
+import { vendorModels } from './vendor-models.js';
 
 /** By the name of their folder in the corpus. */
-const SUITES: Record<string, Suite> = { betsy };
+const SUITES: Record<string, Suite> = { betsy, 'vendor-models': vendorModels };
 
 const USAGE = `Usage: npm run conformance -- FOLDER [FILTER]
 

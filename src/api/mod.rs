@@ -18,4 +18,4 @@ pub use limits::Limits;
 pub use report::{InstanceInfo, Job, Outcome, Report, Stats, Status};
 pub use variables::Variables;
 pub(crate) use variables::{MAX_VALUE_DEPTH, parse_json};
-pub use wait::{Wait, WaitKind};
+pub use wait::{Assigned, Wait, WaitKind};

@@ -1,5 +1,5 @@
 use super::{Diagnostic, Variables};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Something that a live instance waits for.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -38,7 +38,11 @@ pub enum WaitKind {
     },
     /// A person.
     #[non_exhaustive]
-    User { variables: Variables },
+    User {
+        variables: Variables,
+        #[serde(flatten)]
+        assigned: Assigned,
+    },
     /// A message.
     #[non_exhaustive]
     Message {
@@ -61,4 +65,23 @@ pub enum WaitKind {
     /// A `retry`.
     #[non_exhaustive]
     Incident { error: Diagnostic },
+}
+
+/// Who is to do a user task, and with which form.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Assigned {
+    /// The one who has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assignee: Option<String>,
+    /// The groups whose members may take it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub candidate_groups: Vec<String>,
+    /// Those who may take it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub candidate_users: Vec<String>,
+    /// The form's key, id or address.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form_key: Option<String>,
 }

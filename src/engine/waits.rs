@@ -21,7 +21,7 @@ impl Engine {
         self.command(|runtime| {
             error.variables.check(&runtime.options.limits)?;
             let wait =
-                accept(runtime, wait_id, "fail", |awaited| matches!(awaited, Awaited::Job { .. } | Awaited::User))?;
+                accept(runtime, wait_id, "fail", |awaited| matches!(awaited, Awaited::Job { .. } | Awaited::User(_)))?;
             runtime.fail_task(wait, error);
             Ok(())
         })

@@ -107,7 +107,7 @@ fn add_flow(process: &mut Process, flow: read::Flow, findings: &mut Findings) {
     let (from, to) = (&process.nodes[source], &process.nodes[target]);
     let fault = match (&from.kind, &to.kind) {
         _ if from.parent != to.parent => Some("a sequence flow cannot cross the border of a sub-process"),
-        (Kind::EndEvent, _) => Some("a sequence flow cannot leave an end event"),
+        _ if from.tag == "endEvent" => Some("a sequence flow cannot leave an end event"),
         (_, Kind::StartEvent) => Some("a sequence flow cannot lead into a start event"),
         (_, Kind::BoundaryEvent { .. }) => Some("a sequence flow cannot lead into a boundary event"),
         (Kind::EventSubProcess, _) | (_, Kind::EventSubProcess) => Some("an event sub-process has no sequence flows"),

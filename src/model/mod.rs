@@ -1,5 +1,6 @@
 //! Validates a description and compiles it into the immutable process graph that all instances share.
 
+mod beans;
 pub mod calendar;
 mod catalogue;
 mod decisions;
@@ -12,8 +13,8 @@ mod registry;
 mod rules;
 
 pub use crate::read::{
-    AdHoc, Call, Coded, ExpressionIx, Iteration, KeyRule, Kind, Mapping, MessageTrigger, MultiInstance, NodeIx, Place,
-    StandardLoop, TimerForm, TimerTrigger, Trigger, free_expression,
+    AdHoc, Assignment, Call, Coded, ExpressionIx, IfUnset, Iteration, KeyRule, Kind, Mapping, MessageTrigger,
+    MultiInstance, NodeIx, Place, StandardLoop, TimerForm, TimerTrigger, Trigger, free_expression,
 };
 pub use crate::read::{Decision, Shape};
 pub use evaluator::{Evaluator, Sandbox, describe};
@@ -62,8 +63,10 @@ pub fn compile(
         }
         let expressions = std::mem::take(&mut process.expressions);
         let mut linked = link::link(process, options, &mut findings);
-        let ignored = rules::check(&mut linked, &mut findings);
+        let mut ignored = rules::check(&mut linked, &mut findings);
+        ignored.extend(beans::replace_calls(&mut linked, &expressions, sandbox, &mut findings));
         linked.programs = program::compile_all(expressions, &ignored, sandbox, &mut findings);
+        program::fix_start_names(&mut linked, sandbox, &mut findings);
         rules::check_compiled(&linked, &mut findings);
         processes.push(Rc::new(linked));
     }

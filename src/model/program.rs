@@ -1,8 +1,8 @@
-use super::{ExpressionIx, Place, Reads, Sandbox};
+use super::{ExpressionIx, MessageTrigger, Place, Process, Reads, Sandbox, Trigger};
 use crate::read::{Expression, Findings, Form, Position};
-use bpmn_wasm_sandbox::wire::{Failure, Key, Source};
+use bpmn_wasm_sandbox::wire::{Failure, Key, Language, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use std::rc::Rc;
 
 /// A compiled expression or script.
@@ -22,6 +22,8 @@ impl Program {
 pub enum ProgramBody {
     Constant(Rc<Value>),
     Variable(Rc<str>),
+    List(Vec<Program>),
+    Map(Vec<(String, Program)>),
     Code(Rc<Code>),
 }
 
@@ -35,7 +37,12 @@ pub struct Code {
 }
 
 pub fn is_code(expression: &Expression) -> bool {
-    matches!(expression.form, Form::Code(_))
+    match &expression.form {
+        Form::Code(_) => true,
+        Form::List(items) => items.iter().any(is_code),
+        Form::Map(entries) => entries.iter().any(|entry| is_code(&entry.1)),
+        Form::Literal(_) | Form::Variable(_) => false,
+    }
 }
 
 pub fn compile_all(
@@ -44,35 +51,74 @@ pub fn compile_all(
     sandbox: &mut Sandbox,
     findings: &mut Findings,
 ) -> Vec<Program> {
-    let mut known: FxHashMap<Source, Result<Rc<Code>, Failure>> = FxHashMap::default();
-    let nothing = || ProgramBody::Constant(Rc::new(Value::Null));
-    let compile = |(index, Expression { place, text, form })| {
-        let body = match form {
-            _ if ignored.contains(&index) => nothing(),
-            Form::Literal(value) => ProgramBody::Constant(Rc::new(value)),
-            Form::Variable(name) => ProgramBody::Variable(name),
-            Form::Code(source) => {
-                match known.entry(source).or_insert_with_key(|source| sandbox.compile(source.clone()).map(Rc::new)) {
-                    Ok(code) => {
-                        for call in &code.unknown_calls {
-                            findings.warn(
-                                "UNKNOWN_BEAN",
-                                &place,
-                                format!("there are no Java beans here, so `{call}` fails if it is reached"),
-                            );
-                        }
-                        ProgramBody::Code(code.clone())
-                    }
-                    Err(failure) => {
-                        report(failure, &place, findings);
-                        nothing()
-                    }
-                }
-            }
-        };
-        Program { place, text, body }
+    let mut compiler = Compiler { sandbox, findings, known: FxHashMap::default() };
+    let compile = |(index, mut expression): (usize, Expression)| {
+        if ignored.contains(&index) {
+            expression.form = Form::Literal(Value::Null);
+        }
+        compiler.compile(expression)
     };
     expressions.into_iter().enumerate().map(compile).collect()
+}
+
+struct Compiler<'a> {
+    sandbox: &'a mut Sandbox,
+    findings: &'a mut Findings,
+    known: FxHashMap<Source, Result<Rc<Code>, Failure>>,
+}
+
+impl Compiler<'_> {
+    fn compile(&mut self, Expression { place, text, form }: Expression) -> Program {
+        let body = match form {
+            Form::Literal(value) => ProgramBody::Constant(Rc::new(value)),
+            Form::Variable(name) => ProgramBody::Variable(name),
+            Form::List(items) => ProgramBody::List(items.into_iter().map(|item| self.compile(item)).collect()),
+            Form::Map(entries) => {
+                ProgramBody::Map(entries.into_iter().map(|(key, value)| (key, self.compile(value))).collect())
+            }
+            Form::Code(source) => self.code(source, &place),
+        };
+        Program { place, text, body }
+    }
+
+    fn code(&mut self, source: Source, place: &Place) -> ProgramBody {
+        match self.known.entry(source).or_insert_with_key(|source| self.sandbox.compile(source.clone()).map(Rc::new)) {
+            Ok(code) => {
+                let outcome = if code.source.language == Language::Feel { "gives null" } else { "fails" };
+                for call in &code.unknown_calls {
+                    self.findings.warn(
+                        "UNKNOWN_CALL",
+                        place,
+                        format!("`{call}` is not known here, and {outcome} if it is reached"),
+                    );
+                }
+                ProgramBody::Code(code.clone())
+            }
+            Err(failure) => {
+                report(failure, place, self.findings);
+                ProgramBody::Constant(Rc::new(Value::Null))
+            }
+        }
+    }
+}
+
+/// A start event waits before there is any variable, so its message's or signal's name is evaluated once, now.
+pub fn fix_start_names(process: &mut Process, sandbox: &mut Sandbox, findings: &mut Findings) {
+    for trigger in process.body.start_events.iter().flat_map(|&start| &process.nodes[start].triggers) {
+        let (Trigger::Message(MessageTrigger { name, .. }) | Trigger::Signal(name)) = trigger else { continue };
+        let program = &mut process.programs[*name];
+        let ProgramBody::Code(code) = &program.body else { continue };
+        match sandbox.run(code, 0, 0, &Map::new()).map(|effects| effects.value) {
+            Ok(Value::String(text)) => {
+                (program.text, program.body) = (text.as_str().into(), ProgramBody::Constant(Rc::new(text.into())))
+            }
+            _ => findings.error(
+                "INVALID_EXPRESSION",
+                &program.place,
+                "the name at a start event must give text without any variable",
+            ),
+        }
+    }
 }
 
 fn report(failure: &Failure, place: &Place, findings: &mut Findings) {

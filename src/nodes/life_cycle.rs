@@ -11,7 +11,7 @@ pub fn prepare(runtime: &mut Runtime, token: Token<'_>) -> Result<bool, Fault> {
     let record = &runtime.state.tracks[track];
     let is_guarded = !node.boundaries.is_empty() && record.ordinal.is_none();
     let maps = !node.data.inputs.is_empty() && !record.is_host(node);
-    let inputs = maps.then(|| runtime.map_inputs(token)).transpose()?;
+    let inputs = maps.then(|| runtime.map_inputs(token, &node.data.inputs)).transpose()?;
     if is_guarded {
         runtime.arm(token.owner(), process, node.boundaries.iter().copied())?;
     }

@@ -40,9 +40,9 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Faul
         Kind::AdHoc(ad_hoc) => activities::ad_hoc::execute(runtime, token, ad_hoc),
         Kind::Call(call) => activities::call::execute(runtime, token, call),
         Kind::Decision(task) => activities::decision::execute(runtime, token, task),
-        Kind::UserTask => activities::user::execute(runtime, token),
+        Kind::UserTask(assignment) => activities::user::execute(runtime, token, assignment),
         Kind::Job(_) => activities::job::execute(runtime, token),
-        Kind::Script { script, result } => activities::script::execute(runtime, token, *script, result.as_ref()),
+        Kind::Script { script, result, .. } => activities::script::execute(runtime, token, *script, result.as_ref()),
         Kind::StartEvent
         | Kind::Pass
         | Kind::ExclusiveGateway

@@ -3,9 +3,16 @@
 use super::{Fault, Runtime, Start, Thrown, Token};
 use crate::api::{Error, ErrorCode, Status, Variables};
 use crate::state::{InstanceKey, Owner, Resume};
+use std::rc::Rc;
 
 impl Runtime {
-    pub fn call(&mut self, token: Token<'_>, process_id: &str, variables: Variables) -> Result<(), Fault> {
+    pub fn call(
+        &mut self,
+        token: Token<'_>,
+        process_id: &str,
+        key: Option<Rc<str>>,
+        variables: Variables,
+    ) -> Result<(), Fault> {
         let (parent, place) = (&self.state.instances[self.state.tracks[token.track].instance], &token.node.place);
         if parent.depth >= self.options.limits.call_depth {
             return Err(place.fault(Error::limit("callDepth", self.options.limits.call_depth)));
@@ -17,7 +24,7 @@ impl Runtime {
                 ..error
             })
         })?;
-        let (key, chain) = (parent.key.clone(), Some(parent.chain.clone()));
+        let (key, chain) = (key.or_else(|| parent.key.clone()), Some(parent.chain.clone()));
         self.start_instance(
             version,
             Start { key, variables, at, chain, caller: Some(token.track), ..Start::default() },

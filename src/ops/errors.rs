@@ -22,7 +22,7 @@ impl Runtime {
     pub fn throw_error(&mut self, track: TrackKey, error: Thrown) -> Result<(), Fault> {
         let Thrown { code, message, variables, otherwise } = error;
         let errors: Sort = |trigger| if let Trigger::Error(error) = trigger { Some(error) } else { None };
-        if self.throw(track, EventType::ErrorThrown, errors, code.as_deref(), variables) {
+        if self.throw(track, EventType::ErrorThrown, errors, (code.as_deref(), &message), variables) {
             return Ok(());
         }
         let (fault, message) = match code {
@@ -30,6 +30,7 @@ impl Runtime {
                 (ErrorCode::UncaughtError, format!("nothing catches the error '{code}'"))
             }
             Some(code) => (ErrorCode::UncaughtError, format!("nothing catches the error '{code}': {message}")),
+            None if message.is_empty() => (otherwise, "nothing catches the error, which has no code".into()),
             None => (otherwise, message),
         };
         let track = &self.state.tracks[track];
@@ -41,10 +42,17 @@ impl Runtime {
     pub fn throw_escalation(&mut self, track: TrackKey, code: Option<&str>, variables: Variables) {
         let escalations: Sort =
             |trigger| if let Trigger::Escalation(escalation) = trigger { Some(escalation) } else { None };
-        self.throw(track, EventType::EscalationThrown, escalations, code, variables);
+        self.throw(track, EventType::EscalationThrown, escalations, (code, ""), variables);
     }
 
-    fn throw(&mut self, track: TrackKey, kind: EventType, sort: Sort, code: Option<&str>, payload: Variables) -> bool {
+    fn throw(
+        &mut self,
+        track: TrackKey,
+        kind: EventType,
+        sort: Sort,
+        (code, message): (Option<&str>, &str),
+        mut payload: Variables,
+    ) -> bool {
         let catcher = self.find_catcher(track, sort, code);
         self.emit(kind, track, |_| Detail::Thrown {
             name: None,
@@ -53,7 +61,15 @@ impl Runtime {
         });
         let Some((owner, event)) = catcher else { return false };
         self.note_cause(self.state.instance_of(owner), Some(&self.chain_of(track)));
-        self.start_handler(owner, &self.version_of(owner), event, payload);
+        let process = self.version_of(owner);
+        for caught in process.nodes[event].triggers.iter().filter_map(sort) {
+            caught.code_variable.iter().for_each(|name| payload.set(name, code));
+            caught
+                .message_variable
+                .iter()
+                .for_each(|name| payload.set(name, Some(message).filter(|text| !text.is_empty())));
+        }
+        self.start_handler(owner, &process, event, payload);
         true
     }
 

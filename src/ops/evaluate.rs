@@ -76,6 +76,16 @@ impl Runtime {
             ProgramBody::Variable(name) => {
                 vantage.lookup(&self.state, name).cloned().ok_or_else(|| Failure::Unset { name: name.to_string() })
             }
+            ProgramBody::List(items) => {
+                let items = items.iter().map(|item| self.try_evaluate(item, vantage).map(Rc::unwrap_or_clone));
+                items.collect::<Result<Value, _>>().map(Rc::new)
+            }
+            ProgramBody::Map(entries) => {
+                let entries = entries
+                    .iter()
+                    .map(|(key, value)| Ok((key, Rc::unwrap_or_clone(self.try_evaluate(value, vantage)?))));
+                entries.collect::<Result<Value, _>>().map(Rc::new)
+            }
             ProgramBody::Code(code) => self.run_code(code, vantage).map(|effects| Rc::new(effects.value)),
         }
     }

@@ -1,12 +1,9 @@
 //! Offers jobs, and takes their failures.
 
-use super::{Fault, HOUR, Runtime, Thrown, Token};
-use crate::api::{ErrorCode, JobError};
-use crate::model::Kind;
+use super::{Fault, Runtime, Thrown, Token, wrong_kind};
+use crate::api::{Error, ErrorCode, JobError};
+use crate::model::{Kind, Program, calendar::Retries};
 use crate::state::{Awaited, Owner, Phase, Resume, TrackKey, Wait, WaitKey, next};
-
-/// The pause after the first failure, in milliseconds. It doubles with each further one, up to an hour.
-const FIRST_BACKOFF: i64 = 1000;
 
 impl Runtime {
     /// Opens the job of the token's node; `again` is the number and attempt of one that failed before.
@@ -45,24 +42,33 @@ impl Runtime {
             return;
         };
         let JobError { code, message, variables } = error;
-        let resume = match (awaited, &self.version_of(owner).nodes[node].kind) {
-            (Awaited::Job { attempt, .. }, Kind::Job(job)) if code.is_none() && attempt < job.attempts => {
-                let pause = (FIRST_BACKOFF << attempt.saturating_sub(1).min(20)).min(HOUR);
-                self.open_wait(
-                    owner,
-                    node,
-                    Awaited::Backoff { due: self.now.saturating_add(pause), job: number, attempt },
-                );
-                return;
+        let process = self.version_of(owner);
+        let (job, attempt, resume) = match (awaited, &process.nodes[node].kind) {
+            (Awaited::Job { attempt, .. }, Kind::Job(job)) => {
+                (Some(job).filter(|_| code.is_none()), attempt, Resume::Job { number, attempt })
             }
-            (Awaited::Job { attempt, .. }, _) => Resume::Job { number, attempt },
-            _ => Resume::Phase,
+            _ => (None, 0, Resume::Phase),
         };
-        if let Err(fault) =
-            self.throw_error(track, Thrown { code, message, variables, otherwise: ErrorCode::JobFailed })
-        {
+        let retries = job.and_then(|job| job.retries).map(|retries| &process.programs[retries]);
+        let outcome = match retries.map_or(Ok(None), |retries| self.next_attempt(retries, owner, attempt)) {
+            Ok(Some(due)) => {
+                self.open_wait(owner, node, Awaited::Backoff { due, job: number, attempt });
+                Ok(())
+            }
+            Ok(None) if job.is_some_and(|job| job.fails_as_fault) => {
+                Err(process.nodes[node].place.fault(Error::new(ErrorCode::JobFailed, message)))
+            }
+            Ok(None) => self.throw_error(track, Thrown { code, message, variables, otherwise: ErrorCode::JobFailed }),
+            Err(fault) => Err(fault),
+        };
+        if let Err(fault) = outcome {
             self.fault_at_work(track, fault, resume);
         }
+    }
+
+    fn next_attempt(&mut self, retries: &Program, owner: Owner, failed: u32) -> Result<Option<i64>, Fault> {
+        let value = self.evaluate(retries, owner)?;
+        Ok(Retries::parse(&value).ok_or_else(|| wrong_kind(retries, Retries::EXPECTED, &value))?.next(failed, self.now))
     }
 
     /// The fault of a track that was waiting for its work to be done.

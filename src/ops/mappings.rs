@@ -2,16 +2,16 @@
 
 use super::{Fault, Runtime, Token, Vantage};
 use crate::api::{Error, MAX_VALUE_DEPTH, Variables};
-use crate::model::{Mapping, ProgramBody};
+use crate::model::{IfUnset, Mapping, Program, ProgramBody};
 use crate::state::Owner;
-use bpmn_wasm_sandbox::wire::Failure;
+use bpmn_wasm_sandbox::wire::{Effects, Failure};
 use serde_json::{Map, Value};
 use std::rc::Rc;
 
 impl Runtime {
-    /// The node's local variables. Each mapping can read those before it.
-    pub fn map_inputs(&mut self, token: Token<'_>) -> Result<Variables, Fault> {
-        self.map(token, &token.node.data.inputs, Variables::default(), None)
+    /// New variables, made from what the token can read. Each mapping can read those before it.
+    pub fn map_inputs(&mut self, token: Token<'_>, mappings: &[Mapping]) -> Result<Variables, Fault> {
+        self.map(token, mappings, Variables::default(), None)
     }
 
     /// What leaves the node, given its result. A path within a variable changes only that part of it.
@@ -21,7 +21,9 @@ impl Runtime {
         let around = Owner::Scope(self.state.tracks[token.track].scope);
         leaving.merge(self.map(token, &data.outputs, result.clone(), Some(around))?);
         // A result that already bears the name of an association's target needs no association to get there.
-        for name in data.outputs.iter().filter(|mapping| mapping.optional).map(|mapping| &mapping.target[0]) {
+        for name in
+            data.outputs.iter().filter(|mapping| mapping.if_unset == IfUnset::Skip).map(|mapping| &mapping.target[0])
+        {
             if let Some(value) = result.0.get(name) {
                 leaving.0.entry(name.clone()).or_insert_with(|| value.clone());
             }
@@ -37,11 +39,12 @@ impl Runtime {
         into: Option<Owner>,
     ) -> Result<Variables, Fault> {
         let (mut mapped, mut has_grown) = (Variables::default(), false);
-        for Mapping { source, target, optional } in mappings {
+        for Mapping { source, target, if_unset } in mappings {
             let (program, (name, path)) = (&token.process.programs[*source], (&target[0], &target[1..]));
-            let mut value = match self.try_evaluate(program, Vantage::with(&nearest, token.owner())) {
+            let mut value = match self.run_source(token, program, &nearest)? {
                 Ok(value) => value,
-                Err(Failure::Unset { .. }) if *optional => continue,
+                Err(Failure::Unset { .. }) if *if_unset == IfUnset::Skip => continue,
+                Err(Failure::Unset { .. }) if *if_unset == IfUnset::Null => Rc::new(Value::Null),
                 Err(failure) => return Err(self.fault_of(program, &failure)),
             };
             if path.len() > MAX_VALUE_DEPTH as usize {
@@ -51,7 +54,9 @@ impl Runtime {
                 value =
                     Rc::new(with_member(whole.map_or(Value::Null, |whole| (**whole).clone()), path, (*value).clone()));
             }
-            has_grown = has_grown || !path.is_empty() || matches!(program.body, ProgramBody::Code(_));
+            has_grown = has_grown
+                || !path.is_empty()
+                || !matches!(program.body, ProgramBody::Constant(_) | ProgramBody::Variable(_));
             nearest.0.insert(name.clone(), value.clone());
             mapped.0.insert(name.clone(), value);
             if !path.is_empty() {
@@ -62,6 +67,25 @@ impl Runtime {
             self.admit(token, &mapped)?;
         }
         Ok(mapped)
+    }
+
+    /// A mapping's script may set variables of its own, which are committed at once.
+    fn run_source(
+        &mut self,
+        token: Token<'_>,
+        program: &Program,
+        nearest: &Variables,
+    ) -> Result<Result<Rc<Value>, Failure>, Fault> {
+        let vantage = Vantage::with(nearest, token.owner());
+        let ProgramBody::Code(code) = &program.body else { return Ok(self.try_evaluate(program, vantage)) };
+        let Effects { value, writes } = match self.run_code(code, vantage) {
+            Ok(effects) => effects,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        let writes = writes.into();
+        self.admit(token, &writes)?;
+        self.commit(token.owner(), writes);
+        Ok(Ok(Rc::new(value)))
     }
 
     /// Holds what a model computes to the limits on what a caller may bring.

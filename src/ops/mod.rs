@@ -31,7 +31,7 @@ mod waits;
 
 pub use arm::Arming;
 pub use errors::Thrown;
-pub use evaluate::{Vantage, wrong_kind};
+pub use evaluate::{Vantage, as_text, wrong_kind};
 pub use inbox::HOUR;
 pub use instances::Start;
 pub use messages::Route;

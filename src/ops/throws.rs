@@ -10,7 +10,7 @@ pub enum Throw {
     Message(Envelope),
     Signal(Rc<str>, Variables),
     Escalation(Option<Rc<str>>, Variables),
-    Error(Option<Rc<str>>, Variables),
+    Error(Thrown),
     Cancel,
     Terminate,
 }
@@ -25,8 +25,9 @@ impl Runtime {
             throws.push(match trigger {
                 Trigger::Message(message) => {
                     let name = text(message.name)?;
+                    let given = message.key.first().copied().map(text).transpose()?;
                     let own_key = self.state.instances[self.state.tracks[token.track].instance].key.clone();
-                    let key = self.derive_key(&name, &payload)?.or(own_key);
+                    let key = if given.is_some() { given } else { self.derive_key(&name, &payload)?.or(own_key) };
                     let (address, expires) = (message.receiver.clone(), self.now.saturating_add(HOUR));
                     Throw::Message(Envelope {
                         name,
@@ -40,7 +41,13 @@ impl Runtime {
                 }
                 Trigger::Signal(name) => Throw::Signal(text(*name)?, payload),
                 Trigger::Escalation(Coded { code, .. }) => Throw::Escalation(code.map(text).transpose()?, payload),
-                Trigger::Error(Coded { code, .. }) => Throw::Error(code.map(text).transpose()?, payload),
+                Trigger::Error(Coded { code, message, .. }) => {
+                    let mut text = |expression: Option<usize>| {
+                        expression.map(|found| text(found).map(|text| text.to_string())).transpose()
+                    };
+                    let (code, message) = (text(*code)?, text(*message)?.unwrap_or_default());
+                    Throw::Error(Thrown { code, message, variables: payload, otherwise: ErrorCode::UncaughtError })
+                }
                 Trigger::Cancel => Throw::Cancel,
                 Trigger::Terminate => Throw::Terminate,
                 Trigger::Link(_) | Trigger::Timer(_) | Trigger::Condition { .. } | Trigger::Compensate { .. } => {
@@ -69,12 +76,7 @@ impl Runtime {
             Throw::Escalation(code, payload) => self.throw_escalation(track, code.as_deref(), payload),
             Throw::Cancel => self.leave_transaction(track),
             Throw::Terminate => self.terminate_scope(self.state.tracks[track].scope),
-            Throw::Error(code, variables) => {
-                let message = if code.is_none() { "nothing catches the error, which has no code" } else { "" }.into();
-                let code = code.as_deref().map(String::from);
-                return self
-                    .throw_error(track, Thrown { code, message, variables, otherwise: ErrorCode::UncaughtError });
-            }
+            Throw::Error(error) => return self.throw_error(track, error),
         }
         Ok(())
     }

@@ -22,15 +22,20 @@ impl Runtime {
                 let from = if timer.form == TimerForm::Date { 0 } else { self.now };
                 Period::of(number.ceil() as i64).after(from, 1).ok_or("a time within the calendar")
             }
-            (text, _, form) => calendar::first_due(form, text.as_str().unwrap_or_default(), self.now),
+            (text, ..) => calendar::first_due(timer, text.as_str().unwrap_or_default(), self.now),
         };
         let cycle = Value::as_str(&value).filter(|_| timer.form == TimerForm::Cycle).map(Into::into);
-        Ok(Timer { armed: self.now, due: due.map_err(|expected| wrong_kind(program, expected, &value))?, cycle })
+        Ok(Timer {
+            armed: self.now,
+            due: due.map_err(|expected| wrong_kind(program, expected, &value))?,
+            cycle,
+            quartz: timer.quartz,
+        })
     }
 
     /// The next occurrence. Those that were missed are skipped, so an overdue cycle fires once and stays aligned.
     fn after(&self, timer: &Timer) -> Option<Timer> {
-        let due = Cycle::parse(timer.cycle.as_ref()?, timer.armed)?.next(timer.due.max(self.now))?;
+        let due = Cycle::parse(timer.cycle.as_ref()?, timer.armed, timer.quartz)?.next(timer.due.max(self.now))?;
         Some(Timer { due, ..timer.clone() })
     }
 

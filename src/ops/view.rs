@@ -34,7 +34,9 @@ impl Runtime {
             Awaited::Job { job_type, .. } => {
                 WaitKind::Job { job_type: job_type.to_string(), variables: self.visible(wait.owner) }
             }
-            Awaited::User => WaitKind::User { variables: self.visible(wait.owner) },
+            Awaited::User(assigned) => {
+                WaitKind::User { variables: self.visible(wait.owner), assigned: (**assigned).clone() }
+            }
             Awaited::Message(subscription) => WaitKind::Message {
                 name: subscription.name.to_string(),
                 key: subscription.key.as_deref().map(String::from),

@@ -16,6 +16,9 @@ pub fn read<'a>(context: &mut Context<'a, '_>, message: Option<Element<'a>>, nam
     if element.name() == "startEvent" && context.container.name() == "process" {
         return Vec::new();
     }
+    if let Some(subscription) = message.and_then(|message| message.extension(Namespace::Zeebe, "subscription")) {
+        return context.setting(subscription, subscription.attribute("correlationKey")).into_iter().collect();
+    }
     let (definitions, process) = (context.definitions, context.process);
     let binding_of = |property: &Element<'a>| {
         let mut bindings = process.bpmn_children("correlationSubscription").flat_map(Element::children);

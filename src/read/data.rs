@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::namespace::Namespace;
 use super::xml::Element;
-use super::{Data, ExpressionIx, Mapping};
+use super::{Data, ExpressionIx, IfUnset, Mapping, vendor};
 use std::rc::Rc;
 
 /// bpmn.io gives an association that is only drawn this property as its target.
@@ -24,6 +24,7 @@ pub fn read(context: &mut Context<'_, '_>) -> Data {
         }
     }
     data.keeps_result = !data.outputs.is_empty();
+    vendor::data(context, &mut data);
     data
 }
 
@@ -67,7 +68,11 @@ fn association<'a>(context: &mut Context<'a, '_>, association: Element<'a>, mapp
     let target = reference(association, "targetRef").map(|target| variable_name(context, target));
     let target = target.filter(|target| &**target != PLACEHOLDER);
     let mut add = |source, target: Option<Vec<Rc<str>>>| {
-        mappings.extend(Option::zip(source, target).map(|(source, target)| Mapping { source, target, optional: true }));
+        mappings.extend(Option::zip(source, target).map(|(source, target)| Mapping {
+            source,
+            target,
+            if_unset: IfUnset::Skip,
+        }));
     };
     if association.bpmn_child("assignment").is_none() && target.is_some() {
         add(source(context, association), target.clone().map(|target| vec![target]));

@@ -1,12 +1,18 @@
+use super::expression::declared_language;
 use super::is_executable;
 use super::namespace::Namespace;
 use super::process::ACTIVITIES;
+use super::vendor::Dialect;
 use super::xml::Element;
+use bpmn_wasm_sandbox::wire::Language;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// The document's elements by id, for those that refer to each other.
 pub struct Definitions<'a> {
+    pub dialect: Dialect,
+    /// Editors declare XPath without meaning it, but FEEL they mean.
+    pub defaults_to_feel: bool,
     by_id: FxHashMap<&'a str, Element<'a>>,
     processes: Vec<Element<'a>>,
     /// By the ordinal of the element at either end.
@@ -28,6 +34,8 @@ pub struct MessageFlow<'a> {
 impl<'a> Definitions<'a> {
     pub fn index(root: Element<'a>) -> Self {
         let mut definitions = Self {
+            dialect: Dialect::of(root),
+            defaults_to_feel: root.attribute("expressionLanguage").and_then(declared_language) == Some(Language::Feel),
             by_id: FxHashMap::default(),
             processes: root.bpmn_children("process").collect(),
             message_flows: FxHashMap::default(),

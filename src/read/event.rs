@@ -1,7 +1,7 @@
 //! Reads events, and knows which event definitions may stand at which position.
 
 use super::context::{Context, flag};
-use super::{Kind, Node, trigger};
+use super::{Kind, Node, trigger, vendor};
 
 pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
     let element = context.element;
@@ -9,6 +9,15 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
     node.kind = kind;
     node.interrupting = flag(element, "cancelActivity").or(flag(element, "isInterrupting")).unwrap_or(true);
     let definitions: Vec<_> = context.definitions.event_definitions(element).collect();
+    let throws = matches!(node.kind, Kind::Throw | Kind::EndEvent);
+    if let [only] = definitions[..]
+        && throws
+        && only.name() == "messageEventDefinition"
+        && let Some(kind) = vendor::implementation(context, only).or_else(|| vendor::implementation(context, element))
+    {
+        node.kind = kind;
+        return;
+    }
     for &definition in &definitions {
         let Some(name) = definition.name().strip_suffix("EventDefinition") else {
             let message = format!("eventDefinitionRef '{}' names no event definition", definition.text());
@@ -24,18 +33,12 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
                 format!("{position} cannot have a {name} definition")
             }
             "link" | "cancel" if definitions.len() > 1 => format!("a {name} event cannot have another definition"),
-            "compensate" if definitions.len() > 1 && !matches!(node.kind, Kind::Throw | Kind::EndEvent) => {
+            "compensate" if definitions.len() > 1 && !throws => {
                 "an event that catches compensation cannot have another definition".into()
             }
             "error" | "cancel" if !node.interrupting => format!("{name} events always interrupt"),
             _ => {
-                trigger::read(
-                    context,
-                    name,
-                    definition,
-                    matches!(node.kind, Kind::Throw | Kind::EndEvent),
-                    &mut node.triggers,
-                );
+                trigger::read(context, name, definition, throws, &mut node.triggers);
                 continue;
             }
         };

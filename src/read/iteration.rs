@@ -2,8 +2,9 @@
 
 use super::context::{Context, flag};
 use super::data::{own_name, reference, source, variable_name};
+use super::expression::evident_language;
 use super::xml::Element;
-use super::{Behaviour, ExpressionIx, Iteration, MultiInstance, Node, StandardLoop, trigger};
+use super::{Behaviour, ExpressionIx, Iteration, MultiInstance, Node, StandardLoop, trigger, vendor};
 use std::rc::Rc;
 
 pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
@@ -29,7 +30,7 @@ fn standard_loop<'a>(context: &mut Context<'a, '_>, element: Element<'a>) -> Opt
 fn multi_instance<'a>(context: &mut Context<'a, '_>, element: Element<'a>, node: &mut Node) -> MultiInstance {
     let output_item = element.bpmn_child("outputDataItem").and_then(own_name);
     node.data.declared.extend(output_item.clone());
-    let multi = MultiInstance {
+    let mut multi = MultiInstance {
         sequential: flag(element, "isSequential") == Some(true),
         cardinality: cardinality(context, element),
         collection: collection(context, element),
@@ -37,7 +38,9 @@ fn multi_instance<'a>(context: &mut Context<'a, '_>, element: Element<'a>, node:
         output: output_list(context, element).zip(output_item.map(|item| context.variable(&item))),
         completion: context.code_child(element, "completionCondition"),
         behaviours: behaviours(context, element),
+        first_counter: 0,
     };
+    vendor::multi_instance(context, element, &mut multi, &mut node.data);
     if multi.cardinality.is_none() && multi.collection.is_none() {
         context.error("INVALID_LOOP", element, "a multi-instance activity needs a cardinality or a collection");
     }
@@ -57,6 +60,9 @@ fn cardinality<'a>(context: &mut Context<'a, '_>, multi: Element<'a>) -> Option<
 /// The reference may name the activity's own input, which an association fills.
 fn collection<'a>(context: &mut Context<'a, '_>, multi: Element<'a>) -> Option<ExpressionIx> {
     let id = reference(multi, "loopDataInputRef")?;
+    if evident_language(id).is_some() {
+        return Some(context.code(id, None, multi.position()));
+    }
     let mut associations = context.element.bpmn_children("dataInputAssociation");
     let filled = associations.find(|found| reference(*found, "targetRef") == Some(id));
     filled.and_then(|found| source(context, found)).or_else(|| Some(context.variable(&variable_name(context, id))))

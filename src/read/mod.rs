@@ -17,7 +17,9 @@ mod namespace;
 mod position;
 mod process;
 mod spelling;
+mod task;
 mod trigger;
+mod vendor;
 mod xml;
 
 pub use decode::decode;

@@ -29,7 +29,7 @@ impl Namespace {
                 Self::Camunda
             }
             "http://camunda.org/schema/modeler/1.0" => Self::Modeler,
-            "http://camunda.org/schema/1.0/dmn" => Self::Camunda,
+            "http://camunda.org/schema/1.0/dmn" | "http://operaton.org/schema/1.0/bpmn" => Self::Camunda,
             _ => Self::of_dmn(uri).unwrap_or(Self::Other),
         }
     }

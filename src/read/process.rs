@@ -3,6 +3,7 @@
 use super::context::{Context, flag};
 use super::definitions::Definitions;
 use super::namespace::Namespace;
+use super::vendor::Dialect;
 use super::xml::Element;
 use super::{Findings, Flow, Kind, Node, NodeIx, Place, Process, activity, data, event, gateway, is_true, spelling};
 use crate::api::Error;
@@ -83,6 +84,9 @@ fn label(element: Element<'_>) -> Option<String> {
 
 fn read_node(context: &mut Context<'_, '_>, tag: &'static str, parent: Option<NodeIx>) -> Node {
     let element = context.element;
+    // Both Camundas try conditions in the order of the document.
+    let is_plain = context.definitions.dialect == Dialect::Plain;
+    let listed = element.bpmn_children("outgoing").filter(|_| is_plain);
     let mut node = Node {
         place: context.place.clone(),
         name: label(element),
@@ -100,7 +104,7 @@ fn read_node(context: &mut Context<'_, '_>, tag: &'static str, parent: Option<No
         completion_quantity: 1,
         for_compensation: flag(element, "isForCompensation") == Some(true),
         default_flow: element.attribute("default").map(String::from),
-        flow_order: element.bpmn_children("outgoing").map(|flow| flow.text().into()).collect(),
+        flow_order: listed.map(|flow| flow.text().into()).collect(),
     };
     if EVENTS.contains(&tag) {
         event::read(context, &mut node);
@@ -109,24 +113,14 @@ fn read_node(context: &mut Context<'_, '_>, tag: &'static str, parent: Option<No
     } else {
         activity::read(context, &mut node);
     }
-    refuse_vendor_settings(context);
+
     spelling::check(context);
     node
 }
 
-fn refuse_vendor_settings(context: &mut Context<'_, '_>) {
-    let is_vendor = |namespace| matches!(namespace, Namespace::Zeebe | Namespace::Camunda);
-    let element = context.element;
-    for (_, name, _) in element.attributes().filter(|attribute| is_vendor(attribute.0)) {
-        context.unsupported(element, &format!("the vendor attribute {name}"));
-    }
-    for extension in element.extensions().filter(|extension| is_vendor(extension.namespace())) {
-        context.unsupported(extension, &format!("the vendor extension <{}>", extension.name()));
-    }
-}
-
 fn read_flow(context: &mut Context<'_, '_>) -> Flow {
     let element = context.element;
+    spelling::check(context);
     let end = |name| element.attribute(name).unwrap_or_default().into();
     Flow {
         place: context.place.clone(),

@@ -2,8 +2,10 @@
 
 use super::context::{Context, flag};
 use super::namespace::Namespace;
+use super::vendor::Dialect;
 use super::xml::Element;
 use super::{Coded, MessageTrigger, TimerForm, TimerTrigger, Trigger, correlation};
+use std::rc::Rc;
 
 /// `name` is the definition's tag without its ending.
 pub fn read<'a>(
@@ -19,8 +21,8 @@ pub fn read<'a>(
         "signal" => signal(context, definition),
         "timer" => timer(context, definition),
         "conditional" => condition(context, definition),
-        "error" => Some(Trigger::Error(coded(context, definition, name))),
-        "escalation" => Some(Trigger::Escalation(coded(context, definition, name))),
+        "error" => Some(Trigger::Error(coded(context, definition, name, throws))),
+        "escalation" => Some(Trigger::Escalation(coded(context, definition, name, throws))),
         "link" => link(context, definition),
         "terminate" => Some(Trigger::Terminate),
         "cancel" => Some(Trigger::Cancel),
@@ -41,7 +43,7 @@ pub fn receive<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Tr
     let on_flow = on_flow();
     let message = context.referenced(definition, "messageRef", "message").or(on_flow);
     let id = context.place.id.clone();
-    let name = context.literal(message.and_then(name_of).unwrap_or(&id));
+    let name = context.text(message.and_then(name_of).unwrap_or(&id), None, definition.position());
     let key = correlation::read(context, message, name);
     Trigger::Message(MessageTrigger { name, key, receiver: None })
 }
@@ -51,10 +53,14 @@ pub fn send<'a>(context: &mut Context<'a, '_>, definition: Element<'a>, triggers
     let (definitions, element) = (context.definitions, context.element);
     let own = context.referenced(definition, "messageRef", "message");
     let flows = || definitions.message_flows(element).iter().filter(|flow| flow.source == element);
+    let published =
+        [definition, element].iter().find_map(|holder| holder.extension(Namespace::Zeebe, "publishMessage"));
+    let key: Vec<_> =
+        context.setting(element, published.and_then(|found| found.attribute("correlationKey"))).into_iter().collect();
     let mut add = |message: Option<Element<'a>>, otherwise: &str, receiver| {
-        let name = context.literal(message.and_then(name_of).unwrap_or(otherwise));
+        let name = context.text(message.and_then(name_of).unwrap_or(otherwise), None, definition.position());
         correlation::add_key_rule(context, message, name);
-        triggers.push(Trigger::Message(MessageTrigger { name, key: Vec::new(), receiver }));
+        triggers.push(Trigger::Message(MessageTrigger { name, key: key.clone(), receiver }));
     };
     let mut is_addressed = false;
     for flow in flows() {
@@ -79,7 +85,7 @@ fn signal<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Option<
         context.error("INVALID_EVENT", definition, "a signal event needs a signalRef, because signals match by name");
     }
     let name = context.referenced(definition, "signalRef", "signal").and_then(name_of)?;
-    Some(Trigger::Signal(context.literal(name)))
+    Some(Trigger::Signal(context.text(name, None, definition.position())))
 }
 
 fn timer<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Option<Trigger> {
@@ -91,11 +97,16 @@ fn timer<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Option<T
         return None;
     };
     let value = context.text(child.text(), child.attribute("language"), child.text_position());
-    Some(Trigger::Timer(TimerTrigger { form, value }))
+    Some(Trigger::Timer(TimerTrigger { form, value, quartz: context.definitions.dialect == Dialect::Camunda7 }))
 }
 
 fn condition<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Option<Trigger> {
-    let depends_on = context.element.raw_attribute(Namespace::Bw, "dependsOn").map(|paths| {
+    let filter = definition
+        .extension(Namespace::Zeebe, "conditionalFilter")
+        .and_then(|filter| filter.attribute("variableNames"));
+    let watched =
+        filter.or(definition.attribute_in(Namespace::Camunda, "variableName")).map(|names| names.replace(',', " "));
+    let depends_on = context.element.raw_attribute(Namespace::Bw, "dependsOn").or(watched.as_deref()).map(|paths| {
         paths.split_whitespace().map(|path| path.split('.').map(String::from).collect()).collect::<Vec<_>>()
     });
     if depends_on.as_ref().is_some_and(Vec::is_empty) {
@@ -114,10 +125,18 @@ fn condition<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Opti
     Some(Trigger::Condition { condition: condition?, depends_on })
 }
 
-fn coded<'a>(context: &mut Context<'a, '_>, definition: Element<'a>, tag: &str) -> Coded {
+/// Only a throw computes its code.
+fn coded<'a>(context: &mut Context<'a, '_>, definition: Element<'a>, tag: &str, throws: bool) -> Coded {
     let declared = context.referenced(definition, &format!("{tag}Ref"), tag);
     let code = declared.and_then(|declared| declared.attribute(&format!("{tag}Code")));
-    Coded { code: code.map(|code| context.literal(code)) }
+    let message = declared.and_then(|declared| declared.attribute_in(Namespace::Camunda, "errorMessage"));
+    let variable = |part| definition.attribute_in(Namespace::Camunda, &format!("{tag}{part}Variable")).map(Rc::from);
+    Coded {
+        code: if throws { context.setting(definition, code) } else { code.map(|code| context.literal(code)) },
+        message: context.setting(definition, message.filter(|_| throws)),
+        code_variable: variable("Code"),
+        message_variable: variable("Message"),
+    }
 }
 
 fn link<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Option<Trigger> {

@@ -113,6 +113,10 @@ impl<'a> Element<'a> {
         self.bpmn_children(name).next()
     }
 
+    pub fn extension(self, namespace: Namespace, name: &str) -> Option<Element<'a>> {
+        self.extensions().find(|extension| extension.is(namespace, name))
+    }
+
     pub fn extensions(self) -> impl Iterator<Item = Element<'a>> {
         self.bpmn_children("extensionElements").flat_map(Element::children)
     }

@@ -158,7 +158,7 @@ fn fits(state: &State, wait: &Wait) -> bool {
             ) => {
                 matches!(kind, Kind::Job(_))
             }
-            (Awaited::User, Kind::UserTask) | (Awaited::Incident { resume: Resume::Phase, .. }, _) => true,
+            (Awaited::User(_), Kind::UserTask(_)) | (Awaited::Incident { resume: Resume::Phase, .. }, _) => true,
             (_, kind) => matches!(kind, Kind::Catch | Kind::StartEvent) && is_trigger(node, wait),
         },
         (Owner::Track(track), _) => node.host == Some(state.tracks[track].node) && is_trigger(node, wait),

@@ -1,5 +1,5 @@
 use super::{ScopeKey, TrackKey};
-use crate::api::{Diagnostic, Variables};
+use crate::api::{Assigned, Diagnostic, Variables};
 use crate::model::NodeIx;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -38,7 +38,7 @@ pub enum Awaited {
         job: u64,
         attempt: u32,
     },
-    User,
+    User(Box<Assigned>),
     Message(Subscription),
     Signal(Rc<str>),
     Timer(Timer),
@@ -72,6 +72,8 @@ pub struct Timer {
     /// The text of its cycle.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cycle: Option<Rc<str>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub quartz: bool,
 }
 
 /// What `retry` does.
@@ -105,7 +107,7 @@ impl Awaited {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Job { .. } => "job",
-            Self::User => "user",
+            Self::User(_) => "user",
             Self::Message(_) => "message",
             Self::Signal(_) => "signal",
             Self::Timer(_) | Self::Backoff { .. } => "timer",

@@ -2,11 +2,14 @@
 
 mod boundaries;
 mod calls;
+mod camunda7;
+mod camunda8;
 mod compensation;
 mod complex;
 mod conditional;
 mod data;
 mod deploying;
+mod dialects;
 mod errors;
 mod event_gateway;
 mod exclusive;

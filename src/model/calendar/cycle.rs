@@ -17,11 +17,12 @@ pub enum Cycle {
 
 impl Cycle {
     /// A cycle that names no start counts from `armed`.
-    pub fn parse(text: &str, armed: i64) -> Option<Self> {
+    pub fn parse(text: &str, armed: i64, quartz: bool) -> Option<Self> {
         let text = text.trim();
         let Some(interval) = text.strip_prefix(['R', 'r']) else {
             return CronParser::builder()
                 .sloppy_ranges(true)
+                .alternative_weekdays(quartz)
                 .build()
                 .parse(text)
                 .ok()

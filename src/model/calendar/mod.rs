@@ -2,21 +2,23 @@
 
 mod cycle;
 mod period;
+mod retries;
 
 pub use cycle::Cycle;
 pub use period::Period;
+pub use retries::Retries;
 
-use crate::read::TimerForm;
+use crate::read::{TimerForm, TimerTrigger};
 use chrono::{DateTime, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime};
 
 /// When a timer that is armed at `now` is first due. The error says what was expected.
-pub fn first_due(form: TimerForm, text: &str, now: i64) -> Result<i64, &'static str> {
-    match form {
+pub fn first_due(timer: TimerTrigger, text: &str, now: i64) -> Result<i64, &'static str> {
+    match timer.form {
         TimerForm::Date => date(text).ok_or("an ISO 8601 date such as 2030-01-31T09:00:00Z"),
         TimerForm::Duration => {
             Period::parse(text).and_then(|period| period.after(now, 1)).ok_or("an ISO 8601 duration such as PT10M")
         }
-        TimerForm::Cycle => Cycle::parse(text, now)
+        TimerForm::Cycle => Cycle::parse(text, now, timer.quartz)
             .and_then(|cycle| cycle.first(now))
             .ok_or("a cycle that occurs at least once, such as R3/PT10M, or a cron expression"),
     }

@@ -1,13 +1,26 @@
-use crate::model::{Process, Trigger, calendar};
+use crate::model::calendar::{self, Retries};
+use crate::model::{Kind, Process, Trigger};
 use crate::read::Findings;
 
-/// A literal timer that could never be armed is refused now, and not when the first token meets it.
+/// A literal timer or retry cycle that could never be armed is refused now, and not when the first token meets it.
 pub fn check(process: &Process, findings: &mut Findings) {
+    for node in &process.nodes {
+        if let Kind::Job(job) = &node.kind
+            && let Some(program) = job.retries.map(|retries| &process.programs[retries])
+            && let Some(text) = program.literal().filter(|text| Retries::parse(&(***text).into()).is_none())
+        {
+            findings.error(
+                "INVALID_ATTRIBUTE",
+                &program.place,
+                format!("expected {}, found '{text}'", Retries::EXPECTED),
+            );
+        }
+    }
     for trigger in process.nodes.iter().flat_map(|node| &node.triggers) {
         let Trigger::Timer(timer) = trigger else { continue };
         let program = &process.programs[timer.value];
         if let Some(text) = program.literal()
-            && let Err(expected) = calendar::first_due(timer.form, text, 0)
+            && let Err(expected) = calendar::first_due(*timer, text, 0)
         {
             findings.error("INVALID_TIMER", &program.place, format!("expected {expected}, found '{text}'"));
         }

@@ -50,7 +50,7 @@ fn start_next(runtime: &mut Runtime, token: Token<'_>, key: ScopeKey) {
     let (Some(all), Some(host)) = (scope.iterations().filter(|all| all.started < all.total), scope.owner) else {
         return;
     };
-    let mut locals = counter(all.started);
+    let mut locals = counter(all.started + token.node.multi_instance().map_or(0, |multi| multi.first_counter));
     if let (Some(name), Some(items)) = (token.node.multi_instance().and_then(|multi| multi.item.as_ref()), &all.items) {
         locals.0.insert(name.clone(), Rc::new(items[all.started as usize].clone()));
     }

@@ -4,8 +4,19 @@ use std::rc::Rc;
 pub struct Job {
     pub job_type: ExpressionIx,
     pub headers: Vec<(String, String)>,
-    /// In all, before a failure goes to the model.
-    pub attempts: u32,
+    /// A number of attempts in all, a cycle such as `R3/PT1M`, or a list of pauses.
+    pub retries: Option<ExpressionIx>,
+    /// Its last failure is a fault, and no error that the model could catch.
+    pub fails_as_fault: bool,
+}
+
+/// Who is to do a user task, and with which form.
+#[derive(Default)]
+pub struct Assignment {
+    pub assignee: Option<ExpressionIx>,
+    pub candidate_groups: Option<ExpressionIx>,
+    pub candidate_users: Option<ExpressionIx>,
+    pub form_key: Option<ExpressionIx>,
 }
 
 pub struct AdHoc {
@@ -16,8 +27,12 @@ pub struct AdHoc {
 
 pub struct Call {
     pub process: ExpressionIx,
-    /// The child gets every variable that the call can read, and not only its local ones.
+    /// The child gets every variable that the call can read.
     pub passes_all: bool,
+    /// What it gets besides. Without these it gets the call's local variables.
+    pub passed: Option<Vec<Mapping>>,
+    /// The child's correlation key, where that is not the caller's.
+    pub key: Option<ExpressionIx>,
 }
 
 /// How variables come into a node and leave it.
@@ -36,8 +51,14 @@ pub struct Mapping {
     pub source: ExpressionIx,
     /// A variable's name, and perhaps a path within it.
     pub target: Vec<Rc<str>>,
-    /// An unset source is no fault, and writes nothing.
-    pub optional: bool,
+    pub if_unset: IfUnset,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IfUnset {
+    Fault,
+    Skip,
+    Null,
 }
 
 pub enum Iteration {
@@ -61,6 +82,8 @@ pub struct MultiInstance {
     pub output: Option<(Rc<str>, ExpressionIx)>,
     pub completion: Option<ExpressionIx>,
     pub behaviours: Vec<Behaviour>,
+    /// The `loopCounter` of the first iteration.
+    pub first_counter: u32,
 }
 
 /// What is thrown when an iteration completes.

@@ -73,11 +73,13 @@ pub enum Kind {
     Call(Box<Call>),
     /// An activity that does nothing.
     Pass,
-    UserTask,
+    UserTask(Box<Assignment>),
     Job(Box<Job>),
     Script {
         script: ExpressionIx,
         result: Option<Rc<str>>,
+        /// What it is instead, if it turns out to call a bean.
+        otherwise: Option<Box<Job>>,
     },
     Decision(Box<Decision>),
     ExclusiveGateway,
@@ -119,6 +121,8 @@ pub enum Form {
     Literal(Value),
     /// The value of the variable with this name.
     Variable(Rc<str>),
+    List(Vec<Expression>),
+    Map(Vec<(String, Expression)>),
     Code(Source),
 }
 

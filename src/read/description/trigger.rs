@@ -26,7 +26,7 @@ pub enum Trigger {
 
 pub struct MessageTrigger {
     pub name: ExpressionIx,
-    /// The parts of the subscription's own key, if it has one.
+    /// The parts of the subscription's or the throw's own key, if it has one.
     pub key: Vec<ExpressionIx>,
     /// The address of the receiver that a message flow from the thrower names.
     pub receiver: Option<Rc<str>>,
@@ -36,6 +36,8 @@ pub struct MessageTrigger {
 pub struct TimerTrigger {
     pub form: TimerForm,
     pub value: ExpressionIx,
+    /// In a cron expression, Sunday is 1 and not 0.
+    pub quartz: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +51,11 @@ pub enum TimerForm {
 pub struct Coded {
     /// A catcher without one takes all.
     pub code: Option<ExpressionIx>,
+    /// What a throw says of it.
+    pub message: Option<ExpressionIx>,
+    /// Where a catcher puts the code and the message.
+    pub code_variable: Option<Rc<str>>,
+    pub message_variable: Option<Rc<str>>,
 }
 
 /// How a message that comes without a key gets one from its variables.

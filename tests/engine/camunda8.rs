@@ -1,0 +1,107 @@
+use crate::support::*;
+
+#[test]
+fn a_task_definition_gives_a_job_with_headers_and_three_attempts() {
+    let model = r#"service:t extension(<zeebe:taskDefinition type='="ship-" + region'/>
+        <zeebe:taskHeaders><zeebe:header key="url" value="${as is}"/></zeebe:taskHeaders>); boundary:b on(t) error()"#;
+    scenario(model, |run| {
+        let job = &run.start(json!({"region": "eu"})).jobs[0];
+        assert_eq!((&*job.job_type, job.headers().collect()), ("ship-eu", vec![("url", "${as is}")]));
+        run.fail("t", None).advance(1).fail("t", None).advance(2).fail("t", None).failed("JOB_FAILED", "t");
+    });
+}
+
+#[test]
+fn retries_may_be_computed_and_a_throw_with_a_task_definition_is_a_job() {
+    scenario("throw:t message(m) extension(<zeebe:taskDefinition type='tell' retries='=n'/>)", |run| {
+        run.start(json!({"n": 1})).fail("t", None).failed("JOB_FAILED", "t");
+    });
+}
+
+#[test]
+fn mappings_build_nested_values_and_only_the_mapped_ones_leave() {
+    let model = r#"service:t extension(<zeebe:ioMapping><zeebe:input source="=order.total" target="bill.sum"/>
+        <zeebe:input source="${EUR}" target="bill.unit"/><zeebe:output source="=receipt" target="order.receipt"/></zeebe:ioMapping>)"#;
+    scenario(model, |run| {
+        assert_eq!(
+            run.start(json!({"order": {"total": 3}})).wait("t")["variables"]["bill"],
+            json!({"sum": 3, "unit": "${EUR}"})
+        );
+        run.complete_with("t", json!({"receipt": 9, "noise": 1})).has(json!({"order": {"total": 3, "receipt": 9}}));
+    });
+}
+
+#[test]
+fn a_subscription_gives_the_key_but_not_at_a_start() {
+    let model = r#"start:s xml(<messageEventDefinition messageRef="m"/>) -> receive:r [messageRef=m]
+        root(<message id="m" name='="pa" + "id"'><extensionElements><zeebe:subscription correlationKey="=order.id"/></extensionElements></message>)"#;
+    scenario(model, |run| {
+        let message = json!({"message": "paid", "variables": {"order": {"id": 7}}});
+        let first = run.publish(message.clone(), "started");
+        run.publish(message, "started");
+        assert_eq!(run.publish(json!({"message": "paid", "key": "7"}), "delivered"), first);
+    });
+}
+
+#[test]
+fn iterations_count_from_1_and_keep_their_output_element_to_themselves() {
+    let model = r#"sub:p1 xml(<multiInstanceLoopCharacteristics><extensionElements><zeebe:loopCharacteristics inputCollection="=items"
+          inputElement="item" outputCollection="results" outputElement="=result"/></extensionElements></multiInstanceLoopCharacteristics>)
+        { script:t extension(<zeebe:script expression="=item * loopCounter" resultVariable="result"/>) }"#;
+    scenario(model, |run| _ = run.start(json!({"items": [5, 6]})).has(json!({"items": [5, 6], "results": [5, 12]})));
+}
+
+#[test]
+fn a_call_honours_both_propagation_flags() {
+    let play = |flags: &str, inside: Value, after: Value| {
+        let model = format!(
+            r#"call:c extension(<zeebe:calledElement processId="q" {flags}/>
+              <zeebe:ioMapping><zeebe:input source="=n" target="m"/></zeebe:ioMapping>); process:q {{ user:u }}"#
+        );
+        scenario(&model, |run| {
+            assert_eq!(run.start(json!({"n": 1})).wait("u")["variables"], inside);
+            run.complete_with("u", json!({"made": 2})).has(after.clone());
+        });
+    };
+    play("", json!({"n": 1, "m": 1}), json!({"n": 1, "made": 2}));
+    play("propagateAllParentVariables='false' propagateAllChildVariables='false'", json!({"m": 1}), json!({"n": 1}));
+}
+
+#[test]
+fn a_user_task_has_its_assignment_and_form() {
+    let model = r#"user:u extension(<zeebe:userTask/><zeebe:formDefinition formId="f"/>
+        <zeebe:assignmentDefinition assignee="=boss" candidateGroups='=["a", "b"]'/>)"#;
+    scenario(model, |run| {
+        let wait = run.start(json!({"boss": "ann"})).wait("u");
+        assert_eq!(
+            json!([wait["assignee"], wait["candidateGroups"], wait["formKey"]]),
+            json!(["ann", ["a", "b"], "f"])
+        );
+    });
+}
+
+#[test]
+fn timers_and_error_codes_may_be_computed() {
+    let model = r#"sub:p1 { catch:c after(=duration("PT1S") * n) -> end:x xml(<errorEventDefinition errorRef="computed"/>) }
+        boundary:b on(p1) error(E2); root(<error id="computed" errorCode='="E" + string(n)'/>)"#;
+    scenario(model, |run| _ = run.start(json!({"n": 2})).advance(1).ran("").advance(1).ran("c x !p1 b"));
+}
+
+#[test]
+fn a_condition_on_an_unset_variable_gives_null_which_is_a_fault() {
+    scenario("xor:g -[=amount > 100]-> end:e", |run| {
+        assert!(run.start(json!({})).failed("EXPRESSION_FAILED", "g-e").contains("null"))
+    });
+}
+
+#[test]
+fn what_is_ignored_is_warned_of_and_what_does_not_compile_is_refused() {
+    warned("user:t extension(<zeebe:taskListeners/>)", "IGNORED_SETTING t");
+    warned("call:t extension(<zeebe:calledElement processId='q' bindingType='deployment'/>)", "IGNORED_SETTING t");
+    refused(
+        "task:t extension(<zeebe:ioMapping><zeebe:input source='=1 +' target='a'/></zeebe:ioMapping>)",
+        "INVALID_EXPRESSION t",
+    );
+    refused("adhoc:t extension(<zeebe:adHoc activeElementsCollection='=a'/>) { task:a }", "UNSUPPORTED_ELEMENT t");
+    refused("start:s message(=name)", "INVALID_EXPRESSION s");
+}

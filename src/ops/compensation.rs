@@ -1,7 +1,7 @@
 //! Records completions, and undoes them: each at most once, the latest first, one at a time.
 
 use super::{Runtime, Token};
-use crate::api::{Detail, EventType};
+use crate::api::{Detail, EventType, Variables};
 use crate::model::{Kind, NodeIx};
 use crate::state::{Completion, Memory, Owner, Phase, Role, ScopeKey, TrackKey};
 
@@ -79,6 +79,22 @@ impl Runtime {
             self.state.tracks[track].memory.as_mut().map(|memory| memory.recalled.0.shift_remove(name));
         }
         !handlers.is_empty()
+    }
+
+    /// The same, unless the variable has ended with its scope, so that the recalled value is the only one.
+    pub fn prefer_present(&mut self, from: Owner, name: &str) -> bool {
+        let is_present = self.state.ancestry(from).any(|track| self.state.tracks[track].locals.get(name).is_some())
+            || self.state.instances[self.state.instance_of(from)].variables.get(name).is_some();
+        is_present && self.forget_recalled(from, name)
+    }
+
+    /// A process that a handler called hands back what was recalled, which must not replace the present values.
+    pub fn drop_recalled(&self, caller: TrackKey, result: &mut Variables) {
+        let memories =
+            self.state.ancestry(Owner::Track(caller)).filter_map(|key| self.state.tracks[key].memory.as_ref());
+        for memory in memories {
+            result.0.retain(|name, value| memory.recalled.0.get(name) != Some(value));
+        }
     }
 }
 

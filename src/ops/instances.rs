@@ -43,8 +43,8 @@ impl Runtime {
         (instance.key, instance.holds_key, instance.variables) = (start.key, start.holds_key, start.variables);
         self.hub.starts.held_keys.extend(instance.held_key());
         let parent = start.caller.map(|caller| self.state.tracks[caller].instance);
-        (instance.caller, instance.depth) =
-            (start.caller, parent.map_or(0, |parent| self.state.instances[parent].depth + 1));
+        instance.caller = start.caller;
+        (instance.depth, instance.family) = parent.map_or((0, None), |parent| self.state.instances[parent].descent());
         let key = self.state.instances.insert(instance);
         if let Some(caller) = start.caller {
             self.state.tracks[caller].child = Some(key);
@@ -105,7 +105,9 @@ impl Runtime {
         self.cancel(Owner::Scope(self.state.instances[key].root), None);
         if let Some(caller) = self.remove_instance(key, status, None) {
             let result = self.outbox.outcomes.last().map(|outcome| outcome.variables.clone());
-            self.resume(caller, result.unwrap_or_default());
+            let mut result = result.unwrap_or_default();
+            self.drop_recalled(caller, &mut result);
+            self.resume(caller, result);
         }
     }
 

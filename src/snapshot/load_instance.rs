@@ -34,8 +34,9 @@ pub fn load_instance(
         let caller = state.instance_ids.get(&id).and_then(|&parent| Some((parent, *tracks.get(&(parent, number))?)));
         let (parent, caller) = caller.ok_or_else(|| damaged("an instance's caller is missing"))?;
         require(state.tracks[caller].child.replace(instance).is_none(), "a call has two children")?;
-        (state.instances[instance].caller, state.instances[instance].depth) =
-            (Some(caller), state.instances[parent].depth + 1);
+        let descent = state.instances[parent].descent();
+        let child = &mut state.instances[instance];
+        (child.caller, (child.depth, child.family)) = (Some(caller), descent);
     }
     require(state.instance_ids.insert(saved.id, instance).is_none(), "two instances have one id")?;
     require(!saved.scopes.is_empty(), "an instance has no scope")?;

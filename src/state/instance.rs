@@ -15,6 +15,8 @@ pub struct Instance {
     /// The track at the call activity that started it, and how many calls deep that makes it.
     pub caller: Option<TrackKey>,
     pub depth: u32,
+    /// Shared by all instances under one outermost caller, so its count of references is their number.
+    pub family: Option<Rc<()>>,
     pub root: ScopeKey,
     /// Tracks that can move, in the order of their turns. Keys of cancelled tracks are skipped when they come up.
     pub ready: VecDeque<TrackKey>,
@@ -40,6 +42,11 @@ pub struct Chain {
 }
 
 impl Instance {
+    /// The depth and the family of an instance that this one calls.
+    pub fn descent(&mut self) -> (u32, Option<Rc<()>>) {
+        (self.depth + 1, Some(self.family.get_or_insert_default().clone()))
+    }
+
     pub fn track_id(&self, number: u64) -> String {
         format!("{}:{number}", self.id)
     }
@@ -59,6 +66,7 @@ impl Instance {
             variables: Variables::default(),
             caller: None,
             depth: 0,
+            family: None,
             root: ScopeKey::default(),
             ready: VecDeque::new(),
             throwers: VecDeque::new(),

@@ -69,6 +69,20 @@ fn a_script_that_changes_a_variable_works_on_its_present_value() {
 }
 
 #[test]
+fn a_script_can_change_a_recalled_variable_whose_scope_has_ended() {
+    let model = "script:a together(item in items) js(0) -> end:t undo()
+        boundary:ab on(a) undo() by(undo_a); script:undo_a js(item.n += 1; seen = item.n)";
+    scenario(model, |run| assert_eq!(run.start(json!({"items": [{"n": 1}]})).completed().variables()["seen"], 2));
+}
+
+#[test]
+fn a_called_handler_hands_back_only_what_it_changed() {
+    let model = "script:a js(n = 1) -> script:b js(n = 2) -> end:t undo()
+        boundary:ab on(a) undo() by(undo_a); call:undo_a [calledElement=q]; process:q { script:c js(seen = n) }";
+    scenario(model, |run| _ = run.start(json!({})).completed().has(json!({"n": 2, "seen": 1})));
+}
+
+#[test]
 fn what_was_interrupted_is_not_undone() {
     let model = format!("sub:p1 {{ task:a -> user:u{} }}; boundary:b on(p1) signal(go) -> end:t undo()", handlers("a"));
     scenario(&model, |run| _ = run.start(json!({})).signal("go").completed());

@@ -17,7 +17,7 @@ pub fn execute(
     let mut outcome = run(runtime, token, program);
     // Changing a recalled variable would lose what was written since, so a handler then works on the present value.
     while let Ok(Effects { writes, .. }) = &outcome
-        && writes.keys().filter(|name| runtime.forget_recalled(token.owner(), name)).count() > 0
+        && writes.keys().filter(|name| runtime.prefer_present(token.owner(), name)).count() > 0
     {
         outcome = run(runtime, token, program);
     }

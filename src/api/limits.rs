@@ -13,7 +13,7 @@ pub struct Limits {
     pub variable_bytes: u32,
     /// Length of a chain of steps with no outside input.
     pub steps_without_wait: u32,
-    /// Live tracks in one instance, iterations included.
+    /// Live tracks in one instance, iterations included; also the live instances that it has called.
     pub tracks_per_instance: u32,
     /// Depth of call activities.
     pub call_depth: u32,

@@ -17,6 +17,11 @@ impl Runtime {
         if parent.depth >= self.options.limits.call_depth {
             return Err(place.fault(Error::limit("callDepth", self.options.limits.call_depth)));
         }
+        // Calls that branch would fill the memory long before they are too deep.
+        let most = self.options.limits.tracks_per_instance;
+        if parent.family.as_ref().is_some_and(|family| Rc::strong_count(family) > most as usize) {
+            return Err(place.fault(Error::limit("tracksPerInstance", most)));
+        }
         let version = self.registry.find(process_id, None).map_err(|error| place.fault(error))?.clone();
         let at = version.choose_start(None).map_err(|error| {
             place.fault(Error {

@@ -6,7 +6,7 @@ use crate::api::Variables;
 use crate::hub::StartPoint;
 use crate::model::calendar::{self, Cycle, Period};
 use crate::model::{Process, TimerForm, TimerTrigger};
-use crate::state::{Awaited, Timer, TimerStart, WaitKey};
+use crate::state::{Awaited, Ids, Timer, TimerStart, WaitKey};
 use serde_json::Value;
 
 /// A due timer interrupts an instance that has been busy for so many steps.
@@ -49,7 +49,8 @@ impl Runtime {
     }
 
     pub fn set_time(&mut self, now: i64) {
-        self.now = now;
+        // A snapshot holds no other times.
+        self.now = now.clamp(-(Ids::MAX_EXACT as i64), Ids::MAX_EXACT as i64);
         self.expire_mail();
     }
 

@@ -15,10 +15,10 @@ pub fn verify(state: &State) -> Result<(), Error> {
     require(counts.iter().all(|&count| count <= Ids::MAX_EXACT), "a counter is out of range")?;
     let mut queued = FxHashSet::default();
     for instance in state.instances.values() {
+        require(instance.tracks_made <= Ids::MAX_EXACT, "a counter is out of range")?;
         let is_counted = instance.number <= instances
             && instance.chain.number <= chains
-            && instance.turn.is_none_or(|turn| turn <= turns)
-            && instance.tracks_made <= Ids::MAX_EXACT;
+            && instance.turn.is_none_or(|turn| turn <= turns);
         require(is_counted, "an instance is ahead of the counters")?;
         for &track in instance.ready.iter().chain(&instance.throwers) {
             let is_sound = instance.turn.is_some() && state.tracks[track].phase != Phase::Joining;

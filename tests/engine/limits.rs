@@ -76,6 +76,24 @@ fn a_multi_instance_over_100000_items_finishes() {
 }
 
 #[test]
+fn an_output_list_longer_than_its_collection_meets_the_track_limit() {
+    let model = "task:t in_turn(4000000000, item in items, item to copy, until true)";
+    meets("tracksPerInstance", outcome(json!({}), model, json!({"items": [1]})));
+}
+
+#[test]
+fn the_live_instances_under_one_caller_meet_the_track_limit() {
+    let settings = || json!({"limits": {"tracksPerInstance": 20}});
+    scenario_with(settings(), "call:a [calledElement=p]; call:b [calledElement=p]", |run| {
+        let error = run.start(json!({})).ended(Status::Failed).outcome().unwrap().error.clone().unwrap();
+        assert!(error.message.contains("tracksPerInstance"), "{error}");
+        assert_eq!(run.events_of("instance.started").len(), 21);
+    });
+    let in_turn = "call:a in_turn(50) [calledElement=q]; process:q { task:t }";
+    assert_eq!(outcome(settings(), in_turn, json!({})).status, Status::Completed);
+}
+
+#[test]
 fn each_kind_of_runaway_meets_its_limit_and_other_instances_go_on() {
     let runaways = [
         ("call:c [calledElement=p]", "callDepth"),

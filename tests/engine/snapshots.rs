@@ -37,3 +37,14 @@ fn a_damaged_or_newer_snapshot_is_refused_and_changes_nothing() {
         assert_eq!(engine.snapshot(), good);
     }
 }
+
+#[test]
+fn a_snapshot_taken_at_any_time_can_be_restored() {
+    for now in [i64::MIN, i64::MAX] {
+        let mut engine = busy_engine();
+        engine.set_time(now);
+        let saved = engine.snapshot();
+        engine.restore(&saved).unwrap();
+        assert_eq!(engine.snapshot(), saved);
+    }
+}

@@ -14,7 +14,8 @@ pub fn begin(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> 
     let (total, items) = size(runtime, token, multi)?;
     let at_once = if multi.sequential { total.min(1) } else { total };
     // An output list has a place for every iteration from the start.
-    let room = if multi.output.is_some() && items.is_none() { total } else { at_once };
+    let listed = items.as_deref().and_then(Value::as_array).map_or(0, Vec::len);
+    let room = if multi.output.is_some() && total as usize > listed { total } else { at_once };
     runtime.reserve_tracks(runtime.state.tracks[token.track].instance, room.into(), &token.node.place)?;
     let scope = open(runtime, token.track, total, items);
     runtime.state.tracks[token.track].locals = counters(total, at_once, 0);

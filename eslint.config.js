@@ -4,7 +4,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  globalIgnores(['target', '.tools', 'pkg/dist', 'pkg/src/generated']),
+  globalIgnores(['target', 'fuzz/target', '.tools', 'pkg/dist', 'pkg/src/generated']),
   js.configs.recommended,
   { rules: { eqeqeq: ['error', 'smart'], 'no-eval': 'error', 'no-new-func': 'error', 'prefer-const': 'error' } },
   { files: ['**/*.js'], languageOptions: { globals: globals.node } },

@@ -11,6 +11,9 @@ clippy(['--workspace', '--all-targets']);
 // One at a time, as they are built: together, the engine would get the sandbox's features.
 clippy(['--package', 'bpmn-wasm', '--all-targets', '--target', WASM_TARGET]);
 clippy(['--package', 'bpmn-wasm-sandbox', '--target', WASM_TARGET]);
+const fuzz = ['--manifest-path', join('fuzz', 'Cargo.toml')];
+run('cargo', ['fmt', ...fuzz, '--check']);
+clippy([...fuzz, '--target-dir', 'target']);
 tsc('tsconfig.portable.json');
 tsc('tsconfig.tools.json');
 node([join('node_modules', 'eslint', 'bin', 'eslint.js'), '--max-warnings', '0']);

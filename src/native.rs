@@ -23,3 +23,23 @@ impl Evaluator for Linked {
         });
     }
 }
+
+#[cfg(feature = "fuzzing")]
+impl Evaluator for fn(&[u8]) -> Vec<u8> {
+    fn is_loaded(&self) -> bool {
+        true
+    }
+
+    fn answer(&mut self, request: &[u8], _fuel: u32, reply: &mut Vec<u8>) {
+        *reply = self(request);
+    }
+}
+
+#[cfg(feature = "fuzzing")]
+impl crate::Engine {
+    /// An engine whose requests go to `answer`, because the linked sandbox does not contain a fuzzer's scripts.
+    #[doc(hidden)]
+    pub fn answered_by(options: crate::Options, answer: fn(&[u8]) -> Vec<u8>) -> Self {
+        Self::hosted(options, Box::new(answer), Box::new(|| 0))
+    }
+}

@@ -2,6 +2,7 @@
 
 mod notation;
 mod run;
+mod seeds;
 
 pub use bpmn_wasm::*;
 pub use notation::{bpmn, definitions};

@@ -66,6 +66,7 @@ impl Run {
 
     fn move_to_new_engine(&mut self) {
         let snapshot = self.engine.snapshot();
+        seeds::keep("snapshot", &snapshot);
         self.engine = Engine::new(options(self.settings.clone()));
         self.engine.restore(&snapshot).unwrap_or_else(|error| panic!("{error}\n{snapshot}"));
         assert_eq!(self.engine.snapshot(), snapshot);
@@ -107,6 +108,7 @@ impl Run {
 
     pub fn deploy(&mut self, model: &str) -> Deployment {
         let options = serde_json::from_value(self.settings.clone()).unwrap();
+        seeds::keep("reader", &bpmn(model));
         self.act(|engine| engine.deploy(&bpmn(model), options)).unwrap_or_else(|error| panic!("{error}"))
     }
 

@@ -1,0 +1,69 @@
+//! Gives an engine the commands that a host might, in any order.
+
+use crate::answers::answer;
+use bpmn_wasm::{Engine, JobError, Message, OnFault, Options, Signal, Variables, Wait, WaitFilter, WaitKind};
+use fastrand::Rng;
+
+const BUDGET: u32 = 60;
+const COMMANDS: usize = 10;
+
+/// Its limits are low, so that short runs meet them.
+pub fn engine(rng: &mut Rng) -> Engine {
+    let mut options = Options::default();
+    options.on_fault = if rng.bool() { OnFault::Fail } else { OnFault::Incident };
+    (options.limits.steps_without_wait, options.limits.tracks_per_instance) = (100, 50);
+    (options.limits.call_depth, options.limits.inbox_messages) = (4, 4);
+    let mut engine = Engine::answered_by(options, answer);
+    engine.subscribe_to_all();
+    engine
+}
+
+/// Beyond not panicking, the engine must be able to restore what it saves, and leave nothing once all is cancelled.
+pub fn exercise(mut engine: Engine, rng: &mut Rng) {
+    for _ in 0..COMMANDS {
+        engine.run(rng.u32(..BUDGET));
+        let waits = engine.waiting(&WaitFilter::default());
+        let Some(wait) = rng.choice(waits) else { continue };
+        command(&mut engine, wait, rng);
+    }
+    let saved = engine.snapshot();
+    if let Err(error) = self::engine(rng).restore(&saved) {
+        // A counter that the input has put at the very end of its range runs past it.
+        assert!(error.message.contains("a counter is out of range"), "{error}\n{saved}");
+    }
+    for instance in engine.instances(None) {
+        // Cancelling a caller has ended its children.
+        let _ = engine.cancel(&instance.id);
+    }
+    let left = engine.stats();
+    assert!(left.instances > 0 || (left.tracks, left.waits) == (0, 0), "{left:?}");
+    engine.run(BUDGET);
+}
+
+/// The command may well be refused.
+fn command(engine: &mut Engine, wait: Wait, rng: &mut Rng) {
+    let mut variables = Variables::default();
+    variables.set("n", rng.u8(..3));
+    let _ = match (rng.u8(..12), wait.kind) {
+        (0, _) => engine.cancel(&wait.instance_id),
+        (1, _) => engine.set_variables(&wait.instance_id, variables),
+        (2 | 3, _) => {
+            let mut error = JobError::default();
+            error.code = rng.bool().then(|| "E".into());
+            engine.fail(&wait.id, error)
+        }
+        (4, _) => engine.complete(&wait.id, variables),
+        (_, WaitKind::Incident { .. }) => engine.retry(&wait.id),
+        (_, WaitKind::Signal { name, .. }) => engine.broadcast(Signal::named(&name)).map(drop),
+        (_, WaitKind::Message { name, key, .. }) => {
+            let mut message = Message::named(&name);
+            message.key = key;
+            engine.publish(message).map(drop)
+        }
+        (_, WaitKind::Timer { due, .. }) => {
+            engine.set_time(due.saturating_add(rng.i64(0..2) * 86_400_000));
+            Ok(())
+        }
+        _ => engine.complete(&wait.id, variables),
+    };
+}

@@ -1,0 +1,16 @@
+//! What the fuzz targets share.
+
+mod answers;
+mod exercise;
+mod mutation;
+
+pub use exercise::{engine, exercise};
+pub use mutation::mutate_json;
+
+use fastrand::Rng;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+/// Choices that follow from the input alone, so that a finding can be replayed.
+pub fn choices(input: &[u8]) -> Rng {
+    Rng::with_seed(BuildHasherDefault::<DefaultHasher>::default().hash_one(input))
+}

@@ -48,7 +48,7 @@ export class Parcels {
 function defineLazily(variables: Variables, name: string, json: string): void {
   let held: { value: unknown } | undefined;
   Object.defineProperty(variables, name, {
-    get: () => (held ??= { value: JSON.parse(json) }).value,
+    get: () => (held ??= { value: JSON.parse(json) as unknown }).value,
     set: (value: unknown) => void (held = { value }),
   });
 }

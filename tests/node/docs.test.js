@@ -22,7 +22,7 @@ for (const { page, number, program, output } of examples) {
   });
 }
 
-test('the pages on events, messages, timers and errors each have an example', () => {
+test('the pages on elements and errors each have an example', () => {
   const lacksOne = (name) => !examples.some(({ page }) => page === `${name}.md`);
-  assert.deepEqual(['events', 'messages', 'timers', 'errors'].filter(lacksOne), []);
+  assert.deepEqual(['activities', 'compensation', 'events', 'messages', 'timers', 'errors'].filter(lacksOne), []);
 });

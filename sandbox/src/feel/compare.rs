@@ -1,6 +1,6 @@
 //! Equality and order, in three-valued logic: `None` is null.
 
-use super::{Range, Value, temporal};
+use super::{Range, RangeForm, Value, temporal};
 use std::cmp::Ordering;
 use std::mem::discriminant;
 
@@ -40,23 +40,20 @@ impl PartialEq for Value {
 impl Range {
     /// A range with both ends.
     pub fn new(start_included: bool, start: Value, end: Value, end_included: bool) -> Self {
-        Self { start: Some(start), end: Some(end), start_included, end_included, negated: false }
+        Self { start: Some(start), end: Some(end), start_included, end_included, form: RangeForm::Interval }
     }
 
     pub fn contains(&self, value: &Value) -> Option<bool> {
-        // `= x` and `!= x` apply to values that have no order too.
-        if let (Some(start), Some(end), true, true) = (&self.start, &self.end, self.start_included, self.end_included)
-            && start == end
-        {
-            return Some(value.equals(start)? != self.negated);
+        if self.form != RangeForm::Interval {
+            return Some(value.equals(self.start.as_ref()?)? == (self.form == RangeForm::Equal));
         }
         let before = |a: &Value, b: &Value, or_at: bool| a.compare(b).map(|it| it.is_lt() || or_at && it.is_eq());
         let after_start = self.start.as_ref().map_or(Some(true), |start| before(start, value, self.start_included));
         let before_end = self.end.as_ref().map_or(Some(true), |end| before(value, end, self.end_included));
-        Some((after_start? & before_end?) != self.negated)
+        Some(after_start? & before_end?)
     }
 
-    fn shape(&self) -> [bool; 3] {
-        [self.start_included, self.end_included, self.negated]
+    fn shape(&self) -> (bool, bool, RangeForm) {
+        (self.start_included, self.end_included, self.form)
     }
 }

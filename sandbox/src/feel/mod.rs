@@ -2,7 +2,6 @@
 //!
 //! An error gives null, as the standard says. Only running out of fuel or depth, and a failed `assert`, end an
 //! evaluation with a [`Failure`](crate::wire::Failure).
-#![allow(dead_code, unused_imports, unused_variables, reason = "the interface comes before its users")]
 
 mod builtins;
 mod collections;
@@ -24,11 +23,11 @@ mod value;
 pub use collections::{Context, List};
 pub use evaluation::{Evaluation, Outcome};
 pub use expression::{Expression, UnaryTests};
-pub use syntax::Names;
 pub use function::{Builtin, Function, Parameter};
 pub use number::{Number, Rounding};
 pub use program::compile;
 pub use scope::Scope;
+pub use syntax::Names;
 pub use temporal::literal as temporal_literal;
 pub use types::Type;
-pub use value::{Name, Range, Value};
+pub use value::{Name, Range, RangeForm, Value};

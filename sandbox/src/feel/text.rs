@@ -1,6 +1,6 @@
 //! Values as text, the way `string()` gives them.
 
-use super::{Range, Value, temporal};
+use super::{Range, RangeForm, Value, temporal};
 use std::fmt::{Display, Formatter, Result};
 
 /// A value within another, where a string needs its quotes.
@@ -41,7 +41,8 @@ impl Display for Range {
     fn fmt(&self, out: &mut Formatter) -> Result {
         let or_equal = |included| if included { "=" } else { "" };
         match (&self.start, &self.end) {
-            (Some(start), _) if self.negated => write!(out, "!= {}", Nested(start)),
+            (Some(start), _) if self.form == RangeForm::Equal => write!(out, "= {}", Nested(start)),
+            (Some(start), _) if self.form == RangeForm::Unequal => write!(out, "!= {}", Nested(start)),
             (Some(start), Some(end)) => {
                 let open = if self.start_included { '[' } else { '(' };
                 let close = if self.end_included { ']' } else { ')' };

@@ -36,8 +36,15 @@ pub struct Range {
     pub end: Option<Value>,
     pub start_included: bool,
     pub end_included: bool,
-    /// Set for `!= 5`, which holds everything outside `[5..5]`.
-    pub negated: bool,
+    pub form: RangeForm,
+}
+
+/// `= 5` and `!= 5` have the ends of `[5..5]`, but test equality and so apply to values that have no order too.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RangeForm {
+    Interval,
+    Equal,
+    Unequal,
 }
 
 /// What it costs to walk a value. Shared parts count each time, so a value cannot hide its size by sharing.

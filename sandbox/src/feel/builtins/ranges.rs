@@ -1,7 +1,7 @@
 //! How points and ranges lie to one another. A point is taken for a range that holds only itself.
 
 use super::Arguments;
-use crate::feel::{Builtin, Value};
+use crate::feel::{Builtin, RangeForm, Value};
 use std::cmp::Ordering;
 
 pub const TABLE: &[Builtin] = &[
@@ -60,7 +60,7 @@ fn span(value: &Value) -> Option<Span<'_>> {
     };
     let start = edge(range.start.as_ref(), range.start_included, 1);
     let end = edge(range.end.as_ref(), range.end_included, -1);
-    (!range.negated).then_some(Span { start, end, is_range: true })
+    (range.form != RangeForm::Unequal).then_some(Span { start, end, is_range: true })
 }
 
 fn pair(arguments: Arguments<'_>) -> Option<Pair<'_>> {

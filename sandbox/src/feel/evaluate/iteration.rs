@@ -3,9 +3,9 @@
 use super::operators::{join, truth};
 use crate::feel::evaluation::admit;
 use crate::feel::syntax::tree::{Iteration, Node};
+use crate::feel::temporal::Date;
 use crate::feel::value::Size;
-use crate::feel::{Evaluation, Number, Outcome, Range, Scope, Value};
-use chrono::{Datelike, NaiveDate};
+use crate::feel::{Evaluation, Number, Outcome, Range, RangeForm, Scope, Value};
 use std::cmp::Ordering;
 
 /// How a walk over the iterations goes on.
@@ -83,7 +83,9 @@ fn members(value: &Value) -> Option<Domain<'_>> {
     match value {
         Value::Null => None,
         Value::Range(range) => {
-            let Range { start: Some(start), end: Some(end), negated: false, .. } = &**range else { return None };
+            let Range { start: Some(start), end: Some(end), form: RangeForm::Interval, .. } = &**range else {
+                return None;
+            };
             start.compare(end).filter(|order| *order != Ordering::Greater)?;
             steps(start, end, [range.start_included, range.end_included])
         }
@@ -93,12 +95,9 @@ fn members(value: &Value) -> Option<Domain<'_>> {
 
 /// The whole numbers or the days from `start` to `end`, upward or downward.
 fn steps(start: &Value, end: &Value, included: [bool; 2]) -> Option<Domain<'static>> {
-    let day = |date: &NaiveDate| i64::from(date.num_days_from_ce());
     let (from, to, value): (_, _, fn(i64) -> Value) = match (start, end) {
         (Value::Number(from), Value::Number(to)) => (from.to_i64()?, to.to_i64()?, |it| Number::from(it).into()),
-        (Value::Date(from), Value::Date(to)) => {
-            (day(from), day(to), |it| NaiveDate::from_num_days_from_ce_opt(it as i32).map(Value::Date).into())
-        }
+        (Value::Date(from), Value::Date(to)) => (from.days(), to.days(), |it| Date::from_days(it).into()),
         _ => return None,
     };
     let all = std::iter::successors(Some(from), move |&at| (at != to).then(|| if at < to { at + 1 } else { at - 1 }));

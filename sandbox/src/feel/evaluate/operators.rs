@@ -1,7 +1,7 @@
 //! Logic, comparison and arithmetic.
 
 use crate::feel::syntax::tree::{Arithmetic, Comparison, Node};
-use crate::feel::{Evaluation, Number, Outcome, Range, Scope, Value, temporal};
+use crate::feel::{Evaluation, Number, Outcome, Range, RangeForm, Scope, Value, temporal};
 use std::cmp::Ordering;
 
 /// About how many loop rounds the long operations take.
@@ -61,8 +61,8 @@ impl Comparison {
     pub fn range(self, end: Value) -> Range {
         let point = Range::new(true, end.clone(), end, true);
         match self {
-            Self::Equal => point,
-            Self::Unequal => Range { negated: true, ..point },
+            Self::Equal => Range { form: RangeForm::Equal, ..point },
+            Self::Unequal => Range { form: RangeForm::Unequal, ..point },
             Self::Less => Range { start: None, start_included: false, end_included: false, ..point },
             Self::AtMost => Range { start: None, start_included: false, ..point },
             Self::Greater => Range { end: None, start_included: false, end_included: false, ..point },

@@ -106,6 +106,9 @@ impl<'a> Parser<'a> {
     }
 
     fn step(&mut self) -> Parsed<Step> {
+        if self.is_at("=") && self.peek(1).text == "=" {
+            return Err(self.mistake("`==` is written `=` in FEEL"));
+        }
         let level = self.level().unwrap_or(Level::Postfix);
         let operator = self.take().text;
         match operator {

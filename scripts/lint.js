@@ -16,4 +16,5 @@ run('cargo', ['fmt', ...fuzz, '--check']);
 clippy([...fuzz, '--target-dir', 'target']);
 tsc('tsconfig.portable.json');
 tsc('tsconfig.tools.json');
+tsc('www');
 node([join('node_modules', 'eslint', 'bin', 'eslint.js'), '--max-warnings', '0']);

@@ -1,13 +1,25 @@
-// Runs all tests: native Rust, Rust in wasm, and the built package under Node.
+// Runs all tests: native Rust, Rust in wasm, the built package under Node, and the playground in Chromium.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { findChromium } from './chromium.js';
 import { installTestRunner, WASM_TARGET } from './setup.js';
-import { node, root, run } from './shell.js';
+import { fail, node, root, run } from './shell.js';
 
 const env = { ...process.env, CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: installTestRunner() };
-const folder = join('tests', 'node');
-const files = readdirSync(join(root, folder)).filter((file) => file.endsWith('.test.js'));
+
+/** @type {(folder: string) => string[]} */
+const testsIn = (folder) =>
+  readdirSync(join(root, 'tests', folder))
+    .filter((file) => file.endsWith('.test.js'))
+    .map((file) => join('tests', folder, file));
 
 run('cargo', ['test', '--workspace']);
 run('cargo', ['test', '--package', 'bpmn-wasm', '--lib', '--target', WASM_TARGET], { env });
-node(['--test', ...files.map((file) => join(folder, file))]);
+node(['--test', ...testsIn('node')]);
+
+const advice = 'Put chromium on PATH, or set CHROMIUM to the path of Chromium or Chrome.';
+if (findChromium()) {
+  node([join('node_modules', 'vite', 'bin', 'vite.js'), 'build', 'www', '--logLevel', 'warn']);
+  node(['--test', ...testsIn('browser')]);
+} else if (process.env.REQUIRE_CHROMIUM) fail(`The browser tests are required, but Chromium is missing. ${advice}`);
+else console.warn(`\nSKIPPED the browser tests: Chromium is missing. ${advice}`);

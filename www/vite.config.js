@@ -1,0 +1,8 @@
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  // Relative paths let any folder of any static host serve the site.
+  base: './',
+  // Nearly all of the script is bpmn-js, which the first screen needs.
+  build: { chunkSizeWarningLimit: 1000 },
+});

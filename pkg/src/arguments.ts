@@ -1,5 +1,5 @@
 // What each call takes.
-import { callable, count, fields, isRecord, mismatch, oneOf, record, rule, text, whole, type Check } from './check.js';
+import { callable, count, fields, flag, isRecord, list, mismatch, oneOf, record, rule, text, whole, type Check } from './check.js';
 import { duration, time } from './clock.js';
 import type { EventType } from './types/events.js';
 import type { Clock, Limits, WasmSource } from './types/options.js';
@@ -64,7 +64,7 @@ export const documentSource: Check<string | Uint8Array> = (value, name) => {
   return value;
 };
 
-export const deployOptions = fields({ inclusiveJoin: oneOf('conservative', 'standard') });
+export const deployOptions = fields({ simulate: flag, inclusiveJoin: oneOf('conservative', 'standard') });
 export const startOptions = fields({ id: text, key, version: count, startEvent: text });
 export const message = fields({ message: text, key, variables: record, instanceId: text, id: text, ttl: duration });
 export const signal = fields({ signal: text, variables: record });
@@ -72,13 +72,8 @@ export const settle = fields({ handlers: oneOf('await', 'ignore') });
 export const closeOptions = fields({ timeout: duration });
 export const instanceFilter = fields({ processId: text });
 
-export const eventFilter = fields({
-  types: (value, name) => {
-    if (!Array.isArray(value)) throw mismatch(name, 'an array', value);
-    return Array.from(value, (type, index) => eventType(type, `${name}[${index}]`));
-  },
-  instanceId: text,
-});
+export const eventFilter = fields({ types: list(eventType), instanceId: text });
+export const ids = list(text);
 
 export const waitFilter = fields({
   instanceId: text,

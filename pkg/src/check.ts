@@ -39,8 +39,16 @@ export function oneOf<const T extends string>(...choices: T[]): Check<T> {
 }
 
 export const text = rule<string>('a string', (value) => typeof value === 'string');
+export const flag = rule<boolean>('true or false', (value) => typeof value === 'boolean');
 export const count = whole(0, 2 ** 32 - 1);
 export const record = rule<Record<string, unknown>>('an object', isRecord);
+
+export function list<T>(check: Check<T>): Check<T[]> {
+  return (value, name) => {
+    if (!Array.isArray(value)) throw mismatch(name, 'an array', value);
+    return Array.from(value, (item, index) => check(item, `${name}[${index}]`));
+  };
+}
 
 export function callable<T>(value: unknown, name: string): T {
   if (typeof value !== 'function') throw mismatch(name, 'a function', value);

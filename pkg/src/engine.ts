@@ -76,6 +76,12 @@ export function engineOf(runtime: Runtime): Engine {
     waiting: (filter) => link.waiting(takes.waitFilter(filter, 'filter')) as never[],
     complete: (waitId, variables) => jobs.complete(text(waitId, 'waitId'), variables),
     fail: (waitId, error) => jobs.fail(text(waitId, 'waitId'), error),
+    choose(choiceId, flowIds) {
+      const ids = takes.ids(flowIds, 'flowIds');
+      loop.command((core) => core.choose(text(choiceId, 'choiceId'), ids));
+    },
+
+    pauseAt: (elementIds) => link.core.pauseAt(elementIds === 'all' ? undefined : takes.ids(elementIds, 'elementIds')),
     retry: (incidentId) => loop.command((core) => core.retry(text(incidentId, 'incidentId'))),
 
     instance(id) {

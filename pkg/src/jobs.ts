@@ -42,6 +42,7 @@ export class Jobs {
   handle(type: string, handler: Handler): () => void {
     const entry = { handler };
     this.#handlers.set(type, entry);
+    this.announce();
     if (this.#someUnserved) {
       this.#loop.command((core) => {
         const offers = (this.#link.parcels.report(core.jobs()).jobs ?? []).filter(({ id }) => !this.#open.has(id));
@@ -51,7 +52,13 @@ export class Jobs {
     }
     return () => {
       if (this.#handlers.get(type) === entry) this.#handlers.delete(type);
+      this.announce();
     };
+  }
+
+  /** Tells the core which jobs a simulation is to offer. */
+  announce(): void {
+    if (this.#link.isOpen) this.#link.core.serve([...this.#handlers.keys()]);
   }
 
   /** Registers jobs at once, so that one which closes before the delivery never reaches a handler. */

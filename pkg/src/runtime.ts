@@ -44,6 +44,7 @@ export class Runtime {
     if (this.link.isOpen) return;
     await this.link.open(this.#coreOptions, () => this.loop.wake(() => this.link.woken()));
     this.listeners.announce();
+    this.jobs.announce();
   }
 
   /** Keeps deploys and restores in call order, though one may have to wait for a module and the next not. */

@@ -34,6 +34,9 @@ pub enum OnFault {
 pub struct DeployOptions {
     /// Which tokens an inclusive join waits for.
     pub inclusive_join: InclusiveJoin,
+    /// Runs any sketch as far as it makes sense: errors become warnings, and what is not known is asked for.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub simulate: bool,
 }
 
 /// Which tokens an inclusive join waits for.

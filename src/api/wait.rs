@@ -62,6 +62,13 @@ pub enum WaitKind {
     /// Tokens on the `missing` incoming flows.
     #[non_exhaustive]
     Join { arrived: Vec<String>, missing: Vec<String> },
+    /// In a simulation, a `choose` among these outgoing flows.
+    #[non_exhaustive]
+    Choice { flows: Vec<String>, multiple: bool },
+    /// In a simulation, the `complete` of an event that cannot fire by itself.
+    Trigger,
+    /// The `complete` that lets a paused token begin its work.
+    Pause,
     /// A `retry`.
     #[non_exhaustive]
     Incident { error: Diagnostic },

@@ -7,6 +7,7 @@ mod persistence;
 mod publishing;
 mod queries;
 mod settle;
+mod simulation;
 mod track;
 mod waits;
 

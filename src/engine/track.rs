@@ -56,11 +56,7 @@ fn advance(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
             Phase::Arriving if token.node.synchronization.is_some() && !join::arrive(runtime, token) => return Ok(()),
             Phase::Arriving | Phase::Admitted => runtime.enter(track),
             Phase::Preparing => {
-                let is_guarded = nodes::prepare(runtime, token)?;
-                runtime.state.tracks[track].phase = Phase::Executing;
-                // A boundary event whose trigger is already there fires before the work begins.
-                if is_guarded {
-                    runtime.state.make_next(track);
+                if !nodes::prepare(runtime, token)? {
                     return Ok(());
                 }
             }
@@ -76,7 +72,7 @@ fn advance(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
                 runtime.state.tracks[track].phase = Phase::Leaving;
             }
             Phase::Leaving => return nodes::leave(runtime, token),
-            Phase::Joining | Phase::Waiting => return Ok(()),
+            Phase::Joining | Phase::Paused | Phase::Waiting | Phase::Choosing => return Ok(()),
         }
     }
 }

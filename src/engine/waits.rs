@@ -4,12 +4,12 @@ use crate::ops::{Arming, Runtime};
 use crate::state::{Awaited, Owner, Resume, Wait, WaitKey};
 
 impl Engine {
-    /// Finishes a job or user task, or fires an awaited event.
+    /// Finishes a job, user task or pause, or fires an awaited event.
     pub fn complete(&mut self, wait_id: &str, variables: Variables) -> Result<(), Error> {
         self.command(|runtime| {
             variables.check(&runtime.options.limits)?;
             let wait = accept(runtime, wait_id, "complete", |awaited| {
-                !matches!(awaited, Awaited::Join | Awaited::Incident { .. })
+                !matches!(awaited, Awaited::Join | Awaited::Choice { .. } | Awaited::Incident { .. })
             })?;
             runtime.fire(wait, variables);
             Ok(())
@@ -40,7 +40,12 @@ impl Engine {
 }
 
 /// Finds a wait that the command `verb` fits, and notes the input.
-fn accept(runtime: &mut Runtime, id: &str, verb: &str, fits: impl Fn(&Awaited) -> bool) -> Result<WaitKey, Error> {
+pub(super) fn accept(
+    runtime: &mut Runtime,
+    id: &str,
+    verb: &str,
+    fits: impl Fn(&Awaited) -> bool,
+) -> Result<WaitKey, Error> {
     let found = runtime.ids().wait_number(id).and_then(|number| runtime.state.wait_numbers.get(&number));
     let key = *found.ok_or_else(|| Error::not_found("open wait", id))?;
     let wait = &runtime.state.waits[key];

@@ -21,10 +21,9 @@ pub fn link(described: read::Process, options: DeployOptions, findings: &mut Fin
         node_ids: FxHashMap::default(),
         flow_ids: FxHashMap::default(),
     };
-    for described in described.nodes {
-        if is_new(&process, &described.place, findings) {
-            process.node_ids.insert(described.place.id.clone(), process.nodes.len());
-        }
+    for mut described in described.nodes {
+        make_unique(&process, &mut described.place, findings);
+        process.node_ids.insert(described.place.id.clone(), process.nodes.len());
         process.nodes.push(Node::new(described));
     }
     for node in 0..process.nodes.len() {
@@ -43,12 +42,15 @@ pub fn link(described: read::Process, options: DeployOptions, findings: &mut Fin
     process
 }
 
-fn is_new(process: &Process, place: &Place, findings: &mut Findings) -> bool {
-    let taken = process.node_ids.contains_key(&place.id) || process.flow_ids.contains_key(&place.id);
-    if taken {
+/// A simulation goes on with such a model, and a snapshot must tell the two elements apart.
+fn make_unique(process: &Process, place: &mut Place, findings: &mut Findings) {
+    let is_taken = |id: &str| process.node_ids.contains_key(id) || process.flow_ids.contains_key(id);
+    if is_taken(&place.id) {
         findings.error("DUPLICATE_ID", place, "another element of the process has the same id");
     }
-    !taken
+    while is_taken(&place.id) {
+        place.id = format!("{}#{}", place.id, process.nodes.len() + process.flows.len()).into();
+    }
 }
 
 fn attach(process: &mut Process, index: NodeIx, findings: &mut Findings) {
@@ -91,7 +93,7 @@ fn link_compensation(process: &mut Process, index: NodeIx, findings: &mut Findin
 }
 
 fn add_flow(process: &mut Process, flow: read::Flow, findings: &mut Findings) {
-    let read::Flow { place, name, source, target, condition } = flow;
+    let read::Flow { mut place, name, source, target, condition } = flow;
     let mut end = |attribute: &str, id: &str| {
         let found = process.node_ids.get(id).copied();
         if found.is_none() {
@@ -120,13 +122,12 @@ fn add_flow(process: &mut Process, flow: read::Flow, findings: &mut Findings) {
     if let Some(message) = fault {
         return findings.error("INVALID_FLOW", &place, message);
     }
-    if is_new(process, &place, findings) {
-        let index = process.flows.len();
-        process.flow_ids.insert(place.id.clone(), index);
-        process.nodes[source].outgoing.push(index);
-        process.nodes[target].incoming.push(index);
-        process.flows.push(Flow { place, name, source, target, condition });
-    }
+    make_unique(process, &mut place, findings);
+    let index = process.flows.len();
+    process.flow_ids.insert(place.id.clone(), index);
+    process.nodes[source].outgoing.push(index);
+    process.nodes[target].incoming.push(index);
+    process.flows.push(Flow { place, name, source, target, condition });
 }
 
 /// Listed flows first, as listed; the others after them, in document order.
@@ -170,7 +171,9 @@ fn add_to_body(process: &mut Process, index: NodeIx) {
     match node.kind {
         Kind::StartEvent => body_mut(process, parent).start_events.push(index),
         Kind::Catch if node.is_instantiator() => process.body.start_events.push(index),
-        Kind::EventGateway { .. } if node.is_instantiator() => process.body.start_events.extend(&arms),
+        Kind::EventGateway { .. } if node.is_instantiator() && !arms.is_empty() => {
+            process.body.start_events.extend(&arms)
+        }
         Kind::BoundaryEvent { .. } | Kind::EventSubProcess => {}
         _ if node.for_compensation => {}
         Kind::Catch if matches!(node.triggers[..], [Trigger::Link(_)]) => {}

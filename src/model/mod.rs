@@ -11,9 +11,10 @@ mod program;
 mod reads;
 mod registry;
 mod rules;
+mod sketch;
 
 pub use crate::read::{
-    AdHoc, Assignment, Call, Coded, ExpressionIx, IfUnset, Iteration, KeyRule, Kind, Mapping, MessageTrigger,
+    AdHoc, Assignment, Call, Coded, ExpressionIx, IfUnset, Iteration, Job, KeyRule, Kind, Mapping, MessageTrigger,
     MultiInstance, NodeIx, Place, StandardLoop, TimerForm, TimerTrigger, Trigger, free_expression,
 };
 pub use crate::read::{Decision, Shape};
@@ -50,7 +51,7 @@ pub fn compile(
 ) -> Result<(Document, Vec<Diagnostic>), Error> {
     let mut findings = Findings::default();
     let (described, decisions) =
-        read::read(text, limits, &mut findings).map_err(|error| Error::refusal(vec![error]))?;
+        read::read(text, options.simulate, limits, &mut findings).map_err(|error| Error::refusal(vec![error]))?;
     let has_code = described.iter().any(|process| process.expressions.iter().any(program::is_code));
     if !sandbox.is_loaded() && (has_code || decisions.is_some()) {
         return Err(Error::new(ErrorCode::LoadFailed, "the document has expressions, and the sandbox is not loaded"));
@@ -60,15 +61,23 @@ pub fn compile(
     for mut process in described {
         if !ids.insert(process.place.id.clone()) {
             findings.error("DUPLICATE_ID", &process.place, "another process has the same id");
+            process.place.id = format!("{}#{}", process.place.id, processes.len()).into();
         }
         let expressions = std::mem::take(&mut process.expressions);
         let mut linked = link::link(process, options, &mut findings);
         let mut ignored = rules::check(&mut linked, &mut findings);
         ignored.extend(beans::replace_calls(&mut linked, &expressions, sandbox, &mut findings));
-        linked.programs = program::compile_all(expressions, &ignored, sandbox, &mut findings);
+        linked.programs = program::compile_all(expressions, &ignored, options.simulate, sandbox, &mut findings);
         program::fix_start_names(&mut linked, sandbox, &mut findings);
         rules::check_compiled(&linked, &mut findings);
+        if options.simulate {
+            sketch::complete(&mut linked);
+        }
         processes.push(Rc::new(linked));
+    }
+    if options.simulate && decisions.is_none() {
+        let tolerated = findings.errors.extract_if(.., |error| error.code != ErrorCode::LimitExceeded.as_str());
+        findings.warnings.extend(tolerated);
     }
     let decisions = decisions.map(|found| decisions::compile(found, sandbox, &mut findings)).unwrap_or_default();
     let Findings { mut errors, mut warnings } = findings;

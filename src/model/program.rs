@@ -10,6 +10,8 @@ pub struct Program {
     pub place: Place,
     pub text: Rc<str>,
     pub body: ProgramBody,
+    /// It is part of a simulation, which goes on where it cannot be evaluated.
+    pub lenient: bool,
 }
 
 impl Program {
@@ -21,6 +23,7 @@ impl Program {
 
 pub enum ProgramBody {
     Constant(Rc<Value>),
+    Unusable,
     Variable(Rc<str>),
     List(Vec<Program>),
     Map(Vec<(String, Program)>),
@@ -41,17 +44,18 @@ pub fn is_code(expression: &Expression) -> bool {
         Form::Code(_) => true,
         Form::List(items) => items.iter().any(is_code),
         Form::Map(entries) => entries.iter().any(|entry| is_code(&entry.1)),
-        Form::Literal(_) | Form::Variable(_) => false,
+        Form::Literal(_) | Form::Variable(_) | Form::Unusable => false,
     }
 }
 
 pub fn compile_all(
     expressions: Vec<Expression>,
     ignored: &FxHashSet<ExpressionIx>,
+    lenient: bool,
     sandbox: &mut Sandbox,
     findings: &mut Findings,
 ) -> Vec<Program> {
-    let mut compiler = Compiler { sandbox, findings, known: FxHashMap::default() };
+    let mut compiler = Compiler { sandbox, findings, lenient, known: FxHashMap::default() };
     let compile = |(index, mut expression): (usize, Expression)| {
         if ignored.contains(&index) {
             expression.form = Form::Literal(Value::Null);
@@ -64,6 +68,7 @@ pub fn compile_all(
 struct Compiler<'a> {
     sandbox: &'a mut Sandbox,
     findings: &'a mut Findings,
+    lenient: bool,
     known: FxHashMap<Source, Result<Rc<Code>, Failure>>,
 }
 
@@ -71,6 +76,7 @@ impl Compiler<'_> {
     fn compile(&mut self, Expression { place, text, form }: Expression) -> Program {
         let body = match form {
             Form::Literal(value) => ProgramBody::Constant(Rc::new(value)),
+            Form::Unusable => ProgramBody::Unusable,
             Form::Variable(name) => ProgramBody::Variable(name),
             Form::List(items) => ProgramBody::List(items.into_iter().map(|item| self.compile(item)).collect()),
             Form::Map(entries) => {
@@ -78,7 +84,7 @@ impl Compiler<'_> {
             }
             Form::Code(source) => self.code(source, &place),
         };
-        Program { place, text, body }
+        Program { place, text, body, lenient: self.lenient }
     }
 
     fn code(&mut self, source: Source, place: &Place) -> ProgramBody {
@@ -96,7 +102,7 @@ impl Compiler<'_> {
             }
             Err(failure) => {
                 report(failure, place, self.findings);
-                ProgramBody::Constant(Rc::new(Value::Null))
+                ProgramBody::Unusable
             }
         }
     }

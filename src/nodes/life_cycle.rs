@@ -1,22 +1,46 @@
 //! What every node does before and after its own work.
 
 use super::activities::ad_hoc;
-use super::{iteration, route};
+use super::{choice::route_or_ask, iteration};
+use crate::model::FlowIx;
 use crate::ops::{Fault, Runtime, Token};
-use crate::state::{Owner, ScopeKey};
+use crate::state::{Awaited, Owner, Phase, ScopeKey};
 
-/// Maps the inputs and arms the boundary events, or does neither. Returns whether there are any such events.
+/// Maps the inputs and arms the boundary events, or does neither. Returns whether the work can begin in this step.
 pub fn prepare(runtime: &mut Runtime, token: Token<'_>) -> Result<bool, Fault> {
     let Token { track, process, node } = token;
     let record = &runtime.state.tracks[track];
+    let (index, works) = (record.node, !record.is_host(node));
     let is_guarded = !node.boundaries.is_empty() && record.ordinal.is_none();
-    let maps = !node.data.inputs.is_empty() && !record.is_host(node);
-    let inputs = maps.then(|| runtime.map_inputs(token, &node.data.inputs)).transpose()?;
+    let inputs =
+        (works && !node.data.inputs.is_empty()).then(|| runtime.map_inputs(token, &node.data.inputs)).transpose()?;
     if is_guarded {
         runtime.arm(token.owner(), process, node.boundaries.iter().copied())?;
     }
-    inputs.into_iter().for_each(|inputs| runtime.state.tracks[track].locals.merge(inputs));
-    Ok(is_guarded)
+    let record = &mut runtime.state.tracks[track];
+    inputs.into_iter().for_each(|inputs| record.locals.merge(inputs));
+    record.phase = Phase::Executing;
+    // An activity sends as it begins, so that the answer can reach its boundary.
+    if works && !node.sends.is_empty() && node.is_activity() && !send(runtime, token)? {
+        return Ok(false);
+    }
+    if works && runtime.pauses.cover(node) {
+        runtime.state.tracks[track].phase = Phase::Paused;
+        runtime.open_wait(token.owner(), index, Awaited::Pause);
+        return Ok(false);
+    }
+    // A boundary event whose trigger is already there fires before the work begins.
+    if is_guarded {
+        runtime.state.make_next(track);
+    }
+    Ok(!is_guarded)
+}
+
+/// Sends along a sketch's message flows. Returns whether the token has survived that.
+fn send(runtime: &mut Runtime, token: Token<'_>) -> Result<bool, Fault> {
+    let throws = runtime.prepare_throws(token, &token.node.sends)?;
+    runtime.throw_all(token.track, throws)?;
+    Ok(runtime.state.tracks.contains_key(token.track))
 }
 
 /// Commits the node's result, through its output mappings.
@@ -54,13 +78,18 @@ pub fn commit(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
 
 pub fn leave(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
     let record = &runtime.state.tracks[token.track];
-    let scope = record.scope;
     if let Some(kind) = token.node.iteration.as_ref().filter(|_| record.ordinal.is_some()) {
         return iteration::finish(runtime, token, kind);
     }
-    let satisfied = ad_hoc::satisfied(runtime, token)?;
-    let flows = route(runtime, token)?;
-    runtime.leave(token, &flows)?;
+    if !token.node.sends.is_empty() && !token.node.is_activity() && !send(runtime, token)? {
+        return Ok(());
+    }
+    route_or_ask(runtime, token)?.map_or(Ok(()), |flows| leave_by(runtime, token, &flows))
+}
+
+pub fn leave_by(runtime: &mut Runtime, token: Token<'_>, flows: &[FlowIx]) -> Result<(), Fault> {
+    let (scope, satisfied) = (runtime.state.tracks[token.track].scope, ad_hoc::satisfied(runtime, token)?);
+    runtime.leave(token, flows)?;
     satisfied.into_iter().for_each(|settings| ad_hoc::wind_up(runtime, scope, settings));
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! What each kind of flow node does. A node knows neither the executor nor the inside of another node.
 
 mod activities;
+mod choice;
 mod events;
 mod gateways;
 mod iteration;
@@ -8,7 +9,7 @@ mod life_cycle;
 mod routing;
 
 pub use gateways::join;
-pub use life_cycle::{commit, leave, prepare, refill_or_complete};
+pub use life_cycle::{commit, leave, leave_by, prepare, refill_or_complete};
 
 use crate::model::{FlowIx, Kind};
 use crate::ops::{Fault, Runtime, Token};
@@ -41,7 +42,7 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Faul
         Kind::Call(call) => activities::call::execute(runtime, token, call),
         Kind::Decision(task) => activities::decision::execute(runtime, token, task),
         Kind::UserTask(assignment) => activities::user::execute(runtime, token, assignment),
-        Kind::Job(_) => activities::job::execute(runtime, token),
+        Kind::Job(job) => activities::job::execute(runtime, token, job),
         Kind::Script { script, result, .. } => activities::script::execute(runtime, token, *script, result.as_ref()),
         Kind::StartEvent
         | Kind::Pass

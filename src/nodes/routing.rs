@@ -7,14 +7,19 @@ use crate::ops::{Fault, Runtime, Token};
 
 /// A flow without a condition counts as true.
 pub fn holds(runtime: &mut Runtime, token: Token<'_>, flow: FlowIx) -> Result<bool, Fault> {
-    let Some(condition) = token.process.flows[flow].condition else { return Ok(true) };
+    Ok(verdict(runtime, token, flow)? == Some(true))
+}
+
+/// Only in a simulation may a condition give no verdict.
+pub fn verdict(runtime: &mut Runtime, token: Token<'_>, flow: FlowIx) -> Result<Option<bool>, Fault> {
+    let Some(condition) = token.process.flows[flow].condition else { return Ok(Some(true)) };
     let program = &token.process.programs[condition];
-    let result = runtime.test(program, token.owner())?;
+    let Some(result) = runtime.ask(program, token.owner())? else { return Ok(None) };
     runtime.emit_on_flow(EventType::ConditionEvaluated, token.track, flow, |_| Detail::Evaluated {
         expression: program.text.to_string(),
         result,
     });
-    Ok(result)
+    Ok(Some(result))
 }
 
 /// The outgoing flows, the default aside, that hold.

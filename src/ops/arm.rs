@@ -1,8 +1,8 @@
 //! Opens the waits of catching events.
 
-use super::{Fault, Runtime};
-use crate::model::{ExpressionIx, Kind, MessageTrigger, NodeIx, Process, Trigger};
-use crate::ops::Vantage;
+use super::{Fault, Runtime, as_text};
+use crate::model::{ExpressionIx, Kind, MessageTrigger, NodeIx, Process, ProgramBody, Trigger};
+
 use crate::state::{Awaited, Owner, Resume, Subscription, Wait, next};
 use std::rc::Rc;
 
@@ -63,15 +63,22 @@ impl Runtime {
         node: NodeIx,
         trigger: usize,
     ) -> Result<Option<Awaited>, Fault> {
-        Ok(Some(match &process.nodes[node].triggers[trigger] {
+        let event = &process.nodes[node];
+        Ok(Some(match &event.triggers[trigger] {
+            Trigger::Manual => Awaited::Trigger,
+            _ if !event.is_catching() => return Ok(None),
             Trigger::Message(message) => Awaited::Message(self.subscription(owner, process, node, message)?),
             Trigger::Signal(name) => Awaited::Signal(self.evaluate_text(&process.programs[*name], owner)?),
-            Trigger::Timer(timer) => match self.plan_timer(process, *timer, owner.into())? {
+            Trigger::Timer(timer) => match self.plan_timer(process, *timer, owner.into()) {
+                Err(_) if process.options.simulate => Awaited::Trigger,
                 // A token must not wait for ever, so a catch event fires as at a date in the past.
-                timer if timer.is_over() && !matches!(process.nodes[node].kind, Kind::Catch) => return Ok(None),
-                timer => Awaited::Timer(timer),
+                Ok(timer) if timer.is_over() && !matches!(event.kind, Kind::Catch) => return Ok(None),
+                timer => Awaited::Timer(timer?),
             },
-            Trigger::Condition { .. } => Awaited::Condition { held: false },
+            Trigger::Condition { condition, .. } => match process.programs[*condition].body {
+                ProgramBody::Unusable => Awaited::Trigger,
+                _ => Awaited::Condition { held: false },
+            },
             _ => return Ok(None),
         }))
     }
@@ -86,22 +93,28 @@ impl Runtime {
         let name = self.evaluate_text(&process.programs[message.name], owner)?;
         let inherited = self.state.instances[self.state.instance_of(owner)].key.clone();
         // The key expression of a start reads messages, and the first message has given the instance its key.
-        let key = if message.key.is_empty() || process.body.start_events.contains(&node) {
-            inherited
-        } else {
-            Some(self.evaluate_key(process, &message.key, owner.into())?)
-        };
-        Ok(Subscription { name, own_key: key.is_some() && !message.key.is_empty(), key })
+        let parts = if process.body.start_events.contains(&node) { &[][..] } else { &message.key };
+        let own = self.evaluate_key(process, parts, owner)?;
+        let own_key = own.is_some() || (inherited.is_some() && parts.len() < message.key.len());
+        Ok(Subscription { name, own_key, key: own.or(inherited) })
     }
 
+    /// In a simulation, a key whose data is missing is no key.
     fn evaluate_key(
         &mut self,
         process: &Process,
         parts: &[ExpressionIx],
-        vantage: Vantage<'_>,
-    ) -> Result<Rc<str>, Fault> {
-        let parts = parts.iter().map(|&part| self.evaluate_text(&process.programs[part], vantage));
-        parts.collect::<Result<_, _>>().map(join_key)
+        owner: Owner,
+    ) -> Result<Option<Rc<str>>, Fault> {
+        let mut texts = Vec::new();
+        for program in parts.iter().map(|&part| &process.programs[part]) {
+            let value = self.evaluate(program, owner)?;
+            if program.lenient && value.is_null() {
+                return Ok(None);
+            }
+            texts.push(as_text(program, &value)?);
+        }
+        Ok((!texts.is_empty()).then(|| join_key(texts)))
     }
 }
 

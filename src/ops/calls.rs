@@ -23,7 +23,8 @@ impl Runtime {
             return Err(place.fault(Error::limit("tracksPerInstance", most)));
         }
         let version = self.registry.find(process_id, None).map_err(|error| place.fault(error))?.clone();
-        let at = version.choose_start(None).map_err(|error| {
+        let first = || version.body.start_events.first().copied().filter(|_| token.process.options.simulate).map(Some);
+        let at = version.choose_start(None).or_else(|error| first().ok_or(error)).map_err(|error| {
             place.fault(Error {
                 message: format!("'{process_id}' needs exactly one none start event to be called"),
                 ..error

@@ -72,6 +72,7 @@ impl Runtime {
             Ok(Value::Bool(result)) => *result,
             Ok(Value::Null) | Err(Failure::Unset { .. }) => false,
             Err(Failure::Thrown { .. }) if self.lacks_data(program, owner) => false,
+            Ok(_) | Err(Failure::Thrown { .. }) if program.lenient => false,
             Ok(other) => return Err(wrong_kind(program, "true or false", other)),
             Err(failure) => return Err(self.fault_of(program, failure)),
         };

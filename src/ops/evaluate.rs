@@ -73,6 +73,7 @@ impl Runtime {
     pub fn try_evaluate(&mut self, program: &Program, vantage: Vantage<'_>) -> Result<Rc<Value>, Failure> {
         match &program.body {
             ProgramBody::Constant(value) => Ok(value.clone()),
+            ProgramBody::Unusable => Err(Failure::Unset { name: program.text.to_string() }),
             ProgramBody::Variable(name) => {
                 vantage.lookup(&self.state, name).cloned().ok_or_else(|| Failure::Unset { name: name.to_string() })
             }
@@ -90,14 +91,26 @@ impl Runtime {
         }
     }
 
+    /// In a simulation, what cannot be evaluated is null.
     pub fn evaluate<'a>(&mut self, program: &Program, vantage: impl Into<Vantage<'a>>) -> Result<Rc<Value>, Fault> {
-        self.try_evaluate(program, vantage.into()).map_err(|failure| self.fault_of(program, &failure))
+        match self.try_evaluate(program, vantage.into()) {
+            Err(failure) if tolerates(program, &failure) => Ok(Rc::new(Value::Null)),
+            outcome => outcome.map_err(|failure| self.fault_of(program, &failure)),
+        }
     }
 
-    /// Only a boolean will do: guessing at anything else would take wrong branches in silence.
-    pub fn test<'a>(&mut self, program: &Program, vantage: impl Into<Vantage<'a>>) -> Result<bool, Fault> {
+    /// Only a boolean will do: guessing at anything else would take wrong branches in silence. A simulation gets `None`.
+    pub fn ask<'a>(&mut self, program: &Program, vantage: impl Into<Vantage<'a>>) -> Result<Option<bool>, Fault> {
         let value = self.evaluate(program, vantage)?;
-        value.as_bool().ok_or_else(|| wrong_kind(program, "true or false", &value))
+        if value.is_boolean() || program.lenient {
+            Ok(value.as_bool())
+        } else {
+            Err(wrong_kind(program, "true or false", &value))
+        }
+    }
+
+    pub fn test<'a>(&mut self, program: &Program, vantage: impl Into<Vantage<'a>>) -> Result<bool, Fault> {
+        Ok(self.ask(program, vantage)? == Some(true))
     }
 
     /// A name, type or key.
@@ -125,10 +138,16 @@ impl Runtime {
     }
 }
 
+/// Not even a simulation goes on after a runaway.
+pub fn tolerates(program: &Program, failure: &Failure) -> bool {
+    program.lenient && !matches!(failure, Failure::Exhausted { .. })
+}
+
 pub fn as_text(program: &Program, value: &Value) -> Result<Rc<str>, Fault> {
     match value {
         Value::String(text) => Ok(text.as_str().into()),
         Value::Number(number) => Ok(number.to_string().into()),
+        _ if program.lenient => Ok(program.text.clone()),
         other => Err(wrong_kind(program, "text or a number", other)),
     }
 }

@@ -4,13 +4,15 @@ use super::Runtime;
 use super::emit::plain;
 use crate::api::{EventType, Variables};
 use crate::model::{Kind, NodeIx, Process, Trigger};
-use crate::state::{Awaited, Owner, Track, TrackKey, Wait, WaitKey};
+use crate::state::{Awaited, Owner, Phase, Track, TrackKey, Wait, WaitKey};
 
 impl Runtime {
     pub fn fire(&mut self, key: WaitKey, payload: Variables) {
         let Some(&Wait { owner, node: index, .. }) = self.state.waits.get(key) else { return };
-        if let Awaited::Backoff { .. } = self.state.waits[key].awaited {
-            return self.end_backoff(key);
+        match (&self.state.waits[key].awaited, owner) {
+            (Awaited::Backoff { .. }, _) => return self.end_backoff(key),
+            (Awaited::Pause, Owner::Track(track)) => return self.end_pause(key, track, payload),
+            _ => {}
         }
         let process = self.version_of(owner);
         let node = &process.nodes[index];
@@ -31,10 +33,21 @@ impl Runtime {
             payload
         };
         match owner {
-            Owner::Track(track) if self.state.tracks[track].node == index => self.resume(track, payload),
+            Owner::Track(track)
+                if self.state.tracks[track].node == index && !matches!(node.kind, Kind::EventGateway { .. }) =>
+            {
+                self.resume(track, payload)
+            }
             Owner::Track(track) if !is_handler => self.choose_arm(track, &process, index, payload),
             _ => self.start_handler(owner, &process, index, payload),
         }
+    }
+
+    fn end_pause(&mut self, key: WaitKey, track: TrackKey, variables: Variables) {
+        self.resolve_wait(key);
+        self.state.tracks[track].phase = Phase::Executing;
+        self.state.make_ready(track);
+        self.commit(Owner::Track(track), variables);
     }
 
     /// Gives the payloads of a parallel multiple event once its last trigger has come.
@@ -67,9 +80,19 @@ impl Runtime {
                 self.emit(EventType::ElementCompleted, track, plain);
                 track
             };
-        self.take_flow(taker, process, process.nodes[arm].incoming[0]);
-        self.enter(taker);
-        self.resume(taker, payload);
+        let node = &process.nodes[arm];
+        node.incoming
+            .iter()
+            .find(|&&flow| process.flows[flow].source == gateway)
+            .into_iter()
+            .for_each(|&flow| self.take_flow(taker, process, flow));
+        // In a sketch, an arm may be any node, which then has its work still to do.
+        if matches!(node.kind, Kind::Catch) {
+            self.enter(taker);
+            self.resume(taker, payload);
+        } else {
+            self.state.make_ready(taker);
+        }
         self.touch(scope);
     }
 

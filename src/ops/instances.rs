@@ -56,9 +56,9 @@ impl Runtime {
             process_id: version.id().to_string(),
             parent_instance_id: parent.map(|parent| runtime.state.instances[parent].id.to_string()),
         });
-        match start.at {
-            Some(node) => self.begin_at(root, &version, node, start.trigger, payload),
-            None => version.body.implicit_starts.iter().for_each(|&node| _ = self.spawn(root, node, None)),
+        start.at.into_iter().for_each(|node| self.begin_at(root, &version, node, start.trigger, payload.clone()));
+        if start.at.is_none() || version.options.simulate {
+            version.body.implicit_starts.iter().for_each(|&node| _ = self.spawn(root, node, None));
         }
         self.arm_scope(root, &version);
         key

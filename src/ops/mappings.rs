@@ -1,6 +1,6 @@
 //! Input and output mappings.
 
-use super::{Fault, Runtime, Token, Vantage};
+use super::{Fault, Runtime, Token, Vantage, tolerates};
 use crate::api::{Error, MAX_VALUE_DEPTH, Variables};
 use crate::model::{IfUnset, Mapping, Program, ProgramBody};
 use crate::state::Owner;
@@ -45,6 +45,7 @@ impl Runtime {
                 Ok(value) => value,
                 Err(Failure::Unset { .. }) if *if_unset == IfUnset::Skip => continue,
                 Err(Failure::Unset { .. }) if *if_unset == IfUnset::Null => Rc::new(Value::Null),
+                Err(failure) if tolerates(program, &failure) => continue,
                 Err(failure) => return Err(self.fault_of(program, &failure)),
             };
             if path.len() > MAX_VALUE_DEPTH as usize {

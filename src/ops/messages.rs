@@ -1,7 +1,7 @@
 //! Finds the one receiver of a message, and delivers it.
 
 use super::arm::join_key;
-use super::evaluate::as_text;
+use super::evaluate::{as_text, tolerates};
 use super::{Fault, Runtime, Start, Vantage};
 use crate::api::{Detail, EventType, Variables};
 use crate::hub::{StartPoint, Topic};
@@ -30,6 +30,7 @@ impl Runtime {
                 match self.try_evaluate(program, Vantage::only(variables)) {
                     Ok(value) if !value.is_null() => parts.push(as_text(program, &value)?),
                     Ok(_) | Err(Failure::Unset { .. }) => continue 'rules,
+                    Err(failure) if tolerates(program, &failure) => continue 'rules,
                     Err(failure) => return Err(self.fault_of(program, &failure)),
                 }
             }

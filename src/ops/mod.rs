@@ -31,7 +31,7 @@ mod waits;
 
 pub use arm::Arming;
 pub use errors::Thrown;
-pub use evaluate::{Vantage, as_text, wrong_kind};
+pub use evaluate::{Vantage, as_text, tolerates, wrong_kind};
 pub use inbox::HOUR;
 pub use instances::Start;
 pub use messages::Route;
@@ -41,6 +41,7 @@ use crate::api::{Diagnostic, Event, Options, Outcome};
 use crate::hub::Hub;
 use crate::model::{Node, Process, Registry, Sandbox, Version};
 use crate::state::{Chain, Ids, InstanceKey, Owner, ScopeKey, State, TrackKey, WaitKey};
+use rustc_hash::FxHashSet;
 use std::{cell::OnceCell, collections::VecDeque, rc::Rc};
 
 /// Why a token cannot go on.
@@ -56,6 +57,9 @@ pub struct Runtime {
     pub sandbox: Sandbox,
     pub outbox: Outbox,
     pub agenda: Agenda,
+    pub pauses: Pauses,
+    /// The names for which the host has a handler. A simulation passes over other jobs.
+    pub served: FxHashSet<String>,
     /// The event that is throwing. If its own throw interrupts it, it still counts as completed.
     pub thrower: Option<TrackKey>,
     /// Tracks that are gone, while their futures may not know it yet.
@@ -65,6 +69,21 @@ pub struct Runtime {
     pub ids: OnceCell<Ids>,
     /// Some hosts have entropy only while they serve a request, so the seed is drawn when first needed.
     pub entropy: Box<dyn Fn() -> u64>,
+}
+
+/// Where tokens pause.
+pub enum Pauses {
+    Everywhere,
+    At(FxHashSet<String>),
+}
+
+impl Pauses {
+    pub fn cover(&self, node: &Node) -> bool {
+        match self {
+            Self::Everywhere => true,
+            Self::At(ids) => !ids.is_empty() && ids.contains(&*node.place.id),
+        }
+    }
 }
 
 /// What a step or command has set off, to be settled before the next. Empty between steps, so never saved.
@@ -118,6 +137,8 @@ impl Runtime {
             sandbox,
             outbox: Outbox::default(),
             agenda: Agenda::default(),
+            pauses: Pauses::At(FxHashSet::default()),
+            served: FxHashSet::default(),
             thrower: None,
             retired: Vec::new(),
             effort: 0,

@@ -20,7 +20,8 @@ pub fn start_points(process: &Process) -> impl Iterator<Item = (StartPoint, &Tri
 impl Runtime {
     pub fn plan_timer_starts(&mut self, process: &Process) -> Result<Vec<(StartPoint, Timer)>, Fault> {
         let mut planned = Vec::new();
-        for (point, trigger) in start_points(process) {
+        // In a simulation, nothing starts by itself.
+        for (point, trigger) in start_points(process).filter(|_| !process.options.simulate) {
             if let Trigger::Timer(timer) = trigger {
                 planned.push((point, self.plan_timer(process, *timer, Vantage::only(&Variables::default()))?));
             }
@@ -54,6 +55,12 @@ impl Runtime {
                     .for_each(|topic| starts.messages.add(topic, version, point)),
                 Trigger::Signal(name) => starts.signals.add(text(*name).clone(), version, point),
                 _ => {}
+            }
+        }
+        // In a simulation, a message flow starts a process at any kind of start event.
+        for &node in version.body.start_events.iter().filter(|_| version.options.simulate) {
+            if let Some(address) = &version.nodes[node].address {
+                starts.messages.add(Topic::Address(address.clone()), version, StartPoint { node, trigger: 0 });
             }
         }
         for rule in &version.key_rules {

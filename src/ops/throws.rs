@@ -3,7 +3,7 @@
 use super::{Fault, HOUR, Runtime, Thrown, Token};
 use crate::api::{ErrorCode, Variables};
 use crate::model::{Coded, Trigger};
-use crate::state::{Envelope, Owner, TrackKey};
+use crate::state::{Envelope, Owner, Phase, TrackKey};
 use std::rc::Rc;
 
 pub enum Throw {
@@ -50,7 +50,11 @@ impl Runtime {
                 }
                 Trigger::Cancel => Throw::Cancel,
                 Trigger::Terminate => Throw::Terminate,
-                Trigger::Link(_) | Trigger::Timer(_) | Trigger::Condition { .. } | Trigger::Compensate { .. } => {
+                Trigger::Manual
+                | Trigger::Link(_)
+                | Trigger::Timer(_)
+                | Trigger::Condition { .. }
+                | Trigger::Compensate { .. } => {
                     continue;
                 }
             });
@@ -61,7 +65,8 @@ impl Runtime {
 
     /// It stops when a throw has cancelled the track.
     pub fn throw_all(&mut self, track: TrackKey, throws: Vec<Throw>) -> Result<(), Fault> {
-        self.thrower = self.state.node_of(track).is_event().then_some(track);
+        self.thrower = (self.state.tracks[track].phase == Phase::Throwing && self.state.node_of(track).is_event())
+            .then_some(track);
         let outcome = throws.into_iter().try_for_each(|throw| {
             if self.state.tracks.contains_key(track) { self.throw_one(track, throw) } else { Ok(()) }
         });

@@ -48,6 +48,11 @@ impl Runtime {
                     .condition(wait.trigger)
                     .map_or_else(String::new, |found| instance.version.programs[found.0].text.to_string()),
             },
+            Awaited::Choice { flows, multiple, .. } => {
+                WaitKind::Choice { flows: flows.iter().map(|id| id.to_string()).collect(), multiple: *multiple }
+            }
+            Awaited::Trigger => WaitKind::Trigger,
+            Awaited::Pause => WaitKind::Pause,
             Awaited::Join => {
                 let join = match wait.owner {
                     Owner::Scope(scope) => self.state.scopes[scope].joins.get(&wait.node),

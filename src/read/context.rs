@@ -39,6 +39,10 @@ impl<'a> Context<'a, '_> {
         found
     }
 
+    pub fn starts_process(&self) -> bool {
+        self.element.name() == "startEvent" && self.container.name() == "process"
+    }
+
     /// A whole number of at least `least`.
     pub fn number(&mut self, from: Element<'a>, name: &str, text: Option<&str>, least: u32) -> Option<u32> {
         let text = text?;

@@ -13,7 +13,7 @@ pub fn read<'a>(context: &mut Context<'a, '_>, message: Option<Element<'a>>, nam
         return vec![context.code(text, None, element.position())];
     }
     // Before an instance exists, there is no data to bind a property to.
-    if element.name() == "startEvent" && context.container.name() == "process" {
+    if context.starts_process() {
         return Vec::new();
     }
     if let Some(subscription) = message.and_then(|message| message.extension(Namespace::Zeebe, "subscription")) {

@@ -1,5 +1,5 @@
 use super::expression::declared_language;
-use super::is_executable;
+use super::is_true;
 use super::namespace::Namespace;
 use super::process::ACTIVITIES;
 use super::vendor::Dialect;
@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 /// The document's elements by id, for those that refer to each other.
 pub struct Definitions<'a> {
+    pub simulates: bool,
     pub dialect: Dialect,
     /// Editors declare XPath without meaning it, but FEEL they mean.
     pub defaults_to_feel: bool,
@@ -32,8 +33,9 @@ pub struct MessageFlow<'a> {
 }
 
 impl<'a> Definitions<'a> {
-    pub fn index(root: Element<'a>) -> Self {
+    pub fn index(root: Element<'a>, simulates: bool) -> Self {
         let mut definitions = Self {
+            simulates,
             dialect: Dialect::of(root),
             defaults_to_feel: root.attribute("expressionLanguage").and_then(declared_language) == Some(Language::Feel),
             by_id: FxHashMap::default(),
@@ -114,13 +116,17 @@ impl<'a> Definitions<'a> {
         self.retrievals.get(&message.ordinal()).map_or(&[], Vec::as_slice)
     }
 
+    pub fn runs(&self, process: Element<'_>) -> bool {
+        self.simulates || process.attribute("isExecutable").is_none_or(is_true)
+    }
+
     /// How message flows name a flow node of a process that runs here.
     pub fn address(&self, node: Element<'a>) -> Option<Rc<str>> {
         self.message_flows(node).iter().find(|flow| flow.target == node)?;
         let before = self.processes.partition_point(|process| process.ordinal() < node.ordinal());
         let process = *self.processes.get(before.checked_sub(1)?)?;
         let (process_id, id) = (process.attribute("id")?, node.attribute("id")?);
-        (process.contains(node) && is_executable(process)).then(|| format!("{process_id}/{id}").into())
+        (process.contains(node) && self.runs(process)).then(|| format!("{process_id}/{id}").into())
     }
 
     /// An event's definitions, those that it only refers to included. A dangling reference stands for itself.

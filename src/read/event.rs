@@ -1,7 +1,7 @@
 //! Reads events, and knows which event definitions may stand at which position.
 
 use super::context::{Context, flag};
-use super::{Kind, Node, trigger, vendor};
+use super::{Kind, Node, Trigger, trigger, vendor};
 
 pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
     let element = context.element;
@@ -25,9 +25,13 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
             continue;
         };
         let fault = match name {
-            "conditional" if position == PROCESS_START => {
+            "conditional" if position == PROCESS_START && !context.definitions.simulates => {
                 "a process cannot start on a condition, because it has no variables yet: use an event sub-process"
                     .into()
+            }
+            "conditional" if position == PROCESS_START => {
+                node.triggers.push(Trigger::Condition { condition: context.unusable(), depends_on: None });
+                continue;
             }
             _ if !allowed.split(' ').any(|allowed| allowed == name) => {
                 format!("{position} cannot have a {name} definition")
@@ -55,6 +59,7 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
     node.parallel_multiple = flag(element, "parallelMultiple") == Some(true) && node.triggers.len() > 1;
     if node.parallel_multiple && !node.triggers.iter().all(|trigger| trigger.is_awaited()) {
         let message = "a parallel multiple event can wait only for messages, signals, timers and conditions";
+        node.parallel_multiple = false;
         context.error("INVALID_EVENT", element, message);
     }
 }

@@ -50,6 +50,10 @@ impl<'a> Context<'a, '_> {
         self.add(&value.to_string(), self.place.position, Form::Literal(value))
     }
 
+    pub fn unusable(&mut self) -> ExpressionIx {
+        self.add("", self.place.position, Form::Unusable)
+    }
+
     pub fn variable(&mut self, name: &str) -> ExpressionIx {
         self.add(name, self.place.position, Form::Variable(name.into()))
     }
@@ -70,7 +74,7 @@ impl<'a> Context<'a, '_> {
     pub fn refuse_language(&mut self, name: &str, position: Position) -> ExpressionIx {
         let message = format!("expressions in the language '{name}' are not supported");
         self.findings.error("UNSUPPORTED_LANGUAGE", &self.place.at(position), message);
-        self.constant(Value::Null)
+        self.unusable()
     }
 
     /// Text where bare words are a literal: a mapping, name, type or timer. Each Camunda knows only its own marks.

@@ -54,7 +54,7 @@ fn cardinality<'a>(context: &mut Context<'a, '_>, multi: Element<'a>) -> Option<
         return context.code_child(multi, "loopCardinality");
     }
     let count = context.number(child, "loopCardinality", Some(child.text()), 0);
-    Some(context.constant(count.unwrap_or_default().into()))
+    Some(context.constant(count.unwrap_or(1).into()))
 }
 
 /// The reference may name the activity's own input, which an association fills.

@@ -36,7 +36,7 @@ use namespace::Namespace;
 pub type Described = (Vec<Process>, Option<dmn::Decisions>);
 
 /// Only text that is neither BPMN nor DMN is an `Err`.
-pub fn read(text: &str, limits: &Limits, findings: &mut Findings) -> Result<Described, Diagnostic> {
+pub fn read(text: &str, simulates: bool, limits: &Limits, findings: &mut Findings) -> Result<Described, Diagnostic> {
     // Extension elements lie a few levels below the deepest sub-process.
     let tree = xml::parse(text, limits.nesting, 32)?;
     let root = tree.root();
@@ -48,9 +48,9 @@ pub fn read(text: &str, limits: &Limits, findings: &mut Findings) -> Result<Desc
             format!("expected <definitions> in the namespace {}, found <{}> in another", namespace::BPMN, root.name());
         return Err(root.position().diagnostic("NOT_BPMN", message));
     }
-    let definitions = Definitions::index(root);
+    let definitions = Definitions::index(root, simulates);
     let declared = || root.bpmn_children("process");
-    let executable = declared().filter(|process| is_executable(*process));
+    let executable = declared().filter(|process| definitions.runs(*process));
     let processes: Vec<_> =
         executable.map(|element| process::read(element, &definitions, limits.nesting, findings)).collect();
     if processes.is_empty() {
@@ -64,10 +64,6 @@ pub fn read(text: &str, limits: &Limits, findings: &mut Findings) -> Result<Desc
         }
     }
     Ok((processes, None))
-}
-
-fn is_executable(process: xml::Element<'_>) -> bool {
-    process.attribute("isExecutable").is_none_or(is_true)
 }
 
 fn is_true(text: &str) -> bool {

@@ -5,7 +5,10 @@ use super::definitions::Definitions;
 use super::namespace::Namespace;
 use super::vendor::Dialect;
 use super::xml::Element;
-use super::{Findings, Flow, Kind, Node, NodeIx, Place, Process, activity, data, event, gateway, is_true, spelling};
+use super::{
+    Findings, Flow, Kind, Node, NodeIx, Place, Process, Trigger, activity, data, event, gateway, is_true, spelling,
+    trigger,
+};
 use crate::api::Error;
 use std::collections::VecDeque;
 
@@ -98,6 +101,7 @@ fn read_node(context: &mut Context<'_, '_>, tag: &'static str, parent: Option<No
         interrupting: true,
         instantiates: flag(element, "instantiate") == Some(true),
         address: context.definitions.address(element),
+        sends: Vec::new(),
         iteration: None,
         data: data::read(context),
         start_quantity: 1,
@@ -114,6 +118,11 @@ fn read_node(context: &mut Context<'_, '_>, tag: &'static str, parent: Option<No
         activity::read(context, &mut node);
     }
 
+    if context.definitions.simulates
+        && !node.has(|trigger| matches!(trigger, Trigger::Message(sent) if sent.receiver.is_some()))
+    {
+        trigger::send_along_flows(context, None, &[], &mut node.sends);
+    }
     spelling::check(context);
     node
 }
@@ -121,12 +130,14 @@ fn read_node(context: &mut Context<'_, '_>, tag: &'static str, parent: Option<No
 fn read_flow(context: &mut Context<'_, '_>) -> Flow {
     let element = context.element;
     spelling::check(context);
+    // In a sketch, an empty condition still marks the flow as conditional.
+    let is_marked = context.definitions.simulates && element.bpmn_child("conditionExpression").is_some();
     let end = |name| element.attribute(name).unwrap_or_default().into();
     Flow {
         place: context.place.clone(),
         name: label(element),
         source: end("sourceRef"),
         target: end("targetRef"),
-        condition: context.code_child(element, "conditionExpression"),
+        condition: context.code_child(element, "conditionExpression").or_else(|| is_marked.then(|| context.unusable())),
     }
 }

@@ -4,7 +4,7 @@ use super::context::{Context, flag};
 use super::namespace::Namespace;
 use super::vendor::Dialect;
 use super::xml::Element;
-use super::{Coded, MessageTrigger, TimerForm, TimerTrigger, Trigger, correlation};
+use super::{Coded, ExpressionIx, MessageTrigger, TimerForm, TimerTrigger, Trigger, correlation};
 use std::rc::Rc;
 
 /// `name` is the definition's tag without its ending.
@@ -17,18 +17,18 @@ pub fn read<'a>(
 ) {
     let trigger = match name {
         "message" if throws => return send(context, definition, triggers),
-        "message" => Some(receive(context, definition)),
+        "message" => receive(context, definition),
         "signal" => signal(context, definition),
         "timer" => timer(context, definition),
         "conditional" => condition(context, definition),
-        "error" => Some(Trigger::Error(coded(context, definition, name, throws))),
-        "escalation" => Some(Trigger::Escalation(coded(context, definition, name, throws))),
+        "error" => Trigger::Error(coded(context, definition, name, throws)),
+        "escalation" => Trigger::Escalation(coded(context, definition, name, throws)),
         "link" => link(context, definition),
-        "terminate" => Some(Trigger::Terminate),
-        "cancel" => Some(Trigger::Cancel),
-        _ => Some(compensation(context, definition, throws)),
+        "terminate" => Trigger::Terminate,
+        "cancel" => Trigger::Cancel,
+        _ => compensation(context, definition, throws),
     };
-    triggers.extend(trigger);
+    triggers.push(trigger);
 }
 
 fn name_of<'a>(element: Element<'a>) -> Option<&'a str> {
@@ -42,6 +42,13 @@ pub fn receive<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Tr
         || definitions.message_flows(context.element).iter().find_map(|to| definitions.follow(to.flow, "messageRef"));
     let on_flow = on_flow();
     let message = context.referenced(definition, "messageRef", "message").or(on_flow);
+    if definitions.simulates
+        && message.is_none()
+        && definitions.address(context.element).is_none()
+        && !context.starts_process()
+    {
+        return Trigger::Manual;
+    }
     let id = context.place.id.clone();
     let name = context.text(message.and_then(name_of).unwrap_or(&id), None, definition.position());
     let key = correlation::read(context, message, name);
@@ -52,55 +59,72 @@ pub fn receive<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Tr
 pub fn send<'a>(context: &mut Context<'a, '_>, definition: Element<'a>, triggers: &mut Vec<Trigger>) {
     let (definitions, element) = (context.definitions, context.element);
     let own = context.referenced(definition, "messageRef", "message");
-    let flows = || definitions.message_flows(element).iter().filter(|flow| flow.source == element);
     let published =
         [definition, element].iter().find_map(|holder| holder.extension(Namespace::Zeebe, "publishMessage"));
-    let key: Vec<_> =
-        context.setting(element, published.and_then(|found| found.attribute("correlationKey"))).into_iter().collect();
-    let mut add = |message: Option<Element<'a>>, otherwise: &str, receiver| {
-        let name = context.text(message.and_then(name_of).unwrap_or(otherwise), None, definition.position());
-        correlation::add_key_rule(context, message, name);
-        triggers.push(Trigger::Message(MessageTrigger { name, key: key.clone(), receiver }));
-    };
-    let mut is_addressed = false;
-    for flow in flows() {
-        let mut received =
-            definitions.event_definitions(flow.target).filter(|found| found.name().starts_with("message"));
-        let catcher = received.next().or(Some(flow.target).filter(|target| target.name() == "receiveTask"));
-        if let (Some(catcher), Some(address)) = (catcher, definitions.address(flow.target)) {
-            let message =
-                own.or(definitions.follow(flow.flow, "messageRef")).or(definitions.follow(catcher, "messageRef"));
-            add(message, flow.target.attribute("id").unwrap_or_default(), Some(address));
-            is_addressed = true;
-        }
-    }
-    if !is_addressed {
-        let on_flow = flows().find_map(|flow| definitions.follow(flow.flow, "messageRef"));
-        add(own.or(on_flow), element.attribute("id").unwrap_or_default(), None);
+    let key = Vec::from_iter(context.setting(element, published.and_then(|found| found.attribute("correlationKey"))));
+    if !send_along_flows(context, own, &key, triggers) {
+        let on_flow =
+            definitions.message_flows(element).iter().find_map(|flow| definitions.follow(flow.flow, "messageRef"));
+        triggers.push(thrown(context, own.or(on_flow), element, key, None));
     }
 }
 
-fn signal<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Option<Trigger> {
+/// Returns whether any flow leads to a receiver. In a simulation, every start event of a process is one.
+pub fn send_along_flows<'a>(
+    context: &mut Context<'a, '_>,
+    own: Option<Element<'a>>,
+    key: &[ExpressionIx],
+    triggers: &mut Vec<Trigger>,
+) -> bool {
+    let (definitions, element, before) = (context.definitions, context.element, triggers.len());
+    for flow in definitions.message_flows(element).iter().filter(|flow| flow.source == element) {
+        let target = flow.target;
+        let receives = target.name() == "receiveTask" || (definitions.simulates && target.name() == "startEvent");
+        let catcher = definitions.event_definitions(target).find(|found| found.name().starts_with("message"));
+        if let (Some(catcher), Some(address)) = (catcher.or(receives.then_some(target)), definitions.address(target)) {
+            let message =
+                own.or(definitions.follow(flow.flow, "messageRef")).or(definitions.follow(catcher, "messageRef"));
+            triggers.push(thrown(context, message, target, key.to_vec(), Some(address)));
+        }
+    }
+    triggers.len() > before
+}
+
+/// Without a message, the id of `namesake` names it.
+fn thrown<'a>(
+    context: &mut Context<'a, '_>,
+    message: Option<Element<'a>>,
+    namesake: Element<'a>,
+    key: Vec<ExpressionIx>,
+    receiver: Option<Rc<str>>,
+) -> Trigger {
+    let name = message.and_then(name_of).or(namesake.attribute("id")).unwrap_or_default();
+    let name = context.text(name, None, context.place.position);
+    correlation::add_key_rule(context, message, name);
+    Trigger::Message(MessageTrigger { name, key, receiver })
+}
+
+fn signal<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger {
     if definition.attribute("signalRef").is_none() {
         context.error("INVALID_EVENT", definition, "a signal event needs a signalRef, because signals match by name");
     }
-    let name = context.referenced(definition, "signalRef", "signal").and_then(name_of)?;
-    Some(Trigger::Signal(context.text(name, None, definition.position())))
+    let name = context.referenced(definition, "signalRef", "signal").and_then(name_of).unwrap_or_default();
+    Trigger::Signal(context.text(name, None, definition.position()))
 }
 
-fn timer<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Option<Trigger> {
+fn timer<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger {
     let forms = [("timeDate", TimerForm::Date), ("timeDuration", TimerForm::Duration), ("timeCycle", TimerForm::Cycle)];
     let given = |(tag, form)| Some((definition.bpmn_child(tag).filter(|child| !child.text().is_empty())?, form));
     let mut given = forms.into_iter().filter_map(given);
     let (Some((child, form)), None) = (given.next(), given.next()) else {
         context.error("INVALID_TIMER", definition, "a timer needs exactly one of timeDate, timeDuration and timeCycle");
-        return None;
+        return Trigger::Timer(TimerTrigger { form: TimerForm::Duration, value: context.unusable(), quartz: false });
     };
     let value = context.text(child.text(), child.attribute("language"), child.text_position());
-    Some(Trigger::Timer(TimerTrigger { form, value, quartz: context.definitions.dialect == Dialect::Camunda7 }))
+    Trigger::Timer(TimerTrigger { form, value, quartz: context.definitions.dialect == Dialect::Camunda7 })
 }
 
-fn condition<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Option<Trigger> {
+fn condition<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger {
     let filter = definition
         .extension(Namespace::Zeebe, "conditionalFilter")
         .and_then(|filter| filter.attribute("variableNames"));
@@ -122,7 +146,7 @@ fn condition<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Opti
     if condition.is_none() {
         context.error("INVALID_EVENT", definition, "a conditional event needs a condition");
     }
-    Some(Trigger::Condition { condition: condition?, depends_on })
+    Trigger::Condition { condition: condition.unwrap_or_else(|| context.unusable()), depends_on }
 }
 
 /// Only a throw computes its code.
@@ -139,12 +163,12 @@ fn coded<'a>(context: &mut Context<'a, '_>, definition: Element<'a>, tag: &str, 
     }
 }
 
-fn link<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Option<Trigger> {
+fn link<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger {
     let name = definition.attribute("name").or(context.element.attribute("name"));
     if name.is_none() {
         context.error("INVALID_LINK", definition, "a link event needs a name, because links pair by name");
     }
-    name.map(|name| Trigger::Link(name.into()))
+    Trigger::Link(name.unwrap_or_default().into())
 }
 
 fn compensation<'a>(context: &Context<'a, '_>, definition: Element<'a>, throws: bool) -> Trigger {

@@ -97,11 +97,16 @@ fn verify_track(state: &State, track: &Track, is_queued: bool) -> Result<(), Err
         "a track does not fit its element",
     )?;
     let holds_tokens = track.inner.is_some() || track.child.is_some();
-    let (mut parked, mut awaited, mut guards) = (0, 0, 0);
+    let (mut parked, mut awaited, mut held, mut guards) = (0, 0, 0, 0);
     for wait in track.waits.values().map(|wait| &state.waits[wait]) {
         match wait.awaited {
             _ if node.boundaries.contains(&wait.node) => guards += 1,
             Awaited::Incident { resume: Resume::Phase | Resume::Job { .. }, .. } => parked += 1,
+            Awaited::Pause if track.phase != Phase::Paused => return require(false, "a track is not at its pause"),
+            Awaited::Choice { .. } if track.phase != Phase::Choosing => {
+                return require(false, "a track is not at its choice");
+            }
+            Awaited::Pause | Awaited::Choice { .. } => held += 1,
             _ => awaited += 1,
         }
     }
@@ -111,6 +116,8 @@ fn verify_track(state: &State, track: &Track, is_queued: bool) -> Result<(), Err
         Phase::Waiting => {
             !is_queued && parked == 0 && awaited > 0 && (awaited == 1 || !matches!(node.kind, Kind::Job(_)))
         }
+        Phase::Paused => !is_queued && (held, parked + awaited) == (1, 0),
+        Phase::Choosing => !is_queued && (held, parked + awaited + guards) == (1, 0) && track.ordinal.is_none(),
         Phase::Joining => is_queued && track.waits.is_empty(),
         phase => {
             let may_be_guarded = matches!(phase, Phase::Executing | Phase::Throwing);
@@ -158,10 +165,19 @@ fn fits(state: &State, wait: &Wait) -> bool {
             ) => {
                 matches!(kind, Kind::Job(_))
             }
-            (Awaited::User(_), Kind::UserTask(_)) | (Awaited::Incident { resume: Resume::Phase, .. }, _) => true,
-            (_, kind) => matches!(kind, Kind::Catch | Kind::StartEvent) && is_trigger(node, wait),
+            (Awaited::User(_), Kind::UserTask(_))
+            | (Awaited::Pause | Awaited::Choice { .. }, _)
+            | (Awaited::Incident { resume: Resume::Phase, .. }, _) => true,
+            (_, kind) => {
+                matches!(kind, Kind::Catch | Kind::StartEvent | Kind::EventGateway { .. }) && is_trigger(node, wait)
+            }
         },
-        (Owner::Track(track), _) => node.host == Some(state.tracks[track].node) && is_trigger(node, wait),
+        (Owner::Track(track), _) => {
+            let at = state.tracks[track].node;
+            let is_arm = matches!(process.nodes[at].kind, Kind::EventGateway { .. })
+                && process.targets(at).any(|arm| arm == wait.node);
+            (is_arm || process.nodes[at].boundaries.contains(&wait.node)) && is_trigger(node, wait)
+        }
     }
 }
 
@@ -170,7 +186,8 @@ fn is_trigger(node: &Node, wait: &Wait) -> bool {
         (Awaited::Incident { resume: Resume::Arm { trigger }, .. }, _) => {
             node.triggers.get(*trigger).is_some_and(Trigger::is_awaited)
         }
-        (Awaited::Message(_), Some(Trigger::Message(_)))
+        (Awaited::Trigger, Some(Trigger::Manual | Trigger::Timer(_) | Trigger::Condition { .. }))
+        | (Awaited::Message(_), Some(Trigger::Message(_)))
         | (Awaited::Signal(_), Some(Trigger::Signal(_)))
         | (Awaited::Timer(_), Some(Trigger::Timer(_)))
         | (Awaited::Condition { .. }, Some(Trigger::Condition { .. })) => true,

@@ -50,6 +50,8 @@ pub enum Phase {
     Admitted,
     /// It has entered; it maps the node's inputs and arms its boundary events.
     Preparing,
+    /// It is held before the node's work.
+    Paused,
     /// It does the node's work.
     Executing,
     /// It has let the other tracks go first, and throws.
@@ -60,6 +62,8 @@ pub enum Phase {
     Completing,
     /// It chooses outgoing flows.
     Leaving,
+    /// It waits to be told which.
+    Choosing,
 }
 
 impl Track {

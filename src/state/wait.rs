@@ -46,6 +46,14 @@ pub enum Awaited {
     Condition {
         held: bool,
     },
+    /// The ids of the outgoing flows to choose from, and of those that are taken anyway.
+    Choice {
+        flows: Vec<Rc<str>>,
+        certain: Vec<Rc<str>>,
+        multiple: bool,
+    },
+    Trigger,
+    Pause,
     Join,
     Incident {
         error: Box<Diagnostic>,
@@ -112,6 +120,9 @@ impl Awaited {
             Self::Signal(_) => "signal",
             Self::Timer(_) | Self::Backoff { .. } => "timer",
             Self::Condition { .. } => "condition",
+            Self::Choice { .. } => "choice",
+            Self::Trigger => "trigger",
+            Self::Pause => "pause",
             Self::Join => "join",
             Self::Incident { .. } => "incident",
         }

@@ -37,3 +37,7 @@ pub fn to_json(value: &impl Serialize) -> String {
 pub fn variables(json: Option<String>) -> Answer<Variables> {
     json.map_or_else(|| Ok(Variables::default()), |json| parse_json(json.as_bytes()).map_err(thrown))
 }
+
+pub fn with_texts<T>(list: JsValue, action: impl FnOnce(&[&str]) -> T) -> Answer<T> {
+    Ok(action(&from_js::<Vec<String>>(list)?.iter().map(String::as_str).collect::<Vec<_>>()))
+}

@@ -140,6 +140,24 @@ impl Core {
         self.engine.fail(wait_id, JobError { code, message, variables: convert::variables(variables)? }).map_err(thrown)
     }
 
+    pub fn choose(&mut self, choice_id: &str, flow_ids: JsValue) -> Answer<()> {
+        convert::with_texts(flow_ids, |ids| self.engine.choose(choice_id, ids))?.map_err(thrown)
+    }
+
+    /// `element_ids` is a list, or undefined for all.
+    #[wasm_bindgen(js_name = pauseAt)]
+    pub fn pause_at(&mut self, element_ids: JsValue) -> Answer<()> {
+        if element_ids.is_undefined() {
+            self.engine.pause_everywhere();
+            return Ok(());
+        }
+        convert::with_texts(element_ids, |ids| self.engine.pause_at(ids))
+    }
+
+    pub fn serve(&mut self, names: JsValue) -> Answer<()> {
+        convert::with_texts(names, |names| self.engine.serve(names))
+    }
+
     pub fn retry(&mut self, incident_id: &str) -> Answer<()> {
         self.engine.retry(incident_id).map_err(thrown)
     }

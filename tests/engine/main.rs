@@ -25,6 +25,7 @@ mod reading;
 mod rules;
 mod scopes;
 mod signals;
+mod simulation;
 mod snapshots;
 mod starts;
 mod support;

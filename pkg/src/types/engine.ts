@@ -41,10 +41,17 @@ export interface Engine {
     this: void,
     filter?: { instanceId?: string; elementId?: string; kind?: K },
   ): Extract<Wait, { kind: K }>[];
-  /** Completes a job or user task, or fires an awaited event. */
+  /** Completes a job, user task or pause, or fires an awaited event. */
   complete(this: void, waitId: string, variables?: Variables): void;
   /** Fails a job or user task, just as a handler does by throwing `error`. */
   fail(this: void, waitId: string, error: unknown): void;
+  /** In a simulation, sends the token at a `choice` along these of the flows that it offers. */
+  choose(this: void, choiceId: string, flowIds: readonly string[]): void;
+  /**
+   * From now on tokens pause in these elements, and in no others: entered, with boundary events armed and the work not
+   * begun. `complete` lets one go on. Tokens that are paused already stay so.
+   */
+  pauseAt(this: void, elementIds: readonly string[] | 'all'): void;
   /** Repeats the step that caused an incident. */
   retry(this: void, incidentId: string): void;
   /** Finds an instance that has not ended. */

@@ -52,6 +52,8 @@ export interface Limits {
 
 /** The settings of `deploy`. */
 export interface DeployOptions {
+  /** Runs any sketch as far as it makes sense: errors become warnings, and what the model leaves open is asked for. */
+  simulate?: boolean;
   /**
    * By default an inclusive join waits for every token that can reach one of its empty incoming flows. With
    * `'standard'` it does not wait for a token that can also reach a flow where one has arrived.

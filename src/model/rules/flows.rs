@@ -20,6 +20,9 @@ pub fn drop_ignored_conditions(process: &mut Process, findings: &mut Findings) -
 }
 
 pub fn warn_of_hidden_flows(process: &Process, findings: &mut Findings) {
+    if process.options.simulate {
+        return;
+    }
     for node in process.nodes.iter().filter(|node| matches!(node.kind, Kind::ExclusiveGateway)) {
         let tried = node.outgoing.iter().copied().filter(|&flow| Some(flow) != node.default);
         let mut rest = tried.skip_while(|&flow| process.flows[flow].condition.is_some());

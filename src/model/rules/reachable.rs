@@ -2,6 +2,10 @@ use crate::model::Process;
 use crate::read::Findings;
 
 pub fn warn_of_unreachable_nodes(process: &Process, findings: &mut Findings) {
+    // There every loose node starts.
+    if process.options.simulate {
+        return;
+    }
     let mut pending = [process.body.starts(), &process.body.handlers].concat();
     let mut reached = vec![false; process.nodes.len()];
     while let Some(index) = pending.pop() {

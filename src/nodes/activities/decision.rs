@@ -9,6 +9,9 @@ use serde_json::Value;
 pub fn execute(runtime: &mut Runtime, token: Token<'_>, task: &Decision) -> Result<Progress, Fault> {
     let fault = |error| token.node.place.fault(error);
     let id = runtime.evaluate_text(&token.process.programs[task.decision], token.owner())?;
+    if token.process.options.simulate && runtime.registry.decisions.find(&id).is_err() {
+        return Ok(Progress::Done);
+    }
     let value = runtime.decide(&id, task.shape, token.owner().into()).map_err(fault)?;
     let mut result = Variables::default();
     match (&task.result, value) {

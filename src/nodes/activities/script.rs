@@ -31,6 +31,7 @@ pub fn execute(
             runtime.state.tracks[token.track].payload = admit(runtime, writes)?;
             return Ok(Progress::Done);
         }
+        Err(Failure::Unset { .. }) if program.lenient => return Ok(Progress::Done),
         Err(failure @ Failure::Exhausted { .. }) => return Err(runtime.fault_of(program, &failure)),
         Err(Failure::BpmnError { code, message, variables }) => {
             (Some(code), message, admit(runtime, variables.into())?)

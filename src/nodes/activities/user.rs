@@ -8,6 +8,9 @@ use crate::state::Awaited;
 use serde_json::Value;
 
 pub fn execute(runtime: &mut Runtime, token: Token<'_>, assignment: &Assignment) -> Result<Progress, Fault> {
+    if token.process.options.simulate {
+        return Ok(Progress::Done);
+    }
     let mut texts = |setting| texts(runtime, token, setting);
     let split = |texts: Vec<String>| {
         texts

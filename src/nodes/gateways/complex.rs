@@ -25,13 +25,17 @@ pub fn verdict(runtime: &mut Runtime, site: Site<'_>) -> Result<Verdict, Fault> 
         });
         fits.map(|(activation, _)| activation).collect::<Vec<_>>()
     };
+    let mut is_undecided = false;
     for activation in satisfied_by(&arrived) {
         let mut count = Variables::default();
         if activation.reads_count {
             count.set("activationCount", arrived.len());
         }
         let vantage = Vantage::with(&count, Owner::Scope(site.scope));
-        if activation.condition.map_or(Ok(true), |guard| runtime.test(&site.process.programs[guard], vantage))? {
+        let holds =
+            activation.condition.map_or(Ok(Some(true)), |guard| runtime.ask(&site.process.programs[guard], vantage))?;
+        is_undecided |= holds.is_none();
+        if holds == Some(true) {
             let trailing = site.node.incoming.iter().copied().filter(|flow| !arrived.contains(flow));
             site.join(runtime).borrow_mut().owed = trailing.collect();
             return Ok(Verdict::Fire);
@@ -42,6 +46,8 @@ pub fn verdict(runtime: &mut Runtime, site: Site<'_>) -> Result<Verdict, Fault> 
     runtime.effort = runtime.effort.saturating_add(search.effort / 4);
     possible.extend(&arrived);
     let reason = match () {
+        // A sketch whose guard is prose joins inclusively.
+        () if is_undecided && possible.len() == arrived.len() => return Ok(Verdict::Fire),
         () if satisfied_by(&possible).is_empty() => "too few of the flows that it needs can still bring a token",
         () if possible.len() == arrived.len() => "arrivals are exhausted, and no activation's condition is true",
         () => return Ok(Verdict::Wait),

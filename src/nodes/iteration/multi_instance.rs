@@ -4,14 +4,17 @@
 use super::{end, open, start_next};
 use crate::api::{Error, Variables};
 use crate::model::MultiInstance;
-use crate::ops::{Fault, Runtime, Token, Vantage, wrong_kind};
+use crate::ops::{Fault, Runtime, Token, Vantage, tolerates, wrong_kind};
 use crate::state::{Owner, ScopeKey};
 use bpmn_wasm_sandbox::wire::Failure;
 use serde_json::Value;
 use std::rc::Rc;
 
 pub fn begin(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> Result<(), Fault> {
-    let (total, items) = size(runtime, token, multi)?;
+    let (total, items) = match size(runtime, token, multi) {
+        Err(_) if token.process.options.simulate => (1, None),
+        size => size?,
+    };
     let at_once = if multi.sequential { total.min(1) } else { total };
     // An output list has a place for every iteration from the start.
     let listed = items.as_deref().and_then(Value::as_array).map_or(0, Vec::len);
@@ -26,7 +29,7 @@ pub fn begin(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> 
 
 /// With both a cardinality and a collection, the cardinality counts.
 fn size(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> Result<(u32, Option<Rc<Value>>), Fault> {
-    let (mut total, mut items) = (0, None);
+    let (mut total, mut items) = (1, None);
     if let Some(program) = multi.collection.map(|collection| &token.process.programs[collection]) {
         let list = runtime.evaluate(program, token.owner())?;
         total = list.as_array().ok_or_else(|| wrong_kind(program, "a list", &list))?.len() as u64;
@@ -67,7 +70,7 @@ pub fn output_element(runtime: &mut Runtime, token: Token<'_>, frame: &Variables
     let program = &token.process.programs[*element];
     match runtime.try_evaluate(program, Vantage::with(frame, token.owner())) {
         Ok(value) => Ok(Some(value)),
-        Err(Failure::Unset { .. }) => Ok(None),
+        Err(failure) if matches!(failure, Failure::Unset { .. }) || tolerates(program, &failure) => Ok(None),
         Err(failure) => Err(runtime.fault_of(program, &failure)),
     }
 }

@@ -29,7 +29,10 @@ fn holds(runtime: &mut Runtime, token: Token<'_>, standard: &StandardLoop, round
     match standard.condition {
         _ if standard.maximum.is_some_and(|maximum| round >= maximum) => Ok(false),
         Some(condition) => {
-            runtime.test(&token.process.programs[condition], Vantage::with(&counter(round), token.owner()))
+            // Without usable data, a simulation runs it once.
+            Ok(runtime
+                .ask(&token.process.programs[condition], Vantage::with(&counter(round), token.owner()))?
+                .unwrap_or(round == 0))
         }
         None => Ok(true),
     }

@@ -46,6 +46,8 @@ pub struct Node {
     pub instantiates: bool,
     /// Set where a message flow leads to it.
     pub address: Option<Rc<str>>,
+    /// In a simulation, what a node that is no thrower sends along its message flows.
+    pub sends: Vec<Trigger>,
     pub iteration: Option<Box<Iteration>>,
     pub data: Data,
     /// How many tokens it needs, and how many it puts on each outgoing flow.
@@ -119,6 +121,8 @@ pub struct Expression {
 
 pub enum Form {
     Literal(Value),
+    /// Only a simulation gets this far with an expression that cannot be evaluated.
+    Unusable,
     /// The value of the variable with this name.
     Variable(Rc<str>),
     List(Vec<Expression>),
@@ -137,6 +141,10 @@ impl Node {
             Trigger::Condition { condition, depends_on } => Some((*condition, depends_on.as_deref())),
             _ => None,
         }
+    }
+
+    pub fn is_catching(&self) -> bool {
+        matches!(self.kind, Kind::Catch | Kind::StartEvent | Kind::BoundaryEvent { .. })
     }
 
     pub fn is_sub_process(&self) -> bool {

@@ -15,6 +15,8 @@ pub enum Trigger {
     Error(Coded),
     Escalation(Coded),
     Link(String),
+    /// In a simulation, a click.
+    Manual,
     Terminate,
     Cancel,
     Compensate {
@@ -68,6 +70,6 @@ pub struct KeyRule {
 impl Trigger {
     /// Whether catching it opens a wait. The others are looked for by whoever throws them.
     pub fn is_awaited(&self) -> bool {
-        matches!(self, Self::Message(_) | Self::Signal(_) | Self::Timer(_) | Self::Condition { .. })
+        matches!(self, Self::Message(_) | Self::Signal(_) | Self::Timer(_) | Self::Condition { .. } | Self::Manual)
     }
 }

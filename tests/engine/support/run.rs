@@ -72,6 +72,25 @@ impl Run {
         assert_eq!(self.engine.snapshot(), snapshot);
         self.engine.run(0);
         self.engine.subscribe_to_all();
+        self.configure();
+    }
+
+    /// Pauses and handlers belong to an engine, and not to its snapshot.
+    fn configure(&mut self) {
+        let names =
+            |setting: &str| self.settings[setting].as_str().unwrap_or_default().split_whitespace().collect::<Vec<_>>();
+        self.engine.serve(&names("serve"));
+        match names("pauseAt")[..] {
+            ["all"] => self.engine.pause_everywhere(),
+            ref ids => self.engine.pause_at(ids),
+        }
+    }
+
+    #[track_caller]
+    pub fn choose(&mut self, element: &str, flows: &str) -> &mut Self {
+        let id = self.wait_id(element);
+        self.act(|engine| engine.choose(&id, &flows.split_whitespace().collect::<Vec<_>>())).unwrap();
+        self
     }
 
     /// Cancels what still runs, and checks what must hold after every scenario.
@@ -109,6 +128,7 @@ impl Run {
     pub fn deploy(&mut self, model: &str) -> Deployment {
         let options = serde_json::from_value(self.settings.clone()).unwrap();
         seeds::keep("reader", &bpmn(model));
+        self.configure();
         self.act(|engine| engine.deploy(&bpmn(model), options)).unwrap_or_else(|error| panic!("{error}"))
     }
 

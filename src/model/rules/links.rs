@@ -29,6 +29,8 @@ pub fn pair(process: &mut Process, findings: &mut Findings) {
                 refuse(node, "a sequence flow cannot leave a link throw event".into())
             }
             Some(&target) => pairs.push((index, target)),
+            // The missing name is already reported.
+            None if name.is_empty() => {}
             None if names.contains(name) => {
                 refuse(node, format!("the link '{name}' cannot cross the border of a sub-process"))
             }

@@ -2,9 +2,11 @@
 
 mod answers;
 mod exercise;
+mod expression;
 mod mutation;
 
 pub use exercise::{engine, exercise};
+pub use expression::evaluate;
 pub use mutation::mutate_json;
 
 use fastrand::Rng;

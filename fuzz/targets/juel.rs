@@ -2,36 +2,6 @@
 
 #![no_main]
 
-use bpmn_wasm_sandbox::Sandbox;
-use bpmn_wasm_sandbox::wire::{Failure, Language, Operation, Role, STATUS_AT, Source, Status};
-use std::cell::RefCell;
+use bpmn_wasm_sandbox::wire::Language;
 
-const VARIABLES: &[u8] = br#"{"n": 5, "s": "Ada", "b": true, "z": null, "l": [1, "b", {"c": 3}], "o": {"n": 1.5}}"#;
-
-thread_local! {
-    static SANDBOX: RefCell<Sandbox> = RefCell::default();
-}
-
-fn ask(operation: Operation, key: u128, body: &[u8]) -> Result<(), Failure> {
-    let mut reply = Vec::new();
-    SANDBOX.with_borrow_mut(|sandbox| {
-        sandbox.set_fuel(100_000);
-        sandbox.answer(&[&[operation as u8][..], &key.to_le_bytes(), body].concat(), &mut reply);
-    });
-    let body = &reply[STATUS_AT + 1..];
-    if reply[STATUS_AT] == Status::Failed as u8 {
-        return Err(serde_json::from_slice(body).unwrap());
-    }
-    serde_json::from_slice::<serde_json::Value>(body).unwrap();
-    Ok(())
-}
-
-libfuzzer_sys::fuzz_target!(|text: &str| {
-    let mut rng = bpmn_wasm_fuzz::choices(text.as_bytes());
-    let (key, role) = (rng.u128(..), if rng.bool() { Role::Expression } else { Role::ScriptWithResult });
-    let source = serde_json::to_vec(&Source { language: Language::Juel, role, text: format!("${{{text}}}") }).unwrap();
-    match ask(Operation::Compile, key, &source) {
-        Ok(()) => drop(ask(Operation::Run, key, &[&[0; 16], VARIABLES].concat())),
-        Err(failure) => assert!(matches!(failure, Failure::Syntax { line: 1.., column: 1.., .. }), "{failure:?}"),
-    }
-});
+libfuzzer_sys::fuzz_target!(|text: &str| bpmn_wasm_fuzz::evaluate(Language::Juel, format!("${{{text}}}")));

@@ -1,6 +1,6 @@
 //! What commands take and answer.
 
-use super::{Diagnostic, Limits, Variables};
+use super::{Diagnostic, ElementInfo, Limits, Variables};
 use serde::{Deserialize, Serialize};
 
 /// How an engine behaves.
@@ -87,6 +87,9 @@ pub struct ProcessInfo {
     pub version: u32,
     /// Where it can start.
     pub start_events: Vec<StartEventInfo>,
+    /// Its flow nodes and sequence flows, at all levels. Listed only in a simulation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elements: Option<Vec<ElementInfo>>,
 }
 
 /// Where a process can start.

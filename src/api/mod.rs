@@ -1,6 +1,7 @@
 //! The plain values that go into and come out of the engine. Every layer may use them; they use no layer.
 
 mod command;
+mod element;
 mod error;
 mod event;
 mod limits;
@@ -12,6 +13,7 @@ pub use command::{
     DecisionInfo, DeployOptions, Deployment, InclusiveJoin, JobError, Message, OnFault, Options, ProcessInfo,
     Publication, Receipt, Signal, StartEventInfo, StartOptions, WaitFilter,
 };
+pub use element::ElementInfo;
 pub use error::{Diagnostic, Error, ErrorCode};
 pub use event::{Detail, Event, EventType};
 pub use limits::Limits;

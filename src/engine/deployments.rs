@@ -1,6 +1,6 @@
 use super::Engine;
-use crate::api::{DecisionInfo, DeployOptions, Deployment, Error, ErrorCode, ProcessInfo, StartEventInfo};
-use crate::model::{self, Trigger, Version};
+use crate::api::{DecisionInfo, DeployOptions, Deployment, ElementInfo, Error, ErrorCode, ProcessInfo, StartEventInfo};
+use crate::model::{self, Outline, Trigger, Version};
 use std::rc::Rc;
 
 impl Engine {
@@ -19,13 +19,14 @@ impl Engine {
             let timers = timers
                 .inspect_err(|_| runtime.state.counters = counters)
                 .map_err(|fault| Error::refusal(vec![*fault]))?;
+            let outline = options.simulate.then(|| Outline::of(&document));
             let mut processes = Vec::new();
             for (process, timers) in document.processes.iter().zip(timers) {
                 let version = runtime.registry.deploy(&document, process);
                 if Rc::ptr_eq(&version.document, &document) {
                     runtime.open_starts(&version, timers);
                 }
-                processes.push(describe(&version));
+                processes.push(describe(&version, outline.as_ref().map(|outline| outline.elements(process))));
             }
             runtime.registry.decisions.deploy(&document, |_| true);
             let decisions = document.decisions.iter();
@@ -72,7 +73,7 @@ impl Engine {
     }
 }
 
-fn describe(version: &Version) -> ProcessInfo {
+fn describe(version: &Version, elements: Option<Vec<ElementInfo>>) -> ProcessInfo {
     let describe_start = |&node: &usize| {
         let trigger = match version.nodes[node].triggers[..] {
             [] => "none",
@@ -89,5 +90,6 @@ fn describe(version: &Version) -> ProcessInfo {
         name: version.name.clone(),
         version: version.number,
         start_events: version.body.start_events.iter().map(describe_start).collect(),
+        elements,
     }
 }

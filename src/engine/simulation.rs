@@ -7,6 +7,7 @@ use crate::state::{Awaited, Owner, Phase, Resume};
 
 impl Engine {
     /// Sends the token that waits at a choice along these of the flows that it offers.
+    /// Choosing none of several takes the default flow, if that is offered.
     pub fn choose(&mut self, choice_id: &str, flow_ids: &[&str]) -> Result<(), Error> {
         self.command(|runtime| {
             let key = accept(runtime, choice_id, "choose", |awaited| matches!(awaited, Awaited::Choice { .. }))?;
@@ -16,11 +17,14 @@ impl Engine {
                 return Ok(());
             };
             let is_offered = |id: &&str| flows.iter().chain(certain).any(|flow| **flow == **id);
+            let (index, node) = (wait.node, &process.nodes[wait.node]);
+            let falls_back = *multiple && !flows.iter().any(|flow| flow_ids.contains(&&**flow));
             let is_taken = |flow: &FlowIx| {
                 let id = &process.flows[*flow].place.id;
-                flow_ids.contains(&&**id) || certain.contains(id)
+                flow_ids.contains(&&**id)
+                    || certain.contains(id)
+                    || (falls_back && node.default == Some(*flow) && flows.contains(id))
             };
-            let (index, node) = (wait.node, &process.nodes[wait.node]);
             let taken: Vec<_> = node.outgoing.iter().copied().filter(is_taken).collect();
             if !flow_ids.iter().all(is_offered) || taken.is_empty() || (taken.len() > 1 && !multiple) {
                 let count = if *multiple { "one or more" } else { "exactly one" };

@@ -7,6 +7,7 @@ mod decisions;
 mod evaluator;
 mod graph;
 mod link;
+mod outline;
 mod program;
 mod reads;
 mod registry;
@@ -20,6 +21,7 @@ pub use crate::read::{
 pub use crate::read::{Decision, Shape};
 pub use evaluator::{Evaluator, Sandbox, describe};
 pub use graph::{FlowIx, Node, Process, Synchronization};
+pub use outline::Outline;
 pub use program::{Code, Program, ProgramBody};
 pub use reads::Reads;
 pub use registry::{Document, Registry, Version};

@@ -3,7 +3,7 @@
 use super::{Fault, HOUR, Runtime, Thrown, Token};
 use crate::api::{ErrorCode, Variables};
 use crate::model::{Coded, Trigger};
-use crate::state::{Envelope, Owner, Phase, TrackKey};
+use crate::state::{Envelope, Ids, Owner, Phase, TrackKey};
 use std::rc::Rc;
 
 pub enum Throw {
@@ -28,12 +28,17 @@ impl Runtime {
                     let given = message.key.first().copied().map(text).transpose()?;
                     let own_key = self.state.instances[self.state.tracks[token.track].instance].key.clone();
                     let key = if given.is_some() { given } else { self.derive_key(&name, &payload)?.or(own_key) };
-                    let (address, expires) = (message.receiver.clone(), self.now.saturating_add(HOUR));
+                    // In a sketch, a pool may be busy for days before it looks.
+                    let expires = if token.process.options.simulate {
+                        Ids::MAX_EXACT as i64
+                    } else {
+                        self.now.saturating_add(HOUR)
+                    };
                     Throw::Message(Envelope {
                         name,
                         key,
                         variables: payload,
-                        address,
+                        address: message.receiver.clone(),
                         instance_id: None,
                         thrown: true,
                         expires,

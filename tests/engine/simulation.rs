@@ -123,3 +123,43 @@ fn an_iteration_without_usable_data_runs_once() {
 fn nothing_starts_by_itself_on_a_timer() {
     sketch("start:s every(R/PT1S)", |run| _ = run.advance(5).ran("").start(json!({})).ran("s"));
 }
+
+#[test]
+fn choosing_none_of_several_flows_takes_the_default() {
+    sketch("or:g -> end:a; g -> end:b; g -[default]-> end:d", |run| {
+        run.start(json!({})).choose("g", "").ran("g d").start(json!({})).choose("g", "g-a").ran("g a");
+    });
+    sketch("task:t -> end:a; t -[approved]-> end:b; t -[default]-> end:d", |run| {
+        run.start(json!({})).choose("t", "").ran("t a d");
+    });
+}
+
+#[test]
+fn a_thrown_message_waits_for_its_receiver_however_long_that_takes() {
+    sketch("throw:t message(m) -> catch:later after(P9D) -> catch:c message(m)", |run| {
+        run.start(json!({})).advance(9 * 86_400).ran("t later c").completed();
+    });
+}
+
+#[test]
+fn a_deployment_lists_the_elements_and_what_the_document_sends_to() {
+    let model = "race:g -> catch:near signal(s); g -> catch:far message(s); boundary:b on(c) message(m);
+        call:c [calledElement=q] -[default]-> call:x [calledElement=gone];
+        process:q { handler:h { start:s signal(other) }; end:e signal(s) message(m) }";
+    sketch(model, |run| {
+        let deployed = json!(run.deploy(model).processes);
+        let elements = |process: usize| deployed[process]["elements"].as_array().unwrap();
+        for expected in [
+            json!({"id": "near", "type": "intermediateCatchEvent", "hostId": "g", "hasSender": true}),
+            json!({"id": "far", "type": "intermediateCatchEvent", "hostId": "g"}),
+            json!({"id": "b", "type": "boundaryEvent", "hostId": "c", "hasSender": true}),
+            json!({"id": "c", "type": "callActivity", "calls": "q"}),
+            json!({"id": "x", "type": "callActivity"}),
+            json!({"id": "c-x", "type": "sequenceFlow", "sourceId": "c", "targetId": "x", "isDefault": true}),
+            json!({"id": "h", "type": "subProcess", "triggeredByEvent": true}),
+            json!({"id": "s", "type": "startEvent", "parentId": "h"}),
+        ] {
+            assert!(elements(0).contains(&expected) || elements(1).contains(&expected), "{expected} in {deployed}");
+        }
+    });
+}

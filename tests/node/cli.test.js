@@ -204,3 +204,50 @@ test('--help and --version answer', () => {
     assert.equal(status, 0);
   }
 });
+
+const sketch = save(
+  'sketch.bpmn',
+  model(`<exclusiveGateway id="work"/><task id="fix"/><endEvent id="ok" name="All&#10;well"/>
+    <receiveTask id="reply"/><endEvent id="bad"><errorEventDefinition/></endEvent>
+    ${flow('work', 'fix')}${flow('fix', 'reply')}${flow('reply', 'ok')}${flow('work', 'bad')}`).replace(
+    '"true"',
+    '"false"',
+  ),
+);
+
+test('check --simulate accepts a sketch that check refuses', () => {
+  assert.deepEqual([cli('check', sketch).status, cli('check', '--simulate', sketch).status], [1, 0]);
+});
+
+test('simulate prints endings, durations and visits', () => {
+  const { status, stdout } = cli('simulate', sketch, '--runs=4', '--weight=work-bad=0', '--task-duration=PT90M');
+  assert.match(stdout, /^4 runs, seed 1\n\n share +runs +ending\n100.0% +4 +completed at "All well" \[ok\]\n/);
+  assert.match(stdout, /p99 +max\n(1\.5 h\s+){7}/);
+  assert.match(stdout, /^ +4 +1\.00 +fix\n/m);
+  assert.equal(status, 0);
+});
+
+test('simulate --json prints the result, and the exit code tells the worst ending', () => {
+  const { status, stdout } = cli('simulate', sketch, '--json', '--runs=50', '--duration=fix=1000..PT2S');
+  const { runs, endings, durations } = JSON.parse(stdout);
+  assert.deepEqual([status, runs, endings.map(({ kind }) => kind).sort()], [1, 50, ['completed', 'failed']]);
+  assert.ok(durations.min >= 1000 && durations.min < durations.max && durations.max <= 2000);
+  assert.equal(cli('simulate', sketch, '--runs=2', '--weight=work-bad=0', '--chance=reply=0').status, 3);
+  assert.equal(cli('simulate', save('text.bpmn', 'text')).status, 1);
+});
+
+test('simulate names the flag that is wrong', () => {
+  for (const flag of [
+    '--runs=many',
+    '--runs=0',
+    '--weight=nowhere=1',
+    '--chance=reply=2',
+    '--duration=fix',
+    '--task-duration=soon',
+  ]) {
+    const { status, stderr } = cli('simulate', sketch, flag);
+    assert.equal(status, 2, flag);
+    assert.match(stderr, new RegExp(`^bpmn-wasm: ${flag.split('=')[0]}\\b`));
+  }
+  assert.match(cli('simulate', '--help').stdout, /^Usage: bpmn-wasm simulate.*Exit codes/s);
+});

@@ -2,9 +2,12 @@ import { createEngine } from '../hosts/node.js';
 import { deployFile, diagnosticLines, Exit, parse, UsageError } from './command.js';
 import { complain, print } from './terminal.js';
 
-const HELP = `Usage: bpmn-wasm check FILE…
+const HELP = `Usage: bpmn-wasm check FILE… [--simulate]
 
 Prints the errors and warnings of each model as file:line:column. Nothing is run.
+
+Options
+  --simulate   Check it as a sketch: what simulation can work around is only a warning
 
 Exit codes
   0  No errors; there may be warnings
@@ -15,7 +18,7 @@ export async function check(args: string[]): Promise<Exit> {
   const { values, positionals: files } = parse({
     args,
     allowPositionals: true,
-    options: { help: { type: 'boolean', short: 'h' } },
+    options: { simulate: { type: 'boolean' }, help: { type: 'boolean', short: 'h' } },
   });
   if (values.help) {
     console.log(HELP);
@@ -25,16 +28,16 @@ export async function check(args: string[]): Promise<Exit> {
 
   let worst: Exit = Exit.Success;
   for (const file of files) {
-    const code = await checkFile(file);
+    const code = await checkFile(file, values.simulate);
     if (code > worst) worst = code;
   }
   return worst;
 }
 
-async function checkFile(file: string): Promise<Exit> {
+async function checkFile(file: string, simulate: boolean | undefined): Promise<Exit> {
   const engine = await createEngine({ clock: 'manual' });
   try {
-    const verdict = await deployFile(engine, file);
+    const verdict = await deployFile(engine, file, { simulate });
     const lines = diagnosticLines(file, verdict);
     for (const line of lines.length > 0 ? lines : [`${file}: ok`]) print(line);
     return verdict.processes ? Exit.Success : Exit.Failure;

@@ -1,7 +1,7 @@
 // What the commands share: exit codes, arguments and deploying a file.
 import { readFile } from 'node:fs/promises';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import { EngineError, type Deployment, type Diagnostic, type Engine } from '../hosts/node.js';
+import { EngineError, type Deployment, type DeployOptions, type Diagnostic, type Engine } from '../hosts/node.js';
 
 export const Exit = { Success: 0, Failure: 1, Usage: 2, Unfinished: 3 } as const;
 export type Exit = (typeof Exit)[keyof typeof Exit];
@@ -17,6 +17,22 @@ export function parse<T extends ParseArgsConfig>(config: T): ReturnType<typeof p
   }
 }
 
+/** Splits NAME=VALUE. */
+export function split(assignment: string, need: string): [string, string] {
+  const equals = assignment.indexOf('=');
+  if (equals < 1) throw new UsageError(`${need}, found ${assignment}`);
+  return [assignment.slice(0, equals), assignment.slice(equals + 1)];
+}
+
+export function parseVariable(assignment: string): [string, unknown] {
+  const [name, text] = split(assignment, '--var needs NAME=VALUE');
+  try {
+    return [name, JSON.parse(text)];
+  } catch {
+    return [name, text];
+  }
+}
+
 /** `processes` is missing when the file was refused. */
 export interface Verdict {
   processes?: Deployment['processes'];
@@ -24,18 +40,25 @@ export interface Verdict {
   warnings: readonly Diagnostic[];
 }
 
-export async function deployFile(engine: Engine, file: string): Promise<Verdict> {
-  const bytes = await readFile(file).catch((cause: Error) => {
+export function read(file: string): Promise<Uint8Array> {
+  return readFile(file).catch((cause: Error) => {
     throw new UsageError(`cannot read ${file}: ${cause.message}`, { cause });
   });
+}
+
+export async function deployFile(engine: Engine, file: string, options?: DeployOptions): Promise<Verdict> {
+  const bytes = await read(file);
   try {
-    const { processes, warnings } = await engine.deploy(bytes);
+    const { processes, warnings } = await engine.deploy(bytes, options);
     return { processes, errors: [], warnings };
   } catch (error) {
     if (!(error instanceof EngineError)) throw error;
-    const { diagnostics, code, message } = error;
-    return { errors: diagnostics.length > 0 ? diagnostics : [{ code, message }], warnings: [] };
+    return refusal(error);
   }
+}
+
+export function refusal({ diagnostics, code, message }: EngineError): Verdict {
+  return { errors: diagnostics.length > 0 ? diagnostics : [{ code, message }], warnings: [] };
 }
 
 /** One line each, in the form that editors link to. */

@@ -3,20 +3,24 @@ import { createRequire } from 'node:module';
 import { check } from './check.js';
 import { Exit, UsageError } from './command.js';
 import { run } from './run.js';
+import { simulate } from './simulate.js';
 import { complain, print } from './terminal.js';
 
 const HELP = `Usage: bpmn-wasm COMMAND
 
-  run FILE      Run a process, and print its trace and final variables
-  check FILE…   Print the errors and warnings of models
+  run FILE        Run a process, and print its trace and final variables
+  simulate FILE   Run a model or a sketch many times, and print how the runs ended
+  check FILE…     Print the errors and warnings of models
 
-  -h, --help    Show this help; after a command, its options and exit codes
-  --version     Show the version`;
+  -h, --help      Show this help; after a command, its options and exit codes
+  --version       Show the version`;
 
 async function main([command, ...args]: string[]): Promise<Exit> {
   switch (command) {
     case 'run':
       return run(args);
+    case 'simulate':
+      return simulate(args);
     case 'check':
       return check(args);
     case '--help':
@@ -27,7 +31,7 @@ async function main([command, ...args]: string[]): Promise<Exit> {
       print((createRequire(import.meta.url)('../../../package.json') as { version: string }).version);
       return Exit.Success;
     default:
-      throw new UsageError(`expected run or check, found ${command ?? 'nothing'}; see bpmn-wasm --help`);
+      throw new UsageError(`expected run, simulate or check, found ${command ?? 'nothing'}; see bpmn-wasm --help`);
   }
 }
 

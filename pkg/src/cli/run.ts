@@ -7,7 +7,7 @@ import {
   type Variables,
 } from '../hosts/node.js';
 import { drive, SkippingClock } from './autopilot.js';
-import { deployFile, Exit, parse, UsageError } from './command.js';
+import { deployFile, Exit, parse, parseVariable, UsageError } from './command.js';
 import { jsonReport, textReport } from './report.js';
 
 const HELP = `Usage: bpmn-wasm run FILE [OPTION]…
@@ -68,17 +68,6 @@ export async function run(args: string[]): Promise<Exit> {
     return status === 'active' || stopped ? Exit.Unfinished : Exit.Success;
   } finally {
     await engine.close();
-  }
-}
-
-function parseVariable(assignment: string): [string, unknown] {
-  const equals = assignment.indexOf('=');
-  if (equals < 1) throw new UsageError(`--var needs NAME=VALUE, found ${assignment}`);
-  const [name, text] = [assignment.slice(0, equals), assignment.slice(equals + 1)];
-  try {
-    return [name, JSON.parse(text)];
-  } catch {
-    return [name, text];
   }
 }
 

@@ -14,7 +14,7 @@ export interface SimulateOptions extends Pick<DeployOptions, 'inclusiveJoin'>, P
   seed?: number;
   /**
    * By the id of a sequence flow. Where one flow is taken, this is its weight against the others (default 1). Where
-   * several may be, it is the probability of this one, from 0 to 1 (default 0.5).
+   * several may be, it is the probability of this one, from 0 to 1 (default 0.5). A start event can have a weight too.
    */
   weights?: Record<string, number>;
   /** By element id: how long a task takes, or how long an event takes to come once it is awaited. */

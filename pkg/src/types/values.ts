@@ -30,11 +30,36 @@ export interface Deployment {
     name?: string;
     version: number;
     startEvents: { id: string; trigger: 'none' | 'message' | 'signal' | 'timer' | 'condition' | 'multiple' }[];
+    /** Its flow nodes and sequence flows, at all levels. Listed only with `simulate`. */
+    elements?: ModelElement[];
   }[];
   /** The decisions and decision services of a DMN document. */
   decisions: { id: string; name?: string }[];
   /** Things that run, though perhaps not as their author meant. */
   warnings: Diagnostic[];
+}
+
+/** A flow node or sequence flow, for whatever drives a simulation. */
+export interface ModelElement {
+  id: string;
+  name?: string;
+  /** Its XML tag, such as `serviceTask`. */
+  type: string;
+  /** The sub-process that holds a flow node. */
+  parentId?: string;
+  /** The activity of a boundary event, or the event-based gateway of an arm. */
+  hostId?: string;
+  /** The ends of a sequence flow. */
+  sourceId?: string;
+  targetId?: string;
+  /** The process of this document that it calls. */
+  calls?: string;
+  /** It is a default flow. */
+  isDefault?: true;
+  /** It is an event sub-process. */
+  triggeredByEvent?: true;
+  /** Something in this document sends it a message or signal. */
+  hasSender?: true;
 }
 
 /** A message, which at most one instance receives. */

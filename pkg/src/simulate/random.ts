@@ -1,0 +1,21 @@
+/** Gives numbers from 0 up to 1. */
+export type Random = () => number;
+
+/** A counter that steps by the golden ratio, through MurmurHash3's finalizer. `Math.random` takes no seed. */
+export function seeded(seed: number): Random {
+  let state = scramble(seed);
+  return () => scramble((state = (state + 0x9e3779b9) | 0)) / 2 ** 32;
+}
+
+function scramble(value: number): number {
+  value = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  value = Math.imul(value ^ (value >>> 13), 0xc2b2ae35);
+  return (value ^ (value >>> 16)) >>> 0;
+}
+
+/** Gives nothing if no item has any weight. */
+export function draw<T>(items: T[], weightOf: (item: T) => number, random: Random): T | undefined {
+  const possible = items.filter((item) => weightOf(item) > 0);
+  let rest = random() * possible.reduce((sum, item) => sum + weightOf(item), 0);
+  return possible.find((item) => (rest -= weightOf(item)) < 0) ?? possible.at(-1);
+}

@@ -1,0 +1,81 @@
+//! Lists a simulated process's elements, so that whatever drives it need not read the document again.
+
+use super::{Document, Kind, Node, NodeIx, Process, Trigger};
+use crate::api::ElementInfo;
+use rustc_hash::FxHashSet;
+
+/// What ties a throw to its receivers.
+#[derive(PartialEq, Eq, Hash)]
+enum Channel<'a> {
+    Address(&'a str),
+    Message(&'a str),
+    Signal(&'a str),
+}
+
+pub struct Outline<'a> {
+    sent: FxHashSet<Channel<'a>>,
+    process_ids: FxHashSet<&'a str>,
+}
+
+impl<'a> Outline<'a> {
+    pub fn of(document: &'a Document) -> Self {
+        let sent = document
+            .processes
+            .iter()
+            .flat_map(|process| process.nodes.iter().flat_map(throws).filter_map(|trigger| channel(process, trigger)));
+        Self { sent: sent.collect(), process_ids: document.processes.iter().map(|process| &**process.id()).collect() }
+    }
+
+    pub fn elements(&self, process: &'a Process) -> Vec<ElementInfo> {
+        let id = |node: NodeIx| process.nodes[node].place.id.to_string();
+        let nodes = process.nodes.iter().map(|node| ElementInfo {
+            id: node.place.id.to_string(),
+            name: node.name.clone(),
+            element_type: node.tag,
+            parent_id: node.parent.map(id),
+            host_id: node.host.map(id),
+            calls: self.callee(process, node).map(String::from),
+            triggered_by_event: matches!(node.kind, Kind::EventSubProcess),
+            has_sender: node.is_catching() && self.has_sender(process, node),
+            ..ElementInfo::default()
+        });
+        let flows = process.flows.iter().enumerate().map(|(index, flow)| ElementInfo {
+            id: flow.place.id.to_string(),
+            name: flow.name.clone(),
+            element_type: "sequenceFlow",
+            source_id: Some(id(flow.source)),
+            target_id: Some(id(flow.target)),
+            is_default: process.nodes[flow.source].default == Some(index),
+            ..ElementInfo::default()
+        });
+        nodes.chain(flows).collect()
+    }
+
+    fn callee(&self, process: &'a Process, node: &Node) -> Option<&'a str> {
+        let Kind::Call(call) = &node.kind else { return None };
+        self.process_ids.get(&*process.programs[call.process].text).copied()
+    }
+
+    fn has_sender(&self, process: &'a Process, node: &'a Node) -> bool {
+        let by_name = node.triggers.iter().filter_map(|trigger| channel(process, trigger));
+        by_name.chain(node.address.as_deref().map(Channel::Address)).any(|channel| self.sent.contains(&channel))
+    }
+}
+
+fn throws(node: &Node) -> impl Iterator<Item = &Trigger> {
+    let own = node.triggers.iter().filter(|_| !node.is_catching());
+    let behaviours = node.multi_instance().into_iter().flat_map(|multi| &multi.behaviours);
+    own.chain(&node.sends).chain(behaviours.flat_map(|behaviour| &behaviour.triggers))
+}
+
+/// A computed name counts by its text.
+fn channel<'a>(process: &'a Process, trigger: &'a Trigger) -> Option<Channel<'a>> {
+    match trigger {
+        Trigger::Message(message) => Some(match &message.receiver {
+            Some(address) => Channel::Address(address),
+            None => Channel::Message(&process.programs[message.name].text),
+        }),
+        Trigger::Signal(name) => Some(Channel::Signal(&process.programs[*name].text)),
+        _ => None,
+    }
+}

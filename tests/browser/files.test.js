@@ -1,10 +1,136 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { openModel, openSite } from './support.js';
+import { button, currentXml, enter, example, field, saved, select, vendorFile } from './editing.js';
+import { element, openModel, openSite, settled } from './support.js';
 
-test('opens a file', async (t) => {
+const named = (name, encoding) => vendorFile(`<task id="work" name="${name}"/>`).replace('UTF-8', encoding);
+
+test('a file in another encoding keeps its characters, and is saved as UTF-8 under its name', async (t) => {
   const { page } = await openSite(t);
-  await openModel(page, readFileSync(new URL('../../examples/order/order.bpmn', import.meta.url)));
-  assert.ok((await page.locator('.djs-shape').count()) > 5);
+  const wide = Buffer.from(`\ufeff${named('注文 𝄞', 'UTF-16')}`, 'utf16le');
+  for (const [name, bytes] of [
+    ['Größe', Buffer.from(named('Größe', 'ISO-8859-1'), 'latin1')],
+    ['5 €', Buffer.from(named('5 \x80', 'windows-1252'), 'latin1')],
+    ['注文', Buffer.from(named('\x92\x8d\x95\xb6', 'Shift_JIS'), 'latin1')],
+    ['注文 𝄞', wide],
+    ['注文 𝄞', Buffer.from(wide).swap16()],
+    ['Größe', Buffer.from(`\ufeff${named('Größe', 'UTF-8')}`)],
+  ]) {
+    await openModel(page, bytes, 'mine.bpmn');
+    assert.equal(await page.isVisible('#notice'), false);
+    const file = await saved(page);
+    assert.equal(file.name, 'mine.bpmn');
+    assert.ok(file.xml.startsWith('<?xml version="1.0" encoding="UTF-8"?>'));
+    assert.ok(file.xml.includes(`name="${name}"`), name);
+  }
+});
+
+test("Camunda's extensions survive opening, editing and saving", async (t) => {
+  const { page } = await openSite(t);
+  for (const [attributes, ...extensions] of [
+    [
+      'camunda:type="external" camunda:topic="mail"',
+      '<camunda:inputOutput><camunda:inputParameter name="to">${a &lt; b}</camunda:inputParameter></camunda:inputOutput>',
+    ],
+    [
+      'zeebe:modelerTemplate="mail"',
+      '<zeebe:taskDefinition type="mail" retries="5" />',
+      '<zeebe:ioMapping><zeebe:input source="=customer.email" target="to" /></zeebe:ioMapping>',
+    ],
+  ]) {
+    const content = `${attributes}><extensionElements>${extensions.join('')}</extensionElements></serviceTask>`;
+    await openModel(page, vendorFile(`<serviceTask id="work" ${content}`));
+    await select(page, 'work');
+    await enter(page, 'Name', 'Mail');
+    const { xml } = await saved(page);
+    assert.equal(
+      /<serviceTask.*<\/serviceTask>/.exec(xml.replace(/>\s+</g, '><'))[0],
+      `<serviceTask id="work" name="Mail" ${content}`,
+    );
+  }
+});
+
+test('a bad file is explained, and the diagram keeps its changes and their undo', async (t) => {
+  const { page } = await openSite(t);
+  await select(page, 'pack');
+  await enter(page, 'Name', 'Wrap it');
+  const before = await currentXml(page);
+  for (const [content, reason] of [
+    ['', /It is empty/],
+    ['Dear reader', /not well-formed XML: .*line 1/],
+    [example('link').slice(0, 900), /not well-formed XML: .*line \d\d/],
+    ['<html/>', /not BPMN 2.0: its root is <html>/],
+    [example('link').replace(/<bpmndi:BPMNDiagram.*<\/bpmndi:BPMNDiagram>/s, ''), /no diagram/],
+    [Buffer.from(named('Größe', 'UTF-8'), 'latin1'), /not valid UTF-8/],
+    [named('Task', 'runes'), /unknown encoding “runes”/],
+    [vendorFile('').replace(/<process.*<\/process>/, ''), /no process or collaboration/],
+  ]) {
+    await openModel(page, content, 'bad.bpmn');
+    const message = await page.locator('#notice [role=alert]').innerText();
+    assert.match(message, /^Could not open bad.bpmn/);
+    assert.match(message, reason);
+    assert.equal(await currentXml(page), before);
+  }
+  assert.equal(await page.innerText('#file-name'), 'order.bpmn');
+  await page.click('#undo');
+  assert.equal(await field(page, 'Name').inputValue(), 'Pack the goods');
+  await button(page, 'Dismiss').click();
+  assert.equal(await page.isVisible('#notice'), false);
+});
+
+test('content that the modeler skips is warned of', async (t) => {
+  const { page } = await openSite(t);
+  await openModel(page, vendorFile('<task id="work"/><chore id="odd"/>'));
+  assert.match(await page.innerText('#notice'), /saving may lose.*<chore>/s);
+  assert.equal(await element(page, 'work').count(), 1);
+});
+
+test('a dropped file opens', async (t) => {
+  const { page } = await openSite(t);
+  const dataTransfer = await page.evaluateHandle((xml) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([xml], 'dropped.bpmn'));
+    return transfer;
+  }, example('link'));
+  await page.dispatchEvent('#canvas', 'dragover', { dataTransfer });
+  assert.equal(await page.isVisible('#drop'), true);
+  await page.dispatchEvent('#drop', 'drop', { dataTransfer });
+  await element(page, 'knead').waitFor();
+  assert.equal(await page.innerText('#file-name'), 'dropped.bpmn');
+  assert.equal(await page.isVisible('#drop'), false);
+  assert.equal(await page.isVisible('#lesson'), false);
+});
+
+test('unsaved changes are kept, saved or discarded, as the user says', async (t) => {
+  const { page } = await openSite(t);
+  await select(page, 'pack');
+  await enter(page, 'Name', 'Wrap it');
+  await page.click('#new');
+  await button(page, 'Keep editing').click();
+  await settled(page);
+  assert.match(await currentXml(page), /Wrap it/);
+
+  await page.click('#new');
+  assert.match((await saved(page, () => button(page, 'Save and go on').click())).xml, /Wrap it/);
+  await settled(page);
+  assert.equal(await page.locator('.djs-shape').count(), 1);
+  assert.equal(await page.isVisible('#unsaved'), false);
+
+  await select(page, 'start');
+  await enter(page, 'Name', 'Begin');
+  await page.click('#new');
+  await button(page, 'Discard').click();
+  await settled(page);
+  assert.doesNotMatch(await currentXml(page), /Begin/);
+});
+
+test('Ctrl+S saves what is still being typed, and Ctrl+O asks for a file', async (t) => {
+  const { page } = await openSite(t);
+  const chooser = page.waitForEvent('filechooser');
+  await select(page, 'price');
+  await field(page, 'Script').fill('total = 7;');
+  assert.match((await saved(page, () => page.keyboard.press('Control+s'))).xml, /<script>total = 7;</);
+  await page.keyboard.press('Control+o');
+  await (await chooser).setFiles({ name: 'link.bpmn', mimeType: 'text/xml', buffer: Buffer.from(example('link')) });
+  await element(page, 'knead').waitFor();
 });

@@ -1,15 +1,20 @@
-import './style.css';
+import { byId, onClick } from './dom';
+import { connectFiles } from './files';
+import { connectGallery, showLesson } from './gallery';
+import { connectInspector } from './inspector';
 import { createModeler } from './modeler';
+import { hideNotice } from './notice';
+import { connectToolbar } from './toolbar';
+import { Workspace } from './workspace';
 
-const modeler = createModeler(document.querySelector('main')!);
-const input = document.querySelector('input')!;
+const modeler = createModeler(byId('canvas'));
+const workspace = new Workspace(modeler, showLesson);
 
-const open = async (file?: File): Promise<void> => {
-  document.body.ariaBusy = 'true';
-  await (file ? modeler.importXML(await file.text()) : modeler.createDiagram());
-  document.body.ariaBusy = 'false';
-};
+connectToolbar(modeler);
+connectInspector(modeler);
+connectFiles(workspace);
+connectGallery(workspace);
+onClick('dismiss', hideNotice);
 
-input.addEventListener('change', () => void open(input.files?.[0]));
+// For the browser's console, where `modeler.get('simulation').engine` is the running engine.
 Object.assign(window, { modeler });
-void open();

@@ -1,0 +1,22 @@
+// The diagram as a list, for those who do not point at it.
+import type { Element } from 'bpmn-js/lib/model/Types';
+import type { Modeler } from '../modeler';
+import { child, kindOf, type Part, text } from './model';
+
+/** The shapes on show, and then the flows. */
+export function elementsOf(modeler: Modeler): Element[] {
+  const canvas = modeler.get('canvas');
+  const root = canvas.getRootElement();
+  return (modeler.get('elementRegistry').getAll() as Element[])
+    .filter((element) => element.parent && !element.labelTarget && !element.hidden && canvas.findRoot(element) === root)
+    .sort((one, other) => Number('waypoints' in one) - Number('waypoints' in other));
+}
+
+const nameOf = (part: Part): string => text(part, 'name') || kindOf(part);
+
+export function describe(element: Element): string {
+  const part = element.businessObject as Part;
+  const [source, target] = element.type.endsWith('Flow') ? [child(part, 'sourceRef'), child(part, 'targetRef')] : [];
+  if (source && target) return `${nameOf(source)} → ${nameOf(target)}`;
+  return `${kindOf(part)}: ${text(part, 'name') || element.id}`;
+}

@@ -3,12 +3,13 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { betsy } from './betsy.js';
+import { dmnTck } from './dmn-tck.js';
 import exceptions from './exceptions.json' with { type: 'json' };
 import type { Case, Suite } from './suite.js';
 import { vendorModels } from './vendor-models.js';
 
 /** By the name of their folder in the corpus. */
-const SUITES: Record<string, Suite> = { betsy, 'vendor-models': vendorModels };
+const SUITES: Record<string, Suite> = { betsy, 'dmn-tck': dmnTck, 'vendor-models': vendorModels };
 
 const USAGE = `Usage: npm run conformance -- FOLDER [FILTER]
 
@@ -50,16 +51,21 @@ async function main(corpus: string, filter: string): Promise<boolean> {
       console.error(`${folder} does not exist.\n\n${USAGE}`);
       return false;
     }
-    const counts = { passed: 0, excepted: 0, unexpected: 0 };
+    const groups = new Map<string, Record<Verdict, number>>();
     for (const testCase of await list(folder)) {
       const name = `${suite}/${testCase.name}`;
       unknown.delete(name);
       if (!name.includes(filter)) continue;
       const verdict = await judge(name, testCase, filter !== '');
+      const group = testCase.group ? `${suite}, ${testCase.group}` : suite;
+      const counts = groups.get(group) ?? { passed: 0, excepted: 0, unexpected: 0 };
       counts[verdict]++;
+      groups.set(group, counts);
       verdicts.push(verdict);
     }
-    console.log(`${suite}: ${counts.passed} passed, ${counts.excepted} excepted, ${counts.unexpected} unexpected`);
+    for (const [group, counts] of groups) {
+      console.log(`${group}: ${counts.passed} passed, ${counts.excepted} excepted, ${counts.unexpected} unexpected`);
+    }
   }
   for (const name of unknown) console.log(`UNKNOWN ${name}\n  remove it from exceptions.json`);
   if (verdicts.length === 0) console.log(`No case matches ${filter}.`);

@@ -2,6 +2,8 @@
 export interface Case {
   /** Unique in its suite. */
   name: string;
+  /** The cases of a group are counted apart. */
+  group?: string;
   expected: unknown;
   run(): Promise<unknown>;
 }

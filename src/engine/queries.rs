@@ -72,7 +72,13 @@ impl Engine {
     pub fn decide(&mut self, decision_id: &str, variables: &Variables) -> Result<Value, Error> {
         let runtime = &mut *self.runtime_mut();
         variables.check(&runtime.options.limits)?;
-        runtime.decide(decision_id, model::Shape::Natural, Vantage::only(variables))
+        let (counters, was_seeded) = (runtime.state.counters, runtime.ids.get().is_some());
+        let outcome = runtime.decide(decision_id, model::Shape::Natural, Vantage::only(variables));
+        runtime.state.counters = counters;
+        if !was_seeded {
+            runtime.ids.take();
+        }
+        outcome
     }
 
     /// Evaluates an expression as a model would. It leaves the engine's state, and so its runs, as they were.

@@ -30,6 +30,13 @@ pub fn compile(decisions: Decisions, sandbox: &mut Sandbox, findings: &mut Findi
     let text = serde_json::to_string(&model).unwrap_or_default();
     match sandbox.compile(Source { language: Language::Dmn, role: Role::Expression, text }).map(Rc::new) {
         Ok(code) => {
+            for name in &code.unknown_calls {
+                findings.warn(
+                    "UNKNOWN_FUNCTION",
+                    &place,
+                    format!("there is no function `{name}`, so a call gives null"),
+                );
+            }
             let decider =
                 |Offered { place, name, element }| Decider { id: place.id, name, element, code: code.clone() };
             return offered.into_iter().map(decider).collect();

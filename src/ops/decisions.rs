@@ -11,10 +11,9 @@ impl Runtime {
     pub fn decide(&mut self, wanted: &str, shape: Shape, vantage: Vantage<'_>) -> Result<Value, Error> {
         let (document, index) = self.registry.decisions.find(wanted)?.clone();
         let decider = &document.decisions[index];
-        self.effort = self.effort.saturating_add(8);
+        let seed = self.begin_evaluation();
         let request = (decider.element, shape, Input(&self.state, vantage, decider.reads()));
-        // FEEL has no random numbers, so it needs no seed.
-        let outcome = self.sandbox.run(&decider.code, self.now, 0, &request);
+        let outcome = self.sandbox.run(&decider.code, self.now, seed, &request);
         outcome.map(|effects| effects.value).map_err(|failure| self.error_of(&decider.id, &failure))
     }
 }

@@ -63,10 +63,15 @@ impl Serialize for Input<'_> {
 }
 
 impl Runtime {
-    pub fn run_code(&mut self, code: &Code, vantage: Vantage<'_>) -> Result<Effects, Failure> {
+    /// Counts an evaluation, and gives the seed of its random numbers.
+    pub(super) fn begin_evaluation(&mut self) -> u64 {
         let number = next(&mut self.state.counters.evaluations);
-        let seed = self.ids().evaluation_seed(number);
         self.effort = self.effort.saturating_add(8);
+        self.ids().evaluation_seed(number)
+    }
+
+    pub fn run_code(&mut self, code: &Code, vantage: Vantage<'_>) -> Result<Effects, Failure> {
+        let seed = self.begin_evaluation();
         self.sandbox.run(code, self.now, seed, &Input(&self.state, vantage, &code.reads))
     }
 

@@ -1,6 +1,7 @@
 //! The engine's behaviour, through its public surface.
 
 mod boundaries;
+mod business_rules;
 mod calls;
 mod camunda7;
 mod camunda8;
@@ -8,6 +9,8 @@ mod compensation;
 mod complex;
 mod conditional;
 mod data;
+mod decision_tables;
+mod decisions;
 mod deploying;
 mod dialects;
 mod errors;

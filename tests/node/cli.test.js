@@ -143,6 +143,14 @@ test('check reports every file, with the position of each error', () => {
   assert.equal(status, 1);
 });
 
+test('check takes DMN too', () => {
+  const decision = (text) => `<definitions xmlns="https://www.omg.org/spec/DMN/20191111/MODEL/"><decision id="d">
+<literalExpression><text>${text}</text></literalExpression></decision></definitions>`;
+  const { status, stdout } = cli('check', save('bad.dmn', decision('1 + )')), save('good.dmn', decision('1')));
+  assert.match(stdout, /^bad\.dmn:2:30: error INVALID_EXPRESSION: .*\[d\]\ngood\.dmn: ok\n$/);
+  assert.equal(status, 1);
+});
+
 test('check prints warnings and still succeeds', () => {
   const ignored =
     '<sequenceFlow id="f" sourceRef="work" targetRef="end"><conditionExpression>false</conditionExpression></sequenceFlow>';

@@ -4,7 +4,7 @@ import { complain, print } from './terminal.js';
 
 const HELP = `Usage: bpmn-wasm check FILE… [--simulate]
 
-Prints the errors and warnings of each model as file:line:column. Nothing is run.
+Prints the errors and warnings of each BPMN or DMN file as file:line:column. Nothing is run.
 
 Options
   --simulate   Check it as a sketch: what simulation can work around is only a warning

@@ -3,6 +3,7 @@
 use super::thrown;
 use crate::dmn::Shape;
 use crate::feel::{Context, Outcome, Value};
+use std::collections::BTreeSet;
 
 pub fn shaped(shape: Shape, natural: Value, rows: &[Context]) -> Outcome {
     let whole = |row: &Context| Value::from(row.clone());
@@ -10,10 +11,8 @@ pub fn shaped(shape: Shape, natural: Value, rows: &[Context]) -> Outcome {
         Shape::Natural => natural,
         Shape::ResultList => Value::list(rows.iter().map(whole)),
         Shape::SingleResult => only_row(rows)?.map(whole).into(),
-        Shape::SingleEntry => only_row(rows)?.map(only_entry).transpose()?.flatten().into(),
-        Shape::CollectEntries => {
-            rows.iter().filter_map(|row| only_entry(row).transpose()).collect::<Outcome<Vec<_>>>()?.into()
-        }
+        Shape::SingleEntry => only_output(only_row(rows)?.map_or(&[], std::slice::from_ref))?.pop().into(),
+        Shape::CollectEntries => only_output(rows)?.into(),
     })
 }
 
@@ -24,9 +23,9 @@ fn only_row(rows: &[Context]) -> Outcome<Option<&Context>> {
     }
 }
 
-fn only_entry(row: &Context) -> Outcome<Option<Value>> {
-    match row.len() {
-        0 | 1 => Ok(row.values().next().cloned()),
+fn only_output(rows: &[Context]) -> Outcome<Vec<Value>> {
+    match BTreeSet::from_iter(rows.iter().flat_map(|row| row.keys())).len() {
+        0 | 1 => Ok(rows.iter().flat_map(|row| row.values()).cloned().collect()),
         count => Err(thrown(format!("the task takes a single output, and the result has {count}")).into()),
     }
 }

@@ -12,14 +12,16 @@ impl Reader<'_> {
         let language = entry.attribute("expressionLanguage").or(self.root.attribute("expressionLanguage"));
         let foreign = language.filter(|language| !language.to_ascii_lowercase().contains("feel"));
         let feel = unwrapped.unwrap_or(written);
-        if let Some(language) = foreign.or(unwrapped.map(|_| "JUEL"))
-            && !is_plain(feel, entry.name() == "inputEntry")
-        {
-            self.unsupported(text, &format!("an entry in {language} that is not also plain FEEL"));
+        let (foreign, is_condition) = (foreign.or(unwrapped.map(|_| "JUEL")), entry.name() == "inputEntry");
+        if let Some(language) = foreign.filter(|_| !is_plain(feel, is_condition)) {
+            let message = format!("the entry is in {language}, and decisions run only FEEL");
+            self.error("UNSUPPORTED_LANGUAGE", text, message);
             return None;
         }
         self.cells.push(self.owner.at(text.text_position()));
-        self.model.cells.push(feel.into());
+        // Only with a `?` in it is a test a condition, and not a value to compare the input with.
+        let suffix = if foreign.is_some() && is_condition { " and [?] != null" } else { "" };
+        self.model.cells.push([feel, suffix].concat());
         Some(self.cells.len() - 1)
     }
 

@@ -1,5 +1,6 @@
 //! The scenario harness: a model, a few actions and the expected trace.
 
+pub mod dmn;
 mod notation;
 mod run;
 mod seeds;

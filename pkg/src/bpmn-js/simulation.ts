@@ -1,31 +1,193 @@
-import type Viewer from 'bpmn-js/lib/BaseViewer.js';
-import type Canvas from 'diagram-js/lib/core/Canvas.js';
-import type EventBus from 'diagram-js/lib/core/EventBus.js';
-import { createEngine, type Engine, type EngineOptions, type Variables } from '../hosts/browser.js';
-import { button } from './dom.js';
+// The `simulation` service: switching on and off, and the calls behind the controls.
+import { EngineError, type Diagnostic, type Engine, type Variables } from '../public.js';
+import type { SimulateOptions, Simulation as SimulationResult } from '../simulate/browser.js';
+import { messageOf } from './format.js';
+import type { LogRow } from './run/history.js';
+import type { Services } from './services.js';
+import { Session } from './session.js';
+import type { Settings, SimulationConfig } from './settings.js';
+import { View } from './view.js';
 
-/** The `simulation` service. It fires `simulation.toggled`, with `active`, on the event bus. */
+/** Simulates the diagram of a modeler or viewer. Most calls throw `CLOSED` until `toggle` has switched it on. */
 export class Simulation {
-  static $inject = ['config.simulation', 'bpmnjs', 'canvas', 'eventBus'];
-  active = false;
-  engine?: Engine;
-  /** What new instances start with. */
-  variables: Variables = {};
-  /** Switches the simulation on or off. Importing a diagram switches it off. */
-  readonly toggle: (active?: boolean) => Promise<void>;
+  static $inject = ['config.simulation', 'injector'];
 
-  constructor(config: EngineOptions | undefined, viewer: Viewer.default, canvas: Canvas.default, eventBus: EventBus.default) {
-    const toggle = button({ class: 'bw-toggle', 'aria-pressed': false }, () => void this.toggle(), 'Simulate');
-    canvas.getContainer().append(toggle);
-    this.toggle = async (active = !this.active) => {
-      if (active === this.active) return;
-      this.active = active;
-      toggle.setAttribute('aria-pressed', String(active));
-      eventBus.fire('simulation.toggled', { active });
-      await this.engine?.close();
-      this.engine = active ? await createEngine({ ...config, clock: 'manual' }) : undefined;
-      await this.engine?.deploy((await viewer.saveXML()).xml ?? '');
-    };
-    eventBus.on('diagram.clear', () => void this.toggle(false));
+  readonly #config: SimulationConfig;
+  readonly #services: Services;
+  readonly #settings: Settings;
+  readonly #view: View;
+  #active = false;
+  #session?: Session;
+  #failure?: Diagnostic[];
+  #opening = Promise.resolve();
+  /** Tells a session that was overtaken while it loaded. */
+  #generation = 0;
+  #isStale = false;
+
+  constructor(config: SimulationConfig | undefined, injector: { get<T>(name: string, strict?: boolean): T }) {
+    this.#config = config ?? {};
+    this.#settings = { variables: config?.variables ?? {}, speed: 1, pauses: new Set(), form: new Map() };
+    const { eventBus } = (this.#services = {
+      bpmnjs: injector.get('bpmnjs'),
+      canvas: injector.get('canvas'),
+      elementRegistry: injector.get('elementRegistry'),
+      eventBus: injector.get<Services['eventBus']>('eventBus'),
+      overlays: injector.get('overlays'),
+    });
+    this.#view = new View(this, this.#services, injector);
+    this.speed = config?.speed ?? 1;
+    eventBus.on(['diagram.clear', 'diagram.destroy'], 2000, () => {
+      void this.toggle(false);
+      this.#settings.pauses.clear();
+      this.#settings.form.clear();
+    });
+    // The lock stops the user, but not the page's own code.
+    eventBus.on('commandStack.changed', () => {
+      if (this.#active) this.#opening = this.#reopen();
+    });
+  }
+
+  /** Whether it is switched on, which locks editing. */
+  get active(): boolean {
+    return this.#active;
+  }
+
+  /** The engine, once the diagram is deployed. Its clock is manual, and every token pauses in every node. */
+  get engine(): Engine | undefined {
+    return this.#session?.engine;
+  }
+
+  /** The warnings of the deployment, or why it failed. */
+  get diagnostics(): readonly Diagnostic[] {
+    return this.#failure ?? this.#session?.deployment.warnings ?? [];
+  }
+
+  /** The latest rows of the log, oldest first. */
+  get log(): readonly LogRow[] {
+    return [...(this.#session?.run.history.rows ?? [])];
+  }
+
+  get playing(): boolean {
+    return this.#session?.player.playing ?? false;
+  }
+
+  /** What new instances start with. */
+  get variables(): Variables {
+    return this.#settings.variables;
+  }
+
+  set variables(variables: Variables) {
+    this.#settings.variables = variables;
+    this.#changed();
+  }
+
+  /** How fast tokens move; 1 is normal. */
+  get speed(): number {
+    return this.#settings.speed;
+  }
+
+  set speed(speed: number) {
+    if (!(Number.isFinite(speed) && speed > 0)) throw new EngineError('INVALID_ARGUMENT', 'speed must be a number above 0');
+    this.#settings.speed = speed;
+    this.#changed();
+  }
+
+  /** Switches it on or off. Resolves once the diagram is deployed, or `diagnostics` says why not. */
+  toggle(active = !this.#active): Promise<void> {
+    if (active === this.#active) return this.#opening;
+    this.#active = active;
+    this.#view.setActive(active);
+    this.#opening = this.#reopen();
+    this.#services.eventBus.fire('simulation.toggled', { active });
+    return this.#opening;
+  }
+
+  /** Does what a click on the element does: starts, fires, chooses, continues or retries. False if it offers nothing. */
+  trigger(elementId: string): boolean {
+    const offer = this.#open.offers.get(elementId);
+    offer?.take();
+    return offer !== undefined;
+  }
+
+  /** Sets or removes the pause that holds tokens in an activity. */
+  togglePause(activityId: string, paused = !this.#settings.pauses.has(activityId)): void {
+    if (!this.#open.model.is(activityId, 'Activity')) throw new EngineError('NOT_FOUND', `there is no activity '${activityId}'`);
+    this.#settings.pauses[paused ? 'add' : 'delete'](activityId);
+    this.#changed();
+  }
+
+  play(): void {
+    this.#open.setPlaying(true);
+  }
+
+  /** Tokens finish the flow that they are on, and stay there. */
+  pause(): void {
+    this.#open.setPlaying(false);
+  }
+
+  /** Pauses, and moves each token on by one node. */
+  step(): void {
+    this.#open.step();
+  }
+
+  /** Moves the clock to the next timer, if there is one. */
+  async skip(): Promise<void> {
+    await this.#open.skip();
+  }
+
+  /** Goes back to just before a row of the log, and pauses. */
+  async rewind(rowId: number): Promise<void> {
+    await this.#open.rewind(rowId);
+  }
+
+  /** Removes all instances, empties the log and sets the clock back. Pauses stay. */
+  async reset(): Promise<void> {
+    await this.#open.rewind();
+  }
+
+  /** Runs the diagram many times, with the options of `bpmn-wasm/simulate`, and shows the result. */
+  async runMany(options?: SimulateOptions): Promise<SimulationResult> {
+    const { batch, config } = this.#open;
+    const { wasm, seed, now, inclusiveJoin } = config;
+    this.#view.showMany();
+    return batch.run({ wasm, seed, now, inclusiveJoin, variables: this.variables, ...options });
+  }
+
+  get #open(): Session {
+    if (!this.#session) throw new EngineError('CLOSED', 'the simulation is not running; await toggle(true) first');
+    return this.#session;
+  }
+
+  async #reopen(): Promise<void> {
+    const generation = ++this.#generation;
+    const closing = this.#session?.close();
+    this.#session = this.#failure = undefined;
+    this.#view.show(undefined);
+    await closing;
+    if (!this.#active || generation !== this.#generation) return;
+    const audience = { frame: () => this.#view.frame(), changed: () => this.#changed() };
+    try {
+      const session = await Session.open(this.#services, this.#config, this.#settings, audience);
+      if (generation !== this.#generation) return await session.close();
+      this.#session = session;
+    } catch (error) {
+      if (generation !== this.#generation) return;
+      const found = error instanceof EngineError ? error : new EngineError('LOAD_FAILED', messageOf(error));
+      this.#failure = found.diagnostics.length > 0 ? found.diagnostics : [{ code: found.code, message: found.message }];
+    }
+    this.#view.show(this.#session);
+    this.#changed();
+  }
+
+  /** Draws once for all that happens in one call. */
+  #changed(): void {
+    if (this.#isStale || !this.#active) return;
+    this.#isStale = true;
+    queueMicrotask(() => {
+      this.#isStale = false;
+      this.#session?.player.wake();
+      this.#view.render();
+      this.#services.eventBus.fire('simulation.changed');
+    });
   }
 }

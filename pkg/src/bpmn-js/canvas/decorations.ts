@@ -1,0 +1,52 @@
+// Keeps the overlays and marker classes of bpmn-js equal to a list of marks.
+import { html, type Keyed } from '../dom.js';
+import type { Drawn, Point, Services } from '../services.js';
+import { pointAt } from './geometry.js';
+
+/** Where on a shape, as shares of its width and height. On a connection, each is at the middle. */
+const PLACES = {
+  action: [0, 0],
+  above: [0.5, 0],
+  corner: [1, 0],
+  tokens: [0, 1],
+  below: [0.5, 1],
+  problem: [1, 0.5],
+} as const;
+
+export type Mark = { elementId: string } & ({ marker: string } | ({ place: keyof typeof PLACES } & Keyed));
+
+export class Decorations {
+  /** By key, how to take each mark away. */
+  #shown = new Map<string, () => void>();
+
+  constructor(readonly services: Services) {}
+
+  show(marks: Mark[]): void {
+    const keyOf = (mark: Mark): string => `${mark.elementId} ${'marker' in mark ? mark.marker : mark.place + mark.key}`;
+    const wanted = new Map(marks.map((mark) => [keyOf(mark), mark]));
+    for (const [key, remove] of this.#shown) if (!wanted.has(key) && this.#shown.delete(key)) remove();
+    for (const [key, mark] of wanted) {
+      const element = this.services.elementRegistry.get(mark.elementId) as Drawn | undefined;
+      if (element?.parent && !element.hidden && !this.#shown.has(key)) this.#shown.set(key, this.#add(mark, element));
+    }
+  }
+
+  #add(mark: Mark, element: Drawn): () => void {
+    const { canvas, overlays, elementRegistry } = this.services;
+    if ('marker' in mark) {
+      canvas.addMarker(element, mark.marker);
+      return () => void (elementRegistry.get(element.id) && canvas.removeMarker(element, mark.marker));
+    }
+    const [across, down] = PLACES[mark.place];
+    const { x, y } = element.waypoints ? middleOf(element.waypoints) : { x: element.width * across, y: element.height * down };
+    const node = html('div', { class: `bw-mark bw-at-${mark.place}${element.waypoints ? ' bw-on-flow' : ''}` }, mark.build());
+    const id = overlays.add(element, 'bw', { html: node, position: { left: x, top: y }, scale: { min: 0.75 } });
+    return () => overlays.remove(id);
+  }
+}
+
+/** From the corner of the connection's box, as overlays are placed. */
+function middleOf(points: Point[]): Point {
+  const { x, y } = pointAt(points, 0.5);
+  return { x: x - Math.min(...points.map((point) => point.x)), y: y - Math.min(...points.map((point) => point.y)) };
+}

@@ -1,0 +1,126 @@
+// Decides what is shown on the diagram.
+import type { Diagnostic } from '../../public.js';
+import type { Simulation } from '../../simulate/browser.js';
+import { colourOf, type Context } from '../context.js';
+import { button, html, icon, keyed, named } from '../dom.js';
+import { formatCount } from '../format.js';
+import { add, tokensOf } from '../run/scene.js';
+import { reasonOf } from '../run/words.js';
+import type { Mark } from './decorations.js';
+
+/** The tokens of further instances in one element share a count. */
+const MAX_COUNTS = 4;
+const HEAT_LEVELS = 5;
+
+function chip(elementId: string, place: 'above' | 'below', kind: string, text: string, title = text): Mark {
+  return { elementId, place, ...keyed([kind, text, title], () => html('span', { class: `bw-chip ${kind}`, title }, text)) };
+}
+
+export function runMarks(context: Context): Mark[] {
+  const { conditions, taken } = context.session.run.scene;
+  return [
+    ...offerMarks(context),
+    ...pauseMarks(context),
+    ...countMarks(context),
+    ...waitMarks(context),
+    ...[...taken].map((elementId) => ({ elementId, marker: 'bw-taken' })),
+    ...[...conditions].map(([id, { expression, result }]) =>
+      chip(id, 'below', `bw-${result}`, `${result ? '✓' : '✗'} ${expression}`, `${expression} is ${result}`),
+    ),
+  ];
+}
+
+function offerMarks({ session, simulation, attempt }: Context): Mark[] {
+  const { stage, model } = session;
+  return [...session.offers.values()].flatMap(({ elementId, label, pressed, icon: name }): Mark[] => {
+    const host = stage.shown(elementId);
+    if (host !== undefined && host !== elementId) {
+      const attributes = { class: 'bw-action bw-inside', ...named(`Show what waits in ${model.name(host)}`) };
+      const reveal = (): void => stage.reveal([...session.offers.keys()].find((id) => id !== host && stage.shown(id) === host) ?? host);
+      return [{ elementId: host, place: 'above', ...keyed(['inside'], () => button(attributes, reveal, icon('inside'))) }];
+    }
+    const attributes = { class: 'bw-action', ...named(label), 'aria-pressed': pressed };
+    const build = (): HTMLElement => button(attributes, () => attempt(() => simulation.trigger(elementId)), icon(name));
+    return [
+      { elementId, place: 'action', ...keyed([label, name], build) },
+      { elementId, marker: 'bw-offered' },
+    ];
+  });
+}
+
+function pauseMarks({ session: { model, settings, stage }, simulation, attempt }: Context): Mark[] {
+  const activities = model.all('Activity').filter(({ id }) => stage.isShown(id));
+  return activities.flatMap(({ id }): Mark[] => {
+    const isSet = settings.pauses.has(id);
+    const attributes = { class: 'bw-pause', ...named(`Pause at ${model.name(id)}`), 'aria-pressed': isSet };
+    const build = (): HTMLElement => button(attributes, () => attempt(() => simulation.togglePause(id)), icon('pause'));
+    return [
+      { elementId: id, place: 'corner', ...keyed([isSet], build) },
+      { elementId: id, marker: 'bw-pausable' },
+    ];
+  });
+}
+
+function countMarks({ session: { run, player, model } }: Context): Mark[] {
+  const byElement = new Map<string, { instance?: number; count: number }[]>();
+  for (const actor of run.scene.actors.values()) {
+    const tokens = tokensOf(actor);
+    for (const { flowId, instanceId } of player.travels) {
+      if (instanceId === actor.id && model.is(flowId, 'SequenceFlow')) add(tokens, model.get(flowId)?.targetRef?.id ?? '', -1);
+    }
+    for (const [elementId, count] of tokens) {
+      const counts = byElement.get(elementId) ?? [];
+      if (counts.length <= MAX_COUNTS) counts.push({ instance: counts.length < MAX_COUNTS ? actor.number : undefined, count });
+      else counts[MAX_COUNTS]!.count += count;
+      byElement.set(elementId, counts);
+    }
+  }
+  return [...byElement].map(([elementId, counts]) => {
+    const bubbles = (): HTMLElement[] =>
+      counts.map(({ instance, count }) => {
+        const whose = instance ? `instance ${instance}` : 'other instances';
+        const name = `${count} ${count === 1 ? 'token' : 'tokens'} of ${whose} at ${model.name(elementId)}`;
+        return html('span', { class: `bw-count ${colourOf(instance)}`, role: 'img', ...named(name) }, formatCount(count));
+      });
+    return { elementId, place: 'tokens', ...keyed(counts, () => html('span', { class: 'bw-counts' }, ...bubbles())) };
+  });
+}
+
+function waitMarks({ session }: Context): Mark[] {
+  const { run, model, stage, engine } = session;
+  const marks: Mark[] = [];
+  const chips = new Map<string, Mark>();
+  for (const wait of session.waits) {
+    const { elementId, kind } = wait;
+    const isStuck = kind === 'join' && run.scene.actors.get(wait.instanceId)?.status === 'stuck';
+    const reason = reasonOf(wait, model, engine.now);
+    if (kind === 'join') marks.push(...wait.missing.map((flow) => ({ elementId: flow, marker: 'bw-missing' })));
+    if (isStuck || kind === 'incident') {
+      marks.push({ elementId: stage.shown(elementId) ?? elementId, marker: isStuck ? 'bw-stuck' : 'bw-incident' });
+      chips.set(elementId, chip(elementId, 'above', 'bw-bad', isStuck ? 'Stuck' : 'Incident', reason));
+    } else if (['message', 'signal', 'timer', 'condition', 'join'].includes(kind) && !chips.has(elementId)) {
+      const text = kind === 'join' && wait.missing.length > 0 ? `Lacks ${wait.missing.length}` : reason;
+      chips.set(elementId, chip(elementId, 'above', 'bw-why', text, reason));
+    }
+  }
+  return [...marks, ...chips.values()];
+}
+
+export function diagnosticMarks(diagnostics: readonly Diagnostic[]): Mark[] {
+  const texts = new Map<string, string[]>();
+  for (const { elementId, message } of diagnostics) if (elementId) texts.set(elementId, [...(texts.get(elementId) ?? []), message]);
+  return [...texts].map(([elementId, messages]) => {
+    const attributes = { class: 'bw-warning', role: 'img', ...named(messages.join('\n')) };
+    return { elementId, place: 'problem', ...keyed(messages, () => html('span', attributes, icon('warning'))) };
+  });
+}
+
+export function heatMarks({ visits, runs }: Simulation, { session: { model } }: Context): Mark[] {
+  const most = Object.values(visits).reduce((a, b) => Math.max(a, b), 1);
+  return Object.entries(visits).flatMap(([elementId, count]): Mark[] => {
+    const marker = { elementId, marker: `bw-heat-${Math.ceil((count / most) * HEAT_LEVELS)}` };
+    if (!model.is(elementId, 'FlowNode')) return [marker];
+    const title = `${model.name(elementId)}: ${formatCount(count)} visits in ${formatCount(runs)} runs`;
+    return [marker, chip(elementId, 'above', 'bw-visits', formatCount(count), title)];
+  });
+}

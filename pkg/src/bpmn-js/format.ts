@@ -1,0 +1,58 @@
+// Numbers, durations and values, as people read and type them.
+import type { Json } from '../public.js';
+import type { DurationRange } from '../simulate/browser.js';
+
+const UNITS = Object.entries({ d: 86_400_000, h: 3_600_000, min: 60_000, s: 1000, ms: 1 });
+
+export const formatCount = (count: number): string => count.toLocaleString('en');
+
+export const formatShare = (share: number): string =>
+  share > 0 && share < 0.001 ? '<0.1%' : share.toLocaleString('en', { style: 'percent', maximumFractionDigits: 1 });
+
+/** The largest unit and the one after it. */
+export function formatDuration(milliseconds: number): string {
+  let rest = Math.round(milliseconds);
+  const first = UNITS.findIndex(([, size]) => rest >= size);
+  if (first < 0) return '0 s';
+  const parts = UNITS.slice(first, first + 2).flatMap(([unit, size]) => {
+    const amount = Math.floor(rest / size);
+    rest %= size;
+    return amount > 0 ? [`${formatCount(amount)} ${unit}`] : [];
+  });
+  return parts.join(' ');
+}
+
+/** Reads `90 s`, `1 h 30 min`, a range such as `5-10 min`, or ISO 8601, which the engine checks. */
+export function parseDuration(text: string): DurationRange {
+  const refuse = (): never => {
+    throw new Error(`“${text}” is not a duration. Try 10 min, 1 h 30 min, 5-10 min or PT10M.`);
+  };
+  const read = (bound: string): number | string => {
+    if (bound.startsWith('P')) return bound;
+    let total = 0;
+    const rest = bound.replace(/(\d+(?:\.\d+)?)\s*(d|h|ms|min|m|s)\s*/gy, (_, amount: string, unit: string) => {
+      total += Number(amount) * UNITS.find(([name]) => name === (unit === 'm' ? 'min' : unit))![1];
+      return '';
+    });
+    return bound && !rest ? Math.round(total) : refuse();
+  };
+  const [min = '', max, ...others] = text.split(/[-–]/).map((bound) => bound.trim());
+  if (others.length > 0) refuse();
+  if (max === undefined) return read(min);
+  const sharedUnit = /^[\d.]+$/.test(min) ? (/[a-z]+$/.exec(max)?.[0] ?? '') : '';
+  return { min: read(min + sharedUnit), max: read(max) };
+}
+
+/** JSON, or else plain text. What begins like JSON has to be JSON, so that a slip does not turn a list into text. */
+export function parseValue(text: string): Json {
+  try {
+    return JSON.parse(text) as Json;
+  } catch (cause) {
+    if (/^\s*["[{]/.test(text)) throw new Error(`The value is not JSON: ${messageOf(cause)}`, { cause });
+    return text;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,31 @@
+// The keys, which work while the focus is in the diagram or its controls.
+import { SPEEDS } from './settings.js';
+import type { Simulation } from './simulation.js';
+
+type Command = (simulation: Simulation) => unknown;
+
+export const playOrPause: Command = (simulation) => (simulation.playing ? simulation.pause() : simulation.play());
+const faster: Command = (simulation) => (simulation.speed = SPEEDS.find((one) => one > simulation.speed) ?? simulation.speed);
+const slower: Command = (simulation) =>
+  (simulation.speed = SPEEDS.filter((one) => one < simulation.speed).at(-1) ?? simulation.speed);
+
+const COMMANDS = new Map<string, Command>([
+  [' ', playOrPause],
+  ['p', playOrPause],
+  ['s', (simulation) => simulation.step()],
+  ['r', (simulation) => simulation.reset()],
+  ['n', (simulation) => simulation.skip()],
+  ['+', faster],
+  ['=', faster],
+  ['-', slower],
+]);
+
+export function commandOf(event: KeyboardEvent, simulation: Simulation): Command | undefined {
+  const target = event.target as Element;
+  const key = event.key.toLowerCase();
+  if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
+  if (target.closest('input, textarea, select, [contenteditable], .djs-popup')) return undefined;
+  if (key === ' ' && target.closest('button, summary')) return undefined;
+  if (key === 't') return () => simulation.toggle();
+  return simulation.engine && COMMANDS.get(key);
+}

@@ -1,0 +1,24 @@
+// Keeps the user from editing while the diagram is simulated.
+import { FIRST, type EventBus } from './services.js';
+
+const EDITS = ['drag.init', 'contextPad.open.allowed', 'popupMenu.open.allowed', 'directEditing.activate.allowed'];
+const HARMLESS = new Set(['zoom', 'stepZoom', 'moveCanvas', 'find']);
+
+export interface Injector {
+  get<T>(name: string, strict?: boolean): T;
+}
+
+export function lockWhile(isLocked: () => boolean, eventBus: EventBus): void {
+  eventBus.on(EDITS, FIRST, () => (isLocked() ? false : undefined));
+  eventBus.on<{ action: string }>('editorActions.allowed', FIRST, ({ action }) =>
+    isLocked() && !HARMLESS.has(action) ? false : undefined,
+  );
+}
+
+/** Ends the edits under way. A viewer has few of these services. */
+export function finishEditing(injector: Injector): void {
+  injector.get<{ complete(): void } | null>('directEditing', false)?.complete();
+  injector.get<{ cancel(): void } | null>('dragging', false)?.cancel();
+  injector.get<{ close(): void } | null>('popupMenu', false)?.close();
+  injector.get<{ select(elements: never[]): void } | null>('selection', false)?.select([]);
+}

@@ -1,0 +1,115 @@
+// The form for many runs: weights, durations and chances, with the progress and the result.
+import type { DurationRange, SimulateOptions, Simulation } from '../../simulate/browser.js';
+import type { Context } from '../context.js';
+import { button, html, setText } from '../dom.js';
+import { formatCount, parseDuration } from '../format.js';
+import type { Model, Part } from '../model.js';
+import { resultNodes } from './results.js';
+import { section, type Section } from './section.js';
+
+/** A field's key is its kind and its element, and outlasts the form. */
+type Kind = 'runs' | 'seed' | 'task' | 'weight' | 'duration' | 'chance';
+
+export function manySection(context: Context): Section {
+  const { session, simulation, attempt, highlight } = context;
+  const { model, batch, settings } = session;
+  const fields: { kind: Kind; id: string; input: HTMLInputElement }[] = [];
+
+  function field(kind: Kind, id: string, text: string, name: string, attributes: Record<string, string | number>): HTMLElement {
+    const input = html('input', { 'aria-label': name, ...attributes });
+    input.value = settings.form.get(`${kind} ${id}`) ?? '';
+    input.addEventListener('input', () => {
+      settings.form.set(`${kind} ${id}`, input.value);
+      render();
+    });
+    input.addEventListener('focus', () => highlight(id));
+    input.addEventListener('blur', () => highlight());
+    fields.push({ kind, id, input });
+    return html('label', { class: 'bw-field' }, html('span', { title: text }, text), input);
+  }
+
+  function filled<T>(kind: Kind, read: (text: string) => T): Record<string, T> {
+    const given = fields.filter((one) => one.kind === kind && one.input.value.trim() !== '');
+    return Object.fromEntries(given.map(({ id, input }) => [id, read(input.value)]));
+  }
+
+  const options = (): SimulateOptions => ({
+    runs: filled('runs', Number)[''],
+    seed: filled('seed', Number)[''] ?? session.config.seed,
+    weights: filled('weight', Number),
+    chances: filled('chance', Number),
+    durations: filled('duration', parseDuration),
+    taskDuration: filled<DurationRange>('task', parseDuration)[''],
+  });
+
+  const amount = { type: 'number', min: 0, step: 'any' };
+  const weights = splitsOf(model).flatMap(({ id, flows, takesOne }) => [
+    html('p', { class: 'bw-note' }, `${model.name(id)}: ${takesOne ? 'weights' : 'probabilities'}`),
+    ...flows.map((flow) => {
+      const name = model.branchName(flow.id);
+      return field('weight', flow.id, name, `Weight of ${name}`, takesOne ? { ...amount, placeholder: 1 } : { ...amount, max: 1, placeholder: 0.5 });
+    }),
+  ]);
+  const durations = [...model.all('Task'), ...model.all('CallActivity'), ...model.all('IntermediateCatchEvent').filter(isAwaited)].map(({ id }) =>
+    field('duration', id, model.name(id), `Duration of ${model.name(id)}`, {}),
+  );
+  const chances = model.all('BoundaryEvent').filter(isAwaited).map(({ id }) =>
+    field('chance', id, model.name(id), `Chance of ${model.name(id)}`, { ...amount, max: 1, placeholder: 0 }),
+  );
+
+  const run = html('button', { class: 'bw-button bw-primary' });
+  const bar = html('progress', { 'aria-label': 'Progress' });
+  const running = html('div', { class: 'bw-running' }, bar, button({ class: 'bw-button' }, () => batch.stop(), 'Stop'));
+  const result = html('div');
+  const form = html(
+    'form',
+    { class: 'bw-many' },
+    html('div', { class: 'bw-launch' }, run, running),
+    result,
+    weights.length > 0 && section('Choices', '', ...weights),
+    section('Durations', '', field('task', '', 'Any other task', 'Duration of any other task', { placeholder: '5-10 min' }), ...durations),
+    chances.length > 0 && section('Chances of boundary events', '', ...chances),
+    section(
+      'Runs',
+      '',
+      field('runs', '', 'Number of runs', 'Number of runs', { type: 'number', min: 1, placeholder: 1000 }),
+      field('seed', '', 'Seed', 'Seed', { type: 'number', min: 0, placeholder: session.config.seed ?? 1 }),
+    ),
+  );
+  form.addEventListener('submit', (event) => {
+    event.preventDefault();
+    attempt(() => simulation.runMany(options()));
+  });
+
+  let shown: Simulation | undefined;
+  function render(): void {
+    const { progress } = batch;
+    const runs = filled('runs', Number)[''] ?? 1000;
+    setText(run, runs === 1 ? 'Run once' : `Run ${formatCount(runs)} times`);
+    if (!progress && running.contains(document.activeElement)) run.focus();
+    running.hidden = !progress;
+    if (progress) Object.assign(bar, { max: progress.total, value: progress.done });
+    if (shown === batch.result) return;
+    shown = batch.result;
+    result.replaceChildren(...(shown ? resultNodes(shown, context) : []));
+    if (shown) form.parentElement?.scrollTo(0, 0);
+  }
+
+  return { node: form, render };
+}
+
+/** Links and compensation are not events that come from outside. */
+const isAwaited = ({ eventDefinitions = [] }: Part): boolean => !eventDefinitions.some(({ $type }) => /Link|Compensate/.test($type));
+
+/** The nodes at which a run may have to choose. */
+function splitsOf(model: Model): { id: string; flows: Part[]; takesOne: boolean }[] {
+  return model.all('FlowNode').flatMap(({ id }) => {
+    const outgoing = model.outgoing(id, 'SequenceFlow');
+    if (!model.is(id, 'Gateway')) {
+      const flows = outgoing.filter(({ conditionExpression }) => conditionExpression);
+      return flows.length > 0 ? [{ id, flows, takesOne: false }] : [];
+    }
+    if (outgoing.length < 2 || model.is(id, 'ParallelGateway')) return [];
+    return [{ id, flows: outgoing, takesOne: model.is(id, 'ExclusiveGateway') || model.is(id, 'EventBasedGateway') }];
+  });
+}

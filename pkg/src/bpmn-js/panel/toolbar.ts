@@ -1,0 +1,80 @@
+// The bar above the diagram: play, step, reset, speed, the clock, and a line on what to do next.
+import type { Attempt } from '../context.js';
+import { button, html, icon, keyed, named, reconcile, setText, type Icon } from '../dom.js';
+import { formatDuration } from '../format.js';
+import { playOrPause } from '../keys.js';
+import { isLive } from '../run/scene.js';
+import type { Session } from '../session.js';
+import { SPEEDS } from '../settings.js';
+import type { Simulation } from '../simulation.js';
+
+export class Toolbar {
+  readonly node: HTMLElement;
+  readonly #controls: HTMLFieldSetElement;
+  readonly #play: HTMLElement;
+  readonly #step: HTMLElement;
+  readonly #skip: HTMLElement;
+  readonly #panel: HTMLElement;
+  readonly #speed = html('select', { 'aria-label': 'Speed', title: 'Speed (+ and −)' });
+  readonly #clock = html('span', { class: 'bw-clock', role: 'timer', 'aria-label': 'Simulated time' });
+  readonly #status = html('span', { class: 'bw-status', role: 'status' });
+
+  constructor(
+    readonly simulation: Simulation,
+    attempt: Attempt,
+    togglePanel: () => void,
+  ) {
+    const control = (name: string, key: string, picture: Icon, action: () => unknown): HTMLElement => {
+      const attributes = { 'aria-label': name, title: `${name} (${key})`, 'aria-keyshortcuts': key };
+      return button(attributes, () => attempt(action), icon(picture));
+    };
+    this.#play = control('Play', 'Space', 'play', () => playOrPause(simulation));
+    this.#step = control('Step', 'S', 'step', () => simulation.step());
+    this.#skip = control('Skip to the next timer', 'N', 'skip', () => simulation.skip());
+    this.#panel = button(named('Side panel'), togglePanel, icon('panel'));
+    this.#speed.addEventListener('change', () => (simulation.speed = Number(this.#speed.value)));
+    const reset = control('Reset', 'R', 'reset', () => simulation.reset());
+    this.#controls = html('fieldset', {}, this.#play, this.#step, reset, this.#speed, this.#clock, this.#skip);
+    const attributes = { class: 'bw-toolbar', role: 'group', 'aria-label': 'Simulation controls' };
+    this.node = html('div', attributes, this.#controls, this.#status, this.#panel);
+  }
+
+  render(session: Session | undefined, refusal: string | undefined, isPanelOpen: boolean): void {
+    const { playing, speed, diagnostics } = this.simulation;
+    const name = playing ? 'Pause' : 'Play';
+    if (this.#play.ariaLabel !== name) {
+      Object.assign(this.#play, { ariaLabel: name, title: `${name} (Space)` });
+      this.#play.replaceChildren(icon(playing ? 'pause' : 'play'));
+    }
+    this.#controls.disabled = !session;
+    // Unlike `disabled`, this lets a button keep the focus.
+    this.#step.ariaDisabled = String(!session?.run.canStep);
+    this.#skip.ariaDisabled = String(session?.run.nextTimer === undefined);
+    this.#panel.ariaExpanded = String(isPanelOpen);
+    const speeds = [...new Set([...SPEEDS, speed])].sort((a, b) => a - b);
+    reconcile(this.#speed, speeds.map((value) => keyed([value], () => html('option', { value }, `${value}×`))));
+    if (this.#speed.value !== String(speed)) this.#speed.value = String(speed);
+    setText(this.#clock, `+${formatDuration(session?.run.elapsed ?? 0)}`);
+    this.#clock.title = session ? `Simulated time: ${new Date(session.engine.now).toUTCString()}` : '';
+    const failure = !session && diagnostics.length > 0 ? 'This diagram cannot be simulated.' : undefined;
+    this.#status.title = refusal ?? failure ?? (session ? hintOf(session) : 'Loading…');
+    setText(this.#status, this.#status.title);
+    this.#status.classList.toggle('bw-bad', (refusal ?? failure) !== undefined);
+  }
+}
+
+function hintOf(session: Session): string {
+  const { run, player, waits } = session;
+  const actors = [...run.scene.actors.values()];
+  const kinds = new Set(waits.map(({ kind }) => kind));
+  if (run.canStep || player.travels.length > 0) return player.playing ? 'Running' : 'Paused. Play or step to go on.';
+  if (kinds.has('incident')) return 'An incident holds a token. Change a variable, then retry.';
+  if (kinds.has('choice')) return 'Click a flow to choose it.';
+  if (actors.some(({ status }) => status === 'stuck')) return 'Stuck: a join lacks tokens that cannot come.';
+  if (kinds.has('pause')) return 'Click the paused activity to continue.';
+  if (kinds.has('timer')) return 'Click an awaited event, or skip to the next timer.';
+  if (actors.some(isLive)) return 'Click an awaited event to fire it.';
+  if (actors.length > 0) return 'Finished. Start again, or rewind in the log.';
+  if (session.offers.size === 0) return 'There is nothing to start. Draw a start event first.';
+  return 'Click a start event to begin, or an activity to set a pause.';
+}

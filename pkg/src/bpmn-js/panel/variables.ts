@@ -1,0 +1,91 @@
+// Shows and edits the variables of one instance, or those that new instances start with.
+import type { Json, Variables } from '../../public.js';
+import type { Context } from '../context.js';
+import { button, html, icon, keyed, named, reconcile } from '../dom.js';
+import { parseValue } from '../format.js';
+import { isLive, type Actor } from '../run/scene.js';
+import { section, type Section } from './section.js';
+
+const MAX_INSTANCES = 50;
+
+export function variablesSection({ session, simulation, attempt }: Context): Section {
+  const { run, model, engine } = session;
+  const owner = html('select', { 'aria-label': 'Variables of' });
+  const list = html('ul');
+  const name = html('input', { 'aria-label': 'New variable', placeholder: 'name', required: '', spellcheck: false });
+  const value = html('input', { 'aria-label': 'New value', placeholder: 'value', spellcheck: false });
+  const form = html('form', {}, name, value, html('button', { class: 'bw-button' }, 'Add'));
+  const inputs = new Map<string, HTMLInputElement>();
+  let started = 0;
+
+  const selected = (): Actor | undefined => run.scene.actors.get(session.selected ?? '');
+
+  function set(key: string, json: Json): void {
+    const instance = engine.instance(selected()?.id ?? '-');
+    if (instance) run.act(() => instance.setVariables({ [key]: json }));
+    else simulation.variables = { ...simulation.variables, [key]: json };
+    session.changed();
+  }
+
+  function remove(key: string): void {
+    simulation.variables = Object.fromEntries(Object.entries(simulation.variables).filter(([other]) => other !== key));
+  }
+
+  function row(key: string, actor: Actor | undefined): HTMLElement {
+    const input = html('input', { 'aria-label': `Value of ${key}`, spellcheck: false });
+    input.readOnly = actor !== undefined && !isLive(actor);
+    input.addEventListener('change', () =>
+      attempt(() => {
+        input.ariaInvalid = 'true';
+        set(key, parseValue(input.value));
+        input.ariaInvalid = null;
+      }),
+    );
+    inputs.set(key, input);
+    const removal = !actor && button(named(`Remove ${key}`), () => remove(key), icon('remove'));
+    return html('li', {}, html('span', { title: key }, key), input, removal);
+  }
+
+  owner.addEventListener('change', () => {
+    session.selected = owner.value || undefined;
+    session.changed();
+  });
+  form.addEventListener('submit', (event) => {
+    event.preventDefault();
+    attempt(() => {
+      set(name.value.trim(), parseValue(value.value));
+      form.reset();
+      name.focus();
+    });
+  });
+
+  function render(): void {
+    // A new instance takes the place of one that has ended, but not of one that the user may be watching.
+    const watched = selected();
+    const all = [...run.scene.actors.values()];
+    if (run.scene.started > started && !(watched && isLive(watched))) session.selected = all.at(-1)?.id;
+    started = run.scene.started;
+    const actor = selected();
+    const options = all
+      .filter((one, index) => one === actor || index >= all.length - MAX_INSTANCES)
+      .map(({ id, number, processId, status }) => [id, `${number} · ${model.name(processId)} · ${status}`]);
+    reconcile(
+      owner,
+      [['', 'New instances'], ...options].map(([id, text]) => keyed([id, text], () => html('option', { value: id }, text))),
+    );
+    if (owner.value !== (actor?.id ?? '') || owner.selectedIndex < 0) owner.value = actor?.id ?? '';
+
+    const variables: Variables = actor ? (engine.instance(actor.id)?.variables ?? actor.lastVariables ?? {}) : simulation.variables;
+    const hasEnded = actor !== undefined && !isLive(actor);
+    form.hidden = hasEnded;
+    reconcile(list, Object.keys(variables).map((key) => keyed([actor?.id, hasEnded, key], () => row(key, actor))));
+    for (const [key, input] of inputs) {
+      const text = Object.hasOwn(variables, key) ? JSON.stringify(variables[key]) : undefined;
+      if (text === undefined) inputs.delete(key);
+      // What the user is typing stays, until the variable itself changes.
+      else if (input.defaultValue !== text) Object.assign(input, { defaultValue: text, value: text, ariaInvalid: null });
+    }
+  }
+
+  return { node: section('Variables', 'bw-variables', owner, list, form), render };
+}

@@ -1,0 +1,49 @@
+// Why each token is waiting, with the buttons that end the wait. They also reach elements that are not drawn.
+import type { Wait } from '../../public.js';
+import type { Context } from '../context.js';
+import { button, html, keyed, reconcile, setText, type Keyed } from '../dom.js';
+import { formatCount } from '../format.js';
+import { offersOf, startOffers, type Offer } from '../run/offers.js';
+import { reasonOf } from '../run/words.js';
+import { badge, pointer, section, type Section } from './section.js';
+
+const MAX_ROWS = 30;
+
+export function waitingSection(context: Context): Section {
+  const { session, attempt } = context;
+  const { model, run } = session;
+  const list = html('ul', { 'aria-label': 'Waiting' });
+  const note = html('p', { class: 'bw-note' });
+
+  function row(id: string, elementId: string, reason: string, offers: Offer[], instance?: number, isBad = false): Keyed {
+    const control = ({ label, short, pressed, take }: Offer): HTMLElement => {
+      const node = button({ class: 'bw-button', 'aria-label': label, 'aria-pressed': pressed }, () => attempt(take), short);
+      node.dataset.name = `${id} ${label}`;
+      return node;
+    };
+    const text = (): Node[] => [html('b', {}, model.name(elementId)), html('span', { class: isBad ? 'bw-bad' : 'bw-quiet' }, reason)];
+    return keyed([id, elementId, reason, instance, offers.map(({ label, pressed }) => [label, pressed])], () =>
+      html('li', {}, badge(instance), pointer(context, elementId, ...text()), html('span', { class: 'bw-offers' }, ...offers.map(control))),
+    );
+  }
+
+  function waitRow(wait: Wait): Keyed {
+    const actor = run.scene.actors.get(wait.instanceId);
+    const isStuck = wait.kind === 'join' && actor?.status === 'stuck';
+    const reason = (isStuck ? 'Stuck. ' : '') + reasonOf(wait, model, session.engine.now);
+    return row(wait.id, wait.elementId, reason, offersOf(wait, session), actor?.number, isStuck || wait.kind === 'incident');
+  }
+
+  function render(): void {
+    const { waits } = session;
+    const starts = startOffers(session).filter(({ elementId }) => !session.stage.isShown(elementId));
+    reconcile(list, [
+      ...waits.slice(0, MAX_ROWS).map(waitRow),
+      ...starts.map((offer) => row('', offer.elementId, 'Not in this view', [offer])),
+    ]);
+    const more = waits.length - MAX_ROWS;
+    setText(note, waits.length === 0 ? 'Nothing waits.' : more > 0 ? `And ${formatCount(more)} more.` : '');
+  }
+
+  return { node: section('Waiting', 'bw-waiting', list, note), render };
+}

@@ -1,0 +1,42 @@
+// Many runs of the document at once, in an engine of their own.
+import { simulate, type Progress, type SimulateOptions, type Simulation } from '../../simulate/browser.js';
+
+export class Batch {
+  /** Set while it runs. */
+  progress?: Progress;
+  result?: Simulation;
+  #controller?: AbortController;
+
+  constructor(
+    readonly xml: string,
+    readonly changed: () => void,
+  ) {}
+
+  /** Stops the batch before it, if that still runs. */
+  async run(options: SimulateOptions): Promise<Simulation> {
+    this.stop();
+    const controller = (this.#controller = new AbortController());
+    const update = (progress?: Progress, result?: Simulation): void => {
+      if (this.#controller !== controller) return;
+      this.progress = progress;
+      this.result = result;
+      this.changed();
+    };
+    const signal = AbortSignal.any([controller.signal, ...(options.signal ? [options.signal] : [])]);
+    const onProgress = (progress: Progress): void => {
+      update(progress);
+      options.onProgress?.(progress);
+    };
+    let result: Simulation | undefined;
+    update({ done: 0, total: options.runs ?? 1000 });
+    try {
+      return (result = await simulate(this.xml, { ...options, signal, onProgress }));
+    } finally {
+      update(undefined, result);
+    }
+  }
+
+  stop(): void {
+    this.#controller?.abort();
+  }
+}

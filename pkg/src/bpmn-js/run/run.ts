@@ -1,0 +1,130 @@
+// Drives the engine one step at a time. Every token pauses in every node, and a step lets each go on to the next.
+import { EngineError, type Engine, type EngineEvent, type Snapshot, type Wait } from '../../public.js';
+import type { Model } from '../model.js';
+import { History, type Moment } from './history.js';
+import { apply, emptyScene, type Scene } from './scene.js';
+import { lineOf, type Line } from './words.js';
+
+/** Keeps a step short when a model has multiplied its tokens. The others move in later steps. */
+const MAX_MOVES = 200;
+
+export class Run {
+  readonly history = new History();
+  scene: Scene = emptyScene();
+  readonly #beginning: Moment;
+  readonly #startTime: number;
+  #waits?: Wait[];
+  #returningTo?: Moment;
+  #pending = 0;
+
+  constructor(
+    readonly engine: Engine,
+    readonly model: Model,
+    /** The activities in which the user holds tokens. */
+    readonly pauses: ReadonlySet<string>,
+  ) {
+    engine.pauseAt('all');
+    engine.subscribe((event) => this.#record(event));
+    this.#startTime = engine.now;
+    this.#beginning = this.#moment();
+    this.history.mark(this.#moment());
+  }
+
+  get waits(): Wait[] {
+    return (this.#waits ??= this.engine.waiting());
+  }
+
+  get elapsed(): number {
+    return this.engine.now - this.#startTime;
+  }
+
+  /** The time until the next timer is due. */
+  get nextTimer(): number | undefined {
+    const due = this.waits.reduce((least, wait) => (wait.kind === 'timer' ? Math.min(least, wait.due) : least), Infinity);
+    return due === Infinity ? undefined : Math.max(0, due - this.engine.now);
+  }
+
+  get canStep(): boolean {
+    return this.#pending === 0 && this.waits.some((wait) => this.isMoving(wait));
+  }
+
+  /** Whether this is a token that is only between two steps. */
+  isMoving({ kind, elementId }: Wait): boolean {
+    return kind === 'pause' && !this.pauses.has(elementId);
+  }
+
+  step(): void {
+    const { model } = this;
+    const moving = this.waits.filter((wait) => this.isMoving(wait));
+    // Left to itself, the engine lets the other tokens of an instance reach their waits before it throws a signal.
+    const busy = new Set(moving.filter(({ elementId }) => !model.throwsSignal(elementId)).map((wait) => wait.instanceId));
+    const ready = moving.filter(({ elementId, instanceId }) => !model.throwsSignal(elementId) || !busy.has(instanceId));
+    const rank = ({ elementId }: Wait): number => Number(model.is(elementId, 'ThrowEvent'));
+    this.act(() => {
+      for (const { id } of ready.slice(0, MAX_MOVES).sort((a, b) => rank(a) - rank(b))) this.#release(id);
+    });
+  }
+
+  /** Calls the engine, and keeps the state before it for a rewind. `line` goes first in the log, unless it refuses. */
+  act(action: (engine: Engine) => void, line?: Line & { instanceId?: string }): void {
+    const moment = this.#moment();
+    this.history.mark(moment);
+    if (line) this.#log(line, line.instanceId);
+    try {
+      action(this.engine);
+    } catch (error) {
+      if (line) this.history.returnTo(moment);
+      throw error;
+    } finally {
+      this.#waits = undefined;
+    }
+  }
+
+  async advance(by: number, text: string): Promise<void> {
+    this.act(() => {}, { text, tone: 'action' });
+    await this.#during(this.engine.advance(by, { handlers: 'ignore' }));
+  }
+
+  /** Goes back to just before a row of the log or, without one, to the beginning. */
+  async rewind(rowId?: number): Promise<void> {
+    const moment = rowId === undefined ? this.#beginning : this.history.momentBefore(rowId);
+    if (!moment) throw new EngineError('NOT_FOUND', `the log has no row ${rowId}`);
+    this.#returningTo = moment;
+    await this.#during(this.engine.restore(JSON.parse(moment.snapshot) as Snapshot));
+  }
+
+  async #during(work: Promise<void>): Promise<void> {
+    this.#pending++;
+    await work.finally(() => this.#pending--);
+    this.#waits = undefined;
+  }
+
+  #release(pauseId: string): void {
+    try {
+      this.engine.complete(pauseId);
+    } catch (error) {
+      // A token that moved earlier in this step may have cancelled this one.
+      if (!(error instanceof EngineError && error.code === 'NOT_FOUND')) throw error;
+    }
+  }
+
+  #moment(): Moment {
+    return { snapshot: JSON.stringify(this.engine.snapshot()), scene: structuredClone(this.scene) };
+  }
+
+  #record(event: EngineEvent): void {
+    this.#waits = undefined;
+    // Here and not after the promise, because a restored job's handler may already have caused events by then.
+    if (event.type === 'engine.restored' && this.#returningTo) {
+      this.scene = structuredClone(this.#returningTo.scene);
+      this.history.returnTo(this.#returningTo === this.#beginning ? { ...this.#beginning } : this.#returningTo);
+    }
+    apply(this.scene, event, this.model);
+    const line = lineOf(event, this.model);
+    if (line) this.#log(line, 'instanceId' in event ? event.instanceId : undefined);
+  }
+
+  #log({ text, tone, elementId }: Line, instanceId = ''): void {
+    this.history.add({ text, tone, elementId, time: this.elapsed, instance: this.scene.actors.get(instanceId)?.number });
+  }
+}

@@ -1,0 +1,131 @@
+// One document in one engine, from switching the simulation on until switching it off.
+import { createEngine, type Deployment, type Engine, type EngineEvent, type Wait } from '../hosts/browser.js';
+import { lengthOf } from './canvas/geometry.js';
+import { Stage } from './canvas/stage.js';
+import { formatDuration } from './format.js';
+import { Model, type Part } from './model.js';
+import { Batch } from './run/batch.js';
+import { offersOf, startOffers, type Offer } from './run/offers.js';
+import { Player, type Audience } from './run/player.js';
+import { Run } from './run/run.js';
+import type { Services } from './services.js';
+import type { Settings, SimulationConfig } from './settings.js';
+
+export class Session {
+  readonly model: Model;
+  readonly stage: Stage;
+  readonly run: Run;
+  readonly player: Player;
+  readonly batch: Batch;
+  /** The flows picked so far where several can be chosen. */
+  readonly picked = new Set<string>();
+  /** The instance that the user is looking at. A click serves it first. */
+  selected?: string;
+  #isRewound = false;
+
+  static async open(services: Services, config: SimulationConfig, settings: Settings, audience: Audience): Promise<Session> {
+    const { handlers, wasm, seed = 1, now = Date.now(), limits, onError, inclusiveJoin } = config;
+    const { xml = '' } = await services.bpmnjs.saveXML();
+    const engine = await createEngine({ handlers, wasm, seed, now, limits, onError, clock: 'manual', onFault: 'incident' });
+    try {
+      const deployment = await engine.deploy(xml, { simulate: true, inclusiveJoin });
+      return new Session(engine, deployment, { ...config, seed, now }, settings, audience, services, xml);
+    } catch (error) {
+      await engine.close();
+      throw error;
+    }
+  }
+
+  private constructor(
+    readonly engine: Engine,
+    readonly deployment: Deployment,
+    readonly config: SimulationConfig,
+    readonly settings: Settings,
+    private readonly audience: Audience,
+    services: Services,
+    xml: string,
+  ) {
+    this.model = new Model(services.bpmnjs.getDefinitions() as Part);
+    this.stage = new Stage(services, this.model);
+    this.run = new Run(engine, this.model, settings.pauses);
+    this.player = new Player(this.run, settings, audience);
+    this.batch = new Batch(xml, () => this.changed());
+    engine.subscribe((event) => {
+      this.#animate(event);
+      this.changed();
+      services.eventBus.fire('simulation.event', { event });
+    });
+  }
+
+  changed(): void {
+    this.audience.changed();
+  }
+
+  /** The waits that hold something up, without those that the next step ends anyway. */
+  get waits(): Wait[] {
+    const { run, model, player } = this;
+    const keyOf = (instanceId: string, elementId?: string): string => `${instanceId} ${elementId}`;
+    const passing = player.playing ? run.waits.filter((wait) => run.isMoving(wait)) : [];
+    const hosts = new Set(passing.map(({ instanceId, elementId }) => keyOf(instanceId, elementId)));
+    return run.waits.filter(
+      (wait) => !run.isMoving(wait) && !hosts.has(keyOf(wait.instanceId, model.get(wait.elementId)?.attachedToRef?.id)),
+    );
+  }
+
+  /** By element: what a click on it does. */
+  get offers(): Map<string, Offer> {
+    const rank = ({ instanceId, kind }: Wait): number => (kind === 'incident' ? 0 : 2) + Number(instanceId !== this.selected);
+    const waits = this.waits.sort((a, b) => rank(a) - rank(b));
+    const all = [...waits.flatMap((wait) => offersOf(wait, this)), ...startOffers(this)];
+    const offers = new Map<string, Offer>();
+    for (const offer of all) if (!offers.has(offer.elementId)) offers.set(offer.elementId, offer);
+    return offers;
+  }
+
+  /** Does what the user chose. If only a rewind had paused the tokens, they go on. */
+  goOn(action: () => void): void {
+    action();
+    if (this.#isRewound) this.setPlaying(true);
+    this.changed();
+  }
+
+  setPlaying(playing: boolean): void {
+    this.#isRewound = false;
+    this.player.playing = playing;
+    this.changed();
+  }
+
+  step(): void {
+    this.setPlaying(false);
+    this.player.step();
+  }
+
+  async skip(): Promise<void> {
+    const time = this.run.nextTimer;
+    if (time === undefined) return;
+    await this.run.advance(time, `Skipped ${formatDuration(time)}`);
+    this.goOn(() => {});
+  }
+
+  /** Without a row it goes back to the beginning, and stays ready to play. */
+  async rewind(rowId?: number): Promise<void> {
+    await this.run.rewind(rowId);
+    this.player.stop();
+    this.picked.clear();
+    this.setPlaying(rowId === undefined);
+    this.#isRewound = rowId !== undefined;
+  }
+
+  async close(): Promise<void> {
+    this.player.stop();
+    this.batch.stop();
+    await this.engine.close();
+  }
+
+  #animate(event: EngineEvent): void {
+    if (event.type !== 'flow.taken' && event.type !== 'message.thrown') return;
+    const { elementId, instanceId } = event;
+    const flows = event.type === 'flow.taken' ? [{ id: elementId }] : this.model.outgoing(elementId, 'MessageFlow');
+    for (const { id } of flows) this.player.send(id, instanceId, lengthOf(this.stage.drawn(id)?.waypoints ?? []));
+  }
+}

@@ -1,0 +1,152 @@
+// Puts the toggle, the toolbar, the panel and the marks on the page, and passes clicks and keys on.
+import { Decorations } from './canvas/decorations.js';
+import { diagnosticMarks, heatMarks, runMarks } from './canvas/marks.js';
+import { keepInView } from './canvas/stage.js';
+import { Travellers } from './canvas/travellers.js';
+import type { Attempt, Context } from './context.js';
+import { button, icon } from './dom.js';
+import { messageOf } from './format.js';
+import { commandOf } from './keys.js';
+import { finishEditing, lockWhile, type Injector } from './lock.js';
+import { Panel } from './panel/panel.js';
+import { Toolbar } from './panel/toolbar.js';
+import { FIRST, type Drawn, type Services } from './services.js';
+import type { Session } from './session.js';
+import type { Simulation } from './simulation.js';
+
+export class View {
+  /** The box of bpmn-js around the canvas. The controls take their room from it. */
+  readonly #frame: HTMLElement;
+  readonly #toggle: HTMLElement;
+  readonly #toolbar: Toolbar;
+  readonly #panel = new Panel(() => this.render());
+  readonly #decorations: Decorations;
+  readonly #travellers: Travellers;
+  #context?: Context;
+  #refusal?: string;
+  #highlighted?: string;
+  #isPanelOpen = true;
+
+  constructor(
+    readonly simulation: Simulation,
+    readonly services: Services,
+    readonly injector: Injector,
+  ) {
+    const { canvas, eventBus } = services;
+    this.#frame = canvas.getContainer().parentElement!;
+    this.#decorations = new Decorations(services);
+    this.#travellers = new Travellers(canvas);
+    this.#toolbar = new Toolbar(simulation, this.#attempt, () => this.#setPanelOpen(!this.#isPanelOpen));
+    const attributes = { class: 'bw-toggle', 'aria-pressed': false, 'aria-keyshortcuts': 'T', title: 'Simulate (T)' };
+    this.#toggle = button(attributes, () => this.#attempt(() => simulation.toggle()), icon('play'), 'Simulate');
+    this.#frame.prepend(this.#toggle);
+    this.#frame.addEventListener('keydown', (event) => this.#onKey(event), { capture: true });
+    lockWhile(() => simulation.active, eventBus);
+    eventBus.on<{ element: Drawn }>('element.click', FIRST, ({ element }) => this.#onClick(element));
+    eventBus.on('root.set', () => void (this.#context && queueMicrotask(() => this.render())));
+  }
+
+  setActive(active: boolean): void {
+    if (active) finishEditing(this.injector);
+    this.#toggle.setAttribute('aria-pressed', String(active));
+    this.#keepingFocus(() => {
+      if (active) this.#toggle.after(this.#toolbar.node);
+      if (active) this.services.canvas.getContainer().after(this.#panel.node);
+      else for (const { node } of [this.#toolbar, this.#panel]) node.remove();
+    });
+    this.#layOut();
+  }
+
+  show(session: Session | undefined): void {
+    const highlight = (elementId?: string): void => {
+      this.#highlighted = elementId;
+      // Removing a focused row calls this in the middle of a render.
+      queueMicrotask(() => this.render());
+    };
+    this.#context = session && { simulation: this.simulation, session, attempt: this.#attempt, highlight };
+    this.#refusal = this.#highlighted = undefined;
+    this.#keepingFocus(() => this.#panel.show(this.#context));
+    this.render();
+  }
+
+  showMany(): void {
+    this.#panel.select('many');
+    this.#setPanelOpen(true);
+  }
+
+  render(): void {
+    const context = this.#context;
+    const { diagnostics, active } = this.simulation;
+    const heat = this.#panel.tab === 'many' ? context?.session.batch.result : undefined;
+    const marks = diagnosticMarks(diagnostics);
+    if (context) marks.push(...(heat ? heatMarks(heat, context) : runMarks(context)));
+    const highlighted = context?.session.stage.shown(this.#highlighted ?? '');
+    if (highlighted) marks.push({ elementId: highlighted, marker: 'bw-highlight' });
+    this.#keepingFocus(() => {
+      this.#decorations.show(marks);
+      if (active) this.#toolbar.render(context?.session, this.#refusal, this.#isPanelOpen);
+      if (active) this.#panel.render(diagnostics);
+    });
+    this.frame();
+  }
+
+  frame(): void {
+    this.#travellers.show(this.#context?.session);
+  }
+
+  readonly #attempt: Attempt = (action) => {
+    const report = (refusal?: string): void => {
+      if (refusal === this.#refusal) return;
+      this.#refusal = refusal;
+      this.render();
+    };
+    new Promise((resolve) => resolve(action())).then(
+      () => report(),
+      (error: unknown) => report(messageOf(error)),
+    );
+  };
+
+  #setPanelOpen(isOpen: boolean): void {
+    this.#isPanelOpen = isOpen;
+    this.#layOut();
+    this.render();
+  }
+
+  #layOut(): void {
+    const { active } = this.simulation;
+    const resize = (): void => {
+      this.#frame.classList.toggle('bw-active', active);
+      this.#frame.classList.toggle('bw-docked', active && this.#isPanelOpen);
+      this.#panel.node.hidden = !this.#isPanelOpen;
+    };
+    keepInView(this.services, resize);
+  }
+
+  /** A control that has done its job goes away, and the keys would go with it. */
+  #keepingFocus(change: () => void): void {
+    const focused = document.activeElement;
+    const wasInside = this.#frame.contains(focused);
+    change();
+    if (wasInside && !this.#frame.contains(document.activeElement)) this.services.canvas.focus();
+  }
+
+  #onKey(event: KeyboardEvent): void {
+    const command = commandOf(event, this.simulation);
+    if (!command) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.#attempt(() => command(this.simulation));
+  }
+
+  #onClick(element: Drawn): false | undefined {
+    const { simulation } = this;
+    if (!simulation.active) return undefined;
+    const { id } = element.businessObject as { id: string };
+    const model = this.#context?.session.model;
+    // The background of a plane stands for its sub-process, but nobody means that by clicking it.
+    if (model && element.parent) {
+      this.#attempt(() => simulation.trigger(id) || (model.is(id, 'Activity') && simulation.togglePause(id)));
+    }
+    return false;
+  }
+}

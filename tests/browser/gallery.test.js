@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { button, example } from './editing.js';
+import { button, enter, example, select } from './editing.js';
 import { element, openSite, settled } from './support.js';
 
 const examples = Object.values(
@@ -59,4 +59,21 @@ test('the diagram has most of the screen, keeps the bpmn.io mark, and needs no o
     requests.filter((url) => !url.startsWith(folder)),
     [],
   );
+});
+
+test("a simulation takes the inspector's place, and goes on with the next example's variables", async (t) => {
+  const { page } = await openSite(t, { hash: '#multi-instance' });
+  await select(page, 'lay');
+  await enter(page, 'Name', 'Cook');
+  await button(page, 'Simulate').click();
+  assert.equal(await page.isVisible('#inspector'), false);
+  assert.equal(await page.isDisabled('#undo'), true);
+  await page.click('#next');
+  await button(page, 'Discard').click();
+  await settled(page);
+  await element(page, 'start').click();
+  const started = await page.waitForFunction(() => window.modeler.get('simulation').engine.instances()[0]?.variables);
+  assert.equal((await started.jsonValue()).goal, 150);
+  await button(page, 'Simulate').click();
+  assert.equal(await page.isVisible('#inspector'), true);
 });

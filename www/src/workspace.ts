@@ -9,6 +9,8 @@ export interface Source {
   fileName: string;
   read(): string | Promise<string>;
   variables?: Variables;
+  /** Whether a simulation that is on goes on with this diagram. */
+  keepsSimulating?: boolean;
 }
 
 /** A field commits its text when it loses the focus, which a shortcut or a drop does not take from it. */
@@ -58,8 +60,10 @@ export class Workspace {
       const xml = await source.read();
       await check(xml);
       if (!(await this.#mayReplace())) return;
+      const simulation = this.modeler.get('simulation');
+      const resumes = simulation.active && source.keepsSimulating;
       const { warnings } = await this.modeler.importXML(xml);
-      this.modeler.get('simulation').variables = structuredClone(source.variables ?? {});
+      simulation.variables = structuredClone(source.variables ?? {});
       this.#fileName = byId('file-name').textContent = source.fileName;
       document.title = `${source.fileName} · bpmn-wasm playground`;
       this.#mark(false);
@@ -67,6 +71,7 @@ export class Workspace {
       this.#warn(warnings as unknown as Error[]);
       this.onOpened(source);
       fit(this.modeler);
+      if (resumes) await simulation.toggle(true);
     } catch (error) {
       showNotice('error', `Could not open ${source.fileName}.`, (error as Error).message);
     }

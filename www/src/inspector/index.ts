@@ -54,9 +54,6 @@ export function connectInspector(modeler: Modeler): void {
       render();
     });
   });
-  modeler.on<{ active: boolean }>('simulation.toggled', ({ active }) => {
-    byId('inspector').hidden = active;
-  });
 
   picker.addEventListener('change', () => {
     const element = modeler.get('elementRegistry').get(picker.value);

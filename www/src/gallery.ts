@@ -18,7 +18,12 @@ const groups: Record<string, Example[]> = index;
 const files = import.meta.glob<string>('../gallery/*.bpmn', { query: '?raw', import: 'default' });
 const examples = Object.values(groups)
   .flat()
-  .map((example) => ({ ...example, keepsSimulating: true, fileName: `${example.id}.bpmn`, read: files[`../gallery/${example.id}.bpmn`]! }));
+  .map((example) => ({
+    ...example,
+    keepsSimulating: true,
+    fileName: `${example.id}.bpmn`,
+    read: files[`../gallery/${example.id}.bpmn`]!,
+  }));
 
 /** The position of the open example, or -1. */
 let shown = -1;

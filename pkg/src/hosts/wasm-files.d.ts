@@ -1,0 +1,5 @@
+// What importing a `.wasm` file gives on workerd. Other hosts give something else, so only that entry imports one.
+declare module '*.wasm' {
+  const compiled: WebAssembly.Module;
+  export default compiled;
+}

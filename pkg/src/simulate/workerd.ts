@@ -1,0 +1,7 @@
+// The entry of `bpmn-wasm/simulate` for Cloudflare Workers.
+import { createEngine } from '../hosts/workerd.js';
+import { createSimulate } from './simulate.js';
+
+export type * from './types.js';
+/** Runs a BPMN document many times, and counts where the tokens went and how the runs ended. */
+export const simulate = createSimulate(createEngine);

@@ -2,7 +2,7 @@
 import { callable, count, fields, flag, isRecord, list, mismatch, oneOf, record, rule, text, whole, type Check } from './check.js';
 import { duration, time } from './clock.js';
 import type { EventType } from './types/events.js';
-import type { Clock, Limits, WasmSource } from './types/options.js';
+import type { Clock, Limits, Store, WasmSource } from './types/options.js';
 import type { Handler } from './types/work.js';
 
 const eventType: Check<EventType> = oneOf(
@@ -30,6 +30,11 @@ const clock = rule<'system' | 'manual' | Clock>("'system', 'manual' or an object
     : value === 'system' || value === 'manual',
 );
 
+const store = rule<Store>('an object with load and write', (value) => {
+  const { load, write } = Object(value) as Partial<Store>;
+  return typeof load === 'function' && typeof write === 'function';
+});
+
 const wasmSource = rule<WasmSource>(
   'a module, bytes or a URL',
   (value) => typeof value === 'string' || (typeof value === 'object' && value !== null && !isRecord(value)),
@@ -54,6 +59,7 @@ export const engineOptions = fields({
     Object.entries(record(value, name)).map(
       ([type, one]) => [type, callable<Handler>(one, `${name}.${type}`)] as const,
     ),
+  store,
   onError: callable<(error: unknown) => void>,
   wasm: fields({ engine: wasmSource, sandbox: wasmSource }),
 });

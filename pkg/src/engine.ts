@@ -20,8 +20,7 @@ export function engineOf(runtime: Runtime): Engine {
 
   const idle: Engine['idle'] = async (options) => {
     const { handlers } = takes.settle(options, 'options');
-    link.refuseIfClosed();
-    await loop.idle(() => handlers !== 'ignore' && jobs.busy);
+    await runtime.idle(handlers !== 'ignore');
   };
 
   return {
@@ -111,18 +110,25 @@ export function engineOf(runtime: Runtime): Engine {
       }
     },
 
-    tick: () => loop.command(() => link.woken()),
+    tick: () => loop.command(() => runtime.woken()),
     idle,
+
+    async flush() {
+      link.refuseIfClosed();
+      await runtime.flush();
+    },
+
     snapshot: () => JSON.parse(link.call((core) => core.snapshot())) as Snapshot,
 
     async restore(snapshot) {
       const json = snapshotText(snapshot);
       await runtime.inOrder(() => runtime.restore(json));
+      await runtime.flush();
     },
 
     async close(options) {
       const { timeout } = takes.closeOptions(options, 'options');
-      closing ??= runtime.close(link.milliseconds(timeout ?? 0, 'options.timeout'));
+      closing ??= runtime.close(link.isOpen ? link.milliseconds(timeout ?? 0, 'options.timeout') : 0);
       return { unfinishedJobs: await closing };
     },
 

@@ -1,6 +1,6 @@
 // The objects that stand for instances. The core forgets an instance when it ends; its handle keeps the outcome.
 import { EngineError, type ErrorCode } from './errors.js';
-import { closed, type Link } from './link.js';
+import type { Link } from './link.js';
 import type { Loop } from './loop.js';
 import type { Instance } from './types/engine.js';
 import type { Diagnostic, Variables } from './types/values.js';
@@ -20,6 +20,9 @@ export interface Identity {
   processId: string;
 }
 
+/** Runs an action once the store has what has happened so far, or with the reason why it never will. */
+export type Gate = (action: (failure?: Error) => void) => void;
+
 type Ending = Awaited<Instance['finished']>;
 
 /** The part of a handle that the engine writes to. */
@@ -35,9 +38,11 @@ interface State {
 export class Instances {
   readonly #link: Link;
   readonly #loop: Loop;
+  readonly #gate: Gate;
   readonly #live = new Map<string, { handle: Instance; state: State }>();
 
-  constructor(link: Link, loop: Loop) {
+  constructor(link: Link, loop: Loop, gate: Gate) {
+    this.#gate = gate;
     this.#link = link;
     this.#loop = loop;
   }
@@ -47,7 +52,7 @@ export class Instances {
     let entry = this.#live.get(id);
     if (!entry) {
       const state: State = { processId, status: 'active', lastVariables: undefined, error: undefined };
-      this.#live.set(id, (entry = { handle: new Handle(id, state, this.#link, this.#loop), state }));
+      this.#live.set(id, (entry = { handle: new Handle(id, state, this.#link, this.#loop, this.#gate), state }));
     }
     return entry.handle;
   }
@@ -89,9 +94,11 @@ class Handle implements Instance {
   readonly #state: State;
   readonly #link: Link;
   readonly #loop: Loop;
+  readonly #gate: Gate;
   #finished?: Promise<Ending>;
 
-  constructor(id: string, state: State, link: Link, loop: Loop) {
+  constructor(id: string, state: State, link: Link, loop: Loop, gate: Gate) {
+    this.#gate = gate;
     this.id = id;
     this.#state = state;
     this.#link = link;
@@ -119,8 +126,11 @@ class Handle implements Instance {
     return (this.#finished ??= new Promise((resolve, reject) => {
       const settle = (): void => {
         const { status, error } = this.#state;
-        if (status === 'completed' || status === 'terminated') resolve({ status, variables: this.variables });
-        else reject(error ?? closed());
+        if (status === 'active') return reject(this.#link.refusal);
+        this.#gate((failure) => {
+          if (failure || status === 'failed') reject(failure ?? error);
+          else resolve({ status, variables: this.variables });
+        });
       };
       if (this.status === 'active' && this.#link.isOpen) this.#state.notify = settle;
       else settle();

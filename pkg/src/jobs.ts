@@ -22,6 +22,7 @@ export class Jobs {
   readonly #link: Link;
   readonly #loop: Loop;
   readonly #onError: (error: unknown) => void;
+  readonly #deliver: (delivery: Delivery) => void;
   readonly #handlers = new Map<string, { handler: Handler }>();
   /** Open jobs that are queued for a handler or have one at work. Those that found none are left to the core. */
   readonly #open = new Map<string, Attempt>();
@@ -29,7 +30,8 @@ export class Jobs {
   readonly #running = new Map<Attempt, Promise<void> | undefined>();
   #someUnserved = false;
 
-  constructor(link: Link, loop: Loop, onError: (error: unknown) => void) {
+  constructor(link: Link, loop: Loop, onError: (error: unknown) => void, deliver: (delivery: Delivery) => void) {
+    this.#deliver = deliver;
     this.#link = link;
     this.#loop = loop;
     this.#onError = onError;
@@ -47,7 +49,7 @@ export class Jobs {
       this.#loop.command((core) => {
         const offers = (this.#link.parcels.report(core.jobs()).jobs ?? []).filter(({ id }) => !this.#open.has(id));
         this.#someUnserved = false;
-        this.#loop.enqueue(this.admit(offers));
+        this.admit(offers);
       });
     }
     return () => {
@@ -62,10 +64,10 @@ export class Jobs {
   }
 
   /** Registers jobs at once, so that one which closes before the delivery never reaches a handler. */
-  admit(offers: Offer[]): Delivery {
+  admit(offers: Offer[]): void {
     const attempts = offers.map(({ id }): Attempt => ({ id }));
     for (const attempt of attempts) this.#open.set(attempt.id, attempt);
-    return () => attempts.forEach((attempt, index) => this.#serve(attempt, offers[index]!));
+    this.#deliver(() => attempts.forEach((attempt, index) => this.#serve(attempt, offers[index]!)));
   }
 
   cancel(ids: string[]): void {

@@ -22,9 +22,9 @@ export class Link {
   #loaded?: { core: Core; limits: Limits };
   #sandbox?: Sandbox;
   #time = 0;
-  /** What a host's clock was last asked for. */
-  #wakeTime: number | null = null;
-  #closed = false;
+  
+  /** Why every call is refused from now on. */
+  #refusal?: () => EngineError;
 
   constructor(load: (name: ModuleName) => Promise<WebAssembly.Module>, clock: TimeSource) {
     this.#load = load;
@@ -61,15 +61,19 @@ export class Link {
   }
 
   /** The core has a WebAssembly instance to itself, so dropping it frees all of its memory. */
-  close(): void {
-    this.#closed = true;
+  close(failure?: EngineError): void {
+    this.#refusal ??= () => failure ?? new EngineError('CLOSED', 'the engine is closed');
     this.#loaded?.core.clearAlarm();
     this.parcels.clear();
     this.#loaded = this.#sandbox = undefined;
   }
 
+  get refusal(): EngineError | undefined {
+    return this.#refusal?.();
+  }
+
   refuseIfClosed(): void {
-    if (this.#closed) throw closed();
+    if (this.#refusal) throw this.#refusal();
   }
 
   /** Calls the core at the clock's present time. */
@@ -82,19 +86,6 @@ export class Link {
     } catch (thrown) {
       throw isRefusal(thrown) ? new EngineError(thrown.code, thrown.message, thrown) : thrown;
     }
-  }
-
-  /** Tells a host's clock of the earliest due time, if that has changed. */
-  requestWake(): void {
-    if (!this.#clock.wakeAt) return;
-    const due = this.#loaded?.core.nextDue() ?? null;
-    if (due !== this.#wakeTime) this.#clock.wakeAt((this.#wakeTime = due));
-  }
-
-  /** A wake-up is spent when it comes, even if it comes early. */
-  woken(): void {
-    this.core.clearAlarm();
-    if (this.#wakeTime !== null) this.#wakeTime = NaN;
   }
 
   /** How long a duration lasts if it begins now. */
@@ -136,10 +127,6 @@ export class Link {
     this.refuseIfClosed();
     throw new EngineError('NOT_FOUND', 'nothing is deployed yet: await deploy() first');
   }
-}
-
-export function closed(): EngineError {
-  return new EngineError('CLOSED', 'the engine is closed');
 }
 
 function isRefusal(thrown: unknown): thrown is { code: ErrorCode; message: string; diagnostics: Diagnostic[] } {

@@ -13,6 +13,7 @@ export class Loop {
   readonly #link: Link;
   readonly #receive: (report: string) => void;
   readonly #onError: (error: unknown) => void;
+  readonly #afterCall: () => void;
   #queue: Delivery[] = [];
   /** How many deliveries the budget has paid for. The others wait for a later task. */
   #paid = 0;
@@ -24,10 +25,21 @@ export class Loop {
   #timer?: ReturnType<typeof setTimeout>;
   readonly #waiters = new Set<() => void>();
 
-  constructor(link: Link, receive: (report: string) => void, onError: (error: unknown) => void) {
+  constructor(link: Link, receive: (report: string) => void, onError: (error: unknown) => void, afterCall: () => void) {
     this.#link = link;
     this.#receive = receive;
     this.#onError = onError;
+    this.#afterCall = afterCall;
+  }
+
+  /** A later task will go on. */
+  get unfinished(): boolean {
+    return this.#timer !== undefined;
+  }
+
+  /** Listeners have yet to hear of what has happened. */
+  get behind(): boolean {
+    return this.#queue.length > 0;
   }
 
   /** Acts, then runs. Only the outermost call delivers, so listeners see events in order. */
@@ -107,22 +119,27 @@ export class Loop {
     return result;
   }
 
+  /** Goes on in a later task. */
+  defer(): void {
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined;
+      this.wake(() => {});
+    }, 0);
+  }
+
+  checkIdle(): void {
+    if (this.#timer === undefined && this.#waiters.size > 0) for (const check of this.#waiters) check();
+  }
+
   /** Holds a timer for exactly as long as there is work. */
   #rest(): void {
-    try {
-      this.#link.requestWake();
-    } catch (error) {
-      this.#onError(error);
-    }
-    if (this.#unfinished || this.#queue.length > 0) {
-      this.#timer ??= setTimeout(() => {
-        this.#timer = undefined;
-        this.wake(() => {});
-      }, 0);
+    if (this.#unfinished || this.behind) {
+      this.defer();
     } else if (this.#timer !== undefined) {
       clearTimeout(this.#timer);
       this.#timer = undefined;
     }
-    if (this.#timer === undefined && this.#waiters.size > 0) for (const check of this.#waiters) check();
+    this.#afterCall();
+    this.checkIdle();
   }
 }

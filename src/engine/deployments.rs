@@ -21,6 +21,7 @@ impl Engine {
                 .map_err(|fault| Error::refusal(vec![*fault]))?;
             let outline = options.simulate.then(|| Outline::of(&document));
             let mut processes = Vec::new();
+            runtime.state.changes.deployments = true;
             for (process, timers) in document.processes.iter().zip(timers) {
                 let version = runtime.registry.deploy(&document, process);
                 if Rc::ptr_eq(&version.document, &document) {
@@ -44,6 +45,7 @@ impl Engine {
     /// Removes one version of a process, or else all of them. If no process has the id, it removes that decision.
     pub fn undeploy(&mut self, process_id: &str, version: Option<u32>) -> Result<(), Error> {
         self.command(|runtime| {
+            runtime.state.changes.deployments = true;
             let is_process = version.is_some() || runtime.registry.get(process_id, None).is_some();
             if !is_process && runtime.registry.decisions.remove(process_id) {
                 return Ok(());

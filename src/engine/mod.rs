@@ -14,6 +14,7 @@ mod waits;
 use crate::api::{Error, EventType, Options, Report};
 use crate::model::{Evaluator, Sandbox};
 use crate::ops::Runtime;
+use crate::snapshot::Written;
 use crate::state::InstanceKey;
 use executor::Executor;
 use std::cell::{Ref, RefMut};
@@ -22,6 +23,7 @@ use std::cell::{Ref, RefMut};
 /// the tokens and reports what the host has to do. The same commands give the same events.
 pub struct Engine {
     executor: Executor,
+    written: Written,
 }
 
 impl Engine {
@@ -33,7 +35,7 @@ impl Engine {
 
     pub(crate) fn hosted(options: Options, evaluator: Box<dyn Evaluator>, entropy: Box<dyn Fn() -> u64>) -> Self {
         let sandbox = Sandbox::new(evaluator, options.limits.script_fuel);
-        Self { executor: Executor::new(Runtime::new(options, sandbox, entropy)) }
+        Self { executor: Executor::new(Runtime::new(options, sandbox, entropy)), written: Written::default() }
     }
 
     /// Sets the time, in milliseconds since 1970. Timers that are then due fire in the next [`Engine::run`].

@@ -3,7 +3,7 @@ use crate::api::{Error, EventType};
 use crate::hub::Hub;
 use crate::ops::Runtime;
 use crate::snapshot::{self, Contents};
-use crate::state::{Ids, Instance};
+use crate::state::{Changes, Ids, Instance, State};
 
 impl Engine {
     /// Everything that the engine holds, the deployed documents included, as JSON.
@@ -14,20 +14,62 @@ impl Engine {
 
     /// Replaces deployments, running state and the time, or changes nothing. Open jobs are offered again.
     pub fn restore(&mut self, snapshot: &str) -> Result<(), Error> {
-        let mut runtime = self.runtime_mut();
-        let Contents { state, registry, now, seed } = snapshot::load(snapshot, &mut runtime.sandbox)?;
-        (runtime.state, runtime.registry, runtime.now, runtime.hub) = (state, registry, now, Hub::default());
-        runtime.ids = seed.map(Ids::new).map(Into::into).unwrap_or_default();
-        runtime.outbox.jobs.clear();
-        reindex(&mut runtime);
+        let contents = snapshot::load(snapshot, &mut self.runtime_mut().sandbox)?;
+        let old = self.replace(contents);
+        let runtime = &mut *self.runtime_mut();
+        if old.changes.are_kept {
+            let records =
+                old.records().chain(old.changes.records.iter().copied()).chain(runtime.state.records()).collect();
+            let instances = runtime.state.instances.keys().map(|key| (key, false)).collect();
+            runtime.state.changes = Changes { are_kept: true, instances, records, deployments: true };
+        }
         // It takes no number of its own, so that the events after it equal those of an uninterrupted run.
         if runtime.wants(EventType::EngineRestored) {
             let event = runtime.blank_event(EventType::EngineRestored);
             runtime.outbox.events.push(event);
         }
-        drop(runtime);
-        self.executor.reset();
         Ok(())
+    }
+
+    /// Takes over all the records of a store, as keys and values, and from then on notes what changes. Call it first.
+    pub fn load(&mut self, records: &[(String, String)]) -> Result<(), Error> {
+        let loaded = snapshot::load_records(records, &mut self.runtime_mut().sandbox)?;
+        if let Some((contents, written)) = loaded {
+            self.replace(contents);
+            self.written = written;
+        }
+        self.runtime_mut().state.changes.are_kept = true;
+        Ok(())
+    }
+
+    /// The records that have changed since [`Engine::load`] or the last call; `None` deletes one. Write them all or none,
+    /// and before doing the jobs that came with them.
+    pub fn take_changes(&mut self) -> Vec<(String, Option<String>)> {
+        self.changes(true)
+    }
+
+    /// The time is state only where the clock does not go on by itself.
+    pub(crate) fn changes(&mut self, time_counts: bool) -> Vec<(String, Option<String>)> {
+        let Runtime { state, registry, now, ids, .. } = &mut *self.executor.runtime().borrow_mut();
+        if !state.changes.are_kept {
+            return Vec::new();
+        }
+        self.written
+            .take_changes(state, registry, (*now, ids.get().map(|ids| ids.seed)), time_counts)
+            .into_iter()
+            .collect()
+    }
+
+    /// Returns the state that was there.
+    fn replace(&mut self, Contents { state, registry, now, seed }: Contents) -> State {
+        self.executor.reset();
+        let runtime = &mut *self.runtime_mut();
+        let old = std::mem::replace(&mut runtime.state, state);
+        (runtime.registry, runtime.now, runtime.hub) = (registry, now, Hub::default());
+        runtime.ids = seed.map(Ids::new).map(Into::into).unwrap_or_default();
+        runtime.outbox.jobs.clear();
+        reindex(runtime);
+        old
     }
 }
 

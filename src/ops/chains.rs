@@ -15,6 +15,7 @@ impl Runtime {
 
     /// Something from outside has reached the instance, so its count begins anew.
     pub fn note_input(&mut self, instance: InstanceKey) {
+        self.state.changes.touch(instance);
         if Rc::strong_count(&self.state.instances[instance].chain) == 1 {
             self.state.instances[instance].chain.steps.set(0);
         } else {

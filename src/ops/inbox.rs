@@ -5,7 +5,7 @@ use super::{Route, Runtime};
 use crate::api::EventType;
 use crate::hub::Topic;
 use crate::model::Trigger;
-use crate::state::{Awaited, Chain, Envelope, WaitKey, next};
+use crate::state::{Awaited, Chain, Envelope, Record, WaitKey, next};
 use std::rc::Rc;
 
 /// How long a message waits by default, and the least time for which its id is remembered.
@@ -24,10 +24,14 @@ impl Runtime {
         let number = next(&mut self.state.counters.messages);
         self.hub.inbox.add(number, &message);
         self.state.mail.inbox.insert(number, message);
+        self.state.changes.note(Record::Message(number));
     }
 
     fn take_message(&mut self, number: u64) -> Option<Envelope> {
-        self.state.mail.inbox.remove(&number).inspect(|message| self.hub.inbox.remove(number, message))
+        let message = self.state.mail.inbox.remove(&number)?;
+        self.hub.inbox.remove(number, &message);
+        self.state.changes.note(Record::Message(number));
+        Some(message)
     }
 
     pub fn count_dropped(&mut self, message: &Envelope, reason: &'static str) {
@@ -39,6 +43,7 @@ impl Runtime {
         let number = next(&mut self.state.counters.messages);
         self.hub.inbox.add_id(number, &id, until);
         self.state.mail.ids.insert(number, (id, until));
+        self.state.changes.note(Record::MessageId(number));
         let room = (self.options.limits.inbox_messages as usize).saturating_mul(IDS_PER_MESSAGE);
         if let Some(&oldest) = self.state.mail.ids.keys().next().filter(|_| self.state.mail.ids.len() > room) {
             self.discard(oldest);
@@ -52,6 +57,7 @@ impl Runtime {
         } else if let Some((id, until)) = self.state.mail.ids.remove(&number) {
             self.hub.inbox.expiries.remove(&(until, number));
             self.hub.inbox.ids.remove(&id);
+            self.state.changes.note(Record::MessageId(number));
         }
     }
 

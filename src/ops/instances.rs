@@ -46,6 +46,7 @@ impl Runtime {
         instance.caller = start.caller;
         (instance.depth, instance.family) = parent.map_or((0, None), |parent| self.state.instances[parent].descent());
         let key = self.state.instances.insert(instance);
+        self.state.changes.begin(key);
         if let Some(caller) = start.caller {
             self.state.tracks[caller].child = Some(key);
         }
@@ -134,6 +135,7 @@ impl Runtime {
         }
         let instance = self.state.instances.remove(key)?;
         debug_assert_eq!((instance.tracks, instance.passive_tracks), (0, 0));
+        self.state.changes.end(key, instance.number);
         self.state.scopes.remove(instance.root);
         self.state.instance_ids.remove(&instance.id);
         self.drop_mail_for(&instance.id);
@@ -145,6 +147,7 @@ impl Runtime {
         self.outbox.outcomes.push(Outcome { instance_id, status, variables, error });
         let caller = instance.caller?;
         self.state.tracks[caller].child = None;
+        self.state.changes.touch(self.state.tracks[caller].instance);
         self.note_cause(self.state.tracks[caller].instance, Some(&instance.chain));
         Some(caller)
     }

@@ -4,7 +4,7 @@ use super::{Fault, Runtime, Vantage};
 use crate::api::Variables;
 use crate::hub::{StartPoint, Topic};
 use crate::model::{Process, Trigger, Version};
-use crate::state::{Timer, TimerStart, next};
+use crate::state::{Record, Timer, TimerStart, next};
 use std::rc::Rc;
 
 pub fn start_points(process: &Process) -> impl Iterator<Item = (StartPoint, &Trigger)> {
@@ -44,6 +44,7 @@ impl Runtime {
         self.hub.starts.remove(process_id);
         for (number, start) in self.state.timer_starts.extract_if(.., |_, start| &**start.version.id() == process_id) {
             self.hub.timers.remove(&(start.timer.due, number));
+            self.state.changes.note(Record::TimerStart(number));
         }
     }
 

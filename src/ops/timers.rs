@@ -6,7 +6,7 @@ use crate::api::Variables;
 use crate::hub::StartPoint;
 use crate::model::calendar::{self, Cycle, Period};
 use crate::model::{Process, TimerForm, TimerTrigger};
-use crate::state::{Awaited, Ids, Timer, TimerStart, WaitKey};
+use crate::state::{Awaited, Ids, Record, Timer, TimerStart, WaitKey};
 use serde_json::Value;
 
 /// A due timer interrupts an instance that has been busy for so many steps.
@@ -84,6 +84,7 @@ impl Runtime {
 
     fn fire_timer_start(&mut self, number: u64) {
         let Some(start) = self.state.timer_starts.remove(&number) else { return };
+        self.state.changes.note(Record::TimerStart(number));
         let point = StartPoint { node: start.node, trigger: start.trigger };
         if !self.completes_a_start(self.hub.timers.values().flatten().copied(), &start.version, point) {
             self.start_instance(
@@ -99,5 +100,6 @@ impl Runtime {
     pub fn add_timer_start(&mut self, number: u64, start: TimerStart) {
         self.hub.timers.insert((start.timer.due, number), None);
         self.state.timer_starts.insert(number, start);
+        self.state.changes.note(Record::TimerStart(number));
     }
 }

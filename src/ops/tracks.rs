@@ -127,6 +127,7 @@ impl Runtime {
         instance.tracks -= 1;
         instance.passive_tracks -= u32::from(track.phase == Phase::Joining);
         self.state.scopes[track.scope].tracks.remove(&track.number);
+        self.state.changes.touch(track.instance);
         self.retired.push(key);
         self.touch(track.scope);
     }

@@ -80,6 +80,7 @@ impl Runtime {
         let instance = self.state.instance_of(wait.owner);
         self.state.waits_of_mut(wait.owner).remove(&wait.number);
         self.state.wait_numbers.remove(&wait.number);
+        self.state.changes.touch(instance);
         self.state.instances[instance].watchers.remove(&wait.number);
         let address = self.state.instances[instance].version.nodes[wait.node].address.as_ref();
         self.hub.unregister(&wait, self.rank(&wait), address);

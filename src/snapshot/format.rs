@@ -167,3 +167,13 @@ pub struct Completion {
     #[serde(default, skip_serializing_if = "is_default")]
     pub data: Variables,
 }
+
+/// A store holds the parts of a snapshot as records: this under `engine`, and the others under `kind:name`.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct EngineRecord {
+    pub format: u64,
+    pub now: i64,
+    pub seed: Option<u64>,
+    pub counters: Counters,
+}

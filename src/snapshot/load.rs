@@ -7,16 +7,28 @@ use crate::api::{Error, ErrorCode, Limits, parse_json};
 use crate::model::{self, Registry, Sandbox, Version};
 use crate::state::{Chain, Ids, Mail, State, TimerStart};
 use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
 use std::{cell::Cell, rc::Rc};
 
 pub fn load(text: &str, sandbox: &mut Sandbox) -> Result<Contents, Error> {
-    let Header { format } = parse_json(text.as_bytes()).map_err(|error| damaged(error.message))?;
+    check_format(text)?;
+    build(parse(text)?, sandbox)
+}
+
+pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
+    parse_json(text.as_bytes()).map_err(|error| damaged(error.message))
+}
+
+pub fn check_format(text: &str) -> Result<(), Error> {
+    let Header { format } = parse(text)?;
     if format > FORMAT {
-        let message = format!("the snapshot has format {format}, and this release reads up to {FORMAT}: upgrade");
+        let message = format!("the saved state has format {format}, and this release reads up to {FORMAT}: upgrade");
         return Err(Error::new(ErrorCode::InvalidSnapshot, message));
     }
-    require(format == FORMAT, "it has no known format")?;
-    let snapshot: format::Snapshot = parse_json(text.as_bytes()).map_err(|error| damaged(error.message))?;
+    require(format == FORMAT, "it has no known format")
+}
+
+pub fn build(snapshot: format::Snapshot, sandbox: &mut Sandbox) -> Result<Contents, Error> {
     require(snapshot.now.unsigned_abs() <= Ids::MAX_EXACT, "its time is out of range")?;
     let registry = load_documents(snapshot.documents, sandbox)?;
     let mail = Mail { inbox: snapshot.inbox.into_iter().collect(), ids: snapshot.message_ids.into_iter().collect() };
@@ -27,6 +39,7 @@ pub fn load(text: &str, sandbox: &mut Sandbox) -> Result<Contents, Error> {
         require(state.timer_starts.insert(number, start).is_none(), "two timer starts have one number")?;
     }
     let (mut chains, mut tracks) = (FxHashMap::default(), Tracks::default());
+    require(snapshot.instances.is_sorted_by(|one, next| one.number < next.number), "its instances are out of order")?;
     for instance in snapshot.instances {
         let (number, steps) = instance.chain;
         let chain = chains.entry(number).or_insert_with(|| Rc::new(Chain { number, steps: Cell::new(steps) }));

@@ -3,10 +3,12 @@
 mod format;
 mod load;
 mod load_instance;
+mod records;
 mod save;
 mod verify;
 
 pub use load::load;
+pub use records::{Written, load_records};
 pub use save::save;
 
 use crate::api::{Error, ErrorCode};
@@ -22,7 +24,7 @@ pub struct Contents {
 }
 
 fn damaged(what: impl std::fmt::Display) -> Error {
-    Error::new(ErrorCode::InvalidSnapshot, format!("the snapshot is damaged: {what}"))
+    Error::new(ErrorCode::InvalidSnapshot, format!("the saved state is damaged: {what}"))
 }
 
 fn require(holds: bool, otherwise: &str) -> Result<(), Error> {

@@ -1,25 +1,19 @@
 use super::format::{self, FORMAT, Id};
-use crate::model::{FlowIx, NodeIx, Process, Registry};
-use crate::state::{Completion, InstanceKey, Role, Roster, ScopeKey, State, TrackKey, Wait, WaitKey};
+use crate::model::{Document, FlowIx, NodeIx, Process, Registry};
+use crate::state::{Completion, InstanceKey, Role, Roster, ScopeKey, State, TimerStart, TrackKey, Wait, WaitKey};
 use indexmap::IndexMap;
 use std::rc::Rc;
 
 pub fn save(state: &State, registry: &Registry, now: i64, seed: Option<u64>) -> String {
     let mut instances: Vec<_> = state.instances.keys().map(|instance| save_instance(state, instance)).collect();
     instances.sort_unstable_by_key(|instance| instance.number);
-    let timer_starts = state.timer_starts.iter().map(|(&number, start)| format::TimerStart {
-        number,
-        process: start.version.id().clone(),
-        node: start.version.nodes[start.node].place.id.clone(),
-        trigger: start.trigger,
-        timer: start.timer.clone(),
-    });
+    let timer_starts = state.timer_starts.iter().map(|(&number, start)| save_timer_start(number, start));
     let snapshot = format::Snapshot {
         format: FORMAT,
         now,
         seed,
         counters: state.counters,
-        documents: save_documents(registry),
+        documents: deployed(registry).iter().map(Deployed::save).collect(),
         instances,
         timer_starts: timer_starts.collect(),
         inbox: state.mail.inbox.clone().into_iter().collect(),
@@ -28,26 +22,46 @@ pub fn save(state: &State, registry: &Registry, now: i64, seed: Option<u64>) -> 
     serde_json::to_string(&snapshot).unwrap_or_default()
 }
 
-fn save_documents(registry: &Registry) -> Vec<format::Document> {
+pub fn save_timer_start(number: u64, start: &TimerStart) -> format::TimerStart {
+    let (process, node) = (start.version.id().clone(), start.version.nodes[start.node].place.id.clone());
+    format::TimerStart { number, process, node, trigger: start.trigger, timer: start.timer.clone() }
+}
+
+/// A document, and what is deployed from it.
+pub struct Deployed {
+    pub document: Rc<Document>,
+    pub versions: Vec<(Id, u32)>,
+    pub decisions: Vec<Id>,
+}
+
+impl Deployed {
+    pub fn save(&self) -> format::Document {
+        let Self { document, versions, decisions } = self;
+        format::Document {
+            text: document.text.clone(),
+            options: document.options,
+            versions: versions.clone(),
+            decisions: decisions.clone(),
+        }
+    }
+}
+
+pub fn deployed(registry: &Registry) -> Vec<Deployed> {
     let mut documents = IndexMap::<_, _, rustc_hash::FxBuildHasher>::default();
     let processes = registry.versions().map(|version| (version.id(), &version.document, Some(version.number)));
     let decisions = registry.decisions.documents().map(|(id, document)| (id, document, None));
     for (id, document, version) in processes.chain(decisions) {
-        let saved = documents.entry(Rc::as_ptr(document)).or_insert_with(|| format::Document {
-            text: document.text.clone(),
-            options: document.options,
-            versions: Vec::new(),
-            decisions: Vec::new(),
-        });
+        let new = || Deployed { document: document.clone(), versions: Vec::new(), decisions: Vec::new() };
+        let entry = documents.entry(Rc::as_ptr(document)).or_insert_with(new);
         match version {
-            Some(number) => saved.versions.push((id.clone(), number)),
-            None => saved.decisions.push(id.clone()),
+            Some(number) => entry.versions.push((id.clone(), number)),
+            None => entry.decisions.push(id.clone()),
         }
     }
     documents.into_values().collect()
 }
 
-fn save_instance(state: &State, key: InstanceKey) -> format::Instance {
+pub fn save_instance(state: &State, key: InstanceKey) -> format::Instance {
     let instance = &state.instances[key];
     let saver = Saver { state, process: &instance.version };
     format::Instance {

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 /// How many of each thing the engine has made. They are saved, so that a restored run numbers things alike.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Counters {
     pub instances: u64,

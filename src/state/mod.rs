@@ -2,6 +2,7 @@
 //!
 //! Keys say where a record lies and differ after a restore. Whatever decides an order uses the saved numbers instead.
 
+mod changes;
 mod counters;
 mod instance;
 mod join;
@@ -12,6 +13,7 @@ mod scope;
 mod track;
 mod wait;
 
+pub use changes::{Changes, Record};
 pub use counters::{Counters, Ids, next};
 pub use instance::{Chain, Instance};
 pub use join::{Join, Witness};
@@ -46,6 +48,7 @@ pub struct State {
     /// The instances that have ready tracks, in the order of their turns.
     pub rotation: VecDeque<InstanceKey>,
     pub counters: Counters,
+    pub changes: Changes,
     pub mail: Mail,
     /// By a number that orders them among the waits.
     pub timer_starts: BTreeMap<u64, TimerStart>,
@@ -148,6 +151,7 @@ impl State {
         let key = self.tracks.insert(track);
         self.scopes[scope].tracks.insert(number, key);
         self.instances[instance].tracks += 1;
+        self.changes.touch(instance);
         key
     }
 
@@ -172,6 +176,7 @@ impl State {
         let key = self.waits.insert(wait);
         self.waits_of_mut(owner).insert(number, key);
         self.wait_numbers.insert(number, key);
+        self.changes.touch(self.instance_of(owner));
         key
     }
 }

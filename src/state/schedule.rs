@@ -20,6 +20,7 @@ impl State {
 
     fn join_rotation(&mut self, track: TrackKey) -> &mut Instance {
         let key = self.tracks[track].instance;
+        self.changes.touch(key);
         let instance = &mut self.instances[key];
         if instance.turn.is_none() {
             instance.turn = Some(next(&mut self.counters.turns));
@@ -63,6 +64,7 @@ impl State {
         if let Some(instance) = self.instances.get_mut(key) {
             instance.turn = again.then(|| next(&mut self.counters.turns));
             self.rotation.extend(again.then_some(key));
+            self.changes.touch(key);
         }
     }
 }

@@ -217,6 +217,14 @@ impl Core {
         self.engine.snapshot()
     }
 
+    pub fn load(&mut self, records: JsValue) -> Answer<()> {
+        self.engine.load(&from_js::<Vec<_>>(records)?).map_err(thrown)
+    }
+
+    pub fn changes(&mut self, time_counts: bool) -> Answer<JsValue> {
+        to_js(&self.engine.changes(time_counts))
+    }
+
     pub fn restore(&mut self, snapshot: &str) -> Answer<()> {
         self.engine.restore(snapshot).map_err(thrown)
     }

@@ -58,4 +58,17 @@ export function slowHandler() {
   return { handler, calls };
 }
 
+/** A store in memory. `before` sees each write's changes and number, and may throw or delay it. */
+export function memoryStore(records = new Map(), before = () => {}) {
+  const writes = [];
+  const write = async (changes) => {
+    await before(changes, writes.push(changes));
+    for (const [key, value] of changes) {
+      if (value === null) records.delete(key);
+      else records.set(key, value);
+    }
+  };
+  return { records, writes, load: () => records, write };
+}
+
 export const timerCount = () => process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout').length;

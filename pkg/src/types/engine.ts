@@ -66,10 +66,13 @@ export interface Engine {
   /** Reads the clock and fires the timers that are due. A host's clock calls this. */
   tick(this: void): void;
   /**
-   * Resolves once no token can move and no handler is working on an open job. A handler that awaits this is waiting
-   * for itself.
+   * Resolves once no token can move, no handler is working on an open job and the store has everything. A handler
+   * that awaits this is waiting for itself.
    */
   idle(this: void, options?: Settle): Promise<void>;
+
+  /** Resolves once the store has everything that has happened so far, or rejects with `STORE_FAILED`. */
+  flush(this: void): Promise<void>;
 
   /** Saves all state, with the deployed documents, as a value for `JSON.stringify`. */
   snapshot(this: void): Snapshot;
@@ -80,7 +83,7 @@ export interface Engine {
    */
   restore(this: void, snapshot: Snapshot): Promise<void>;
   /**
-   * Stops the engine and lets go of its memory; later calls give `CLOSED`. It aborts running handlers, gives them
+   * Stops the engine and lets go of its memory; later calls give `CLOSED`. It writes what is pending, aborts running handlers, gives them
    * `timeout` (default 0) to return, and lists the jobs of those that did not.
    */
   close(this: void, options?: { timeout?: Duration }): Promise<{ unfinishedJobs: string[] }>;

@@ -13,7 +13,9 @@ export interface EngineOptions {
   limits?: Partial<Limits>;
   /** The same as calling `handle` for each entry. */
   handlers?: Record<string, Handler>;
-  /** Receives what listeners throw. The default is `console.error`. */
+  /** Keeps the state. It is read once, by `createEngine`; after that the engine writes what changes. */
+  store?: Store;
+  /** Receives what listeners throw, and the failure of the store. The default is `console.error`. */
   onError?: (error: unknown) => void;
   /** Other places to load the two modules from, for hosts and bundlers that lose the package's own files. */
   wasm?: { engine?: WasmSource; sandbox?: WasmSource };
@@ -28,6 +30,13 @@ export interface Clock {
   now(): number;
   /** Asks for a call of `engine.tick()` at this time or later. Each request replaces the last; null withdraws it. */
   wakeAt(time: number | null): void;
+}
+
+/** Texts by key. Only one engine at a time may use a store. */
+export interface Store {
+  load(): Iterable<[string, string]> | Promise<Iterable<[string, string]>>;
+  /** Applies all the changes or none. A value of null deletes its record. The next write waits for this one. */
+  write(changes: [string, string | null][]): void | Promise<void>;
 }
 
 /** Going over one of these gives `LIMIT_EXCEEDED`, with its name in the message. */

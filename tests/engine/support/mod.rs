@@ -24,7 +24,7 @@ pub fn scenario(model: &str, actions: impl Fn(&mut Run)) {
     scenario_with(json!({}), model, actions);
 }
 
-/// Plays the actions three times: plainly, restored after each action, and restored after each single step. All must
+/// Plays the actions three times: plainly, restored after each action, and loaded from a store after each step. All must
 /// give the same events and leave nothing behind. `settings` holds the engine's options and the deployment's.
 pub fn scenario_with(settings: Value, model: &str, actions: impl Fn(&mut Run)) {
     let play = |pace| {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 pub enum Pace {
     Plain,
     RestoreAfterAction,
+    /// Through the records of a store.
     RestoreAfterStep,
 }
 
@@ -21,6 +22,7 @@ pub struct Run {
     pub is_wrapped: bool,
     settings: Value,
     pace: Pace,
+    store: BTreeMap<String, String>,
     traced: usize,
 }
 
@@ -28,6 +30,7 @@ impl Run {
     pub fn new(settings: Value, pace: Pace) -> Self {
         let mut engine = Engine::new(options(settings.clone()));
         engine.subscribe_to_all();
+        engine.load(&[]).unwrap();
         let (events, jobs, cancelled_jobs, outcomes) = Default::default();
         Self {
             engine,
@@ -39,6 +42,7 @@ impl Run {
             is_wrapped: false,
             settings,
             pace,
+            store: BTreeMap::new(),
             traced: 0,
         }
     }
@@ -67,9 +71,22 @@ impl Run {
     fn move_to_new_engine(&mut self) {
         let snapshot = self.engine.snapshot();
         seeds::keep("snapshot", &snapshot);
-        self.engine = Engine::new(options(self.settings.clone()));
-        self.engine.restore(&snapshot).unwrap_or_else(|error| panic!("{error}\n{snapshot}"));
-        assert_eq!(self.engine.snapshot(), snapshot);
+        let changes = std::mem::replace(&mut self.engine, Engine::new(options(self.settings.clone()))).take_changes();
+        if self.pace == Pace::RestoreAfterStep {
+            for (key, value) in changes {
+                match value {
+                    Some(value) => self.store.insert(key, value),
+                    None => self.store.remove(&key),
+                };
+            }
+            self.engine
+                .load(&Vec::from_iter(self.store.clone()))
+                .unwrap_or_else(|error| panic!("{error}\n{:?}", self.store));
+            assert_eq!(without_chains(&self.engine.snapshot()), without_chains(&snapshot));
+        } else {
+            self.engine.restore(&snapshot).unwrap_or_else(|error| panic!("{error}\n{snapshot}"));
+            assert_eq!(self.engine.snapshot(), snapshot);
+        }
         self.engine.run(0);
         self.engine.subscribe_to_all();
         self.configure();
@@ -345,4 +362,11 @@ impl Run {
         assert_eq!((&*error.code, error.element_id.as_deref()), (code, Some(element)), "{error}");
         error.message
     }
+}
+
+/// An instance is not written again just because another on its chain has made a step.
+fn without_chains(snapshot: &str) -> Value {
+    let mut snapshot: Value = serde_json::from_str(snapshot).unwrap();
+    snapshot["instances"].as_array_mut().unwrap().iter_mut().for_each(|instance| instance["chain"] = Value::Null);
+    snapshot
 }

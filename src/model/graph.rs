@@ -157,6 +157,21 @@ impl Process {
         self.nodes[node].outgoing.iter().map(|&flow| self.flows[flow].target)
     }
 
+    /// Whether a simulation that begins at `start` can get to `node`, or to a sub-process around it.
+    pub fn leads_to(&self, start: NodeIx, mut node: NodeIx) -> bool {
+        while let Some(parent) = self.nodes[node].parent {
+            node = parent;
+        }
+        let mut pending = [&[start], &self.body.implicit_starts[..]].concat();
+        let mut reached = vec![false; self.nodes.len()];
+        while let Some(index) = pending.pop() {
+            if !std::mem::replace(&mut reached[index], true) {
+                pending.extend(self.successors(index, true).map(|(next, _)| next));
+            }
+        }
+        reached[node]
+    }
+
     /// The nodes that a token at `node` can get to next, conditions aside, each with the flow that leads there.
     pub fn successors(&self, node: NodeIx, by_boundaries: bool) -> impl Iterator<Item = (NodeIx, Option<FlowIx>)> {
         let node = &self.nodes[node];

@@ -4,7 +4,7 @@ use super::{Runtime, Start};
 use crate::api::{Detail, EventType, Publication, Receipt, Variables};
 use crate::hub::StartPoint;
 use crate::model::Version;
-use crate::state::{TrackKey, WaitKey};
+use crate::state::{Owner, TrackKey, WaitKey};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use std::rc::Rc;
@@ -15,6 +15,15 @@ impl Runtime {
         let waits: Vec<_> = self.hub.signals.values(name).collect();
         let mut starts = self.hub.starts.signals.get(name).to_vec();
         starts.retain(|(version, point)| !self.completes_a_start(waits.iter().copied(), version, *point));
+        // Unnamed signals match only by a guess, and nobody means one to start its own path again without end.
+        if let Some(track) = thrower.filter(|_| name.is_empty()) {
+            let (own, at) = (self.version_of(Owner::Track(track)), self.state.tracks[track].node);
+            starts.retain(|(version, point)| {
+                let may_loop = own.options.simulate && Rc::ptr_eq(version, &own);
+                self.effort = self.effort.saturating_add(if may_loop { own.nodes.len() as u32 / 16 } else { 0 });
+                !(may_loop && own.leads_to(point.node, at))
+            });
+        }
         let cause = thrower.map(|track| self.chain_of(track));
         if let Some(track) = thrower {
             let receivers = waits.len() + starts.len();

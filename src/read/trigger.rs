@@ -65,7 +65,13 @@ pub fn send<'a>(context: &mut Context<'a, '_>, definition: Element<'a>, triggers
     if !send_along_flows(context, own, &key, triggers) {
         let on_flow =
             definitions.message_flows(element).iter().find_map(|flow| definitions.follow(flow.flow, "messageRef"));
-        triggers.push(thrown(context, own.or(on_flow), element, key, None));
+        // A sketch's flow to a task says where the message goes, though the task does not wait for it.
+        let sent =
+            definitions.message_flows(element).iter().filter(|flow| definitions.simulates && flow.source == element);
+        let mut tasks =
+            sent.map(|flow| flow.target).filter(|target| target.name() == "task" || target.name().ends_with("Task"));
+        let receiver = tasks.find_map(|task| definitions.address(task));
+        triggers.push(thrown(context, own.or(on_flow), element, key, receiver));
     }
 }
 

@@ -163,3 +163,18 @@ fn a_deployment_lists_the_elements_and_what_the_document_sends_to() {
         }
     });
 }
+
+#[test]
+fn an_unnamed_signal_does_not_start_the_path_that_throws_it() {
+    let model = "start:again signal() -> sub:inner { throw:t signal() }; start:other signal() -> end:e";
+    sketch(model, |run| {
+        _ = run.start_with("p", json!({}), json!({"startEvent": "again"})).ran("again t other inner e")
+    });
+}
+
+#[test]
+fn a_message_whose_flow_leads_to_a_task_goes_nowhere_else() {
+    let model = r#"start:asked message(m) -> end:answer message(m); process:client { task:ask }
+        root(<collaboration><messageFlow sourceRef="answer" targetRef="ask"/></collaboration>)"#;
+    sketch(model, |run| _ = run.start(json!({})).ran("asked answer").completed());
+}

@@ -231,7 +231,7 @@ test('simulate prints endings, durations and visits', () => {
   const { status, stdout } = cli('simulate', sketch, '--runs=4', '--weight=work-bad=0', '--task-duration=PT90M');
   assert.match(stdout, /^4 runs, seed 1\n\n share +runs +ending\n100.0% +4 +completed at "All well" \[ok\]\n/);
   assert.match(stdout, /p99 +max\n(1\.5 h\s+){7}/);
-  assert.match(stdout, /^ +4 +1\.00 +fix\n/m);
+  assert.match(stdout, /^ +4 +1\.00 +\[fix\]\n +4 +1\.00 +"All well" \[ok\]\n/m);
   assert.equal(status, 0);
 });
 

@@ -9,9 +9,13 @@ const UNITS = [
   ['s', 1000],
 ] as const;
 
-export function summaryLines({ runs, seed, endings, durations, visits }: Simulation): string[] {
+export function summaryLines({ runs, seed, endings, durations, visits, names }: Simulation): string[] {
   const endingRows = endings.map((one) => [`${(one.share * 100).toFixed(1)}%`, `${one.count}`, describe(one)]);
-  const visitRows = Object.entries(visits).map(([id, count]) => [`${count}`, (count / runs).toFixed(2), id]);
+  const visitRows = Object.entries(visits).map(([id, count]) => [
+    `${count}`,
+    (count / runs).toFixed(2),
+    label({ id, name: Object.hasOwn(names, id) ? names[id] : undefined }),
+  ]);
   return [
     `${runs} ${runs === 1 ? 'run' : 'runs'}, seed ${seed}`,
     ...table([['share', 'runs', 'ending'], ...endingRows]),
@@ -20,9 +24,13 @@ export function summaryLines({ runs, seed, endings, durations, visits }: Simulat
   ];
 }
 
+/** Modelers break long names over several lines. */
+function label({ id, name }: Ending['elements'][number]): string {
+  return name ? `"${name.replace(/\s+/g, ' ').trim()}" [${id}]` : `[${id}]`;
+}
+
 function describe({ kind, code, elements }: Ending): string {
-  // Modelers break long names over several lines.
-  const places = elements.map(({ id, name }) => (name ? `"${name.replace(/\s+/g, ' ').trim()}" [${id}]` : `[${id}]`));
+  const places = elements.map(label);
   const words = [kind === 'cutOff' ? 'cut off' : kind, code && `with ${code}`, places[0] && `at ${places.join(', ')}`];
   return words.filter(Boolean).join(' ');
 }

@@ -29,11 +29,12 @@ export class Tally {
     this.#endings.set(key, ending);
   }
 
-  result(): Pick<Simulation, 'runs' | 'visits' | 'endings' | 'durations'> {
+  result(): Pick<Simulation, 'runs' | 'visits' | 'names' | 'endings' | 'durations'> {
     const endings = [...this.#endings.values()].map((ending) => ({ ...ending, share: ending.count / this.runs }));
     return {
       runs: this.runs,
       visits: Object.fromEntries(this.#visits),
+      names: Object.fromEntries([...this.#elements.values()].flatMap(({ id, name }) => (name ? [[id, name]] : []))),
       endings: endings.sort((one, other) => other.count - one.count),
       ...(this.#durations.length > 0 && { durations: summarize(Float64Array.from(this.#durations).sort()) }),
     };

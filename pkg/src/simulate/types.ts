@@ -57,6 +57,8 @@ export interface Simulation {
   aborted: boolean;
   /** By id, for every flow node and sequence flow: how often it was entered or taken, over all runs. */
   visits: Record<string, number>;
+  /** By id, the labels of the elements that have one. */
+  names: Record<string, string>;
   /** The most frequent first. Each run counts in exactly one. */
   endings: Ending[];
   /** Of the runs that completed or terminated; missing if none did. */

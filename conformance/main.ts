@@ -5,11 +5,19 @@ import { isDeepStrictEqual } from 'node:util';
 import { betsy } from './betsy.js';
 import { dmnTck } from './dmn-tck.js';
 import exceptions from './exceptions.json' with { type: 'json' };
+import { miwg } from './miwg.js';
 import type { Case, Suite } from './suite.js';
+import { tokenSimulation } from './token-simulation.js';
 import { vendorModels } from './vendor-models.js';
 
 /** By the name of their folder in the corpus. */
-const SUITES: Record<string, Suite> = { betsy, 'dmn-tck': dmnTck, 'vendor-models': vendorModels };
+const SUITES: Record<string, Suite> = {
+  betsy,
+  'dmn-tck': dmnTck,
+  'vendor-models': vendorModels,
+  miwg,
+  'token-simulation': tokenSimulation,
+};
 
 const USAGE = `Usage: npm run conformance -- FOLDER [FILTER]
 

@@ -1,6 +1,8 @@
 // What `simulate` takes, as far as that can be checked without the document.
-import { callable, count, fields, isRecord, record, rule, text, whole, type Check } from '../check.js';
+import { callable, count, fields, isRecord, mismatch, record, rule, text, whole, type Check } from '../check.js';
 import { duration, time } from '../clock.js';
+import type { Variables } from '../public.js';
+import type { Random } from './random.js';
 import type { DurationRange, Progress, SimulateOptions } from './types.js';
 
 /** A map, because an element may be called `constructor`. */
@@ -23,6 +25,14 @@ const durationRange: Check<DurationRange> = (value, name) => {
   return { min: duration(min, `${name}.min`), max: duration(max, `${name}.max`) };
 };
 
+type Source = (random: Random, run: number) => Variables;
+
+const variables: Check<Source> = (value, name) => {
+  if (typeof value === 'function') return value as Source;
+  if (!isRecord(value)) throw mismatch(name, 'an object or a function', value);
+  return () => value;
+};
+
 export const simulateOptions = fields({
   runs: whole(1, 10_000_000),
   seed: count,
@@ -30,10 +40,7 @@ export const simulateOptions = fields({
   durations: byId(durationRange),
   taskDuration: durationRange,
   chances: byId(probability),
-  variables: rule<SimulateOptions['variables']>(
-    'an object or a function',
-    (value) => isRecord(value) || typeof value === 'function',
-  ),
+  variables,
   process: text,
   startEvent: text,
   now: time,

@@ -43,7 +43,7 @@ export function createSimulate(createEngine: CreateEngine): Simulate {
         }
         stage.clock.time = now;
         const run = new Run(stage, plan, world, maxSteps);
-        const given = typeof variables === 'function' ? variables(random, tally.runs) : variables;
+        const given = variables?.(random, tally.runs);
         if (!(await play(stage, plan, run, () => run.start(given), breathe))) break;
         tally.add(run.outcome(), run.visits, stage.clock.time - now);
         isClean = !run.isCutOff && clear(stage);

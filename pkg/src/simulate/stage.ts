@@ -26,8 +26,6 @@ export interface Stage {
 }
 
 export const MAX_STEPS = 10_000;
-/** More steps of the engine than one element takes. */
-const STEPS_PER_ELEMENT = 4;
 
 export async function openStage(
   createEngine: CreateEngine,
@@ -37,7 +35,7 @@ export async function openStage(
 ): Promise<Stage> {
   const clock = new RunClock(now);
   // Or else an endless loop would use up a whole budget before any listener could count it.
-  const limits = { stepsWithoutWait: maxSteps * STEPS_PER_ELEMENT };
+  const limits = { stepsWithoutWait: maxSteps };
   const engine = await createEngine({ clock, seed, limits, wasm });
   try {
     return { engine, clock, deployment: await engine.deploy(source, { simulate: true, inclusiveJoin }) };

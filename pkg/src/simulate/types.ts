@@ -34,7 +34,7 @@ export interface SimulateOptions extends Pick<DeployOptions, 'inclusiveJoin'>, P
   startEvent?: string;
   /** The time at which each run begins, in milliseconds since 1970. The default is 0. */
   now?: number;
-  /** A run is cut off once it has entered this many elements. The default is 10,000. */
+  /** Cuts a run off after so many elements, or steps of the engine without a wait. The default is 10,000. */
   maxSteps?: number;
   /** Stops early. The promise then resolves with the runs that were finished. */
   signal?: AbortSignal;

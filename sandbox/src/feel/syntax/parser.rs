@@ -173,6 +173,8 @@ impl<'a> Parser<'a> {
             "not" if self.peek(1).kind == Kind::Word => Err(self.mistake("`not` needs parentheses: `not(…)`")),
             "true" | "false" => Ok(Node::Literal((self.take().text == "true").into())),
             "null" => self.expect("null").map(|()| Node::Literal(Value::Null)),
+            // Where a value is due, these are Camunda's functions and not the operators.
+            "and" | "or" if self.peek(1).text == "(" => self.variable(),
             _ if self.is_keyword(0) => Err(self.expected("a value")),
             _ => self.variable(),
         }

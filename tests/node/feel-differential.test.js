@@ -21,6 +21,8 @@ const DIFFERENCES = {
     form === '(<moment> - <moment>)' && secondsIn(ours) === (Date.parse(a) - Date.parse(b)) / 1000,
   'feelin keeps days in a years and months duration': ({ form, ours, theirs }) =>
     form.startsWith('years and months') && String(theirs).replace(/\d+D$/, '').replace(/^-?P$/, 'P0M') === ours,
+  'a month is whole once its day comes again, but feelin lets the end of a shorter month do': ({ form, values }) =>
+    form.startsWith('years and months') && values.every((date) => /-(2[89]|3.)$/.test(date)),
   '`x between a and b` is `x >= a and x <= b` in DMN, but feelin puts the ends in order': ({ form, values, ours }) =>
     form.includes(' between ') && values[1] > values[2] && ours === false,
   'position -1 is the last item in DMN, and the one before it when feelin changes a list': ({ form, values }) =>

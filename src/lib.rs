@@ -33,6 +33,7 @@ mod model;
 mod native;
 mod nodes;
 mod ops;
+mod order;
 mod read;
 mod snapshot;
 mod state;

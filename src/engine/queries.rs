@@ -2,6 +2,7 @@ use super::{Engine, find_instance};
 use crate::api::{Error, ErrorCode, InstanceInfo, Job, Stats, Variables, Wait, WaitFilter};
 use crate::model;
 use crate::ops::{Runtime, Vantage};
+use crate::order::sorted_by;
 use crate::state::{Instance, State, WaitKey};
 use serde_json::Value;
 
@@ -21,8 +22,7 @@ impl Engine {
     pub fn instances(&self, process_id: Option<&str>) -> Vec<InstanceInfo> {
         let runtime = self.runtime();
         let is_meant = |instance: &&Instance| process_id.is_none_or(|id| &**instance.version.id() == id);
-        let mut instances: Vec<_> = runtime.state.instances.values().filter(is_meant).collect();
-        instances.sort_unstable_by_key(|instance| instance.number);
+        let instances = sorted_by(runtime.state.instances.values().filter(is_meant), |instance| instance.number);
         instances.into_iter().map(|instance| describe(&runtime.state, instance)).collect()
     }
 

@@ -3,6 +3,7 @@
 use super::graph::{Body, Flow, Node, Process, Synchronization};
 use super::{FlowIx, Kind, NodeIx, Place, Trigger};
 use crate::api::DeployOptions;
+use crate::order::sorted_by;
 use crate::read::{self, Findings};
 use rustc_hash::FxHashMap;
 
@@ -138,7 +139,7 @@ fn order_outgoing(process: &mut Process, node: NodeIx) {
         let known = listed.iter().enumerate().rev();
         let rank: FxHashMap<FlowIx, usize> =
             known.filter_map(|(rank, id)| Some((*process.flow_ids.get(id.as_str())?, rank))).collect();
-        node.outgoing.sort_by_key(|flow| rank.get(flow).copied().unwrap_or(usize::MAX));
+        node.outgoing = sorted_by(node.outgoing.drain(..), |flow| rank.get(flow).map_or(u64::MAX, |&rank| rank as u64));
     }
 }
 

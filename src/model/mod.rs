@@ -27,6 +27,7 @@ pub use reads::Reads;
 pub use registry::{Document, Registry, Version};
 
 use crate::api::{DeployOptions, Diagnostic, Error, ErrorCode, Limits};
+use crate::order::sorted_by;
 use crate::read::{self, Findings};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
@@ -82,10 +83,8 @@ pub fn compile(
         findings.warnings.extend(tolerated);
     }
     let decisions = decisions.map(|found| decisions::compile(found, sandbox, &mut findings)).unwrap_or_default();
-    let Findings { mut errors, mut warnings } = findings;
-    for list in [&mut errors, &mut warnings] {
-        list.sort_by_key(|found| (found.line, found.column));
-    }
+    let position = |found: &Diagnostic| u64::from(found.line.unwrap_or(0)) << 32 | u64::from(found.column.unwrap_or(0));
+    let [errors, warnings] = [findings.errors, findings.warnings].map(|list| sorted_by(list, position));
     if !errors.is_empty() {
         return Err(Error::refusal(errors));
     }

@@ -4,6 +4,7 @@ use super::routing::{default_flow, verdict};
 use super::{Flows, route};
 use crate::model::{FlowIx, Kind};
 use crate::ops::{Fault, Runtime, Token};
+use crate::order::sorted_by;
 use crate::state::{Awaited, Phase};
 
 /// Gives `None` if the token now waits for a choice.
@@ -36,7 +37,7 @@ pub fn route_or_ask<'a>(runtime: &mut Runtime, token: Token<'a>) -> Result<Optio
         ([], [_]) => Ok(Some(open.into())),
         _ => {
             let ids = |flows: Vec<FlowIx>| flows.into_iter().map(|flow| process.flows[flow].place.id.clone()).collect();
-            open.sort_by_key(|flow| node.outgoing.iter().position(|own| own == flow));
+            let open = sorted_by(open, |flow| node.outgoing.iter().position(|own| own == flow).unwrap_or(0) as u64);
             let track = &mut runtime.state.tracks[token.track];
             track.phase = Phase::Choosing;
             let at = track.node;

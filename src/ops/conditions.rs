@@ -4,6 +4,7 @@ use super::evaluate::wrong_kind;
 use super::{Fault, Runtime, Vantage};
 use crate::api::{Detail, EventType, Variables};
 use crate::model::{Program, ProgramBody, Reads};
+use crate::order::sorted_by;
 use crate::state::{Awaited, InstanceKey, Owner, Resume, Wait, WaitKey};
 use bpmn_wasm_sandbox::wire::Failure;
 use serde_json::Value;
@@ -37,7 +38,7 @@ impl Runtime {
     pub fn check_conditions(&mut self) {
         let mut due = std::mem::take(&mut self.agenda.conditions);
         due.retain(|&key| self.state.waits.contains_key(key));
-        due.sort_unstable_by_key(|&key| self.state.waits[key].number);
+        let mut due = sorted_by(due, |&key| self.state.waits[key].number);
         due.dedup();
         let outcomes: Vec<_> = due.into_iter().map(|key| (key, self.has_turned_true(key))).collect();
         for (key, outcome) in outcomes {

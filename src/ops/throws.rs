@@ -3,6 +3,7 @@
 use super::{Fault, HOUR, Runtime, Thrown, Token};
 use crate::api::{ErrorCode, Variables};
 use crate::model::{Coded, Trigger};
+use crate::order::sorted_by;
 use crate::state::{Envelope, Ids, Owner, Phase, TrackKey};
 use std::rc::Rc;
 
@@ -64,8 +65,7 @@ impl Runtime {
                 }
             });
         }
-        throws.sort_by_key(|throw| matches!(throw, Throw::Error(..) | Throw::Terminate));
-        Ok(throws)
+        Ok(sorted_by(throws, |throw| matches!(throw, Throw::Error(..) | Throw::Terminate).into()))
     }
 
     /// It stops when a throw has cancelled the track.

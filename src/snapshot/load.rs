@@ -5,6 +5,7 @@ use super::load_instance::{Tracks, find_node, load_instance};
 use super::{Contents, damaged, require, verify};
 use crate::api::{Error, ErrorCode, Limits, parse_json};
 use crate::model::{self, Registry, Sandbox, Version};
+use crate::order::sorted_by;
 use crate::state::{Chain, Ids, Mail, State, TimerStart};
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
@@ -31,7 +32,9 @@ pub fn check_format(text: &str) -> Result<(), Error> {
 pub fn build(snapshot: format::Snapshot, sandbox: &mut Sandbox) -> Result<Contents, Error> {
     require(snapshot.now.unsigned_abs() <= Ids::MAX_EXACT, "its time is out of range")?;
     let registry = load_documents(snapshot.documents, sandbox)?;
-    let mail = Mail { inbox: snapshot.inbox.into_iter().collect(), ids: snapshot.message_ids.into_iter().collect() };
+    let mut mail = Mail::default();
+    mail.inbox.extend(snapshot.inbox);
+    mail.ids.extend(snapshot.message_ids);
     let mut state = State { counters: snapshot.counters, mail, ..State::default() };
     for format::TimerStart { number, process, node, trigger, timer } in snapshot.timer_starts {
         let version = registry.find(&process, None).map_err(|error| damaged(error.message))?.clone();
@@ -46,9 +49,8 @@ pub fn build(snapshot: format::Snapshot, sandbox: &mut Sandbox) -> Result<Conten
         chain.steps.set(chain.steps.get().max(steps));
         load_instance(&mut state, &registry, instance, chain.clone(), &mut tracks)?;
     }
-    let mut rotation: Vec<_> =
-        state.instances.iter().filter_map(|(key, instance)| Some((instance.turn?, key))).collect();
-    rotation.sort_unstable();
+    let turns = state.instances.iter().filter_map(|(key, instance)| Some((instance.turn?, key)));
+    let rotation = sorted_by(turns, |(turn, _)| *turn);
     state.rotation = rotation.into_iter().map(|(_, key)| key).collect();
     require(snapshot.seed.is_some() || state.waits.is_empty(), "it has waits and no seed")?;
     verify::verify(&state)?;

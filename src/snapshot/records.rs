@@ -6,6 +6,7 @@ use super::save::{Deployed, deployed, save_instance, save_timer_start};
 use super::{Contents, damaged};
 use crate::api::Error;
 use crate::model::{Registry, Sandbox};
+use crate::order::sorted_by;
 use crate::state::{Changes, Record, State};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -30,7 +31,9 @@ fn documents(registry: &Registry) -> BTreeMap<String, Deployed> {
         (Some((id, number)), _) => format!("document:{number}:{id}"),
         (None, id) => format!("decisions:{}", id.map_or("", Rc::as_ref)),
     };
-    deployed(registry).into_iter().map(|found| (key(&found), found)).collect()
+    let mut documents = BTreeMap::new();
+    documents.extend(deployed(registry).into_iter().map(|found| (key(&found), found)));
+    documents
 }
 
 fn is_same(one: &Deployed, other: &Deployed) -> bool {
@@ -49,7 +52,8 @@ impl Written {
         time_counts: bool,
     ) -> BTreeMap<String, Option<String>> {
         let changes = std::mem::replace(&mut state.changes, Changes { are_kept: true, ..Changes::default() });
-        let mut records: BTreeMap<_, _> = changes.records.into_iter().map(|record| entry(state, record)).collect();
+        let mut records = BTreeMap::new();
+        records.extend(changes.records.into_iter().map(|record| entry(state, record)));
         for instance in changes.instances.into_keys().map(|key| save_instance(state, key)) {
             records.insert(format!("instance:{}", instance.number), Some(json(&instance)));
         }
@@ -111,7 +115,7 @@ pub fn load_records(records: &[(String, String)], sandbox: &mut Sandbox) -> Resu
             _ => return Err(damaged(format!("the store has an unknown record '{key}'"))),
         }
     }
-    snapshot.instances.sort_unstable_by_key(|instance: &format::Instance| instance.number);
+    snapshot.instances = sorted_by(snapshot.instances, |instance| instance.number);
     let contents = build(snapshot, sandbox)?;
     let written = Written { engine: Some(engine), documents: self::documents(&contents.registry) };
     Ok(Some((contents, written)))

@@ -1,12 +1,13 @@
 use super::format::{self, FORMAT, Id};
 use crate::model::{Document, FlowIx, NodeIx, Process, Registry};
+use crate::order::sorted_by;
 use crate::state::{Completion, InstanceKey, Role, Roster, ScopeKey, State, TimerStart, TrackKey, Wait, WaitKey};
 use indexmap::IndexMap;
 use std::rc::Rc;
 
 pub fn save(state: &State, registry: &Registry, now: i64, seed: Option<u64>) -> String {
-    let mut instances: Vec<_> = state.instances.keys().map(|instance| save_instance(state, instance)).collect();
-    instances.sort_unstable_by_key(|instance| instance.number);
+    let keys = sorted_by(state.instances.keys(), |&key| state.instances[key].number);
+    let instances = keys.into_iter().map(|key| save_instance(state, key)).collect();
     let timer_starts = state.timer_starts.iter().map(|(&number, start)| save_timer_start(number, start));
     let snapshot = format::Snapshot {
         format: FORMAT,

@@ -1,5 +1,6 @@
 use super::{TrackKey, WaitKey};
 use crate::model::{FlowIx, NodeIx};
+use crate::order::sorted_by;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The tokens at one join in one scope activation, queued per incoming flow.
@@ -79,7 +80,6 @@ impl Join {
     }
 }
 
-fn in_order(mut tokens: Vec<(u64, TrackKey)>) -> Vec<TrackKey> {
-    tokens.sort_unstable_by_key(|(arrival, _)| *arrival);
-    tokens.into_iter().map(|(_, track)| track).collect()
+fn in_order(tokens: Vec<(u64, TrackKey)>) -> Vec<TrackKey> {
+    sorted_by(tokens, |(arrival, _)| *arrival).into_iter().map(|(_, track)| track).collect()
 }

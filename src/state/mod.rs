@@ -25,6 +25,7 @@ pub use wait::{Awaited, Owner, Resume, Subscription, Timer, Wait};
 
 use crate::api::Variables;
 use crate::model::{Node, NodeIx, Version};
+use crate::order::sorted_by;
 use rustc_hash::FxHashMap;
 use slotmap::{SlotMap, new_key_type};
 use std::collections::{BTreeMap, VecDeque};
@@ -135,15 +136,12 @@ impl State {
             waits.extend(scope.waits.values());
             waits.extend(scope.tracks.values().flat_map(|track| self.tracks[track].waits.values()));
         }
-        waits.sort_unstable_by_key(|&wait| self.waits[wait].number);
-        waits
+        sorted_by(waits, |&wait| self.waits[wait].number)
     }
 
     /// Every wait of the engine, oldest first.
     pub fn all_waits(&self) -> Vec<WaitKey> {
-        let mut waits: Vec<_> = self.waits.iter().map(|(key, wait)| (wait.number, key)).collect();
-        waits.sort_unstable();
-        waits.into_iter().map(|(_, key)| key).collect()
+        sorted_by(self.waits.keys(), |&wait| self.waits[wait].number)
     }
 
     pub fn add_track(&mut self, track: Track) -> TrackKey {

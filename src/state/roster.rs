@@ -14,7 +14,11 @@ impl<K: Ord, V: Copy> Roster<K, V> {
     pub fn insert(&mut self, key: K, value: V) {
         *self = match std::mem::replace(self, Self::Empty) {
             Self::Empty => Self::One(key, value),
-            Self::One(first_key, first) => Self::Many(BTreeMap::from([(first_key, first), (key, value)])),
+            Self::One(first_key, first) => {
+                let mut entries = BTreeMap::new();
+                entries.extend([(first_key, first), (key, value)]);
+                Self::Many(entries)
+            }
             Self::Many(mut entries) => {
                 entries.insert(key, value);
                 Self::Many(entries)

@@ -67,7 +67,7 @@ fn at_a_parallel_start_each_arm_goes_on_at_once_and_the_instance_waits_for_all()
     scenario(&model, |run| {
         run.id = run.publish(json!({"message": "b", "variables": {"order": 7}}), "started").remove(0);
         run.ran("b y").publish(json!({"message": "a", "variables": {"id": 8}}), "started");
-        assert_eq!(run.publish(json!({"message": "a", "variables": {"id": 7}}), "delivered"), [run.id.clone()]);
+        assert_eq!(run.publish(json!({"message": "a", "variables": {"id": 7}}), "delivered"), [&*run.id]);
         assert!(run.ran("a x a x").outcome().is_none());
         run.publish(json!({"message": "c", "key": "7"}), "delivered");
         run.ran("g c").completed();

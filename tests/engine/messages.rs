@@ -18,7 +18,7 @@ fn a_message_with_a_key_matches_only_that_key() {
     scenario(PLAIN, |run| {
         run.start(json!({})).start_with("p", json!({}), json!({"key": "a"}));
         run.publish(json!({"message": "paid", "key": "b", "ttl": 0}), "unheard");
-        assert_eq!(run.publish(json!({"message": "paid", "key": "a"}), "delivered"), [run.id.clone()]);
+        assert_eq!(run.publish(json!({"message": "paid", "key": "a"}), "delivered"), [&*run.id]);
     });
 }
 

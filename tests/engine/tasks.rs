@@ -67,7 +67,7 @@ fn a_message_catch_takes_its_payload() {
     scenario("start:s -> catch:c message(paid) -> end:e", |run| {
         run.start_with("p", json!({}), json!({"key": "7"}));
         let reached = run.publish(json!({"message": "paid", "key": "7", "variables": {"sum": 3}}), "delivered");
-        assert_eq!(reached, [run.id.clone()]);
+        assert_eq!(reached, [&*run.id]);
         run.completed().has(json!({"sum": 3}));
     });
 }

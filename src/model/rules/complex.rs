@@ -1,4 +1,5 @@
 use crate::model::{Kind, Process};
+use crate::order::sorted_by;
 use crate::read::Findings;
 
 /// Resolves the required flows of each activation, and refuses one that could never be satisfied.
@@ -14,7 +15,7 @@ pub fn link_activations(process: &mut Process, findings: &mut Findings) {
                     None => refuse(format!("the required flow '{id}' is none of the gateway's incoming flows")),
                 }
             }
-            required.sort_unstable();
+            let mut required = sorted_by(required, |&flow| flow as u64);
             required.dedup();
             let (count, incoming) = (activation.count as usize, node.incoming.len());
             if count > incoming && !activation.reads_count {

@@ -4,12 +4,8 @@ type Attributes = Record<string, string | number | boolean | undefined>;
 
 function fill<T extends Element>(node: T, attributes: Attributes, children: Child[]): T {
   for (const [name, value] of Object.entries(attributes)) if (value !== undefined) node.setAttribute(name, String(value));
-  node.append(...present(children));
+  node.append(...children.filter((child) => child !== false && child !== undefined));
   return node;
-}
-
-export function present(children: Child[]): (Node | string)[] {
-  return children.filter((child) => child !== false && child !== undefined);
 }
 
 export function html<K extends keyof HTMLElementTagNameMap>(
@@ -72,6 +68,7 @@ export function reconcile(parent: Element, items: Keyed[]): void {
 const ICONS = {
   play: 'M5 2.5v11l9-5.5z',
   pause: 'M4 3h3v10H4zM9 3h3v10H9z',
+  stop: 'M3.5 3.5h9v9h-9z',
   step: 'M3 3v10l7-5zM11 3h2v10h-2z',
   skip: 'M1.5 3.5v9L8 8zM8 3.5v9L14.5 8z',
   reset: 'M8 2.5a5.5 5.5 0 1 1-5.4 6.5h1.9A3.7 3.7 0 1 0 8 4.3V6.5L4 3.4 8 .3z',

@@ -1,12 +1,15 @@
 // Keeps the user from editing while the diagram is simulated.
-import { FIRST, type EventBus } from './services.js';
+import { FIRST, type EventBus, type Injector } from './services.js';
 
-const EDITS = ['drag.init', 'contextPad.open.allowed', 'popupMenu.open.allowed', 'directEditing.activate.allowed'];
+const EDITS = [
+  'drag.init',
+  'contextPad.open.allowed',
+  'popupMenu.open.allowed',
+  'directEditing.activate.allowed',
+  // The arrow keys move the selection without an editor action.
+  'commandStack.elements.move.canExecute',
+];
 const HARMLESS = new Set(['zoom', 'stepZoom', 'moveCanvas', 'find']);
-
-export interface Injector {
-  get<T>(name: string, strict?: boolean): T;
-}
 
 export function lockWhile(isLocked: () => boolean, eventBus: EventBus): void {
   eventBus.on(EDITS, FIRST, () => (isLocked() ? false : undefined));

@@ -72,7 +72,8 @@ export class Model {
     const label = labelOf(part) ?? labelOf(this.#pools.get(id));
     if (label) return label;
     if (part.sourceRef && part.targetRef) return `${this.name(part.sourceRef.id)} → ${this.name(part.targetRef.id)}`;
-    return part.$type.replace(/^.*:/, '').replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+    const words = part.$type.replace(/^.*:/, '').replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+    return words.replace(/ (?=based|process|hoc)/g, '-');
   }
 
   /** A flow's name among those that leave one element. */

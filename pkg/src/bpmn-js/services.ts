@@ -17,6 +17,10 @@ export interface Services {
   overlays: Overlays.default;
 }
 
+export interface Injector {
+  get<T>(name: string, strict?: boolean): T;
+}
+
 export interface Point {
   x: number;
   y: number;

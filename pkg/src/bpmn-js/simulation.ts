@@ -2,8 +2,9 @@
 import { EngineError, type Diagnostic, type Engine, type Variables } from '../public.js';
 import type { SimulateOptions, Simulation as SimulationResult } from '../simulate/browser.js';
 import { messageOf } from './format.js';
+import { finishEditing, lockWhile } from './lock.js';
 import type { LogRow } from './run/history.js';
-import type { Services } from './services.js';
+import type { Injector, Services } from './services.js';
 import { Session } from './session.js';
 import type { Settings, SimulationConfig } from './settings.js';
 import { View } from './view.js';
@@ -13,6 +14,7 @@ export class Simulation {
   static $inject = ['config.simulation', 'injector'];
 
   readonly #config: SimulationConfig;
+  readonly #injector: Injector;
   readonly #services: Services;
   readonly #settings: Settings;
   readonly #view: View;
@@ -24,7 +26,8 @@ export class Simulation {
   #generation = 0;
   #isStale = false;
 
-  constructor(config: SimulationConfig | undefined, injector: { get<T>(name: string, strict?: boolean): T }) {
+  constructor(config: SimulationConfig | undefined, injector: Injector) {
+    this.#injector = injector;
     this.#config = config ?? {};
     this.#settings = { variables: config?.variables ?? {}, speed: 1, pauses: new Set(), form: new Map() };
     const { eventBus } = (this.#services = {
@@ -34,7 +37,8 @@ export class Simulation {
       eventBus: injector.get<Services['eventBus']>('eventBus'),
       overlays: injector.get('overlays'),
     });
-    this.#view = new View(this, this.#services, injector);
+    this.#view = new View(this, this.#services);
+    lockWhile(() => this.#active, eventBus);
     this.speed = config?.speed ?? 1;
     eventBus.on(['diagram.clear', 'diagram.destroy'], 2000, () => {
       void this.toggle(false);
@@ -95,10 +99,12 @@ export class Simulation {
   /** Switches it on or off. Resolves once the diagram is deployed, or `diagnostics` says why not. */
   toggle(active = !this.#active): Promise<void> {
     if (active === this.#active) return this.#opening;
+    if (active) finishEditing(this.#injector);
     this.#active = active;
-    this.#view.setActive(active);
     this.#opening = this.#reopen();
+    // The page goes first, since it may make room.
     this.#services.eventBus.fire('simulation.toggled', { active });
+    this.#view.showActive();
     return this.#opening;
   }
 

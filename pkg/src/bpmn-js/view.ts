@@ -7,7 +7,6 @@ import type { Attempt, Context } from './context.js';
 import { button, icon } from './dom.js';
 import { messageOf } from './format.js';
 import { commandOf } from './keys.js';
-import { finishEditing, lockWhile, type Injector } from './lock.js';
 import { Panel } from './panel/panel.js';
 import { Toolbar } from './panel/toolbar.js';
 import { FIRST, type Drawn, type Services } from './services.js';
@@ -30,7 +29,6 @@ export class View {
   constructor(
     readonly simulation: Simulation,
     readonly services: Services,
-    readonly injector: Injector,
   ) {
     const { canvas, eventBus } = services;
     this.#frame = canvas.getContainer().parentElement!;
@@ -41,13 +39,13 @@ export class View {
     this.#toggle = button(attributes, () => this.#attempt(() => simulation.toggle()), icon('play'), 'Simulate');
     this.#frame.prepend(this.#toggle);
     this.#frame.addEventListener('keydown', (event) => this.#onKey(event), { capture: true });
-    lockWhile(() => simulation.active, eventBus);
     eventBus.on<{ element: Drawn }>('element.click', FIRST, ({ element }) => this.#onClick(element));
     eventBus.on('root.set', () => void (this.#context && queueMicrotask(() => this.render())));
   }
 
-  setActive(active: boolean): void {
-    if (active) finishEditing(this.injector);
+  showActive(): void {
+    const { active } = this.simulation;
+    this.#toggle.firstChild?.replaceWith(icon(active ? 'stop' : 'play'));
     this.#toggle.setAttribute('aria-pressed', String(active));
     this.#keepingFocus(() => {
       if (active) this.#toggle.after(this.#toolbar.node);
@@ -122,12 +120,16 @@ export class View {
     keepInView(this.services, resize);
   }
 
-  /** A control that has done its job goes away, and the keys would go with it. */
+  /** When the focused control goes, one that took its place gets the focus, or else the diagram, so the keys still work. */
   #keepingFocus(change: () => void): void {
     const focused = document.activeElement;
-    const wasInside = this.#frame.contains(focused);
+    const area = [...this.#frame.children].find((child) => child.contains(focused));
     change();
-    if (wasInside && !this.#frame.contains(document.activeElement)) this.services.canvas.focus();
+    if (!area || focused?.isConnected) return;
+    const name = focused?.ariaLabel;
+    const twin = name && area.isConnected && [...area.querySelectorAll('button')].find(({ ariaLabel }) => ariaLabel === name);
+    if (twin) twin.focus({ preventScroll: true });
+    else this.services.canvas.focus();
   }
 
   #onKey(event: KeyboardEvent): void {

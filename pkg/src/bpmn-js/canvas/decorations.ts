@@ -37,9 +37,12 @@ export class Decorations {
       canvas.addMarker(element, mark.marker);
       return () => void (elementRegistry.get(element.id) && canvas.removeMarker(element, mark.marker));
     }
-    const [across, down] = PLACES[mark.place];
+    // A label above the shape would be covered.
+    const label = element.label as Drawn | undefined;
+    const place = mark.place === 'above' && !element.waypoints && label && label.y < element.y ? 'below' : mark.place;
+    const [across, down] = PLACES[place];
     const { x, y } = element.waypoints ? middleOf(element.waypoints) : { x: element.width * across, y: element.height * down };
-    const node = html('div', { class: `bw-mark bw-at-${mark.place}${element.waypoints ? ' bw-on-flow' : ''}` }, mark.build());
+    const node = html('div', { class: `bw-mark bw-at-${place}${element.waypoints ? ' bw-on-flow' : ''}` }, mark.build());
     const id = overlays.add(element, 'bw', { html: node, position: { left: x, top: y }, scale: { min: 0.75 } });
     return () => overlays.remove(id);
   }

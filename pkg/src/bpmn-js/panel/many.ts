@@ -44,7 +44,7 @@ export function manySection(context: Context): Section {
 
   const amount = { type: 'number', min: 0, step: 'any' };
   const weights = splitsOf(model).flatMap(({ id, flows, takesOne }) => [
-    html('p', { class: 'bw-note' }, `${model.name(id)}: ${takesOne ? 'weights' : 'probabilities'}`),
+    html('p', { class: 'bw-note' }, `${takesOne ? 'Weights' : 'Probabilities'} at “${model.name(id)}”`),
     ...flows.map((flow) => {
       const name = model.branchName(flow.id);
       return field('weight', flow.id, name, `Weight of ${name}`, takesOne ? { ...amount, placeholder: 1 } : { ...amount, max: 1, placeholder: 0.5 });

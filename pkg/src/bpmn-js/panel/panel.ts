@@ -36,7 +36,7 @@ export class Panel {
   show(context: Context | undefined): void {
     this.#context = context;
     this.#sections = {
-      one: context ? [waitingSection(context), variablesSection(context), logSection(context)] : [],
+      one: context ? [variablesSection(context), waitingSection(context), logSection(context)] : [],
       many: context ? [manySection(context)] : [],
     };
     reconcile(this.#problemList, []);

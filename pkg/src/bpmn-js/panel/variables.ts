@@ -15,6 +15,7 @@ export function variablesSection({ session, simulation, attempt }: Context): Sec
   const name = html('input', { 'aria-label': 'New variable', placeholder: 'name', required: '', spellcheck: false });
   const value = html('input', { 'aria-label': 'New value', placeholder: 'value', spellcheck: false });
   const form = html('form', {}, name, value, html('button', { class: 'bw-button' }, 'Add'));
+  const back = button({ class: 'bw-button' }, () => select(undefined), 'Edit for the next instance');
   const inputs = new Map<string, HTMLInputElement>();
   let started = 0;
 
@@ -46,10 +47,13 @@ export function variablesSection({ session, simulation, attempt }: Context): Sec
     return html('li', {}, html('span', { title: key }, key), input, removal);
   }
 
-  owner.addEventListener('change', () => {
-    session.selected = owner.value || undefined;
+  function select(instanceId: string | undefined): void {
+    session.selected = instanceId;
     session.changed();
-  });
+    owner.focus();
+  }
+
+  owner.addEventListener('change', () => select(owner.value || undefined));
   form.addEventListener('submit', (event) => {
     event.preventDefault();
     attempt(() => {
@@ -78,6 +82,7 @@ export function variablesSection({ session, simulation, attempt }: Context): Sec
     const variables: Variables = actor ? (engine.instance(actor.id)?.variables ?? actor.lastVariables ?? {}) : simulation.variables;
     const hasEnded = actor !== undefined && !isLive(actor);
     form.hidden = hasEnded;
+    back.hidden = !hasEnded;
     reconcile(list, Object.keys(variables).map((key) => keyed([actor?.id, hasEnded, key], () => row(key, actor))));
     for (const [key, input] of inputs) {
       const text = Object.hasOwn(variables, key) ? JSON.stringify(variables[key]) : undefined;
@@ -87,5 +92,5 @@ export function variablesSection({ session, simulation, attempt }: Context): Sec
     }
   }
 
-  return { node: section('Variables', 'bw-variables', owner, list, form), render };
+  return { node: section('Variables', 'bw-variables', owner, list, form, back), render };
 }

@@ -16,11 +16,8 @@ export function waitingSection(context: Context): Section {
   const note = html('p', { class: 'bw-note' });
 
   function row(id: string, elementId: string, reason: string, offers: Offer[], instance?: number, isBad = false): Keyed {
-    const control = ({ label, short, pressed, take }: Offer): HTMLElement => {
-      const node = button({ class: 'bw-button', 'aria-label': label, 'aria-pressed': pressed }, () => attempt(take), short);
-      node.dataset.name = `${id} ${label}`;
-      return node;
-    };
+    const control = ({ label, short, pressed, take }: Offer): HTMLElement =>
+      button({ class: 'bw-button', 'aria-label': label, 'aria-pressed': pressed }, () => attempt(take), short);
     const text = (): Node[] => [html('b', {}, model.name(elementId)), html('span', { class: isBad ? 'bw-bad' : 'bw-quiet' }, reason)];
     return keyed([id, elementId, reason, instance, offers.map(({ label, pressed }) => [label, pressed])], () =>
       html('li', {}, badge(instance), pointer(context, elementId, ...text()), html('span', { class: 'bw-offers' }, ...offers.map(control))),

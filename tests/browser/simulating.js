@@ -7,7 +7,8 @@ export const mark = (page, name) => control(page.locator('.djs-overlay-container
 export const field = (page, name) => page.getByLabel(name, { exact: true });
 export const marked = (page, id, marker) => element(page, id).and(page.locator(`.bw-${marker}`));
 export const log = (page) => page.locator('.bw-log .bw-pointer').allTextContents();
-export const tokens = (page) => page.locator('.bw-count').evaluateAll((nodes) => nodes.map((node) => node.ariaLabel).sort());
+export const tokens = (page) =>
+  page.locator('.bw-count').evaluateAll((nodes) => nodes.map((node) => node.ariaLabel).sort());
 export const chips = async (page) => (await page.locator('.bw-chip').allTextContents()).sort();
 
 /** Waits until the toolbar's status begins with the text. */
@@ -69,7 +70,9 @@ export function diagram(nodes, flows) {
       const [id, a, b] = [`${from}-${to}`, boxes.get(from), boxes.get(to)];
       const points = `<dd:waypoint x="${a.x + a.width / 2}" y="${a.y}"/><dd:waypoint x="${b.x - b.width / 2}" y="${b.y}"/>`;
       drawn.push(`<di:BPMNEdge id="${id}_di" bpmnElement="${id}">${points}</di:BPMNEdge>`);
-      const body = condition ? `<conditionExpression xsi:type="tFormalExpression">${escape(condition)}</conditionExpression>` : '';
+      const body = condition
+        ? `<conditionExpression xsi:type="tFormalExpression">${escape(condition)}</conditionExpression>`
+        : '';
       elements.push(`<sequenceFlow id="${id}" sourceRef="${from}" targetRef="${to}">${body}</sequenceFlow>`);
     }
     const plane = `<di:BPMNPlane id="${owner}_sheet" bpmnElement="${owner}">${drawn.join('')}</di:BPMNPlane>`;
@@ -92,10 +95,23 @@ export const split = (gateway, left, right) =>
       ['endEvent', 'left', 3, 0],
       ['endEvent', 'right', 3, 2],
     ],
-    [['start', 'work'], ['work', 'split'], ['split', 'left', left], ['split', 'right', right]],
+    [
+      ['start', 'work'],
+      ['work', 'split'],
+      ['split', 'left', left],
+      ['split', 'right', right],
+    ],
   );
 
 export const endless = diagram(
-  [['startEvent', 'start', 0, 0], ['task', 'ping', 1, 0], ['task', 'pong', 2, 1]],
-  [['start', 'ping'], ['ping', 'pong'], ['pong', 'ping']],
+  [
+    ['startEvent', 'start', 0, 0],
+    ['task', 'ping', 1, 0],
+    ['task', 'pong', 2, 1],
+  ],
+  [
+    ['start', 'ping'],
+    ['ping', 'pong'],
+    ['pong', 'ping'],
+  ],
 );

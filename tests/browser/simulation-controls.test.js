@@ -1,6 +1,19 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { click, control, diagram, endless, field, log, mark, marked, simulate, split, status, tokens } from './simulating.js';
+import {
+  click,
+  control,
+  diagram,
+  endless,
+  field,
+  log,
+  mark,
+  marked,
+  simulate,
+  split,
+  status,
+  tokens,
+} from './simulating.js';
 import { element } from './support.js';
 
 const saved = (page) => page.evaluate(async () => (await globalThis.modeler.saveXML()).xml);
@@ -18,7 +31,9 @@ test('the toggle locks editing, and the panel leaves the diagram most of the scr
   await drag(page, 'work');
   await element(page, 'work').dblclick();
   assert.equal(await page.locator('.djs-direct-editing-content, .djs-palette:visible').count(), 0);
-  await page.evaluate(() => globalThis.modeler.get('selection').select(globalThis.modeler.get('elementRegistry').get('work')));
+  await page.evaluate(() =>
+    globalThis.modeler.get('selection').select(globalThis.modeler.get('elementRegistry').get('work')),
+  );
   for (const key of ['Delete', 'ArrowDown']) await page.locator('.djs-container > svg').press(key);
   assert.equal(await saved(page), before);
 
@@ -43,7 +58,9 @@ test('a sketch runs by clicks on its start, a task and a flow, and never fetches
   await click(page, 'start');
   await status(page, 'Click the paused activity');
   assert.deepEqual(await tokens(page), ['1 token of instance 1 at work', '1 token of instance 2 at work']);
-  const colours = await page.locator('.bw-count').evaluateAll((nodes) => nodes.map((node) => globalThis.getComputedStyle(node).backgroundColor));
+  const colours = await page
+    .locator('.bw-count')
+    .evaluateAll((nodes) => nodes.map((node) => globalThis.getComputedStyle(node).backgroundColor));
   assert.equal(new Set(colours).size, 2);
 
   await click(page, 'work');
@@ -54,7 +71,10 @@ test('a sketch runs by clicks on its start, a task and a flow, and never fetches
   await mark(page, 'Pause at work').click();
   await status(page, 'Click a flow');
   assert.deepEqual(await tokens(page), ['1 token of instance 2 at split']);
-  assert.deepEqual(requests.flatMap((url) => /(\w+)-[^/]*\.wasm$/.exec(url)?.[1] ?? []), ['engine']);
+  assert.deepEqual(
+    requests.flatMap((url) => /(\w+)-[^/]*\.wasm$/.exec(url)?.[1] ?? []),
+    ['engine'],
+  );
 });
 
 test('several flows are chosen by keyboard, and choosing none is refused', async (t) => {
@@ -112,7 +132,10 @@ test('pools exchange messages, and the clock skips to the next timer', async (t)
   const { page } = await simulate(t, 'message');
   await mark(page, 'Start at Hungry').click();
   await status(page, 'Click an awaited event, or skip');
-  assert.deepEqual(await tokens(page), ['1 token of instance 1 at Pizza arrives', '1 token of instance 2 at 12 minutes in the oven']);
+  assert.deepEqual(await tokens(page), [
+    '1 token of instance 1 at Pizza arrives',
+    '1 token of instance 2 at 12 minutes in the oven',
+  ]);
   await control(page, 'Skip to the next timer').click();
   await status(page, 'Finished');
   assert.equal(await page.getByRole('timer').textContent(), '+12 min');
@@ -129,11 +152,28 @@ test('pools exchange messages, and the clock skips to the next timer', async (t)
 
 test('a collapsed sub-process shows that something waits inside, and opens there', async (t) => {
   const inside = [
-    [['startEvent', 'in', 0, 0], ['intermediateCatchEvent', 'reply', 1, 0], ['endEvent', 'out', 2, 0]],
-    [['in', 'reply'], ['reply', 'out']],
+    [
+      ['startEvent', 'in', 0, 0],
+      ['intermediateCatchEvent', 'reply', 1, 0],
+      ['endEvent', 'out', 2, 0],
+    ],
+    [
+      ['in', 'reply'],
+      ['reply', 'out'],
+    ],
   ];
-  const nodes = [['startEvent', 'start', 0, 0], ['subProcess', 'box', 1, 0, { inside }], ['endEvent', 'end', 2, 0]];
-  const { page } = await simulate(t, diagram(nodes, [['start', 'box'], ['box', 'end']]));
+  const nodes = [
+    ['startEvent', 'start', 0, 0],
+    ['subProcess', 'box', 1, 0, { inside }],
+    ['endEvent', 'end', 2, 0],
+  ];
+  const { page } = await simulate(
+    t,
+    diagram(nodes, [
+      ['start', 'box'],
+      ['box', 'end'],
+    ]),
+  );
   await click(page, 'start');
   await status(page, 'Click an awaited event');
   assert.ok(await field(page, '1 token of instance 1 at box').isVisible());
@@ -154,7 +194,14 @@ test('a signal reaches a catch that its own instance comes to later', async (t) 
     ['task', 'walk', 1, 1],
     ['intermediateCatchEvent', 'hear', 2, 1, { body }],
   ];
-  const { page } = await simulate(t, diagram(nodes, [['start', 'shout'], ['start', 'walk'], ['walk', 'hear']]));
+  const { page } = await simulate(
+    t,
+    diagram(nodes, [
+      ['start', 'shout'],
+      ['start', 'walk'],
+      ['walk', 'hear'],
+    ]),
+  );
   await click(page, 'start');
   await status(page, 'Finished');
   assert.ok((await log(page)).includes('hear'));

@@ -1,6 +1,22 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { chips, click, control, diagram, endless, escape, field, log, mark, marked, setVariable, simulate, split, status, tokens } from './simulating.js';
+import {
+  chips,
+  click,
+  control,
+  diagram,
+  endless,
+  escape,
+  field,
+  log,
+  mark,
+  marked,
+  setVariable,
+  simulate,
+  split,
+  status,
+  tokens,
+} from './simulating.js';
 
 async function addVariable(page, name, text) {
   await field(page, 'New variable').fill(name);
@@ -31,7 +47,14 @@ test('conditions show their results, and a rewind lets a variable decide otherwi
   await setVariable(page, 'amount', '50');
   await control(page, 'Play').click();
   await status(page, 'Finished');
-  assert.deepEqual((await log(page)).slice(2), ['work', 'Set amount', 'amount > 10 is true', 'split', 'left', 'Completed']);
+  assert.deepEqual((await log(page)).slice(2), [
+    'work',
+    'Set amount',
+    'amount > 10 is true',
+    'split',
+    'left',
+    'Completed',
+  ]);
 
   await control(page, 'Edit for the next instance').click();
   assert.equal(await field(page, 'Value of amount').inputValue(), '5');
@@ -60,14 +83,23 @@ test('a join shows the flows that it lacks, and a stuck instance is marked', asy
   await mark(page, 'Start at Parcel packed').click();
   await status(page, 'Stuck');
   assert.match(await page.locator('.bw-waiting li').textContent(), /Stuck\. Lacks a token from Take it to the post$/);
-  assert.deepEqual([await page.locator('.bw-stuck').count(), await page.locator('.djs-element.bw-missing').count()], [1, 1]);
+  assert.deepEqual(
+    [await page.locator('.bw-stuck').count(), await page.locator('.djs-element.bw-missing').count()],
+    [1, 1],
+  );
   await page.getByRole('tab', { name: 'This run' }).press('ArrowRight');
   assert.deepEqual(await runMany(page), { 'Stuck at Parallel gateway': '100%' });
 });
 
 test('a catch shows its name and key, and the page can publish to it', async (t) => {
-  const nodes = [['startEvent', 'start', 0, 0], ['intermediateCatchEvent', 'paid', 1, 0, { body: '<messageEventDefinition messageRef="m"/>' }]];
-  const { page } = await simulate(t, diagram(nodes, [['start', 'paid']]).replace('<process', '<message id="m" name="payment"/>$&'));
+  const nodes = [
+    ['startEvent', 'start', 0, 0],
+    ['intermediateCatchEvent', 'paid', 1, 0, { body: '<messageEventDefinition messageRef="m"/>' }],
+  ];
+  const { page } = await simulate(
+    t,
+    diagram(nodes, [['start', 'paid']]).replace('<process', '<message id="m" name="payment"/>$&'),
+  );
   await page.evaluate(() => void globalThis.modeler.get('simulation').engine.start('process', {}, { key: 'A-7' }));
   await status(page, 'Click an awaited event');
   assert.deepEqual(await chips(page), ['Message “payment” with key “A-7”']);
@@ -93,12 +125,15 @@ test('warnings appear on their elements, and follow the diagram', async (t) => {
   const warning = page.locator('[data-container-id=split-left] .bw-warning');
   const [{ message }] = await page.evaluate(() => globalThis.modeler.get('simulation').diagnostics);
   assert.equal(await warning.getAttribute('aria-label'), message);
-  await control(page.locator('.bw-problems'), message).focus();
+  await page.getByText('Warnings (1)').press('Enter');
+  await control(page.locator('.bw-problems'), `split → left: ${message}`).focus();
   await marked(page, 'split-left', 'highlight').waitFor();
 
   await page.evaluate(async () => {
     const { modeler } = globalThis;
-    modeler.get('modeling').updateProperties(modeler.get('elementRegistry').get('split-left'), { conditionExpression: undefined });
+    modeler
+      .get('modeling')
+      .updateProperties(modeler.get('elementRegistry').get('split-left'), { conditionExpression: undefined });
     await modeler.get('simulation').toggle(true);
   });
   await status(page, 'Click a start event');
@@ -118,11 +153,20 @@ test('many runs follow the weights and durations, and draw a heat map and a hist
   const endings = await runMany(page);
   const share = parseFloat(endings['Completed at left']);
   assert.ok(share > 86 && share < 94, `${share}%`);
-  assert.deepEqual(await chips(page), ['1,000', '1,000', '1,000', `${Math.round(1000 - share * 10)}`, `${Math.round(share * 10)}`].sort());
-  assert.deepEqual([await marked(page, 'left', 'heat-5').count(), await marked(page, 'right', 'heat-1').count()], [1, 1]);
+  assert.deepEqual(
+    await chips(page),
+    ['1,000', '1,000', '1,000', `${Math.round(1000 - share * 10)}`, `${Math.round(share * 10)}`].sort(),
+  );
+  assert.deepEqual(
+    [await marked(page, 'left', 'heat-5').count(), await marked(page, 'right', 'heat-1').count()],
+    [1, 1],
+  );
   assert.match(await page.locator('.bw-axis').textContent(), /^10 min.*(19|20) min/);
   const bins = await page.locator('.bw-histogram title').allTextContents();
-  assert.equal(bins.reduce((sum, text) => sum + Number(/(\d+) runs$/.exec(text)[1]), 0), 1000);
+  assert.equal(
+    bins.reduce((sum, text) => sum + Number(/(\d+) runs$/.exec(text)[1]), 0),
+    1000,
+  );
   assert.deepEqual(await runMany(page), endings);
 
   await page.getByRole('tab', { name: 'This run' }).click();

@@ -6,7 +6,9 @@ import { click, control, field, log, split, status, switchOn } from './simulatin
 import { openSite } from './support.js';
 
 // Stricter than the playground's: no inline styles either.
-const headers = { 'Content-Security-Policy': "default-src 'self'; img-src data:; script-src 'self' 'wasm-unsafe-eval'" };
+const headers = {
+  'Content-Security-Policy': "default-src 'self'; img-src data:; script-src 'self' 'wasm-unsafe-eval'",
+};
 let files;
 
 before(async () => {
@@ -58,7 +60,10 @@ test('the service runs a diagram with the seed of the options, and reports a mod
         const simulation = viewer.get('simulation');
         const refusal = await simulation.reset().catch(({ code }) => code);
         const entered = [];
-        viewer.on('simulation.event', ({ event }) => void (event.type === 'element.entered' && entered.push(event.elementId)));
+        viewer.on(
+          'simulation.event',
+          ({ event }) => void (event.type === 'element.entered' && entered.push(event.elementId)),
+        );
         // Only the last of these may open an engine.
         await Promise.all([simulation.toggle(), simulation.toggle(), simulation.toggle()]);
         const offered = [simulation.trigger('left'), simulation.trigger('start')];
@@ -69,7 +74,13 @@ test('the service runs a diagram with the seed of the options, and reports a mod
       },
       [xml, seed],
     );
-  assert.deepEqual(await runWith(7), { refusal: 'CLOSED', offered: [false, true], entered: ['start', 'work'], seed: 7, runs: 10 });
+  assert.deepEqual(await runWith(7), {
+    refusal: 'CLOSED',
+    offered: [false, true],
+    entered: ['start', 'work'],
+    seed: 7,
+    runs: 10,
+  });
 
   await page.evaluate((xml) => globalThis.show('Viewer', xml, { wasm: { engine: new Uint8Array(8) } }), xml);
   await control(page, 'Simulate').click();

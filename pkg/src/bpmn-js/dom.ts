@@ -3,7 +3,8 @@ export type Child = Node | string | false | undefined;
 type Attributes = Record<string, string | number | boolean | undefined>;
 
 function fill<T extends Element>(node: T, attributes: Attributes, children: Child[]): T {
-  for (const [name, value] of Object.entries(attributes)) if (value !== undefined) node.setAttribute(name, String(value));
+  for (const [name, value] of Object.entries(attributes))
+    if (value !== undefined) node.setAttribute(name, String(value));
   node.append(...children.filter((child) => child !== false && child !== undefined));
   return node;
 }

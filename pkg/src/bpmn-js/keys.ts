@@ -5,7 +5,8 @@ import type { Simulation } from './simulation.js';
 type Command = (simulation: Simulation) => unknown;
 
 export const playOrPause: Command = (simulation) => (simulation.playing ? simulation.pause() : simulation.play());
-const faster: Command = (simulation) => (simulation.speed = SPEEDS.find((one) => one > simulation.speed) ?? simulation.speed);
+const faster: Command = (simulation) =>
+  (simulation.speed = SPEEDS.find((one) => one > simulation.speed) ?? simulation.speed);
 const slower: Command = (simulation) =>
   (simulation.speed = SPEEDS.filter((one) => one < simulation.speed).at(-1) ?? simulation.speed);
 

@@ -23,10 +23,24 @@ export class Session {
   selected?: string;
   #isRewound = false;
 
-  static async open(services: Services, config: SimulationConfig, settings: Settings, audience: Audience): Promise<Session> {
+  static async open(
+    services: Services,
+    config: SimulationConfig,
+    settings: Settings,
+    audience: Audience,
+  ): Promise<Session> {
     const { handlers, wasm, seed = 1, now = Date.now(), limits, onError, inclusiveJoin } = config;
     const { xml = '' } = await services.bpmnjs.saveXML();
-    const engine = await createEngine({ handlers, wasm, seed, now, limits, onError, clock: 'manual', onFault: 'incident' });
+    const engine = await createEngine({
+      handlers,
+      wasm,
+      seed,
+      now,
+      limits,
+      onError,
+      clock: 'manual',
+      onFault: 'incident',
+    });
     try {
       const deployment = await engine.deploy(xml, { simulate: true, inclusiveJoin });
       return new Session(engine, deployment, { ...config, seed, now }, settings, audience, services, xml);
@@ -74,7 +88,8 @@ export class Session {
 
   /** By element: what a click on it does. */
   get offers(): Map<string, Offer> {
-    const rank = ({ instanceId, kind }: Wait): number => (kind === 'incident' ? 0 : 2) + Number(instanceId !== this.selected);
+    const rank = ({ instanceId, kind }: Wait): number =>
+      (kind === 'incident' ? 0 : 2) + Number(instanceId !== this.selected);
     const waits = this.waits.sort((a, b) => rank(a) - rank(b));
     const all = [...waits.flatMap((wait) => offersOf(wait, this)), ...startOffers(this)];
     const offers = new Map<string, Offer>();

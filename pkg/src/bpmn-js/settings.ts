@@ -2,7 +2,8 @@ import type { DeployOptions, EngineOptions, Variables } from '../public.js';
 
 /** The `simulation` entry of the options of a bpmn-js modeler or viewer. */
 export interface SimulationConfig
-  extends Pick<EngineOptions, 'handlers' | 'wasm' | 'seed' | 'now' | 'limits' | 'onError'>,
+  extends
+    Pick<EngineOptions, 'handlers' | 'wasm' | 'seed' | 'now' | 'limits' | 'onError'>,
     Pick<DeployOptions, 'inclusiveJoin'> {
   /** What new instances start with. */
   variables?: Variables;

@@ -91,7 +91,8 @@ export class Simulation {
   }
 
   set speed(speed: number) {
-    if (!(Number.isFinite(speed) && speed > 0)) throw new EngineError('INVALID_ARGUMENT', 'speed must be a number above 0');
+    if (!(Number.isFinite(speed) && speed > 0))
+      throw new EngineError('INVALID_ARGUMENT', 'speed must be a number above 0');
     this.#settings.speed = speed;
     this.#changed();
   }
@@ -117,7 +118,8 @@ export class Simulation {
 
   /** Sets or removes the pause that holds tokens in an activity. */
   togglePause(activityId: string, paused = !this.#settings.pauses.has(activityId)): void {
-    if (!this.#open.model.is(activityId, 'Activity')) throw new EngineError('NOT_FOUND', `there is no activity '${activityId}'`);
+    if (!this.#open.model.is(activityId, 'Activity'))
+      throw new EngineError('NOT_FOUND', `there is no activity '${activityId}'`);
     this.#settings.pauses[paused ? 'add' : 'delete'](activityId);
     this.#changed();
   }

@@ -82,7 +82,12 @@ export class View {
     if (highlighted) marks.push({ elementId: highlighted, marker: 'bw-highlight' });
     this.#keepingFocus(() => {
       this.#decorations.show(marks);
-      if (active) this.#toolbar.render(context?.session, this.#refusal, this.#isPanelOpen);
+      if (active)
+        this.#toolbar.render(context?.session, {
+          refusal: this.#refusal,
+          isPanelOpen: this.#isPanelOpen,
+          hasHeat: !!heat,
+        });
       if (active) this.#panel.render(diagnostics);
     });
     this.frame();
@@ -127,7 +132,8 @@ export class View {
     change();
     if (!area || focused?.isConnected) return;
     const name = focused?.ariaLabel;
-    const twin = name && area.isConnected && [...area.querySelectorAll('button')].find(({ ariaLabel }) => ariaLabel === name);
+    const twin =
+      name && area.isConnected && [...area.querySelectorAll('button')].find(({ ariaLabel }) => ariaLabel === name);
     if (twin) twin.focus({ preventScroll: true });
     else this.services.canvas.focus();
   }
@@ -146,7 +152,9 @@ export class View {
     const { id } = element.businessObject as { id: string };
     const model = this.#context?.session.model;
     // The background of a plane stands for its sub-process, but nobody means that by clicking it.
-    if (model && element.parent) {
+    if (model && element.parent && (model.is(id, 'FlowNode') || model.is(id, 'SequenceFlow'))) {
+      // The heat map would hide what the click does.
+      this.#panel.select('one');
       this.#attempt(() => simulation.trigger(id) || (model.is(id, 'Activity') && simulation.togglePause(id)));
     }
     return false;

@@ -41,9 +41,17 @@ export class Decorations {
     const label = element.label as Drawn | undefined;
     const place = mark.place === 'above' && !element.waypoints && label && label.y < element.y ? 'below' : mark.place;
     const [across, down] = PLACES[place];
-    const { x, y } = element.waypoints ? middleOf(element.waypoints) : { x: element.width * across, y: element.height * down };
-    const node = html('div', { class: `bw-mark bw-at-${place}${element.waypoints ? ' bw-on-flow' : ''}` }, mark.build());
-    const id = overlays.add(element, 'bw', { html: node, position: { left: x, top: y }, scale: { min: 0.75 } });
+    const { x, y } = element.waypoints
+      ? middleOf(element.waypoints)
+      : { x: element.width * across, y: element.height * down };
+    const node = html(
+      'div',
+      { class: `bw-mark bw-at-${place}${element.waypoints ? ' bw-on-flow' : ''}` },
+      mark.build(),
+    );
+    // Zoomed out, the marks of the run stay readable, and warnings shrink to leave them room.
+    const scale = place === 'problem' || { min: 0.75 };
+    const id = overlays.add(element, 'bw', { html: node, position: { left: x, top: y }, scale });
     return () => overlays.remove(id);
   }
 }

@@ -13,7 +13,8 @@ export function pointAt(points: Point[], share: number): Point {
   let from = points[0] ?? { x: 0, y: 0 };
   for (const to of points.slice(1)) {
     const length = distance(from, to);
-    if (rest < length) return { x: from.x + ((to.x - from.x) * rest) / length, y: from.y + ((to.y - from.y) * rest) / length };
+    if (rest < length)
+      return { x: from.x + ((to.x - from.x) * rest) / length, y: from.y + ((to.y - from.y) * rest) / length };
     rest -= length;
     from = to;
   }

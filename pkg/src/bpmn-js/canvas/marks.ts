@@ -13,7 +13,11 @@ const MAX_COUNTS = 4;
 const HEAT_LEVELS = 5;
 
 function chip(elementId: string, place: 'above' | 'below', kind: string, text: string, title = text): Mark {
-  return { elementId, place, ...keyed([kind, text, title], () => html('span', { class: `bw-chip ${kind}`, title }, text)) };
+  return {
+    elementId,
+    place,
+    ...keyed([kind, text, title], () => html('span', { class: `bw-chip ${kind}`, title }, text)),
+  };
 }
 
 export function runMarks(context: Context): Mark[] {
@@ -36,8 +40,11 @@ function offerMarks({ session, simulation, attempt }: Context): Mark[] {
     const host = stage.shown(elementId);
     if (host !== undefined && host !== elementId) {
       const attributes = { class: 'bw-action bw-inside', ...named(`Show what waits in ${model.name(host)}`) };
-      const reveal = (): void => stage.reveal([...session.offers.keys()].find((id) => id !== host && stage.shown(id) === host) ?? host);
-      return [{ elementId: host, place: 'above', ...keyed(['inside'], () => button(attributes, reveal, icon('inside'))) }];
+      const reveal = (): void =>
+        stage.reveal([...session.offers.keys()].find((id) => id !== host && stage.shown(id) === host) ?? host);
+      return [
+        { elementId: host, place: 'above', ...keyed(['inside'], () => button(attributes, reveal, icon('inside'))) },
+      ];
     }
     const attributes = { class: 'bw-action', ...named(label), 'aria-pressed': pressed };
     const build = (): HTMLElement => button(attributes, () => attempt(() => simulation.trigger(elementId)), icon(name));
@@ -66,11 +73,13 @@ function countMarks({ session: { run, player, model } }: Context): Mark[] {
   for (const actor of run.scene.actors.values()) {
     const tokens = tokensOf(actor);
     for (const { flowId, instanceId } of player.travels) {
-      if (instanceId === actor.id && model.is(flowId, 'SequenceFlow')) add(tokens, model.get(flowId)?.targetRef?.id ?? '', -1);
+      if (instanceId === actor.id && model.is(flowId, 'SequenceFlow'))
+        add(tokens, model.get(flowId)?.targetRef?.id ?? '', -1);
     }
     for (const [elementId, count] of tokens) {
       const counts = byElement.get(elementId) ?? [];
-      if (counts.length <= MAX_COUNTS) counts.push({ instance: counts.length < MAX_COUNTS ? actor.number : undefined, count });
+      if (counts.length <= MAX_COUNTS)
+        counts.push({ instance: counts.length < MAX_COUNTS ? actor.number : undefined, count });
       else counts[MAX_COUNTS]!.count += count;
       byElement.set(elementId, counts);
     }
@@ -80,7 +89,11 @@ function countMarks({ session: { run, player, model } }: Context): Mark[] {
       counts.map(({ instance, count }) => {
         const whose = instance ? `instance ${instance}` : 'other instances';
         const name = `${count} ${count === 1 ? 'token' : 'tokens'} of ${whose} at ${model.name(elementId)}`;
-        return html('span', { class: `bw-count ${colourOf(instance)}`, role: 'img', ...named(name) }, formatCount(count));
+        return html(
+          'span',
+          { class: `bw-count ${colourOf(instance)}`, role: 'img', ...named(name) },
+          formatCount(count),
+        );
       });
     return { elementId, place: 'tokens', ...keyed(counts, () => html('span', { class: 'bw-counts' }, ...bubbles())) };
   });
@@ -108,7 +121,8 @@ function waitMarks({ session }: Context): Mark[] {
 
 export function diagnosticMarks(diagnostics: readonly Diagnostic[]): Mark[] {
   const texts = new Map<string, string[]>();
-  for (const { elementId, message } of diagnostics) if (elementId) texts.set(elementId, [...(texts.get(elementId) ?? []), message]);
+  for (const { elementId, message } of diagnostics)
+    if (elementId) texts.set(elementId, [...(texts.get(elementId) ?? []), message]);
   return [...texts].map(([elementId, messages]) => {
     const attributes = { class: 'bw-warning', role: 'img', ...named(messages.join('\n')) };
     return { elementId, place: 'problem', ...keyed(messages, () => html('span', attributes, icon('warning'))) };

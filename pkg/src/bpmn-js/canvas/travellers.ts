@@ -28,7 +28,9 @@ export class Travellers {
 
   #add({ flowId, instanceId }: Travel, { model, run }: Session): SVGElement {
     const attributes = { class: `bw-token ${colourOf(run.scene.actors.get(instanceId)?.number)}`, 'data-flow': flowId };
-    const node = model.is(flowId, 'MessageFlow') ? svg('path', { ...attributes, d: ENVELOPE }) : svg('circle', { ...attributes, r: 9 });
+    const node = model.is(flowId, 'MessageFlow')
+      ? svg('path', { ...attributes, d: ENVELOPE })
+      : svg('circle', { ...attributes, r: 9 });
     this.canvas.getLayer('bw-tokens', 1000).append(node);
     return node;
   }

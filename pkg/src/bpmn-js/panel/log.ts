@@ -14,7 +14,11 @@ export function logSection(context: Context): Section {
   let lastId: number | undefined;
 
   function row({ id, text, tone, time, instance, elementId }: LogRow): HTMLElement {
-    const rewind = button({ class: 'bw-rewind', ...named(`Rewind to before: ${text}`) }, () => attempt(() => simulation.rewind(id)), icon('rewind'));
+    const rewind = button(
+      { class: 'bw-rewind', ...named(`Rewind to before: ${text}`) },
+      () => attempt(() => simulation.rewind(id)),
+      icon('rewind'),
+    );
     const label = pointer(context, elementId, html('span', { class: tone && `bw-${tone}-row`, title: text }, text));
     label.tabIndex = rewind.tabIndex = -1;
     return html('li', {}, badge(instance), label, time > 0 && html('time', {}, `+${formatDuration(time)}`), rewind);
@@ -45,7 +49,10 @@ export function logSection(context: Context): Section {
     if (rows.at(-1)?.id === lastId) return;
     lastId = rows.at(-1)?.id;
     const isAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 60;
-    reconcile(list, rows.map((one) => ({ key: String(one.id), build: () => row(one) })));
+    reconcile(
+      list,
+      rows.map((one) => ({ key: String(one.id), build: () => row(one) })),
+    );
     if (!list.contains(document.activeElement)) setCurrent(list.lastElementChild);
     if (isAtEnd) list.scrollTop = list.scrollHeight;
   }

@@ -15,7 +15,13 @@ export function manySection(context: Context): Section {
   const { model, batch, settings } = session;
   const fields: { kind: Kind; id: string; input: HTMLInputElement }[] = [];
 
-  function field(kind: Kind, id: string, text: string, name: string, attributes: Record<string, string | number>): HTMLElement {
+  function field(
+    kind: Kind,
+    id: string,
+    text: string,
+    name: string,
+    attributes: Record<string, string | number>,
+  ): HTMLElement {
     const input = html('input', { 'aria-label': name, ...attributes });
     input.value = settings.form.get(`${kind} ${id}`) ?? '';
     input.addEventListener('input', () => {
@@ -46,20 +52,38 @@ export function manySection(context: Context): Section {
   const weights = splitsOf(model).flatMap(({ id, flows, takesOne }) => [
     html('p', { class: 'bw-note' }, `${takesOne ? 'Weights' : 'Probabilities'} at “${model.name(id)}”`),
     ...flows.map((flow) => {
+      // With no weights, the arms of an event-based gateway race.
+      const placeholder = model.is(id, 'EventBasedGateway') ? 'race' : 1;
       const name = model.branchName(flow.id);
-      return field('weight', flow.id, name, `Weight of ${name}`, takesOne ? { ...amount, placeholder: 1 } : { ...amount, max: 1, placeholder: 0.5 });
+      return field(
+        'weight',
+        flow.id,
+        name,
+        `Weight of ${name}`,
+        takesOne ? { ...amount, placeholder } : { ...amount, max: 1, placeholder: 0.5 },
+      );
     }),
   ]);
-  const durations = [...model.all('Task'), ...model.all('CallActivity'), ...model.all('IntermediateCatchEvent').filter(isAwaited)].map(({ id }) =>
-    field('duration', id, model.name(id), `Duration of ${model.name(id)}`, {}),
-  );
-  const chances = model.all('BoundaryEvent').filter(isAwaited).map(({ id }) =>
-    field('chance', id, model.name(id), `Chance of ${model.name(id)}`, { ...amount, max: 1, placeholder: 0 }),
-  );
+  const durations = [
+    ...model.all('Task'),
+    ...model.all('CallActivity'),
+    ...model.all('IntermediateCatchEvent').filter(isAwaited),
+  ].map(({ id }) => field('duration', id, model.name(id), `Duration of ${model.name(id)}`, {}));
+  const chances = model
+    .all('BoundaryEvent')
+    .filter(isAwaited)
+    .map(({ id }) =>
+      field('chance', id, model.name(id), `Chance of ${model.name(id)}`, { ...amount, max: 1, placeholder: 0 }),
+    );
 
   const run = html('button', { class: 'bw-button bw-primary' });
   const bar = html('progress', { 'aria-label': 'Progress' });
-  const running = html('div', { class: 'bw-running' }, bar, button({ class: 'bw-button' }, () => batch.stop(), 'Stop'));
+  const running = html(
+    'div',
+    { class: 'bw-running' },
+    bar,
+    button({ class: 'bw-button' }, () => batch.stop(), 'Stop'),
+  );
   const result = html('div');
   const form = html(
     'form',
@@ -67,7 +91,12 @@ export function manySection(context: Context): Section {
     html('div', { class: 'bw-launch' }, run, running),
     result,
     weights.length > 0 && section('Choices', '', ...weights),
-    section('Durations', '', field('task', '', 'Any other task', 'Duration of any other task', { placeholder: '5-10 min' }), ...durations),
+    section(
+      'Durations',
+      '',
+      field('task', '', 'Any other task', 'Duration of any other task', { placeholder: '5-10 min' }),
+      ...durations,
+    ),
     chances.length > 0 && section('Chances of boundary events', '', ...chances),
     section(
       'Runs',
@@ -99,7 +128,8 @@ export function manySection(context: Context): Section {
 }
 
 /** Links and compensation are not events that come from outside. */
-const isAwaited = ({ eventDefinitions = [] }: Part): boolean => !eventDefinitions.some(({ $type }) => /Link|Compensate/.test($type));
+const isAwaited = ({ eventDefinitions = [] }: Part): boolean =>
+  !eventDefinitions.some(({ $type }) => /Link|Compensate/.test($type));
 
 /** The nodes at which a run may have to choose. */
 function splitsOf(model: Model): { id: string; flows: Part[]; takesOne: boolean }[] {

@@ -23,7 +23,11 @@ export class Panel {
   #sections: Record<Tab, Section[]> = { one: [], many: [] };
 
   constructor(readonly changed: () => void) {
-    for (const tab of ['one', 'many'] as const) this.#tabs.set(tab, button({ role: 'tab' }, () => this.select(tab), TABS[tab]));
+    for (const tab of ['one', 'many'] as const)
+      this.#tabs.set(
+        tab,
+        button({ role: 'tab' }, () => this.select(tab), TABS[tab]),
+      );
     const list = html('div', { class: 'bw-tabs', role: 'tablist' }, ...this.#tabs.values());
     list.addEventListener('keydown', ({ key }) => {
       if (key !== 'ArrowLeft' && key !== 'ArrowRight') return;
@@ -40,6 +44,8 @@ export class Panel {
       many: context ? [manySection(context)] : [],
     };
     reconcile(this.#problemList, []);
+    // A sketch has many warnings, and runs despite them.
+    this.#problems.open = !context;
     this.#fill('one');
   }
 
@@ -53,8 +59,22 @@ export class Panel {
     this.#problems.hidden = diagnostics.length === 0;
     setText(this.#problemsTitle, `${context ? 'Warnings' : 'Errors'} (${diagnostics.length})`);
     const row = ({ elementId, message }: Diagnostic): HTMLElement =>
-      html('li', {}, context ? pointer(context, elementId, message) : message);
-    reconcile(this.#problemList, diagnostics.map((one, index) => keyed([index], () => row(one))));
+      html(
+        'li',
+        {},
+        context
+          ? pointer(
+              context,
+              elementId,
+              elementId && html('b', {}, `${context.session.model.name(elementId)}: `),
+              message,
+            )
+          : message,
+      );
+    reconcile(
+      this.#problemList,
+      diagnostics.map((one, index) => keyed([index], () => row(one))),
+    );
     for (const part of this.#sections[this.tab]) part.render();
   }
 

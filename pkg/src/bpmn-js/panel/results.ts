@@ -18,7 +18,10 @@ const CHART = { width: 260, height: 64 };
 export function resultNodes({ runs, aborted, endings, durations }: Simulation, context: Context): HTMLElement[] {
   const title = `Endings of ${formatCount(runs)} ${runs === 1 ? 'run' : 'runs'}${aborted ? ', stopped early' : ''}`;
   const list = html('ul', { 'aria-label': 'Endings' }, ...endings.map((ending) => endingRow(ending, context)));
-  return [section(title, 'bw-endings', list), ...(durations ? [section('Time to the end', 'bw-times', ...timeNodes(durations))] : [])];
+  return [
+    section(title, 'bw-endings', list),
+    ...(durations ? [section('Time to the end', 'bw-times', ...timeNodes(durations))] : []),
+  ];
 }
 
 function endingRow({ kind, elements, share, count }: Ending, context: Context): HTMLElement {
@@ -38,16 +41,30 @@ function timeNodes({ histogram, min, max, mean, p50, p95 }: Durations): (HTMLEle
   if (max === 0) return [html('p', { class: 'bw-note' }, 'No time passed. Give the tasks durations below.')];
   const most = Math.max(...histogram.map(({ count }) => count));
   const width = CHART.width / histogram.length;
-  const texts = histogram.map(({ from, to, count }) => `${formatDuration(from)} to ${formatDuration(to)}: ${formatCount(count)} runs`);
+  const texts = histogram.map(
+    ({ from, to, count }) => `${formatDuration(from)} to ${formatDuration(to)}: ${formatCount(count)} runs`,
+  );
   const bars = histogram.map(({ count }, index) => {
     const height = count > 0 ? Math.max(1, (count / most) * CHART.height) : 0;
-    return svg('rect', { x: index * width, y: CHART.height - height, width: width - 1, height }, svg('title', {}, texts[index]));
+    return svg(
+      'rect',
+      { x: index * width, y: CHART.height - height, width: width - 1, height },
+      svg('title', {}, texts[index]),
+    );
   });
   const name = `Histogram of durations. ${texts.join('; ')}`;
   const figures = Object.entries({ Mean: mean, Median: p50, '95% within': p95 });
   return [
-    svg('svg', { class: 'bw-histogram', viewBox: `0 0 ${CHART.width} ${CHART.height}`, role: 'img', 'aria-label': name }, ...bars),
+    svg(
+      'svg',
+      { class: 'bw-histogram', viewBox: `0 0 ${CHART.width} ${CHART.height}`, role: 'img', 'aria-label': name },
+      ...bars,
+    ),
     html('p', { class: 'bw-axis' }, html('span', {}, formatDuration(min)), html('span', {}, formatDuration(max))),
-    html('dl', {}, ...figures.map(([term, time]) => html('div', {}, html('dt', {}, term), html('dd', {}, formatDuration(time))))),
+    html(
+      'dl',
+      {},
+      ...figures.map(([term, time]) => html('div', {}, html('dt', {}, term), html('dd', {}, formatDuration(time)))),
+    ),
   ];
 }

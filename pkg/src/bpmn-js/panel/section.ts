@@ -14,11 +14,19 @@ export function section(title: Child, className: string, ...content: Child[]): H
 /** An instance's number, in its colour. */
 export function badge(instance: number | undefined): HTMLElement {
   if (instance === undefined) return html('span', { class: 'bw-badge bw-nobody' });
-  return html('span', { class: `bw-badge ${colourOf(instance)}`, role: 'img', ...named(`Instance ${instance}`) }, String(instance));
+  return html(
+    'span',
+    { class: `bw-badge ${colourOf(instance)}`, role: 'img', ...named(`Instance ${instance}`) },
+    String(instance),
+  );
 }
 
 /** Outlines its element under the pointer or with the focus, and brings it into view when pressed. */
-export function pointer({ session, highlight }: Context, elementId: string | undefined, ...content: Child[]): HTMLElement {
+export function pointer(
+  { session, highlight }: Context,
+  elementId: string | undefined,
+  ...content: Child[]
+): HTMLElement {
   const reveal = (): void => {
     session.stage.reveal(elementId ?? '');
     highlight(elementId);

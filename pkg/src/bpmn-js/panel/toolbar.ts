@@ -8,6 +8,13 @@ import type { Session } from '../session.js';
 import { SPEEDS } from '../settings.js';
 import type { Simulation } from '../simulation.js';
 
+interface ViewState {
+  /** Why the user's last action failed. */
+  refusal?: string;
+  isPanelOpen: boolean;
+  hasHeat: boolean;
+}
+
 export class Toolbar {
   readonly node: HTMLElement;
   readonly #controls: HTMLFieldSetElement;
@@ -39,7 +46,7 @@ export class Toolbar {
     this.node = html('div', attributes, this.#controls, this.#status, this.#panel);
   }
 
-  render(session: Session | undefined, refusal: string | undefined, isPanelOpen: boolean): void {
+  render(session: Session | undefined, { refusal, isPanelOpen, hasHeat }: ViewState): void {
     const { playing, speed, diagnostics } = this.simulation;
     const name = playing ? 'Pause' : 'Play';
     if (this.#play.ariaLabel !== name) {
@@ -52,18 +59,22 @@ export class Toolbar {
     this.#skip.ariaDisabled = String(session?.run.nextTimer === undefined);
     this.#panel.ariaExpanded = String(isPanelOpen);
     const speeds = [...new Set([...SPEEDS, speed])].sort((a, b) => a - b);
-    reconcile(this.#speed, speeds.map((value) => keyed([value], () => html('option', { value }, `${value}×`))));
+    reconcile(
+      this.#speed,
+      speeds.map((value) => keyed([value], () => html('option', { value }, `${value}×`))),
+    );
     if (this.#speed.value !== String(speed)) this.#speed.value = String(speed);
     setText(this.#clock, `+${formatDuration(session?.run.elapsed ?? 0)}`);
     this.#clock.title = session ? `Simulated time: ${new Date(session.engine.now).toUTCString()}` : '';
     const failure = !session && diagnostics.length > 0 ? 'This diagram cannot be simulated.' : undefined;
-    this.#status.title = refusal ?? failure ?? (session ? hintOf(session) : 'Loading…');
+    this.#status.title = refusal ?? failure ?? (session ? hintOf(session, hasHeat) : 'Loading…');
     setText(this.#status, this.#status.title);
     this.#status.classList.toggle('bw-bad', (refusal ?? failure) !== undefined);
   }
 }
 
-function hintOf(session: Session): string {
+function hintOf(session: Session, hasHeat: boolean): string {
+  if (hasHeat) return 'The heat map shows how often each element was reached, over all runs.';
   const { run, player, waits } = session;
   const actors = [...run.scene.actors.values()];
   const kinds = new Set(waits.map(({ kind }) => kind));

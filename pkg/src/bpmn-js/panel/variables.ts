@@ -75,20 +75,28 @@ export function variablesSection({ session, simulation, attempt }: Context): Sec
       .map(({ id, number, processId, status }) => [id, `${number} · ${model.name(processId)} · ${status}`]);
     reconcile(
       owner,
-      [['', 'New instances'], ...options].map(([id, text]) => keyed([id, text], () => html('option', { value: id }, text))),
+      [['', 'New instances'], ...options].map(([id, text]) =>
+        keyed([id, text], () => html('option', { value: id }, text)),
+      ),
     );
     if (owner.value !== (actor?.id ?? '') || owner.selectedIndex < 0) owner.value = actor?.id ?? '';
 
-    const variables: Variables = actor ? (engine.instance(actor.id)?.variables ?? actor.lastVariables ?? {}) : simulation.variables;
+    const variables: Variables = actor
+      ? (engine.instance(actor.id)?.variables ?? actor.lastVariables ?? {})
+      : simulation.variables;
     const hasEnded = actor !== undefined && !isLive(actor);
     form.hidden = hasEnded;
     back.hidden = !hasEnded;
-    reconcile(list, Object.keys(variables).map((key) => keyed([actor?.id, hasEnded, key], () => row(key, actor))));
+    reconcile(
+      list,
+      Object.keys(variables).map((key) => keyed([actor?.id, hasEnded, key], () => row(key, actor))),
+    );
     for (const [key, input] of inputs) {
       const text = Object.hasOwn(variables, key) ? JSON.stringify(variables[key]) : undefined;
       if (text === undefined) inputs.delete(key);
       // What the user is typing stays, until the variable itself changes.
-      else if (input.defaultValue !== text) Object.assign(input, { defaultValue: text, value: text, ariaInvalid: null });
+      else if (input.defaultValue !== text)
+        Object.assign(input, { defaultValue: text, value: text, ariaInvalid: null });
     }
   }
 

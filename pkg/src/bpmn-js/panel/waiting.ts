@@ -15,12 +15,28 @@ export function waitingSection(context: Context): Section {
   const list = html('ul', { 'aria-label': 'Waiting' });
   const note = html('p', { class: 'bw-note' });
 
-  function row(id: string, elementId: string, reason: string, offers: Offer[], instance?: number, isBad = false): Keyed {
+  function row(
+    id: string,
+    elementId: string,
+    reason: string,
+    offers: Offer[],
+    instance?: number,
+    isBad = false,
+  ): Keyed {
     const control = ({ label, short, pressed, take }: Offer): HTMLElement =>
       button({ class: 'bw-button', 'aria-label': label, 'aria-pressed': pressed }, () => attempt(take), short);
-    const text = (): Node[] => [html('b', {}, model.name(elementId)), html('span', { class: isBad ? 'bw-bad' : 'bw-quiet' }, reason)];
+    const text = (): Node[] => [
+      html('b', {}, model.name(elementId)),
+      html('span', { class: isBad ? 'bw-bad' : 'bw-quiet' }, reason),
+    ];
     return keyed([id, elementId, reason, instance, offers.map(({ label, pressed }) => [label, pressed])], () =>
-      html('li', {}, badge(instance), pointer(context, elementId, ...text()), html('span', { class: 'bw-offers' }, ...offers.map(control))),
+      html(
+        'li',
+        {},
+        badge(instance),
+        pointer(context, elementId, ...text()),
+        html('span', { class: 'bw-offers' }, ...offers.map(control)),
+      ),
     );
   }
 
@@ -28,7 +44,14 @@ export function waitingSection(context: Context): Section {
     const actor = run.scene.actors.get(wait.instanceId);
     const isStuck = wait.kind === 'join' && actor?.status === 'stuck';
     const reason = (isStuck ? 'Stuck. ' : '') + reasonOf(wait, model, session.engine.now);
-    return row(wait.id, wait.elementId, reason, offersOf(wait, session), actor?.number, isStuck || wait.kind === 'incident');
+    return row(
+      wait.id,
+      wait.elementId,
+      reason,
+      offersOf(wait, session),
+      actor?.number,
+      isStuck || wait.kind === 'incident',
+    );
   }
 
   function render(): void {

@@ -70,16 +70,14 @@ function choiceOffers(wait: Extract<Wait, { kind: 'choice' }>, session: Session)
     if (!picked.delete(flow)) picked.add(flow);
     session.changed();
   };
-  const branches = flows.map(
-    (flow): Offer => ({
-      elementId: flow,
-      icon: multiple && picked.has(flow) ? 'check' : 'flow',
-      label: `Choose ${model.branchName(flow)}`,
-      short: model.branchName(flow),
-      pressed: multiple ? picked.has(flow) : undefined,
-      take: () => (multiple ? pick(flow) : choose([flow])),
-    }),
-  );
+  const branches = flows.map((flow): Offer => ({
+    elementId: flow,
+    icon: multiple && picked.has(flow) ? 'check' : 'flow',
+    label: `Choose ${model.branchName(flow)}`,
+    short: model.branchName(flow),
+    pressed: multiple ? picked.has(flow) : undefined,
+    take: () => (multiple ? pick(flow) : choose([flow])),
+  }));
   if (!multiple) return branches;
   const take = (): void => choose(flows.filter((flow) => picked.has(flow)));
   return [...branches, { elementId, icon: 'play', label: `Confirm ${model.name(elementId)}`, short: 'Confirm', take }];

@@ -40,7 +40,10 @@ export class Run {
 
   /** The time until the next timer is due. */
   get nextTimer(): number | undefined {
-    const due = this.waits.reduce((least, wait) => (wait.kind === 'timer' ? Math.min(least, wait.due) : least), Infinity);
+    const due = this.waits.reduce(
+      (least, wait) => (wait.kind === 'timer' ? Math.min(least, wait.due) : least),
+      Infinity,
+    );
     return due === Infinity ? undefined : Math.max(0, due - this.engine.now);
   }
 
@@ -57,7 +60,9 @@ export class Run {
     const { model } = this;
     const moving = this.waits.filter((wait) => this.isMoving(wait));
     // Left to itself, the engine lets the other tokens of an instance reach their waits before it throws a signal.
-    const busy = new Set(moving.filter(({ elementId }) => !model.throwsSignal(elementId)).map((wait) => wait.instanceId));
+    const busy = new Set(
+      moving.filter(({ elementId }) => !model.throwsSignal(elementId)).map((wait) => wait.instanceId),
+    );
     const ready = moving.filter(({ elementId, instanceId }) => !model.throwsSignal(elementId) || !busy.has(instanceId));
     const rank = ({ elementId }: Wait): number => Number(model.is(elementId, 'ThrowEvent'));
     this.act(() => {
@@ -125,6 +130,12 @@ export class Run {
   }
 
   #log({ text, tone, elementId }: Line, instanceId = ''): void {
-    this.history.add({ text, tone, elementId, time: this.elapsed, instance: this.scene.actors.get(instanceId)?.number });
+    this.history.add({
+      text,
+      tone,
+      elementId,
+      time: this.elapsed,
+      instance: this.scene.actors.get(instanceId)?.number,
+    });
   }
 }

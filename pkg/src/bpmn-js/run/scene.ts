@@ -33,7 +33,14 @@ export const isLive = ({ status }: Actor): boolean => status === 'active' || sta
 export function apply(scene: Scene, event: EngineEvent, model: Model): void {
   if (event.type === 'instance.started') {
     const { instanceId: id, processId } = event;
-    scene.actors.set(id, { id, number: ++scene.started, processId, status: 'active', entered: new Map(), parked: new Map() });
+    scene.actors.set(id, {
+      id,
+      number: ++scene.started,
+      processId,
+      status: 'active',
+      entered: new Map(),
+      parked: new Map(),
+    });
   }
   const actor = 'instanceId' in event && scene.actors.get(event.instanceId);
   if (!actor) return;

@@ -19,9 +19,10 @@ import { element } from './support.js';
 const saved = (page) => page.evaluate(async () => (await globalThis.modeler.saveXML()).xml);
 
 async function drag(page, id) {
+  const { x, y } = await element(page, id).boundingBox();
   await element(page, id).hover();
   await page.mouse.down();
-  await page.mouse.move(500, 250, { steps: 3 });
+  await page.mouse.move(x, y - 60, { steps: 3 });
   await page.mouse.up();
 }
 

@@ -125,7 +125,7 @@ test('warnings appear on their elements, and follow the diagram', async (t) => {
   const warning = page.locator('[data-container-id=split-left] .bw-warning');
   const [{ message }] = await page.evaluate(() => globalThis.modeler.get('simulation').diagnostics);
   assert.equal(await warning.getAttribute('aria-label'), message);
-  await page.getByText('Warnings (1)').press('Enter');
+  await page.locator('summary', { hasText: 'Warnings (1)' }).press('Enter');
   await control(page.locator('.bw-problems'), `split → left: ${message}`).focus();
   await marked(page, 'split-left', 'highlight').waitFor();
 

@@ -7,4 +7,4 @@ const bench = join(root, 'bench');
 
 installPackages(bench);
 npm(['run', '--silent', 'bundle'], bench);
-node([join('.tools', 'bench', 'main.js'), ...process.argv.slice(2)]);
+node(['--expose-gc', join('.tools', 'bench', 'main.js'), ...process.argv.slice(2)]);

@@ -1,32 +1,45 @@
-// Runs every workload on every contender. An argument keeps the workloads whose name contains it.
-import { cpus } from 'node:os';
-import { bpmnWasm } from './contenders/bpmn-wasm.js';
-import { tokenSimulation } from './contenders/token-simulation.js';
-import { measure, SAMPLES, type Result } from './measure.js';
-import { workloads } from './workloads.js';
+// Measures every row, or those whose name contains one of the arguments. `--write` updates docs/performance.md.
+import { parseArgs } from 'node:util';
+import { plain } from './format.js';
+import { measure } from './measure.js';
+import { setting, writePage, type Section } from './page.js';
+import { OURS, type Result, type Row } from './row.js';
+import { feel } from './rows/feel.js';
+import { footprint } from './rows/footprint.js';
+import { growth } from './rows/growth.js';
+import { speed } from './rows/speed.js';
 
-const contenders = [bpmnWasm, tokenSimulation];
+const tables = [speed, feel, footprint, growth];
 
-function quantile({ samples }: Result, share: number): number {
-  return [...samples].sort((a, b) => a - b)[Math.round(share * (samples.length - 1))] ?? NaN;
+function stop(message: string): never {
+  console.error(message);
+  process.exit(1);
 }
 
-function describe(result: Result, ours: Result): string {
-  if (result.failure !== undefined) return `fails: ${result.failure}`;
-  const [low, median, high] = [0, 0.5, 1].map((share) => quantile(result, share).toFixed(2));
-  const figures = `${`${median} µs`.padStart(12)}   (${low} to ${high})`;
-  if (result === ours || ours.failure !== undefined) return figures;
-  return `${figures}   ${(quantile(result, 0.5) / quantile(ours, 0.5)).toFixed(1)}× the time of ${ours.contender.name}`;
+/** A peer may fail. Where a row has no peers, every entry is bpmn-wasm. */
+function weFailed({ cells }: Result): boolean {
+  return (cells[OURS] ? [cells[OURS]] : Object.values(cells)).some(({ failure }) => failure !== undefined);
 }
 
-const filter = (process.argv[2] ?? '').toLowerCase();
-console.log(`CPU time per instance: median (range) of ${SAMPLES} interleaved samples`);
-console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model ?? 'unknown processor'}`);
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { write: { type: 'boolean' } } });
+const isWanted = ({ name }: Row): boolean =>
+  positionals.length === 0 || positionals.some((part) => name.toLowerCase().includes(part.toLowerCase()));
 
-for (const workload of workloads.filter(({ name }) => name.toLowerCase().includes(filter))) {
-  const results = await measure(workload, contenders);
-  const ours = results.find(({ contender }) => contender === bpmnWasm)!;
-  console.log(`\n${workload.name}`);
-  for (const result of results) console.log(`  ${result.contender.name.padEnd(24)}${describe(result, ours)}`);
-  if (ours.failure !== undefined) process.exitCode = 1;
+const all = tables.flatMap(({ rows }) => rows);
+if (values.write && positionals.length > 0) stop('--write needs every row, so it takes no names.');
+if (!all.some(isWanted)) stop(`No row has such a name. The rows are:\n${all.map(({ name }) => name).join('\n')}`);
+
+console.log(`${setting()}\nMedians (and ranges) of interleaved samples.\n`);
+const sections: Section[] = [];
+for (const { title, rows } of tables) {
+  const results: Result[] = [];
+  for (const row of rows.filter(isWanted)) {
+    const result = await measure(row);
+    console.log(`${plain(result)}\n`);
+    results.push(result);
+  }
+  sections.push({ title, results });
 }
+
+if (sections.some(({ results }) => results.some(weFailed))) stop(`${OURS} failed a workload, so nothing is written.`);
+if (values.write) writePage(sections);

@@ -33,8 +33,18 @@ declare module 'bpmn-js-token-simulation/lib/simulator' {
     action: string;
     element: Element;
   }
+  export interface Scope {
+    completed: boolean;
+    destroyed: boolean;
+    children: Scope[];
+    subscriptions: Set<{ event: object }>;
+  }
   export interface Simulator {
-    signal(context: { element: Element }): { completed: boolean };
+    signal(context: { element: Element }): Scope;
+    trigger(context: { event: object; scope: Scope }): void;
+    waitAtElement(element: Element): void;
+    getConfig(element: Element): object;
+    setConfig(element: Element, config: object): void;
     on(event: 'trace', listener: (trace: Trace) => void): void;
     off(event: 'trace', listener: (trace: Trace) => void): void;
   }
@@ -53,4 +63,8 @@ declare module 'didi' {
     init(): void;
     get<T>(name: string): T;
   }
+}
+
+declare module 'feelin' {
+  export function evaluate(expression: string, context?: object): { value: unknown };
 }

@@ -1,0 +1,122 @@
+// The models. Every contender gets the same XML.
+import type { Variables } from 'bpmn-wasm';
+
+export const PROCESS = 'bench';
+export const MESSAGE = 'paid';
+export const FEEL_CONDITION = 'amount > 100 and customer.tier = "gold"';
+
+export interface Model {
+  xml: string;
+  variables?: Variables;
+  /** The ids of the flow nodes that one instance completes, in any order. */
+  completes: string[];
+  /** For a contender that evaluates no conditions: the flows that the gateway `split` takes on each visit. */
+  choices?: string[][];
+}
+
+/** What every service task does. */
+export const work = (): Promise<void> => Promise.resolve();
+
+const names = (prefix: string, count: number): string[] => Array.from({ length: count }, (_, at) => `${prefix}${at}`);
+const tasks = (ids: string[]): string[] => ids.map((id) => `<task id="${id}"/>`);
+const chain = (...ids: string[]): string[] => ids.slice(1).map((to, at) => flow(ids[at]!, to));
+
+function flow(from: string, to: string, condition?: string): string {
+  const language = condition?.startsWith('=') ? '' : ' language="javascript"';
+  const body = condition
+    ? `<conditionExpression xsi:type="tFormalExpression"${language}><![CDATA[${condition}]]></conditionExpression>`
+    : '';
+  return `<sequenceFlow id="${from}_${to}" sourceRef="${from}" targetRef="${to}">${body}</sequenceFlow>`;
+}
+
+function service(id: string, body = ''): string {
+  return `<serviceTask id="${id}" implementation="\${environment.services.work}">${body}</serviceTask>`;
+}
+
+function model(elements: string[], completes: string[]): Model {
+  const xml = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"
+      xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" id="definitions" targetNamespace="urn:bench">
+    <message id="${MESSAGE}" name="${MESSAGE}"/>
+    <process id="${PROCESS}" isExecutable="true">
+      <startEvent id="start"/><endEvent id="end"/>${elements.join('\n')}
+    </process>
+  </definitions>`;
+  return { xml, completes: ['start', ...completes, 'end'] };
+}
+
+export function line(length: number): Model {
+  const ids = names('task', length);
+  return model([...tasks(ids), ...chain('start', ...ids, 'end')], ids);
+}
+
+export function services(length: number): Model {
+  const ids = names('task', length);
+  return model([...ids.map((id) => service(id)), ...chain('start', ...ids, 'end')], ids);
+}
+
+function branches(gateway: string, ids: string[], condition?: (at: number) => string): string[] {
+  return [
+    `<${gateway} id="split"/><${gateway} id="join"/>`,
+    ...tasks(ids),
+    flow('start', 'split'),
+    ...ids.flatMap((id, at) => [flow('split', id, condition?.(at)), flow(id, 'join')]),
+    flow('join', 'end'),
+  ];
+}
+
+export function parallel(width: number): Model {
+  const ids = names('task', width);
+  return model(branches('parallelGateway', ids), ['split', ...ids, 'join']);
+}
+
+/** Half of the conditions hold. */
+export function inclusive(width: number): Model {
+  const ids = names('task', width);
+  const taken = ids.slice(0, width / 2);
+  const elements = branches('inclusiveGateway', ids, (at) => `amount > ${at}`);
+  return {
+    ...model(elements, ['split', ...taken, 'join']),
+    variables: { amount: taken.length },
+    choices: [taken.map((id) => `split_${id}`)],
+  };
+}
+
+export function loop(rounds: number): Model {
+  const elements = [
+    '<scriptTask id="add" scriptFormat="javascript"><script>count = count + 1</script></scriptTask>',
+    '<exclusiveGateway id="split" default="split_end"/>',
+    ...chain('start', 'add', 'split', 'end'),
+    flow('split', 'add', `count < ${rounds}`),
+  ];
+  return {
+    ...model(elements, Array.from({ length: rounds }, () => ['add', 'split']).flat()),
+    variables: { count: 0 },
+    choices: Array.from({ length: rounds }, (_, at) => [at + 1 < rounds ? 'split_add' : 'split_end']),
+  };
+}
+
+/** Every iteration is open before the first ends. */
+export function multiInstance(size: number): Model {
+  const cardinality = `<loopCardinality>${size}</loopCardinality>`;
+  const task = service('task', `<multiInstanceLoopCharacteristics>${cardinality}</multiInstanceLoopCharacteristics>`);
+  return model([task, ...chain('start', 'task', 'end')], new Array<string>(size).fill('task'));
+}
+
+/** A line of gateways, which an instance leaves early unless the condition holds at each. */
+export function gateways(length: number, condition: string): Model {
+  const ids = names('gateway', length);
+  const elements = ids.flatMap((id, at) => [
+    `<exclusiveGateway id="${id}" default="${id}_refused"/>`,
+    flow(id, ids[at + 1] ?? 'end', condition),
+    flow(id, 'refused'),
+  ]);
+  return {
+    ...model(['<endEvent id="refused"/>', flow('start', 'gateway0'), ...elements], ids),
+    variables: { amount: 250, customer: { tier: 'gold' } },
+  };
+}
+
+export function parked(): Model {
+  const wait = `<intermediateCatchEvent id="wait"><messageEventDefinition messageRef="${MESSAGE}"/></intermediateCatchEvent>`;
+  return model([wait, ...chain('start', 'wait', 'end')], ['wait']);
+}

@@ -163,3 +163,16 @@ test('a store that cannot be read, or holds something else, is refused', async (
   await assert.rejects(createEngine({ store: memoryStore(new Map([['engine', '{"format":2}']])) }), { message: /upgrade/ });
   await assert.rejects(createEngine({ store: new Map() }), { code: 'INVALID_ARGUMENT' });
 });
+
+test('an instance with an id of its own is stored and saved, though nobody has looked at its wait', async (t) => {
+  const store = memoryStore();
+  const first = await engineWith(t, line('p', user('approve')), { store });
+  first.start('p', {}, { id: 'order-17' });
+  await first.flush();
+  const snapshot = first.snapshot();
+
+  const [loaded, restored] = [await engineWith(t, [], { store }), await engineWith(t, [])];
+  await restored.restore(snapshot);
+  const ids = [first, loaded, restored].map((engine) => engine.waiting()[0].id);
+  assert.deepEqual(ids, [ids[0], ids[0], ids[0]]);
+});

@@ -8,7 +8,7 @@ export default defineConfig(
   js.configs.recommended,
   { rules: { eqeqeq: ['error', 'smart'], 'no-eval': 'error', 'no-new-func': 'error', 'prefer-const': 'error' } },
   { files: ['**/*.js'], languageOptions: { globals: globals.node } },
-  { files: ['tests/browser/**/*.js'], languageOptions: { globals: globals.browser } },
+  { files: ['tests/{browser,packaging}/**/*.js'], languageOptions: { globals: globals.browser } },
   {
     files: ['**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],

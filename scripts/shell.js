@@ -1,5 +1,6 @@
 // Runs programs from the repository's root. Like all of this folder, it works before anything is installed.
 import { spawnSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -42,3 +43,9 @@ export const npm = (args, folder) => run('npm', args, { cwd: folder, shell: proc
 
 /** @type {(project: string) => void} */
 export const tsc = (project) => node([join('node_modules', 'typescript', 'bin', 'tsc'), '--project', project]);
+
+/** @type {(folder: string) => string[]} */
+export const testsIn = (folder) =>
+  readdirSync(join(root, 'tests', folder))
+    .filter((file) => file.endsWith('.test.js'))
+    .map((file) => join('tests', folder, file));

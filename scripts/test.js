@@ -1,17 +1,10 @@
 // Runs all tests: native Rust, Rust in wasm, the built package under Node, and the playground in Chromium.
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { findChromium } from './chromium.js';
 import { installTestRunner, WASM_TARGET } from './setup.js';
-import { fail, node, root, run } from './shell.js';
+import { fail, node, run, testsIn } from './shell.js';
 
 const env = { ...process.env, CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: installTestRunner() };
-
-/** @type {(folder: string) => string[]} */
-const testsIn = (folder) =>
-  readdirSync(join(root, 'tests', folder))
-    .filter((file) => file.endsWith('.test.js'))
-    .map((file) => join('tests', folder, file));
 
 run('cargo', ['test', '--workspace']);
 run('cargo', ['test', '--package', 'bpmn-wasm', '--lib', '--target', WASM_TARGET], { env });

@@ -44,7 +44,10 @@ export function createLoader(sources: Sources): Loader {
 }
 
 export function loadFailure(name: ModuleName, cause: unknown): EngineError {
-  return new EngineError('LOAD_FAILED', `${name}.wasm cannot be loaded: ${messageOf(cause)}`, { cause });
+  const reason = messageOf(cause);
+  // Browsers blame the lack of 'unsafe-eval', which allows far more than is needed.
+  const advice = /Content.Security.Policy|\bCSP\b/i.test(reason) ? " (add 'wasm-unsafe-eval' to script-src)" : '';
+  return new EngineError('LOAD_FAILED', `${name}.wasm cannot be loaded${advice}: ${reason}`, { cause });
 }
 
 function isLocation(source: WasmSource): source is string | URL {

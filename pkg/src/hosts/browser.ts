@@ -3,6 +3,11 @@ import { createApi } from '../entry.js';
 
 export * from '../public.js';
 export const { createEngine, deploy, start, publish, subscribe, handle } = createApi({
-  engine: () => new URL('../engine.wasm', import.meta.url),
-  sandbox: () => new URL('../sandbox.wasm', import.meta.url),
+  engine: () => inPackage(new URL('../engine.wasm', import.meta.url)),
+  sandbox: () => inPackage(new URL('../sandbox.wasm', import.meta.url)),
 });
+
+/** Before version 8, Vite's development server moves this script to `node_modules/.vite/deps` without the files. */
+function inPackage({ href }: URL): string {
+  return href.replace(/\/node_modules\/\.vite\/(\w+\.wasm)/, '/node_modules/bpmn-wasm/pkg/dist/$1');
+}

@@ -1,0 +1,3 @@
+import './page.js';
+
+window.startWorker = () => new Worker('./plain-worker.js', { type: 'module' });

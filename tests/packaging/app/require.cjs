@@ -1,0 +1,3 @@
+const { exercise } = require('./exercise.js');
+
+exercise(require('bpmn-wasm'), require('bpmn-wasm/simulate')).then((result) => console.log(JSON.stringify(result)));

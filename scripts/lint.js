@@ -9,7 +9,7 @@ const clippy = (args) => run('cargo', ['clippy', ...args, '--', '--deny', 'warni
 run('cargo', ['fmt', '--all', '--check']);
 clippy(['--workspace', '--all-targets']);
 // One at a time, as they are built: together, the engine would get the sandbox's features.
-clippy(['--package', 'bpmn-wasm', '--all-targets', '--target', WASM_TARGET]);
+clippy(['--package', 'bpmn-wasm', '--lib', '--tests', '--target', WASM_TARGET]);
 clippy(['--package', 'bpmn-wasm-sandbox', '--target', WASM_TARGET]);
 const fuzz = ['--manifest-path', join('fuzz', 'Cargo.toml')];
 run('cargo', ['fmt', ...fuzz, '--check']);

@@ -7,4 +7,6 @@ const bench = join(root, 'bench');
 
 installPackages(bench);
 npm(['run', '--silent', 'bundle'], bench);
-node(['--expose-gc', join('.tools', 'bench', 'main.js'), ...process.argv.slice(2)]);
+const args = process.argv.slice(2);
+const [program, ...rest] = args[0] === '--memory' ? ['memory.js', ...args.slice(1)] : ['main.js', ...args];
+node(['--expose-gc', join('.tools', 'bench', program), ...rest]);

@@ -7,7 +7,7 @@ export default defineConfig(
   globalIgnores(['target', 'fuzz/target', '.tools', 'pkg/dist', 'pkg/src/generated', 'www/dist']),
   js.configs.recommended,
   { rules: { eqeqeq: ['error', 'smart'], 'no-eval': 'error', 'no-new-func': 'error', 'prefer-const': 'error' } },
-  { files: ['**/*.js'], languageOptions: { globals: globals.node } },
+  { files: ['**/*.{js,cjs}'], languageOptions: { globals: globals.node } },
   { files: ['tests/{browser,packaging}/**/*.js'], languageOptions: { globals: globals.browser } },
   {
     files: ['**/*.ts'],

@@ -28,5 +28,14 @@ export function timeSource(clock: 'system' | 'manual' | Clock = 'system', start?
   }
   if (start !== undefined) throw invalid("options.now needs clock: 'manual'");
   if (clock === 'system') return { now: () => Date.now() };
-  return { now: () => time(Math.floor(clock.now()), 'clock.now()'), wakeAt: (due) => clock.wakeAt(due) };
+  const lease = (): number | undefined =>
+    clock.lease === undefined ? undefined : whole(1, Number.MAX_SAFE_INTEGER)(clock.lease, 'clock.lease');
+  lease();
+  return {
+    now: () => time(Math.floor(clock.now()), 'clock.now()'),
+    wakeAt: (due) => clock.wakeAt(due),
+    get lease() {
+      return lease();
+    },
+  };
 }

@@ -10,6 +10,7 @@ import { Listeners } from './listeners.js';
 import { Loop } from './loop.js';
 import type { Loader } from './modules.js';
 import type { Report } from './parcels.js';
+import type { EventType } from './types/events.js';
 import type { Store } from './types/options.js';
 import { LEASE, Wake } from './wake.js';
 
@@ -20,8 +21,9 @@ export class Runtime {
   readonly listeners: Listeners;
   readonly jobs: Jobs;
   readonly instances: Instances;
+  /** Calls the user's `onError`, and does not throw. */
+  readonly report: (error: unknown) => void;
   readonly #coreOptions: object;
-  readonly #report: (error: unknown) => void;
   readonly #wake: Wake;
   readonly #store?: Store;
   readonly #journal?: Journal;
@@ -29,6 +31,7 @@ export class Runtime {
   #lastChanges: Change[] = [];
   /** A store was loaded, and nothing has run since. */
   #dormant = false;
+  #observer?: (report: Report) => void;
   #lastInLine: Promise<unknown> = Promise.resolve();
 
   /** It loads nothing yet, so that the default engine can take listeners and handlers at once. */
@@ -42,7 +45,7 @@ export class Runtime {
       }
     };
     this.#coreOptions = coreOptions;
-    this.#report = report;
+    this.report = report;
     this.#store = store;
     this.#journal = store && this.#journalOf(store);
     this.clock = timeSource(clock, now);
@@ -71,6 +74,12 @@ export class Runtime {
     const result = this.#lastInLine.then(() => this.open()).then(() => this.link.withSandbox(attempt));
     this.#lastInLine = result.catch(() => {});
     return result;
+  }
+
+  /** For a host that keeps records beside the engine's. Unlike a listener it is never behind, and must not call back. */
+  observe(types: EventType[], observer: (report: Report) => void): void {
+    this.#observer = observer;
+    this.listeners.add({ listener: () => {}, types });
   }
 
   woken(): void {
@@ -125,6 +134,7 @@ export class Runtime {
     await this.link.withSandbox(() => this.link.call((core) => core.load(records)));
     this.link.reconcileTime();
     this.#dormant = records.length > 0;
+    if (this.#dormant) this.#wake.forget();
     if (this.#dormant && !this.clock.set && !this.clock.wakeAt) this.loop.defer();
   }
 
@@ -144,7 +154,7 @@ export class Runtime {
       },
       failed: (error) => {
         this.#stop(error);
-        this.#report(error);
+        this.report(error);
       },
     });
   }
@@ -167,16 +177,21 @@ export class Runtime {
     if (!clock.wakeAt || this.#dormant || (this.#store && !link.isOpen)) return;
     try {
       let time = (link.isOpen ? link.core.nextDue() : undefined) ?? Infinity;
+      const isWriting = this.#journal?.busy === true;
+      // The timer that the last wake-up was for has not fired, as far as the store knows.
+      const needsLease = this.jobs.busy || (isWriting && !this.#wake.isKnown);
       if (this.#store && this.loop.unfinished) time = Math.min(time, clock.now());
-      else if (this.#store && this.jobs.busy) time = Math.min(time, clock.now() + LEASE);
-      this.#wake.request(time === Infinity ? null : time, !this.#journal?.busy);
+      else if (this.#store && needsLease) time = Math.min(time, clock.now() + (clock.lease ?? LEASE));
+      this.#wake.request(time === Infinity ? null : time, !isWriting);
     } catch (error) {
-      this.#report(error);
+      this.report(error);
     }
   }
 
   /** State changes now; only the calls of listeners and handlers queue. */
-  #receive({ events, jobs, cancelledJobs, outcomes }: Report): void {
+  #receive(report: Report): void {
+    const { events, jobs, cancelledJobs, outcomes } = report;
+    this.#observer?.(report);
     if (outcomes) for (const outcome of outcomes) this.instances.end(outcome);
     if (events) this.loop.enqueue(() => events.forEach((event) => this.listeners.emit(event)));
     if (jobs) this.jobs.admit(jobs);

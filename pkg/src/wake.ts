@@ -13,6 +13,10 @@ export class Wake {
     this.#clock = clock;
   }
 
+  get isKnown(): boolean {
+    return !Number.isNaN(this.#time);
+  }
+
   /** Unless `mayPostpone`, the store does not yet know why the last request is no longer needed. */
   request(time: number | null, mayPostpone: boolean): void {
     const isEarlier = time !== null && !(this.#time !== null && this.#time <= time);
@@ -21,6 +25,11 @@ export class Wake {
 
   /** A wake-up is spent when it comes, even if it comes early. */
   spend(): void {
-    if (this.#time !== null) this.#time = NaN;
+    if (this.#time !== null) this.forget();
+  }
+
+  /** An earlier engine may have left a request. */
+  forget(): void {
+    this.#time = NaN;
   }
 }

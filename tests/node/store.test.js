@@ -176,3 +176,21 @@ test('an instance with an id of its own is stored and saved, though nobody has l
   const ids = [first, loaded, restored].map((engine) => engine.waiting()[0].id);
   assert.deepEqual(ids, [ids[0], ids[0], ids[0]]);
 });
+
+test('until the store knows that a timer has fired, the next wake-up is at most a lease ahead', async (t) => {
+  let [now, asked, fails] = [0, null, false];
+  const clock = { now: () => now, wakeAt: (time) => (asked = time), lease: 500 };
+  const store = memoryStore(new Map(), () => fails && Promise.reject(new Error('the disk is full')));
+  const options = { store, clock, onError: () => {} };
+  const first = await engineWith(t, line('p', wait('soon', 'PT1S'), wait('late', 'P30D')), options);
+  first.start('p');
+  await first.idle();
+  fails = true;
+  for (const engine of [first, await engineWith(t, [], options)]) {
+    now = asked;
+    engine.tick();
+    await assert.rejects(engine.flush(), { code: 'STORE_FAILED' });
+    assert.equal(asked, now + 500);
+  }
+  await assert.rejects(createEngine({ clock: { ...clock, lease: 0 } }), { code: 'INVALID_ARGUMENT' });
+});

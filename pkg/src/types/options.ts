@@ -30,6 +30,8 @@ export interface Clock {
   now(): number;
   /** Asks for a call of `engine.tick()` at this time or later. Each request replaces the last; null withdraws it. */
   wakeAt(time: number | null): void;
+  /** With a store: while handlers run, a wake-up is asked for this many milliseconds ahead. The default is 30,000. */
+  lease?: number;
 }
 
 /** Texts by key. Only one engine at a time may use a store. */

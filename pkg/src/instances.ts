@@ -126,9 +126,9 @@ class Handle implements Instance {
     return (this.#finished ??= new Promise((resolve, reject) => {
       const settle = (): void => {
         const { status, error } = this.#state;
-        if (status === 'active') return reject(this.#link.refusal);
+        if (status === 'active') return reject(this.#link.refusal!);
         this.#gate((failure) => {
-          if (failure || status === 'failed') reject(failure ?? error);
+          if (failure || status === 'failed') reject(failure ?? error!);
           else resolve({ status, variables: this.variables });
         });
       };

@@ -54,14 +54,13 @@ export class Journal {
   }
 
   async #write(): Promise<void> {
-    let flushed = 0;
     try {
       while (this.#stale) {
         this.#stale = false;
         const changes = this.#source.changes();
         if (!changes) break;
         const held = this.#held.splice(0);
-        flushed = this.#flushes.length;
+        const flushed = this.#flushes.length;
         if (changes.length > 0) await this.#store.write(changes);
         for (const { resolve } of this.#flushes.splice(0, flushed)) resolve();
         if (held.length > 0) this.#source.release(held);

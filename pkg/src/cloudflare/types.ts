@@ -1,0 +1,37 @@
+import type { Instance } from '../types/engine.js';
+import type { EngineEvent } from '../types/events.js';
+import type { DeployOptions, EngineOptions } from '../types/options.js';
+import type { Diagnostic, Duration, Variables } from '../types/values.js';
+
+/** A BPMN or DMN document, as Wrangler imports it by a rule of the type `Text` or `Data`. */
+export type Model = string | ArrayBuffer | Uint8Array;
+
+/** The settings of a `DurableEngine`. Here `onFault` is `'incident'` by default. */
+export interface DurableOptions
+  extends Pick<EngineOptions, 'onFault' | 'limits' | 'onError'>,
+    Pick<DeployOptions, 'inclusiveJoin'> {
+  /** How long `status` and `start` know an instance after its end. The default is `'P7D'`; `Infinity` is for good. */
+  keepOutcomes?: Duration;
+  /** How soon work that an eviction cut short, or a failed `forward`, is taken up again. The default is `'PT30S'`. */
+  lease?: Duration;
+  /** Gets each message that a model throws, after the write, and again after each `lease` until it does not throw. */
+  forward?: (message: ThrownMessage) => unknown;
+}
+
+/** Pass its `id` on to `publish`, and the receiver drops repeats. */
+export type ThrownMessage = Extract<EngineEvent, { type: 'message.thrown' }>;
+
+/** An instance as the storage has it. */
+export interface InstanceStatus {
+  id: string;
+  processId: string;
+  status: Instance['status'];
+  variables: Variables;
+  /** Why it failed. */
+  error?: Diagnostic;
+  /** In milliseconds since 1970. */
+  endedAt?: number;
+}
+
+/** With a `code` it is a business error. RPC does not carry a `BpmnError` under every compatibility date. */
+export type Failure = string | { code?: string; message?: string; variables?: Variables };

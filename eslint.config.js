@@ -4,7 +4,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  globalIgnores(['target', 'fuzz/target', '.tools', 'pkg/dist', 'pkg/src/generated', 'www/dist']),
+  globalIgnores(['target', 'fuzz/target', '.tools', '**/.wrangler', 'pkg/dist', 'pkg/src/generated', 'www/dist']),
   js.configs.recommended,
   { rules: { eqeqeq: ['error', 'smart'], 'no-eval': 'error', 'no-new-func': 'error', 'prefer-const': 'error' } },
   { files: ['**/*.{js,cjs}'], languageOptions: { globals: globals.node } },

@@ -17,4 +17,5 @@ clippy([...fuzz, '--target-dir', 'target']);
 tsc('tsconfig.portable.json');
 tsc('tsconfig.tools.json');
 tsc('www');
+tsc(join('examples', 'service', 'tsconfig.worker.json'));
 node([join('node_modules', 'eslint', 'bin', 'eslint.js'), '--max-warnings', '0']);

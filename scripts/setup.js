@@ -45,3 +45,17 @@ export const installTestRunner = () => {
   run('cargo', ['install', 'wasm-bindgen-cli', '--version', version, '--bin', name, '--root', tools, '--force']);
   return own;
 };
+
+/**
+ * better-sqlite3 gets its binary from an install script, which `installPackages` does not run.
+ * @type {() => void}
+ */
+export const installSqlite = () => {
+  if (ask(process.execPath, ['--eval', "require('better-sqlite3')(':memory:')"]) !== undefined) return;
+  // With Node's headers at hand it compiles with no download, which also works where only a registry can be reached.
+  const prefix = join(process.execPath, '..', '..');
+  const hasHeaders = existsSync(join(prefix, 'include', 'node', 'node.h'));
+  const local = hasHeaders ? { npm_config_nodedir: prefix, npm_config_build_from_source: 'true', JOBS: 'max' } : {};
+  console.log('Building better-sqlite3, which can take a few minutes.');
+  npm(['run', 'install'], join(root, 'node_modules', 'better-sqlite3'), local);
+};

@@ -37,9 +37,10 @@ export const node = (args, options) => run(process.execPath, args, options);
 
 /**
  * On Windows npm is a batch file, which only a shell can start.
- * @type {(args: string[], folder: string) => void}
+ * @type {(args: string[], folder: string, env?: NodeJS.ProcessEnv) => void}
  */
-export const npm = (args, folder) => run('npm', args, { cwd: folder, shell: process.platform === 'win32' });
+export const npm = (args, folder, env) =>
+  run('npm', args, { cwd: folder, env: { ...process.env, ...env }, shell: process.platform === 'win32' });
 
 /** @type {(project: string) => void} */
 export const tsc = (project) => node([join('node_modules', 'typescript', 'bin', 'tsc'), '--project', project]);

@@ -3,17 +3,8 @@ import { describe, isRecord } from './check.js';
 import { BpmnError, messageOf } from './errors.js';
 import type { Link } from './link.js';
 import type { Delivery, Loop } from './loop.js';
-import type { Handler, Job } from './types/work.js';
-
-/** A job as the core reports it. */
-export type Offer = Omit<Job, 'signal' | 'headers'> & Partial<Pick<Job, 'headers'>>;
-
-/** One offer of a job. A retry or restore makes another under the same id, and only the latest may answer. */
-interface Attempt {
-  id: string;
-  aborted?: true;
-  controller?: AbortController;
-}
+import { abort, OfferedJob, type Attempt, type Offer } from './offer.js';
+import type { Handler } from './types/work.js';
 
 /** `setTimeout` takes a longer delay as none. */
 const MAX_DELAY = 2 ** 31 - 1;
@@ -129,7 +120,7 @@ export class Jobs {
     this.#running.set(attempt, undefined);
     let result;
     try {
-      result = handler(jobOf(attempt, offer));
+      result = handler(new OfferedJob(attempt, offer));
       if (typeof result?.then === 'function') return this.#await(attempt, Promise.resolve(result));
     } catch (error) {
       return this.#answer(attempt, false, error);
@@ -162,30 +153,6 @@ export class Jobs {
       }
     }
   }
-}
-
-/** Most handlers never look at the signal, and making one costs more than the rest of the job. */
-function jobOf(attempt: Attempt, offer: Offer): Job {
-  const { id, type, instanceId, elementId, variables, headers = {} } = offer;
-  return {
-    id,
-    type,
-    instanceId,
-    elementId,
-    attempt: offer.attempt,
-    variables,
-    headers,
-    get signal() {
-      attempt.controller ??= new AbortController();
-      if (attempt.aborted) attempt.controller.abort();
-      return attempt.controller.signal;
-    },
-  };
-}
-
-function abort(attempt: Attempt): void {
-  attempt.aborted = true;
-  attempt.controller?.abort();
 }
 
 function isPlain(value: unknown): boolean {

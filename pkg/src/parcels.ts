@@ -1,6 +1,6 @@
 // Reads what the core sends. A large value comes once, as text, and is parsed only for those who look at it.
 import type { Outcome } from './instances.js';
-import type { Offer } from './jobs.js';
+import type { Offer } from './offer.js';
 import type { EngineEvent } from './types/events.js';
 import type { Variables } from './types/values.js';
 import type { Wait } from './types/work.js';

@@ -19,6 +19,14 @@ test('synchronous handlers finish within start, and idle waits for asynchronous 
   assert.deepEqual([instance.status, instance.variables], ['completed', { n: 20 }]);
 });
 
+test('a copy of a job has its signal', async (t) => {
+  const engine = await engineWith(t, ONE_JOB);
+  let copy;
+  engine.handle('*', (job) => setImmediate(void (copy = { ...job })));
+  engine.start('p').cancel();
+  assert.deepEqual([copy.elementId, copy.signal.aborted], ['work', true]);
+});
+
 test('a job tries its type, then its element id, then *', async (t) => {
   const groovy = '<scriptTask id="work" scriptFormat="groovy"><script>x</script></scriptTask>';
   const engine = await engineWith(t, line('p', groovy));

@@ -1,0 +1,54 @@
+// One offer of a job to a handler.
+import type { Job } from './types/work.js';
+
+/** A job as the core reports it. */
+export type Offer = Omit<Job, 'signal' | 'headers'> & Partial<Pick<Job, 'headers'>>;
+
+/** A retry or restore makes another attempt under the same id, and only the latest may answer. */
+export interface Attempt {
+  id: string;
+  aborted?: true;
+  controller?: AbortController;
+}
+
+export function abort(attempt: Attempt): void {
+  attempt.aborted = true;
+  attempt.controller?.abort();
+}
+
+/** What a handler gets. Most never look at the signal, and making one costs more than the rest of the job. */
+export class OfferedJob implements Job {
+  /** An own property, so that a copy of the job has it. With one getter for all, jobs share a shape and are cheap. */
+  static readonly #signal: PropertyDescriptor = {
+    enumerable: true,
+    configurable: true,
+    get(this: OfferedJob): AbortSignal {
+      const attempt = this.#attempt;
+      attempt.controller ??= new AbortController();
+      if (attempt.aborted) attempt.controller.abort();
+      return attempt.controller.signal;
+    },
+  };
+
+  readonly id: string;
+  readonly type: string;
+  readonly instanceId: string;
+  readonly elementId: string;
+  readonly attempt: number;
+  readonly variables: Job['variables'];
+  readonly headers: Job['headers'];
+  declare readonly signal: AbortSignal;
+  readonly #attempt: Attempt;
+
+  constructor(attempt: Attempt, offer: Offer) {
+    this.id = offer.id;
+    this.type = offer.type;
+    this.instanceId = offer.instanceId;
+    this.elementId = offer.elementId;
+    this.attempt = offer.attempt;
+    this.variables = offer.variables;
+    this.headers = offer.headers ?? {};
+    this.#attempt = attempt;
+    Object.defineProperty(this, 'signal', OfferedJob.#signal);
+  }
+}

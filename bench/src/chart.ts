@@ -2,6 +2,7 @@
 import { figure } from './format.js';
 import { judge, OURS, type Result } from './row.js';
 
+const LEGEND = 'Times as fast as the peer in brackets. The black mark is the target; an orange bar misses it.';
 const WIDTH = 820;
 const LEFT = 470;
 const TOP = 36;
@@ -23,18 +24,20 @@ export function chart(results: Result[]): string {
   );
   const rows = bars.map(({ name, target, value, met }, at) => {
     const y = TOP + at * LINE;
+    const colour = met ? '#2b7bba' : '#e08a1e';
     const label = Number.isNaN(value) ? 'fails' : `${figure(value)}×`;
     return (
-      `<text x="${LEFT - 8}" y="${y + 16}" text-anchor="end">${name} <tspan fill="#656d76">(${target.of})</tspan></text>` +
-      `<rect x="${LEFT}" y="${y + 5}" width="${xOf(value) - LEFT}" height="14" fill="${met ? '#2b7bba' : '#e08a1e'}"/>` +
+      `<text x="${LEFT - 8}" y="${y + 16}" text-anchor="end">${name} (${target.of})</text>` +
+      `<rect x="${LEFT}" y="${y + 5}" width="${xOf(value) - LEFT}" height="14" fill="${colour}"/>` +
       `<path d="M${xOf(target.limit)} ${y + 2}v20" stroke="#1f2328" stroke-width="2"/>` +
       `<text x="${Math.max(xOf(value), xOf(target.limit)) + 6}" y="${y + 16}">${label}</text>`
     );
   });
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${bottom + 28}" font-family="sans-serif" font-size="12" fill="#1f2328">`,
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${bottom + 28}">`,
+    '<style>text { font: 12px sans-serif; fill: #1f2328 }</style>',
     '<rect width="100%" height="100%" fill="#fff"/>',
-    '<text x="12" y="22" font-weight="bold">Times as fast as the peer in brackets. The black mark is the target; an orange bar misses it.</text>',
+    `<text x="12" y="22">${LEGEND}</text>`,
     ...grid,
     ...rows,
     '</svg>\n',

@@ -7,9 +7,10 @@ import { OURS, type Result, type Row } from './row.js';
 import { feel } from './rows/feel.js';
 import { footprint } from './rows/footprint.js';
 import { growth } from './rows/growth.js';
+import { hosts } from './rows/hosts.js';
 import { speed } from './rows/speed.js';
 
-const tables = [speed, feel, footprint, growth];
+const tables = [speed, feel, footprint, growth, hosts];
 
 function stop(message: string): never {
   console.error(message);

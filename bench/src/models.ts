@@ -117,6 +117,7 @@ export function gateways(length: number, condition: string): Model {
 }
 
 export function parked(): Model {
-  const wait = `<intermediateCatchEvent id="wait"><messageEventDefinition messageRef="${MESSAGE}"/></intermediateCatchEvent>`;
+  const definition = `<messageEventDefinition messageRef="${MESSAGE}"/>`;
+  const wait = `<intermediateCatchEvent id="wait">${definition}</intermediateCatchEvent>`;
   return model([wait, ...chain('start', 'wait', 'end')], ['wait']);
 }

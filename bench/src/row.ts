@@ -5,13 +5,17 @@ export const OURS = 'bpmn-wasm';
 
 /** Takes one checked sample, in the row's unit. */
 export type Sampler = () => Maybe<number>;
+/** Leaves a clean-up for when the row is done. */
+export type Defer = (cleanUp: () => unknown) => void;
+/** Sets up, checks and warms up. */
+export type Entry = (defer: Defer) => Maybe<Sampler>;
 export type Unit = 'µs' | 'bytes';
 
 export interface Row {
   name: string;
   unit: Unit;
-  /** By column. Each sets up, checks and warms up, and may leave a clean-up with `defer`. */
-  entries: Record<string, (defer: (cleanUp: () => unknown) => void) => Maybe<Sampler>>;
+  /** By column. */
+  entries: Record<string, Entry>;
   target?: Target;
   /** The most samples worth taking. */
   samples?: number;

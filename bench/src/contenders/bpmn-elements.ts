@@ -30,6 +30,11 @@ export interface EngineModule {
   };
 }
 
+interface Launched {
+  execution: Execution;
+  ended: Promise<boolean>;
+}
+
 /** Starts an instance. `watch` gets the emitter of its end, and `onCompleted` the id of each completed node. */
 type Start = (
   source: Source,
@@ -79,9 +84,9 @@ async function runnerOf({ xml, variables }: Model, start: Start): Promise<Runner
     settings: { disableTrackState: true },
     services: { work: (_scope: unknown, next: () => void) => void work().then(next) },
   };
-  const waiting = new Map<string, { execution: Execution; ended: Promise<boolean> }>();
+  const waiting = new Map<string, Launched>();
 
-  async function launch(onCompleted?: Parameters<Start>[3]): Promise<{ execution: Execution; ended: Promise<boolean> }> {
+  async function launch(onCompleted?: Parameters<Start>[3]): Promise<Launched> {
     let watch!: Parameters<Start>[2];
     const ended = new Promise<boolean>((resolve, reject) => {
       watch = (emitter) => {

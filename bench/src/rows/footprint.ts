@@ -1,5 +1,5 @@
 // What one parked instance takes.
-import type { Contender, Lot } from '../contender.js';
+import type { Contender, Lot, Maybe } from '../contender.js';
 import { bpmnElements, bpmnEngine } from '../contenders/bpmn-elements.js';
 import { bpmnWasm } from '../contenders/bpmn-wasm.js';
 import { heapBytes, repeat } from '../measure.js';
@@ -11,7 +11,7 @@ import { contenders, each, keys } from './entries.js';
 const countFor = (contender: Contender): number =>
   contender === bpmnWasm ? 10_000 : contender === bpmnElements || contender === bpmnEngine ? 50 : 1000;
 
-function perInstance(name: string, among: Contender[], size: (lot: Lot) => Promise<number> | number, limit: number): Row {
+function perInstance(name: string, among: Contender[], size: (lot: Lot) => Maybe<number>, limit: number): Row {
   const sample = async (contender: Contender): Promise<number> => {
     const all = keys(countFor(contender));
     const lot = await contender.prepare(parked());

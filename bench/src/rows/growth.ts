@@ -11,7 +11,9 @@ const BURST = 100;
 /** A prime, so that the keys come up in a scattered order and all get their turn. */
 const STRIDE = 7919;
 
-function growing(name: string, unit: Unit, prepare: (size: number) => Promise<Sampler>, large = 10_000, limit = 15): Row {
+type AtSize = (size: number) => Promise<Sampler>;
+
+function growing(name: string, unit: Unit, prepare: AtSize, large = 10_000, limit = 15): Row {
   return {
     name: `${name}, 1,000 to ${large.toLocaleString('en')}`,
     unit,

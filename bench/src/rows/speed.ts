@@ -65,7 +65,11 @@ export const speed: Table = {
   title: 'CPU time',
   rows: [
     running('Line of 10 tasks', line(10), sequence(10), 10, 20),
-    { name: 'Line of 10 tasks, with a listener on all events', unit: 'µs', entries: { [OURS]: () => listening(line(10)) } },
+    {
+      name: 'Line of 10 tasks, with a listener on all events',
+      unit: 'µs',
+      entries: { [OURS]: () => listening(line(10)) },
+    },
     running('Parallel, width 10', parallel(10), fork(10), 10, 20),
     running('Parallel, width 100', parallel(100), fork(100), 100, 20),
     running('Inclusive, width 8, with conditions', inclusive(8), fork(8, 4), 4, 8),

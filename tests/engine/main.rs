@@ -17,6 +17,7 @@ mod errors;
 mod event_gateway;
 mod exclusive;
 mod faults;
+mod formats;
 mod inclusive;
 mod iteration;
 mod limits;

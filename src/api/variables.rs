@@ -100,7 +100,7 @@ impl io::Write for Allowance {
 pub(crate) fn parse_json<T: DeserializeOwned>(text: &[u8]) -> Result<T, Error> {
     const ENVELOPE: u32 = 32;
     let (mut depth, mut in_string, mut escaped) = (0_u32, false, false);
-    for byte in text {
+    for byte in if text.len() > MAX_VALUE_DEPTH as usize { text } else { &[] } {
         match byte {
             _ if escaped => escaped = false,
             b'\\' => escaped = in_string,

@@ -89,10 +89,7 @@ impl Engine {
         if !runtime.sandbox.is_loaded() {
             return Err(Error::new(ErrorCode::LoadFailed, "the sandbox is not loaded"));
         }
-        let counters = runtime.state.counters;
-        let code = runtime.sandbox.compile(model::free_expression(expression));
-        let outcome = code.and_then(|code| runtime.run_code(&code, Vantage::only(variables)));
-        runtime.state.counters = counters;
+        let outcome = runtime.sandbox.compile_free(expression).and_then(|code| runtime.run_aside(&code, variables));
         outcome.map(|effects| effects.value).map_err(|failure| runtime.error_of(expression, &failure))
     }
 }

@@ -2,10 +2,16 @@
 
 use super::{Code, Reads};
 use crate::api::parse_json;
+use crate::read::free_expression;
 use bpmn_wasm_sandbox::wire::{Compiled, Effects, Failure, Key, Operation, STATUS_AT, Source, Status};
+use rustc_hash::FxHashMap;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
+use std::rc::Rc;
+
+const FREE_EXPRESSIONS: usize = 64;
+const FREE_EXPRESSION_BYTES: usize = 4096;
 
 /// Carries requests to whatever compiles and runs programs: a linked crate, or another wasm module.
 pub trait Evaluator {
@@ -22,11 +28,13 @@ pub struct Sandbox {
     pub burnt: u32,
     request: Vec<u8>,
     reply: Vec<u8>,
+    /// Expressions that stand in no document, by their text. A caller tends to repeat a few.
+    free: FxHashMap<Box<str>, Rc<Code>>,
 }
 
 impl Sandbox {
     pub fn new(evaluator: Box<dyn Evaluator>, fuel: u32) -> Self {
-        Self { evaluator, fuel, burnt: 0, request: Vec::new(), reply: Vec::new() }
+        Self { evaluator, fuel, burnt: 0, request: Vec::new(), reply: Vec::new(), free: FxHashMap::default() }
     }
 
     pub fn is_loaded(&self) -> bool {
@@ -39,6 +47,20 @@ impl Sandbox {
         key.copy_from_slice(&digest[..size_of::<Key>()]);
         let compiled = self.load(&key, &source)?;
         Ok(Code { key, source, reads: Reads::of(&compiled), unknown_calls: compiled.unknown_calls })
+    }
+
+    pub fn compile_free(&mut self, text: &str) -> Result<Rc<Code>, Failure> {
+        if let Some(code) = self.free.get(text) {
+            return Ok(code.clone());
+        }
+        let code = Rc::new(self.compile(free_expression(text))?);
+        if self.free.len() >= FREE_EXPRESSIONS {
+            self.free.clear();
+        }
+        if text.len() <= FREE_EXPRESSION_BYTES {
+            self.free.insert(text.into(), code.clone());
+        }
+        Ok(code)
     }
 
     pub fn run(&mut self, code: &Code, now: i64, seed: u64, variables: &impl Serialize) -> Result<Effects, Failure> {

@@ -84,6 +84,13 @@ fn link_compensation(process: &mut Process, index: NodeIx, findings: &mut Findin
         _ => return,
     };
     let place = node.place.clone();
+    if undone.is_none() && matches!(node.kind, Kind::StartEvent) {
+        findings.warn(
+            "UNREACHABLE",
+            &place,
+            "only a sub-process is compensated, so a process's own handler never runs",
+        );
+    }
     if undone.is_some_and(|undone| std::mem::replace(&mut process.nodes[undone].compensation, entry).is_some()) {
         findings.error("DUPLICATE_HANDLER", &place, "the activity already has a compensation handler");
     }

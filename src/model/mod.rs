@@ -16,7 +16,7 @@ mod sketch;
 
 pub use crate::read::{
     AdHoc, Assignment, Call, Coded, ExpressionIx, IfUnset, Iteration, Job, KeyRule, Kind, Mapping, MessageTrigger,
-    MultiInstance, NodeIx, Place, StandardLoop, TimerForm, TimerTrigger, Trigger, free_expression,
+    MultiInstance, NodeIx, Place, StandardLoop, TimerForm, TimerTrigger, Trigger,
 };
 pub use crate::read::{Decision, Shape};
 pub use evaluator::{Evaluator, Sandbox, describe};

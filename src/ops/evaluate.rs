@@ -75,6 +75,15 @@ impl Runtime {
         self.sandbox.run(code, self.now, seed, &Input(&self.state, vantage, &code.reads))
     }
 
+    /// Runs a program that is no part of any instance, so it takes no number and does not draw the seed.
+    pub fn run_aside(&mut self, code: &Code, variables: &Variables) -> Result<Effects, Failure> {
+        let seed = self
+            .aside_seed
+            .map_or_else(|| self.options.seed.unwrap_or_else(&self.entropy), |last| last.wrapping_add(1));
+        self.aside_seed = Some(seed);
+        self.sandbox.run(code, self.now, seed, &Input(&self.state, Vantage::only(variables), &code.reads))
+    }
+
     pub fn try_evaluate(&mut self, program: &Program, vantage: Vantage<'_>) -> Result<Rc<Value>, Failure> {
         match &program.body {
             ProgramBody::Constant(value) => Ok(value.clone()),
@@ -134,10 +143,7 @@ impl Runtime {
     pub fn error_of(&self, text: &str, failure: &Failure) -> Error {
         let message = format!("`{}` failed: {}", excerpt(text), describe(failure));
         match failure {
-            Failure::Exhausted { .. } => {
-                let fuel = self.options.limits.script_fuel;
-                Error::new(ErrorCode::LimitExceeded, format!("{message} (the limit scriptFuel is {fuel})"))
-            }
+            Failure::Exhausted { .. } => Error::new(ErrorCode::LimitExceeded, message),
             _ => Error::new(ErrorCode::ExpressionFailed, message),
         }
     }

@@ -67,6 +67,8 @@ pub struct Runtime {
     /// Work beyond the plain step, such as searches, to be charged to the budget.
     pub effort: u32,
     pub ids: OnceCell<Ids>,
+    /// That of the last evaluation outside any instance. It is not saved.
+    pub aside_seed: Option<u64>,
     /// Some hosts have entropy only while they serve a request, so the seed is drawn when first needed.
     pub entropy: Box<dyn Fn() -> u64>,
 }
@@ -143,6 +145,7 @@ impl Runtime {
             retired: Vec::new(),
             effort: 0,
             ids: OnceCell::new(),
+            aside_seed: None,
             entropy,
         }
     }

@@ -41,6 +41,10 @@ fn multi_instance<'a>(context: &mut Context<'a, '_>, element: Element<'a>, node:
         first_counter: 0,
     };
     vendor::multi_instance(context, element, &mut multi, &mut node.data);
+    if multi.output.is_none() && reference(element, "loopDataOutputRef").is_some() {
+        let message = "loopDataOutputRef is ignored, because no outputDataItem says what each iteration adds";
+        context.findings.warn("IGNORED_SETTING", &context.place.at(element.position()), message);
+    }
     if multi.cardinality.is_none() && multi.collection.is_none() {
         context.error("INVALID_LOOP", element, "a multi-instance activity needs a cardinality or a collection");
     }

@@ -151,3 +151,8 @@ fn malformed_compensation_is_refused() {
     refused("transaction:x { end:c cancel() }", "INVALID_EVENT c");
     warned("task:a; boundary:b on(a) undo()", "NO_HANDLER b");
 }
+
+#[test]
+fn a_handler_for_the_process_itself_is_warned_of() {
+    warned("task:a; handler:h { start:hs undo() }", "UNREACHABLE hs");
+}

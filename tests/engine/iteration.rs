@@ -193,3 +193,12 @@ fn quantities_multiply_and_gather_tokens() {
     });
     refused("task:a [startQuantity=0] [completionQuantity=x]", "INVALID_ATTRIBUTE a, INVALID_ATTRIBUTE a");
 }
+
+#[test]
+fn an_output_list_that_nothing_fills_is_warned_of() {
+    let inside = "<loopCardinality>1</loopCardinality><loopDataOutputRef>results</loopDataOutputRef>";
+    warned(
+        &format!("task:t xml(<multiInstanceLoopCharacteristics>{inside}</multiInstanceLoopCharacteristics>)"),
+        "IGNORED_SETTING t",
+    );
+}

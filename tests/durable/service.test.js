@@ -1,11 +1,11 @@
 // The example order service on both of its hosts: its routes, and what survives `kill -9`.
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { describe, test } from 'node:test';
 import { bundle, nodeServer, until, workerServer } from './servers.js';
 
 const API_TOKEN = 'a-token-for-tests';
 const worker = await bundle('examples', 'service');
-const hosts = { 'workerd': (variables) => workerServer(worker, variables), 'Node on SQLite': nodeServer };
+const hosts = { workerd: (variables) => workerServer(worker, variables), 'Node on SQLite': nodeServer };
 
 async function started(t, server) {
   t.after(() => server.kill());
@@ -31,7 +31,7 @@ const pay = (server, id) => insist(server, 'POST', `${id}/payment`);
 const jobsOf = ({ lines }) =>
   lines.flatMap((line) => /(?<type>\w+) order (?<order>\S+) with the key (?<key>[^\s"]+)/.exec(line)?.groups ?? []);
 
-for (const [host, serverWith] of Object.entries(hosts)) {
+function testOn(host, serverWith) {
   test(`${host}: with no token set, every request is refused`, async (t) => {
     for (const variables of [{}, { API_TOKEN: '' }]) {
       const server = await started(t, serverWith(variables));
@@ -98,3 +98,8 @@ for (const [host, serverWith] of Object.entries(hosts)) {
     assert.deepEqual([again, jobsOf(server).length], [outcomes, jobs.length]);
   });
 }
+
+// Much of the time goes on waiting for timers and leases.
+describe('the order service', { concurrency: true }, () => {
+  for (const [host, serverWith] of Object.entries(hosts)) testOn(host, serverWith);
+});

@@ -60,7 +60,10 @@ export function fields<T>(checks: { [K in keyof T]: Check<T[K]> }): Check<Partia
   return (value, name) => {
     const checked: Partial<T> = {};
     if (value === undefined) return checked;
-    for (const [given, field] of Object.entries(record(value, name))) {
+    const source = record(value, name);
+    // `Object.entries` would double the time.
+    for (const given of Object.keys(source)) {
+      const field = source[given];
       if (field === undefined) continue;
       if (!Object.hasOwn(checks, given)) {
         throw invalid(`${name}.${given} is unknown; expected one of ${Object.keys(checks).join(', ')}`);

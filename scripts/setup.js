@@ -47,11 +47,12 @@ export const installTestRunner = () => {
 };
 
 /**
- * better-sqlite3 gets its binary from an install script, which `installPackages` does not run.
+ * better-sqlite3 is no devDependency, because npm would compile it for everyone who installs from a git URL.
  * @type {() => void}
  */
 export const installSqlite = () => {
   if (ask(process.execPath, ['--eval', "require('better-sqlite3')(':memory:')"]) !== undefined) return;
+  npm(['install', 'better-sqlite3@12.11.1', '--no-save', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], root);
   // With Node's headers at hand it compiles with no download, which also works where only a registry can be reached.
   const prefix = join(process.execPath, '..', '..');
   const hasHeaders = existsSync(join(prefix, 'include', 'node', 'node.h'));

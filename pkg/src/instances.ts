@@ -57,8 +57,8 @@ export class Instances {
     return entry.handle;
   }
 
-  end({ instanceId, status, variables, error }: Outcome): void {
-    const fault = error && new EngineError(error.code as ErrorCode, error.message, { diagnostics: [error] });
+  end({ instanceId, status, variables, error }: Outcome, thrown?: { cause: unknown }): void {
+    const fault = error && new EngineError(error.code as ErrorCode, error.message, { ...thrown, diagnostics: [error] });
     this.#end(instanceId, status, variables, fault);
   }
 
@@ -135,6 +135,12 @@ class Handle implements Instance {
       if (this.status === 'active' && this.#link.isOpen) this.#state.notify = settle;
       else settle();
     }));
+  }
+
+  /** Its members are getters, which `JSON.stringify` would not see. */
+  toJSON(): object {
+    const { id, processId, status, variables, error } = this;
+    return { id, processId, status, variables, error: error && { code: error.code, message: error.message } };
   }
 
   waiting(): Wait[] {

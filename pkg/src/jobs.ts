@@ -20,6 +20,7 @@ export class Jobs {
   /** Handlers that have not returned, whether or not their jobs are still open. */
   readonly #running = new Map<Attempt, Promise<void> | undefined>();
   #someUnserved = false;
+  #failure?: { cause: unknown; message: string };
 
   constructor(link: Link, loop: Loop, onError: (error: unknown) => void, deliver: (delivery: Delivery) => void) {
     this.#deliver = deliver;
@@ -86,6 +87,13 @@ export class Jobs {
     return [...new Set([...this.#running.keys()].map(({ id }) => id))];
   }
 
+  /** What the job that has just failed threw. An instance that this fails is in the very next report. */
+  takeFailure(): { cause: unknown; message: string } | undefined {
+    const failure = this.#failure;
+    this.#failure = undefined;
+    return failure;
+  }
+
   complete(id: string, variables: unknown): void {
     const json = this.#link.encode(variables);
     this.#loop.command((core) => {
@@ -100,6 +108,7 @@ export class Jobs {
     const message = business ? business.message : messageOf(error);
     this.#loop.command((core) => {
       core.fail(id, business && String(business.code), message, json);
+      this.#failure = { cause: error, message };
       this.#open.delete(id);
     });
   }

@@ -45,9 +45,15 @@ export class Link {
 
   async open(options: object, wake: () => void): Promise<void> {
     const module = await this.#load('engine');
+    let reply: Uint8Array;
     const host = {
       hasSandbox: () => this.#sandbox !== undefined,
-      answer: (request: Uint8Array, fuel: number) => this.#sandbox?.answer(request, fuel >>> 0),
+      answer: (request: Uint8Array, fuel: number, room: Uint8Array) => {
+        reply = this.#sandbox!.answer(request, fuel >>> 0);
+        if (reply.length <= room.length) room.set(reply);
+        return reply.length;
+      },
+      copyReply: (room: Uint8Array) => room.set(reply),
       entropy: () => Number(crypto.getRandomValues(new BigUint64Array(1))[0]! >> 11n),
       wake,
     };

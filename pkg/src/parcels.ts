@@ -12,37 +12,49 @@ export interface Report {
   outcomes?: Outcome[];
 }
 
-interface Parcel<T> {
-  body: T;
-  shared?: [set: number, name: string, slot: number, json: string | null][];
-}
+type Reference = [set: number, name: string, slot: number, json: string | null];
+type JobRow = [string, string, string, string, number, Variables, Offer['headers'] | null];
+type OutcomeRow = [string, Outcome['status'], Variables, Outcome['error'] | null];
+type Rows = [EngineEvent[] | null, JobRow[] | null, string[] | null, OutcomeRow[] | null, Reference[] | null];
 
 export class Parcels {
   #slots: string[] = [];
 
   report(json: string): Report {
-    return this.#open<Report>(json, ({ events = [], jobs = [], outcomes = [] }) => [
-      ...events.map((event) => ('wait' in event ? event.wait : event)),
-      ...jobs,
-      ...outcomes,
-    ]);
+    const [events, jobRows, cancelledJobs, outcomeRows, shared] = JSON.parse(json) as Rows;
+    const jobs = jobRows?.map(offerOf);
+    const outcomes = outcomeRows?.map(outcomeOf);
+    if (shared) {
+      const ofEvents = events?.map((event) => ('wait' in event ? event.wait : event));
+      this.#share(shared, [...(ofEvents ?? []), ...(jobs ?? []), ...(outcomes ?? [])]);
+    }
+    return { events: events ?? undefined, jobs, cancelledJobs: cancelledJobs ?? undefined, outcomes };
   }
 
   waits(json: string): Wait[] {
-    return this.#open<Wait[]>(json, (waits) => waits);
+    const [waits, shared] = JSON.parse(json) as [Wait[], Reference[]];
+    if (shared.length > 0) this.#share(shared, waits);
+    return waits;
   }
 
   clear(): void {
     this.#slots = [];
   }
 
-  #open<T>(json: string, holdersIn: (body: T) => object[]): T {
-    const { body, shared } = JSON.parse(json) as Parcel<T>;
-    if (!shared) return body;
-    const sets = holdersIn(body).flatMap((holder) => ('variables' in holder ? [holder.variables as Variables] : []));
-    for (const [set, name, slot, text] of shared) defineLazily(sets[set]!, name, (this.#slots[slot] = text ?? this.#slots[slot]!));
-    return body;
+  #share(shared: Reference[], holders: object[]): void {
+    const sets = holders.flatMap((holder) => ('variables' in holder ? [holder.variables as Variables] : []));
+    for (const [set, name, slot, text] of shared) {
+      defineLazily(sets[set]!, name, (this.#slots[slot] = text ?? this.#slots[slot]!));
+    }
   }
+}
+
+function offerOf([id, type, instanceId, elementId, attempt, variables, headers]: JobRow): Offer {
+  return { id, type, instanceId, elementId, attempt, variables, headers: headers ?? undefined };
+}
+
+function outcomeOf([instanceId, status, variables, error]: OutcomeRow): Outcome {
+  return { instanceId, status, variables, error: error ?? undefined };
 }
 
 function defineLazily(variables: Variables, name: string, json: string): void {

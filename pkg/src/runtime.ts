@@ -192,7 +192,10 @@ export class Runtime {
   #receive(report: Report): void {
     const { events, jobs, cancelledJobs, outcomes } = report;
     this.#observer?.(report);
-    if (outcomes) for (const outcome of outcomes) this.instances.end(outcome);
+    const failure = this.jobs.takeFailure();
+    for (const outcome of outcomes ?? []) {
+      this.instances.end(outcome, failure && outcome.error?.message.includes(failure.message) ? failure : undefined);
+    }
     if (events) this.loop.enqueue(() => events.forEach((event) => this.listeners.emit(event)));
     if (jobs) this.jobs.admit(jobs);
     // Last, because abort listeners run at once and may call the engine.

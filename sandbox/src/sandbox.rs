@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
-const MAX_PROGRAMS: usize = 4096;
+const MAX_PROGRAMS: usize = 12_288;
 const MAX_SOURCE_BYTES: usize = 1 << 20;
 
 /// Answers requests in the [wire format](crate::wire).

@@ -75,7 +75,14 @@ impl Sandbox {
         let used = self.reply.first_chunk().map_or(0, |bytes| u32::from_le_bytes(*bytes));
         self.burnt = self.burnt.saturating_add(used);
         match status {
-            _ if status == Status::Done as u8 => Ok(Effects { value: self.body::<Value>()?, ..Effects::default() }),
+            _ if status == Status::Done as u8 => {
+                let value = match &self.reply[STATUS_AT + 1..] {
+                    b"true" => Value::Bool(true),
+                    b"false" => Value::Bool(false),
+                    _ => self.body()?,
+                };
+                Ok(Effects { value, writes: Default::default() })
+            }
             _ if status == Status::Wrote as u8 => self.body(),
             _ => Err(self.body()?),
         }

@@ -8,14 +8,14 @@ use crate::state::{Awaited, Owner, Wait, WaitKey, next};
 
 impl Runtime {
     pub fn open_wait(&mut self, owner: Owner, node: NodeIx, awaited: Awaited) -> WaitKey {
-        // Its id follows from the seed, which must be saved with it even if nobody has asked for that id yet.
-        self.ids();
         let number = next(&mut self.state.counters.waits);
         self.reopen_wait(Wait::new(number, owner, node, awaited))
     }
 
     /// Opens a wait that already has its number.
     pub fn reopen_wait(&mut self, wait: Wait) -> WaitKey {
+        // Its id follows from the seed, which must be saved with it even if nobody has asked for that id yet.
+        self.ids();
         let instance = self.state.instance_of(wait.owner);
         let key = self.state.add_wait(wait);
         self.index_wait(key);

@@ -228,7 +228,7 @@ impl Builder<'_> {
     }
 
     fn text(&mut self, text: &str, offset: usize) -> Result<(), String> {
-        let content = text.trim_start();
+        let (content, is_first) = (text.trim_start(), self.records.is_empty());
         match self.open.last().map(|&index| &mut self.records[index]) {
             _ if self.skipped > 0 => {}
             Some(record) if !record.text.is_empty() => record.text.push_str(text),
@@ -238,6 +238,7 @@ impl Builder<'_> {
                 record.text_position = self.cursor.seek(offset).offset_by(within);
                 record.text.push_str(content);
             }
+            None if is_first => return Err("it begins with plain text, as a file's name would".into()),
             None => return Err("there is text outside the root element".into()),
         }
         Ok(())

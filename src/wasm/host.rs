@@ -1,7 +1,7 @@
 //! What the engine asks of JavaScript.
 
 use crate::model::Evaluator;
-use js_sys::Uint8Array;
+
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -15,7 +15,10 @@ extern "C" {
     fn has_sandbox(this: &Host) -> Result<bool, JsValue>;
 
     #[wasm_bindgen(method, catch)]
-    fn answer(this: &Host, request: &[u8], fuel: u32) -> Result<Uint8Array, JsValue>;
+    fn answer(this: &Host, request: &[u8], fuel: u32, reply: &mut [u8]) -> Result<usize, JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = copyReply)]
+    fn copy_reply(this: &Host, reply: &mut [u8]) -> Result<(), JsValue>;
 
     #[wasm_bindgen(method, catch)]
     fn entropy(this: &Host) -> Result<f64, JsValue>;
@@ -35,6 +38,9 @@ impl Host {
     }
 }
 
+/// A reply up to this size comes back in the same call.
+const USUAL_REPLY: usize = 128;
+
 pub struct HostedSandbox(pub Rc<Host>);
 
 impl Evaluator for HostedSandbox {
@@ -43,6 +49,11 @@ impl Evaluator for HostedSandbox {
     }
 
     fn answer(&mut self, request: &[u8], fuel: u32, reply: &mut Vec<u8>) {
-        *reply = self.0.answer(request, fuel).map(|bytes| bytes.to_vec()).unwrap_or_default();
+        reply.resize(USUAL_REPLY, 0);
+        let length = self.0.answer(request, fuel, reply).unwrap_or(0);
+        reply.resize(length, 0);
+        if length > USUAL_REPLY && self.0.copy_reply(reply).is_err() {
+            reply.clear();
+        }
     }
 }

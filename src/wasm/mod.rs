@@ -96,8 +96,7 @@ impl Core {
     pub fn report(&mut self) -> Option<String> {
         let report = std::mem::take(&mut self.report);
         let Report { events, jobs, cancelled_jobs, outcomes, .. } = &report;
-        (events.len() + jobs.len() + cancelled_jobs.len() + outcomes.len() > 0)
-            .then(|| to_json(&self.slots.pack(report)))
+        (events.len() + jobs.len() + cancelled_jobs.len() + outcomes.len() > 0).then(|| self.slots.pack_report(report))
     }
 
     pub fn deploy(&mut self, text: &str, options: JsValue) -> Answer<JsValue> {
@@ -184,12 +183,12 @@ impl Core {
     }
 
     pub fn waiting(&mut self, filter: JsValue) -> Answer<String> {
-        Ok(to_json(&self.slots.pack(self.engine.waiting(&from_js(filter)?))))
+        Ok(self.slots.pack_waits(self.engine.waiting(&from_js(filter)?)))
     }
 
     /// A report of nothing but the open jobs.
     pub fn jobs(&mut self) -> String {
-        to_json(&self.slots.pack(Report { jobs: self.engine.jobs(), ..Report::default() }))
+        self.slots.pack_report(Report { jobs: self.engine.jobs(), ..Report::default() })
     }
 
     pub fn stats(&self) -> Answer<JsValue> {

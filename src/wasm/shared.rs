@@ -1,8 +1,9 @@
 //! Sends a large value once, however many jobs, waits or outcomes hold it. Otherwise a multi-instance activity over a
 //! long list would copy the whole list for each item.
 
+use super::convert::to_json;
 use crate::api::{Detail, Report, Variables, Wait, WaitKind};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 use std::rc::{Rc, Weak};
 
@@ -14,16 +15,8 @@ const SMALL: isize = 2048;
 /// Which of the sets of variables, which name in it, which slot, and the slot's new JSON if it has changed.
 type Reference = (usize, Rc<str>, usize, Option<String>);
 
-/// The values of the references are null in the body.
-#[derive(Serialize)]
-pub struct Parcel<T> {
-    body: T,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    shared: Vec<Reference>,
-}
-
 /// Lists sets of variables in the order in which JavaScript finds them again.
-pub trait Holder {
+trait Holder {
     fn sets(&mut self) -> impl Iterator<Item = &mut Variables>;
 }
 
@@ -60,7 +53,31 @@ pub struct Slots {
 }
 
 impl Slots {
-    pub fn pack<T: Holder>(&mut self, mut body: T) -> Parcel<T> {
+    pub fn pack_waits(&mut self, mut waits: Vec<Wait>) -> String {
+        let shared = self.extract(&mut waits);
+        to_json(&(waits, shared))
+    }
+
+    /// Jobs and outcomes go as lists of their fields, which are much cheaper to write and to parse than objects.
+    pub fn pack_report(&mut self, mut report: Report) -> String {
+        let shared = self.extract(&mut report);
+        let jobs = Listed(&report.jobs, |job| {
+            let headers = Some(&job.headers).filter(|headers| !headers.is_empty());
+            (&job.id, &job.job_type, &job.instance_id, &job.element_id, job.attempt, &job.variables, headers)
+        });
+        let outcomes = Listed(&report.outcomes, |end| (&end.instance_id, end.status, &end.variables, &end.error));
+        let cancelled = Listed(&report.cancelled_jobs, |id| id);
+        to_json(&(
+            Listed(&report.events, |event| event),
+            jobs,
+            cancelled,
+            outcomes,
+            Listed(&shared, |reference| reference),
+        ))
+    }
+
+    /// It leaves null in the place of each large value.
+    fn extract(&mut self, body: &mut impl Holder) -> Vec<Reference> {
         let mut shared = Vec::new();
         for (index, variables) in body.sets().enumerate() {
             for (name, value) in &mut variables.0 {
@@ -76,7 +93,16 @@ impl Slots {
                 *value = Rc::new(Value::Null);
             }
         }
-        Parcel { body, shared }
+        shared
+    }
+}
+
+/// Null stands for an empty list.
+struct Listed<'a, T, U>(&'a [T], fn(&'a T) -> U);
+
+impl<T, U: Serialize> Serialize for Listed<'_, T, U> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.0.is_empty() { serializer.serialize_none() } else { serializer.collect_seq(self.0.iter().map(self.1)) }
     }
 }
 

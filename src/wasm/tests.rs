@@ -44,7 +44,7 @@ fn a_spent_budget_is_told_from_finished_work() {
     core.start("p", None, UNDEFINED).unwrap();
     assert_eq!((core.run(1), core.report()), (-1, None));
     assert_eq!(core.run(10), 9);
-    assert!(core.report().unwrap().contains(r#""status":"completed""#));
+    assert!(core.report().unwrap().contains(r#""completed""#));
 }
 
 #[wasm_bindgen_test]

@@ -48,3 +48,15 @@ fn a_snapshot_taken_at_any_time_can_be_restored() {
         assert_eq!(engine.snapshot(), saved);
     }
 }
+
+#[test]
+fn a_wait_whose_id_nobody_has_seen_is_saved_whole() {
+    for model in ["user:u", "service:t", "catch:c message(m)", "catch:c after(PT1S)", "task:a -> and:j -> j"] {
+        let mut first = bare_engine(json!({}), model);
+        first.start("p", Variables::default(), serde_json::from_value(json!({"id": "own"})).unwrap()).unwrap();
+        first.run(100);
+        let mut second = Engine::new(options(json!({"seed": 9})));
+        second.restore(&first.snapshot()).unwrap();
+        assert_eq!(second.waiting(&WaitFilter::default()), first.waiting(&WaitFilter::default()));
+    }
+}

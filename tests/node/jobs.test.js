@@ -177,3 +177,13 @@ test('close returns as soon as the handlers have, however long its timeout', asy
   assert.deepEqual(await engine.close({ timeout: 'P30D' }), { unfinishedJobs: [] });
   assert.equal(timerCount(), timers);
 });
+
+test("a failed instance's error has what the handler threw as its cause", async (t) => {
+  const cause = new TypeError('boom');
+  const engine = await engineWith(t, line('p', service('s')), { handlers: { s: () => Promise.reject(cause) } });
+  const instance = engine.start('p', { n: 1 }, { id: 'one' });
+  await assert.rejects(instance.finished, (error) => error.cause === cause);
+  const error = { code: 'JOB_FAILED', message: 'boom' };
+  const expected = { id: 'one', processId: 'p', status: 'failed', variables: { n: 1 }, error };
+  assert.deepEqual(JSON.parse(JSON.stringify(instance)), expected);
+});

@@ -1,5 +1,5 @@
 // Builds pkg/dist. Each step skips its work when its inputs have not changed.
-import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { installPackages, installWasmTarget } from './setup.js';
 import { root, run, tsc } from './shell.js';
@@ -18,10 +18,31 @@ const removeOrphans = () => {
   }
 };
 
+/**
+ * `require` gets the very modules that `import` does, through files that say so to tools which expect CommonJS.
+ * @type {() => void}
+ */
+const writeRequireEntries = () => {
+  /** @type {Record<string, string | { node: Record<'require' | 'import', { types: string, default: string }> }>} */
+  const entries = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).exports;
+  /** @type {(file: string) => string} */
+  const specifier = (file) => `'${file.replace('./pkg/dist/', '../').replace('.d.ts', '.js')}'`;
+  mkdirSync(join(dist, 'require'), { recursive: true });
+  for (const { node } of Object.values(entries).filter((entry) => typeof entry !== 'string')) {
+    const [code, types] = [`require(${specifier(node.import.default)})`, specifier(node.import.types)];
+    const files = /^export default /m.test(readFileSync(join(root, node.import.types), 'utf8'))
+      ? [`exports.__esModule = true;\nexports.default = ${code}.default;`, `export { default } from ${types};\nexport type * from ${types};`]
+      : [`module.exports = ${code};`, `export * from ${types};`];
+    writeFileSync(join(root, node.require.default), `${files[0]}\n`);
+    writeFileSync(join(root, node.require.types), `${files[1]}\n`);
+  }
+};
+
 installWasmTarget();
 installPackages(root);
 run('cargo', ['xtask', 'sandbox']);
 run('cargo', ['xtask', 'engine']);
 tsc('tsconfig.json');
 removeOrphans();
+writeRequireEntries();
 chmodSync(join(dist, 'cli', 'main.js'), 0o755);

@@ -17,7 +17,7 @@ test('publint has no error, warning or suggestion', async () => {
 
 test('the types of every entry resolve, and match its code', async () => {
   const attw = here('node_modules/@arethetypeswrong/cli/dist/index.js');
-  const options = ['--profile', 'esm-only', '--no-definitely-typed', '--format', 'ascii', '--entrypoints', ...entries];
+  const options = [ '--no-definitely-typed', '--format', 'ascii', '--entrypoints', ...entries];
   const { stdout } = await run(process.execPath, attw, tarball, ...options);
   for (const entry of entries) assert.ok(stdout.includes(`"bpmn-wasm${entry.slice(1)}"`), `${entry} was not checked`);
 });

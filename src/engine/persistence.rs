@@ -3,7 +3,7 @@ use crate::api::{Error, EventType};
 use crate::hub::Hub;
 use crate::ops::Runtime;
 use crate::snapshot::{self, Contents};
-use crate::state::{Changes, Ids, Instance, State};
+use crate::state::{Changes, Ids, State};
 
 impl Engine {
     /// Everything that the engine holds, the deployed documents included, as JSON.
@@ -79,7 +79,7 @@ fn reindex(runtime: &mut Runtime) {
     let latest: Vec<_> = runtime.registry.latest().cloned().collect();
     latest.iter().for_each(|version| runtime.index_starts(version));
     let Runtime { state, hub, .. } = runtime;
-    hub.starts.held_keys.extend(state.instances.values().filter_map(Instance::held_key));
+    hub.starts.held_keys.extend(state.instances.values().filter_map(|instance| instance.held_key()));
     hub.timers.extend(state.timer_starts.iter().map(|(&number, start)| ((start.timer.due, number), None)));
     state.mail.inbox.iter().for_each(|(&number, message)| hub.inbox.add(number, message));
     for (&number, (id, until)) in &state.mail.ids {

@@ -22,7 +22,8 @@ impl Engine {
     pub fn instances(&self, process_id: Option<&str>) -> Vec<InstanceInfo> {
         let runtime = self.runtime();
         let is_meant = |instance: &&Instance| process_id.is_none_or(|id| &**instance.version.id() == id);
-        let instances = sorted_by(runtime.state.instances.values().filter(is_meant), |instance| instance.number);
+        let instances =
+            sorted_by(runtime.state.instances.values().map(Box::as_ref).filter(is_meant), |instance| instance.number);
         instances.into_iter().map(|instance| describe(&runtime.state, instance)).collect()
     }
 

@@ -42,7 +42,7 @@ impl Runtime {
         due.dedup();
         let outcomes: Vec<_> = due.into_iter().map(|key| (key, self.has_turned_true(key))).collect();
         for (key, outcome) in outcomes {
-            let Some(&Wait { owner, node, trigger, .. }) = self.state.waits.get(key) else { continue };
+            let Some(&Wait { owner, node, trigger, .. }) = self.state.waits.get(key).map(Box::as_ref) else { continue };
             match outcome {
                 Ok(true) => self.fire(key, Variables::default()),
                 Ok(false) => {}
@@ -64,7 +64,7 @@ impl Runtime {
     }
 
     fn has_turned_true(&mut self, key: WaitKey) -> Result<bool, Fault> {
-        let &Wait { owner, node, trigger, .. } = &self.state.waits[key];
+        let &Wait { owner, node, trigger, .. } = &*self.state.waits[key];
         let process = self.version_of(owner);
         let Some((condition, _)) = process.nodes[node].condition(trigger) else { return Ok(false) };
         let program = &process.programs[condition];

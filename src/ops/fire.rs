@@ -8,7 +8,7 @@ use crate::state::{Awaited, Owner, Phase, Track, TrackKey, Wait, WaitKey};
 
 impl Runtime {
     pub fn fire(&mut self, key: WaitKey, payload: Variables) {
-        let Some(&Wait { owner, node: index, .. }) = self.state.waits.get(key) else { return };
+        let Some(&Wait { owner, node: index, .. }) = self.state.waits.get(key).map(Box::as_ref) else { return };
         match (&self.state.waits[key].awaited, owner) {
             (Awaited::Backoff { .. }, _) => return self.end_backoff(key),
             (Awaited::Pause, Owner::Track(track)) => return self.end_pause(key, track, payload),

@@ -45,12 +45,12 @@ impl Runtime {
         let parent = start.caller.map(|caller| self.state.tracks[caller].instance);
         instance.caller = start.caller;
         (instance.depth, instance.family) = parent.map_or((0, None), |parent| self.state.instances[parent].descent());
-        let key = self.state.instances.insert(instance);
+        let key = self.state.instances.insert(instance.into());
         self.state.changes.begin(key);
         if let Some(caller) = start.caller {
             self.state.tracks[caller].child = Some(key);
         }
-        let root = self.state.scopes.insert(Scope::new(key, None, Role::Body));
+        let root = self.state.scopes.insert(Scope::new(key, None, Role::Body).into());
         self.state.instances[key].root = root;
         self.state.instance_ids.insert(id, key);
         self.emit_in(EventType::InstanceStarted, key, |runtime| Detail::Started {
@@ -133,7 +133,7 @@ impl Runtime {
                 variables: runtime.state.instances[key].variables.clone(),
             }),
         }
-        let instance = self.state.instances.remove(key)?;
+        let instance = *self.state.instances.remove(key)?;
         debug_assert_eq!((instance.tracks, instance.passive_tracks), (0, 0));
         self.state.changes.end(key, instance.number);
         self.state.scopes.remove(instance.root);

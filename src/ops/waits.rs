@@ -78,7 +78,7 @@ impl Runtime {
     }
 
     fn close_wait(&mut self, key: WaitKey, reason: &'static str) -> Option<Wait> {
-        let wait = self.state.waits.remove(key)?;
+        let wait = *self.state.waits.remove(key)?;
         let instance = self.state.instance_of(wait.owner);
         self.state.waits_of_mut(wait.owner).remove(&wait.number);
         self.state.wait_numbers.remove(&wait.number);

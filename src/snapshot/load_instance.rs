@@ -21,7 +21,7 @@ pub fn load_instance(
     tracks: &mut Tracks,
 ) -> Result<(), Error> {
     let version = registry.find(&saved.process, Some(saved.version)).map_err(|error| damaged(error.message))?;
-    let instance = state.instances.insert(Instance {
+    let instance = state.instances.insert(Box::new(Instance {
         key: saved.key,
         holds_key: saved.holds_key,
         variables: saved.variables,
@@ -29,7 +29,7 @@ pub fn load_instance(
         turn: saved.turn,
         stuck: saved.stuck,
         ..Instance::new(saved.id.clone(), saved.number, version.clone(), chain)
-    });
+    }));
     if let Some((id, number)) = saved.caller {
         let caller = state.instance_ids.get(&id).and_then(|&parent| Some((parent, *tracks.get(&(parent, number))?)));
         let (parent, caller) = caller.ok_or_else(|| damaged("an instance's caller is missing"))?;
@@ -86,7 +86,7 @@ impl Loader<'_> {
                 self.state.add_scope(owner, role)
             }
             None => {
-                let root = self.state.scopes.insert(Scope::new(self.instance, None, role));
+                let root = self.state.scopes.insert(Scope::new(self.instance, None, role).into());
                 self.state.instances[self.instance].root = root;
                 root
             }

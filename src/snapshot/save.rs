@@ -155,7 +155,7 @@ impl Saver<'_> {
     }
 
     fn wait(&self, key: WaitKey) -> format::Wait {
-        let Wait { number, node, trigger, awaited, gathered, .. } = &self.state.waits[key];
+        let Wait { number, node, trigger, awaited, gathered, .. } = &*self.state.waits[key];
         let (awaited, gathered) = (awaited.clone(), gathered.clone());
         format::Wait { number: *number, node: self.node(*node), trigger: *trigger, awaited, gathered }
     }

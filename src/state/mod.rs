@@ -40,10 +40,11 @@ new_key_type! {
 
 #[derive(Default)]
 pub struct State {
-    pub instances: SlotMap<InstanceKey, Instance>,
-    pub scopes: SlotMap<ScopeKey, Scope>,
+    /// Boxed, because a table doubles as it grows and a WebAssembly memory never shrinks. Tracks come and go too fast.
+    pub instances: SlotMap<InstanceKey, Box<Instance>>,
+    pub scopes: SlotMap<ScopeKey, Box<Scope>>,
     pub tracks: SlotMap<TrackKey, Track>,
-    pub waits: SlotMap<WaitKey, Wait>,
+    pub waits: SlotMap<WaitKey, Box<Wait>>,
     pub instance_ids: FxHashMap<Rc<str>, InstanceKey>,
     pub wait_numbers: FxHashMap<u64, WaitKey>,
     /// The instances that have ready tracks, in the order of their turns.
@@ -156,7 +157,7 @@ impl State {
     /// Gives a track its inner scope. From then on it only waits for the tokens in there.
     pub fn add_scope(&mut self, owner: TrackKey, role: Role) -> ScopeKey {
         let instance = self.tracks[owner].instance;
-        let key = self.scopes.insert(Scope::new(instance, Some(owner), role));
+        let key = self.scopes.insert(Scope::new(instance, Some(owner), role).into());
         self.tracks[owner].inner = Some(key);
         self.instances[instance].passive_tracks += 1;
         key
@@ -166,12 +167,12 @@ impl State {
     pub fn remove_scope(&mut self, owner: TrackKey) -> Option<Scope> {
         let scope = self.scopes.remove(self.tracks[owner].inner.take()?)?;
         self.instances[scope.instance].passive_tracks -= 1;
-        Some(scope)
+        Some(*scope)
     }
 
     pub fn add_wait(&mut self, wait: Wait) -> WaitKey {
         let (owner, number) = (wait.owner, wait.number);
-        let key = self.waits.insert(wait);
+        let key = self.waits.insert(wait.into());
         self.waits_of_mut(owner).insert(number, key);
         self.wait_numbers.insert(number, key);
         self.changes.touch(self.instance_of(owner));

@@ -31,7 +31,7 @@ impl State {
 
     /// The queue that the instance's next turn comes from, if it has one.
     fn next_queue(&mut self, instance: InstanceKey) -> Option<&mut VecDeque<TrackKey>> {
-        let Instance { ready, throwers, .. } = self.instances.get_mut(instance)?;
+        let Instance { ready, throwers, .. } = &mut **self.instances.get_mut(instance)?;
         for queue in [ready, throwers] {
             while let Some(&track) = queue.front() {
                 if self.tracks.contains_key(track) {

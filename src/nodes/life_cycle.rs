@@ -12,10 +12,15 @@ pub fn prepare(runtime: &mut Runtime, token: Token<'_>) -> Result<bool, Fault> {
     let record = &runtime.state.tracks[track];
     let (index, works) = (record.node, !record.is_host(node));
     let is_guarded = !node.boundaries.is_empty() && record.ordinal.is_none();
-    let inputs =
+    let mut inputs =
         (works && !node.data.inputs.is_empty()).then(|| runtime.map_inputs(token, &node.data.inputs)).transpose()?;
     if is_guarded {
-        runtime.arm(token.owner(), process, node.boundaries.iter().copied())?;
+        let shared = inputs.take_if(|_| node.data.shares_inputs);
+        let before = shared.map(|inputs| std::mem::replace(&mut runtime.state.tracks[track].locals, inputs));
+        let armed = runtime.arm(token.owner(), process, node.boundaries.iter().copied());
+        // A retry maps the inputs again, from what was there before.
+        before.filter(|_| armed.is_err()).into_iter().for_each(|before| runtime.state.tracks[track].locals = before);
+        armed?;
     }
     let record = &mut runtime.state.tracks[track];
     inputs.into_iter().for_each(|inputs| record.locals.merge(inputs));

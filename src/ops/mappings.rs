@@ -18,7 +18,9 @@ impl Runtime {
     pub fn map_outputs(&mut self, token: Token<'_>, result: &Variables) -> Result<Variables, Fault> {
         let data = &token.node.data;
         let mut leaving = if data.keeps_result { Variables::default() } else { result.clone() };
-        let around = Owner::Scope(self.state.tracks[token.track].scope);
+        // An iteration's outputs may be meant for its own item or output element.
+        let track = &self.state.tracks[token.track];
+        let around = if track.ordinal.is_some() { token.owner() } else { Owner::Scope(track.scope) };
         leaving.merge(self.map(token, &data.outputs, result.clone(), Some(around))?);
         // A result that already bears the name of an association's target needs no association to get there.
         for name in
@@ -39,9 +41,16 @@ impl Runtime {
         into: Option<Owner>,
     ) -> Result<Variables, Fault> {
         let (mut mapped, mut has_grown) = (Variables::default(), false);
-        for Mapping { source, target, if_unset } in mappings {
+        let given =
+            if mappings.iter().any(|mapping| mapping.transfers) { nearest.clone() } else { Variables::default() };
+        for Mapping { source, target, if_unset, transfers } in mappings {
             let (program, (name, path)) = (&token.process.programs[*source], (&target[0], &target[1..]));
-            let mut value = match self.run_source(token, program, &nearest)? {
+            let vantage = match (transfers, into) {
+                (true, Some(_)) => Vantage::only(&given),
+                (true, None) => token.owner().into(),
+                (false, _) => Vantage::with(&nearest, token.owner()),
+            };
+            let mut value = match self.run_source(token, program, vantage)? {
                 Ok(value) => value,
                 Err(Failure::Unset { .. }) if *if_unset == IfUnset::Skip => continue,
                 Err(Failure::Unset { .. }) if *if_unset == IfUnset::Null => Rc::new(Value::Null),
@@ -75,9 +84,8 @@ impl Runtime {
         &mut self,
         token: Token<'_>,
         program: &Program,
-        nearest: &Variables,
+        vantage: Vantage<'_>,
     ) -> Result<Result<Rc<Value>, Failure>, Fault> {
-        let vantage = Vantage::with(nearest, token.owner());
         let ProgramBody::Code(code) = &program.body else { return Ok(self.try_evaluate(program, vantage)) };
         let Effects { value, writes } = match self.run_code(code, vantage) {
             Ok(effects) => effects,

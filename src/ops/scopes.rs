@@ -4,8 +4,6 @@ use super::Runtime;
 use crate::api::{Status, Variables};
 use crate::model::{Node, Process};
 use crate::state::{Iterations, Owner, Phase, Role, Scope, ScopeKey};
-use serde_json::Value;
-use std::rc::Rc;
 
 impl Runtime {
     /// The scope's event sub-processes are armed before any of its tokens has a turn.
@@ -61,15 +59,10 @@ impl Runtime {
     }
 }
 
-/// An iteration that did not complete leaves null at its index.
 fn output_list(node: &Node, iterations: Iterations) -> Variables {
     let mut result = Variables::default();
     if let Some((name, _)) = node.multi_instance().and_then(|multi| multi.output.as_ref()) {
-        let mut list = vec![Value::Null; iterations.total as usize];
-        for (ordinal, element) in iterations.outputs {
-            list[ordinal as usize] = Rc::unwrap_or_clone(element);
-        }
-        result.set(name, list);
+        result.set(name, iterations.into_list());
     }
     result
 }

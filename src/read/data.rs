@@ -72,6 +72,7 @@ fn association<'a>(context: &mut Context<'a, '_>, association: Element<'a>, mapp
             source,
             target,
             if_unset: IfUnset::Skip,
+            transfers: false,
         }));
     };
     if association.bpmn_child("assignment").is_none() && target.is_some() {

@@ -10,7 +10,7 @@ use std::rc::Rc;
 pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
     let element = context.element;
     let iteration = match element.bpmn_child("multiInstanceLoopCharacteristics") {
-        Some(multi) => Some(Iteration::Multi(multi_instance(context, multi, node))),
+        Some(multi) => Some(Iteration::Multi(multi_instance(context, multi))),
         None => element.bpmn_child("standardLoopCharacteristics").and_then(|found| standard_loop(context, found)),
     };
     node.iteration = iteration.map(Box::new);
@@ -27,20 +27,21 @@ fn standard_loop<'a>(context: &mut Context<'a, '_>, element: Element<'a>) -> Opt
     Some(Iteration::Loop(StandardLoop { condition, tests_before: flag(element, "testBefore") == Some(true), maximum }))
 }
 
-fn multi_instance<'a>(context: &mut Context<'a, '_>, element: Element<'a>, node: &mut Node) -> MultiInstance {
+fn multi_instance<'a>(context: &mut Context<'a, '_>, element: Element<'a>) -> MultiInstance {
     let output_item = element.bpmn_child("outputDataItem").and_then(own_name);
-    node.data.declared.extend(output_item.clone());
+
     let mut multi = MultiInstance {
         sequential: flag(element, "isSequential") == Some(true),
         cardinality: cardinality(context, element),
         collection: collection(context, element),
         item: element.bpmn_child("inputDataItem").and_then(own_name),
+        output_item: output_item.clone(),
         output: output_list(context, element).zip(output_item.map(|item| context.variable(&item))),
         completion: context.code_child(element, "completionCondition"),
         behaviours: behaviours(context, element),
         first_counter: 0,
     };
-    vendor::multi_instance(context, element, &mut multi, &mut node.data);
+    vendor::multi_instance(context, element, &mut multi);
     if multi.output.is_none() && reference(element, "loopDataOutputRef").is_some() {
         let message = "loopDataOutputRef is ignored, because no outputDataItem says what each iteration adds";
         context.findings.warn("IGNORED_SETTING", &context.place.at(element.position()), message);

@@ -51,6 +51,17 @@ pub struct Iterations {
     pub outputs: Vec<(u32, Rc<Value>)>,
 }
 
+impl Iterations {
+    /// An iteration that did not complete leaves null at its index.
+    pub fn into_list(self) -> Vec<Value> {
+        let mut list = vec![Value::Null; self.total as usize];
+        for (ordinal, element) in self.outputs {
+            list[ordinal as usize] = Rc::unwrap_or_clone(element);
+        }
+        list
+    }
+}
+
 /// One completion of an activity. In a list it follows the `span` completions from within it, so that nesting needs no
 /// recursion.
 pub struct Completion {

@@ -179,3 +179,43 @@ fn what_is_ignored_and_would_matter_is_warned_of() {
         "UNSUPPORTED_LANGUAGE f",
     );
 }
+
+#[test]
+fn transfers_read_only_their_own_side_of_a_call() {
+    let model =
+        "call:c [calledElement=q] extension(<camunda:in source='a' target='b'/><camunda:in source='b' target='c'/>
+        <camunda:out source='ok' target='ok'/>); process:q { user:u }";
+    scenario(model, |run| {
+        assert_eq!(run.start(json!({"a": 1, "b": 2, "ok": true})).wait("u")["variables"], json!({"b": 1, "c": 2}));
+        run.complete("u").has(json!({"a": 1, "b": 2, "ok": null}));
+    });
+}
+
+#[test]
+fn output_parameters_do_not_hide_what_the_model_itself_sets() {
+    let model = "service:t [camunda:expression=${1}] [camunda:resultVariable=r]
+        extension(<camunda:inputOutput><camunda:outputParameter name='o'>${r + 1}</camunda:outputParameter></camunda:inputOutput>)";
+    scenario(model, |run| _ = run.start(json!({})).has(json!({"r": 1, "o": 2})));
+}
+
+#[test]
+fn a_boundary_timer_reads_its_activitys_input_parameters() {
+    let model = "user:t extension(<camunda:inputOutput><camunda:inputParameter name='d'>PT5S</camunda:inputParameter></camunda:inputOutput>)
+        boundary:b on(t) after(${d})";
+    scenario(model, |run| assert_eq!(run.start(json!({})).wait("b")["due"], 5000));
+}
+
+#[test]
+fn a_retry_cycle_may_stand_in_the_loop_characteristics() {
+    let model = "service:t xml(<multiInstanceLoopCharacteristics><extensionElements><camunda:failedJobRetryTimeCycle>R2/PT1M</camunda:failedJobRetryTimeCycle>
+        </extensionElements><loopCardinality>1</loopCardinality></multiInstanceLoopCharacteristics>)";
+    scenario(model, |run| assert_eq!(run.start(json!({})).fail("t", None).wait("t")["due"], 60_000));
+}
+
+#[test]
+fn a_form_fields_default_value_is_warned_of() {
+    warned(
+        "user:t extension(<camunda:formData><camunda:formField id='a'/><camunda:formField id='b' defaultValue='1'/></camunda:formData>)",
+        "IGNORED_SETTING t",
+    );
+}

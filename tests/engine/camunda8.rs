@@ -105,3 +105,15 @@ fn what_is_ignored_is_warned_of_and_what_does_not_compile_is_refused() {
     refused("adhoc:t extension(<zeebe:adHoc activeElementsCollection='=a'/>) { task:a }", "UNSUPPORTED_ELEMENT t");
     refused("start:s message(=name)", "INVALID_EXPRESSION s");
 }
+
+#[test]
+fn an_iterations_output_may_add_to_its_item() {
+    let model = r#"service:t extension(<zeebe:ioMapping><zeebe:output source="=z" target="x.score"/></zeebe:ioMapping>)
+        xml(<multiInstanceLoopCharacteristics><extensionElements><zeebe:loopCharacteristics inputCollection="=items"
+          inputElement="x" outputCollection="results" outputElement="=x"/></extensionElements></multiInstanceLoopCharacteristics>)"#;
+    scenario(model, |run| {
+        let results =
+            &run.start(json!({"items": [{"id": 1}]})).complete_with("t", json!({"z": 9})).variables()["results"];
+        assert_eq!(*results, json!([{"id": 1, "score": 9}]));
+    });
+}

@@ -202,3 +202,18 @@ fn an_output_list_that_nothing_fills_is_warned_of() {
         "IGNORED_SETTING t",
     );
 }
+
+#[test]
+fn an_outer_variable_does_not_stand_in_for_an_output_item() {
+    scenario("user:t in_turn(2, r to all)", |run| {
+        run.start(json!({"r": "old"}))
+            .complete_with("t", json!({"r": 1}))
+            .complete("t")
+            .has(json!({"r": "old", "all": [1, null]}));
+    });
+}
+
+#[test]
+fn the_completion_condition_reads_the_output_so_far() {
+    scenario("task:t in_turn(5, loopCounter to all, until all.includes(1))", |run| _ = run.start(json!({})).ran("t t"));
+}

@@ -1,4 +1,5 @@
 //! The engine's behaviour, through its public surface.
+#![cfg(not(target_arch = "wasm32"))]
 
 mod boundaries;
 mod business_rules;

@@ -54,6 +54,9 @@ fn start_next(runtime: &mut Runtime, token: Token<'_>, key: ScopeKey) {
     if let (Some(name), Some(items)) = (token.node.multi_instance().and_then(|multi| multi.item.as_ref()), &all.items) {
         locals.0.insert(name.clone(), Rc::new(items[all.started as usize].clone()));
     }
+    if let Some(name) = token.node.multi_instance().and_then(|multi| multi.output_item.as_ref()) {
+        locals.0.entry(name.clone()).or_insert_with(|| Rc::new(Value::Null));
+    }
     let track = runtime.spawn(key, runtime.state.tracks[host].node, Some(host));
     let track = &mut runtime.state.tracks[track];
     (track.phase, track.locals) = (Phase::Admitted, locals);

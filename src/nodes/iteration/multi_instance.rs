@@ -3,7 +3,7 @@
 
 use super::{end, open, start_next};
 use crate::api::{Error, Variables};
-use crate::model::MultiInstance;
+use crate::model::{MultiInstance, ProgramBody};
 use crate::ops::{Fault, Runtime, Token, Vantage, tolerates, wrong_kind};
 use crate::state::{Owner, ScopeKey};
 use bpmn_wasm_sandbox::wire::Failure;
@@ -80,7 +80,14 @@ pub fn finish(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) ->
     let scope = &runtime.state.scopes[key];
     let (Some(all), Some(host)) = (scope.iterations(), scope.owner) else { return Ok(()) };
     let completed = all.completed + 1;
-    let after = counters(all.total, all.started - completed, completed);
+    let mut after = counters(all.total, all.started - completed, completed);
+    // Building the list for each iteration costs its length, so only a condition that reads it gets it.
+    if let (Some((name, _)), Some(condition)) = (&multi.output, multi.completion)
+        && matches!(&token.process.programs[condition].body, ProgramBody::Code(code) if code.reads.overlaps(&[name.to_string()]))
+    {
+        after.set(name, all.clone().into_list());
+        runtime.effort = runtime.effort.saturating_add(all.total);
+    }
     let holds = |runtime: &mut Runtime, condition: usize| {
         runtime.test(&token.process.programs[condition], Vantage::with(&after, token.owner()))
     };

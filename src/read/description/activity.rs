@@ -45,6 +45,8 @@ pub struct Data {
     pub keeps_result: bool,
     /// Names that are local to it, even before they are set.
     pub declared: Vec<Rc<str>>,
+    /// The expressions of its boundary events can read its inputs.
+    pub shares_inputs: bool,
 }
 
 pub struct Mapping {
@@ -52,6 +54,8 @@ pub struct Mapping {
     /// A variable's name, and perhaps a path within it.
     pub target: Vec<Rc<str>>,
     pub if_unset: IfUnset,
+    /// It crosses a call, so it reads the one side only, and no other mapping.
+    pub transfers: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,6 +84,8 @@ pub struct MultiInstance {
     pub item: Option<Rc<str>>,
     /// The variable that gets the list, and each iteration's element of it.
     pub output: Option<(Rc<str>, ExpressionIx)>,
+    /// The local variable that the element is read from. It begins as null, so that none outside stands in for it.
+    pub output_item: Option<Rc<str>>,
     pub completion: Option<ExpressionIx>,
     pub behaviours: Vec<Behaviour>,
     /// The `loopCounter` of the first iteration.

@@ -94,6 +94,17 @@ fn parts_are_read_by_name() {
 }
 
 #[test]
+fn cycle_writes_a_repeating_interval() {
+    check(
+        r#"
+        [cycle(duration("PT90M")), cycle(3, @"P1M"), cycle(null, @"P1D")] => ["R/PT1H30M", "R3/P1M", "R/P1D"]
+        cycle(interval: @"PT5S", repetitions: 2) => "R2/PT5S"
+        [cycle("PT1H"), cycle(null), cycle(-1, @"P1D"), cycle("2", @"P1D")] => [null, null, null, null]
+        "#,
+    );
+}
+
+#[test]
 fn the_present_is_the_engines() {
     check(
         r#"

@@ -22,10 +22,22 @@ pub const TABLE: &[Builtin] = &[
     pure!("day of week", ["date"], |it| DAYS.split(' ').nth(it.date(0)?.weekday() as usize - 1)),
     pure!("month of year", ["date"], |it| MONTHS.split(' ').nth(it.date(0)?.month() as usize - 1)),
     pure!("last day of month", ["date"], |it| it.date(0)?.last_of_month()),
+    pure!("cycle", ["interval"] | ["repetitions", "interval"], cycle),
 ];
 
 fn now(evaluation: &Evaluation) -> Option<DateTime> {
     DateTime::from_epoch_millis(evaluation.now as i64)
+}
+
+/// A repeating interval, as a timer takes it.
+fn cycle(arguments: Arguments) -> Option<String> {
+    let interval = arguments.single(arguments.count().checked_sub(1)?);
+    let repetitions = match arguments.single(0) {
+        Value::Null => String::new(),
+        _ if arguments.count() == 1 => String::new(),
+        _ => u32::try_from(arguments.truncated(0)?).ok()?.to_string(),
+    };
+    matches!(interval, Value::DaysTime(_) | Value::YearsMonths(_)).then(|| format!("R{repetitions}/{interval}"))
 }
 
 fn date(arguments: Arguments) -> Option<Date> {

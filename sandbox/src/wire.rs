@@ -99,6 +99,9 @@ pub struct Compiled {
     /// The calls on beans and of functions that JUEL cannot make, such as `orderService.check`. Each throws if reached.
     #[serde(default)]
     pub unknown_calls: Vec<String>,
+    /// In a DMN document, the first cell that makes each of `unknown_calls`.
+    #[serde(default)]
+    pub calling_cells: Vec<crate::dmn::CellIx>,
 }
 
 /// What a script did.

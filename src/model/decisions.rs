@@ -30,12 +30,9 @@ pub fn compile(decisions: Decisions, sandbox: &mut Sandbox, findings: &mut Findi
     let text = serde_json::to_string(&model).unwrap_or_default();
     match sandbox.compile(Source { language: Language::Dmn, role: Role::Expression, text }).map(Rc::new) {
         Ok(code) => {
-            for name in &code.unknown_calls {
-                findings.warn(
-                    "UNKNOWN_FUNCTION",
-                    &place,
-                    format!("there is no function `{name}`, so a call gives null"),
-                );
+            for (name, &cell) in code.unknown_calls.iter().zip(&code.calling_cells) {
+                let message = format!("there is no function `{name}`, so a call gives null");
+                findings.warn("UNKNOWN_FUNCTION", cells.get(cell).unwrap_or(&place), message);
             }
             let decider =
                 |Offered { place, name, element }| Decider { id: place.id, name, element, code: code.clone() };

@@ -46,7 +46,8 @@ impl Sandbox {
         let digest = Sha256::digest(serde_json::to_vec(&source).unwrap_or_default());
         key.copy_from_slice(&digest[..size_of::<Key>()]);
         let compiled = self.load(&key, &source)?;
-        Ok(Code { key, source, reads: Reads::of(&compiled), unknown_calls: compiled.unknown_calls })
+        let reads = Reads::of(&compiled);
+        Ok(Code { key, source, reads, unknown_calls: compiled.unknown_calls, calling_cells: compiled.calling_cells })
     }
 
     pub fn compile_free(&mut self, text: &str) -> Result<Rc<Code>, Failure> {

@@ -1,5 +1,6 @@
 use super::{ExpressionIx, MessageTrigger, Place, Process, Reads, Sandbox, Trigger};
 use crate::read::{Expression, Findings, Form, Position};
+use bpmn_wasm_sandbox::dmn::CellIx;
 use bpmn_wasm_sandbox::wire::{Failure, Key, Language, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
@@ -37,6 +38,8 @@ pub struct Code {
     pub reads: Reads,
     /// Calls on beans, which fail if they are reached.
     pub unknown_calls: Vec<String>,
+    /// In a DMN document, the first cell that makes each.
+    pub calling_cells: Vec<CellIx>,
 }
 
 pub fn is_code(expression: &Expression) -> bool {

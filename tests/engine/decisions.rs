@@ -161,6 +161,9 @@ fn what_cannot_run_is_refused() {
 fn what_gives_null_for_certain_is_warned_of() {
     let document = dmn(&(decision("a", "", "") + &constant("b", "summ([1])")));
     let warnings = Engine::new(Options::default()).deploy(&document, DeployOptions::default()).unwrap().warnings;
-    assert_eq!(warnings.iter().map(|found| &*found.code).collect::<Vec<_>>(), ["UNKNOWN_FUNCTION", "EMPTY_DECISION"]);
-    assert!(warnings[0].message.contains("summ"));
+    assert_eq!(warnings.iter().map(|found| &*found.code).collect::<Vec<_>>(), ["EMPTY_DECISION", "UNKNOWN_FUNCTION"]);
+    assert!(warnings[1].message.contains("summ"));
+    assert_eq!(warnings[1].element_id.as_deref(), Some("b"));
+    let line = document.lines().nth(warnings[1].line.unwrap() as usize - 1).unwrap();
+    assert!(line[warnings[1].column.unwrap() as usize - 1..].starts_with("summ"));
 }

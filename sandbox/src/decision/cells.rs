@@ -4,7 +4,7 @@ use super::boxed::{Body, constant};
 use crate::dmn::{CellIx, Flaw, Item, Model};
 use crate::feel::{Expression, Name, Names, Type, UnaryTests, Value};
 use crate::wire::Failure;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub struct Compiler<'a> {
@@ -17,7 +17,8 @@ pub struct Compiler<'a> {
     /// The name of the element being compiled, and the paths that it reads.
     pub owner: Name,
     pub reads: Vec<Vec<String>>,
-    pub unknown_calls: BTreeSet<String>,
+    /// Each with the first cell that makes it.
+    pub unknown_calls: BTreeMap<String, CellIx>,
     pub flaws: Vec<Flaw>,
 }
 
@@ -30,7 +31,7 @@ impl<'a> Compiler<'a> {
             types: BTreeMap::new(),
             owner: "".into(),
             reads: Vec::new(),
-            unknown_calls: BTreeSet::new(),
+            unknown_calls: BTreeMap::new(),
             flaws: Vec::new(),
         };
         for item in &model.items {
@@ -49,8 +50,7 @@ impl<'a> Compiler<'a> {
     pub fn expression(&mut self, cell: CellIx) -> Body {
         match self.admit(cell, Expression::parse(&self.model.cells[cell], &self.names)) {
             Some(expression) => {
-                self.reads.extend(expression.reads());
-                self.unknown_calls.extend(expression.unknown_calls());
+                self.note(cell, expression.reads(), expression.unknown_calls());
                 Rc::new(move |scope, evaluation| expression.evaluate(scope, evaluation))
             }
             None => constant(Value::Null),
@@ -61,9 +61,15 @@ impl<'a> Compiler<'a> {
     pub fn tests(&mut self, cell: Option<CellIx>, alias: &str) -> Option<UnaryTests> {
         let text = with_question_marks(&self.model.cells[cell?], alias);
         let tests = self.admit(cell?, UnaryTests::parse(&text, &self.names))?;
-        self.reads.extend(tests.reads());
-        self.unknown_calls.extend(tests.unknown_calls());
+        self.note(cell?, tests.reads(), tests.unknown_calls());
         Some(tests)
+    }
+
+    fn note(&mut self, cell: CellIx, reads: Vec<Vec<String>>, unknown_calls: Vec<String>) {
+        self.reads.extend(reads);
+        for name in unknown_calls {
+            self.unknown_calls.entry(name).or_insert(cell);
+        }
     }
 
     fn admit<T>(&mut self, cell: CellIx, parsed: Result<T, Failure>) -> Option<T> {

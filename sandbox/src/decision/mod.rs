@@ -35,8 +35,8 @@ pub fn compile(text: &str) -> Result<Rc<dyn Program>, Failure> {
     if !compiler.flaws.is_empty() {
         return Err(Failure::Cells { flaws: compiler.flaws });
     }
-    let unknown_calls = compiler.unknown_calls.into_iter().collect();
-    let compiled = Compiled { reads: Some(reads), unknown_calls, ..Compiled::default() };
+    let (unknown_calls, calling_cells) = compiler.unknown_calls.into_iter().unzip();
+    let compiled = Compiled { reads: Some(reads), unknown_calls, calling_cells, ..Compiled::default() };
     Ok(Rc::new(Decisions { graph: Rc::new(graph), compiled, bound: Cell::default() }))
 }
 

@@ -25,7 +25,7 @@ pub fn emit(tree: &Node) -> Translation {
         // Without the catch, boa leaves values on its stack when the library throws.
         code: format!("(el=>({parameters})=>{{let {temporaries};try{{{code}return {result}}}catch(e){{throw e}}}})"),
         parameters: (!has_scope).then_some(names),
-        compiled: Compiled { reads: (!reads_anything).then_some(reads), sizes, unknown_calls },
+        compiled: Compiled { reads: (!reads_anything).then_some(reads), sizes, unknown_calls, ..Compiled::default() },
     }
 }
 

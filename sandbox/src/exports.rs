@@ -8,6 +8,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 /// How much an earlier evaluation's garbage may take from the memory of the next.
 const MAX_GARBAGE_BYTES: usize = 4 << 20;
+/// How much the kept programs may take.
+const MAX_LIVE_BYTES: usize = 20 << 20;
 
 #[derive(Default)]
 struct Exchange {
@@ -30,11 +32,15 @@ thread_local! {
 #[unsafe(no_mangle)]
 extern "C" fn reserve(length: usize) -> *mut u8 {
     EXCHANGE.with_borrow_mut(|exchange| {
+        exchange.live_bytes = exchange.live_bytes.min(ALLOCATOR.bytes.load(Relaxed));
         // boa's collector counts objects, and not the strings and arrays that they keep alive.
         if ALLOCATOR.bytes.load(Relaxed) > exchange.live_bytes + MAX_GARBAGE_BYTES {
             (exchange.request, exchange.reply) = (Vec::new(), Vec::new());
             boa_gc::force_collect();
             exchange.live_bytes = ALLOCATOR.bytes.load(Relaxed);
+            if exchange.live_bytes > MAX_LIVE_BYTES {
+                exchange.sandbox.note_full();
+            }
         }
         ALLOCATOR.has_refused.store(false, Relaxed);
         exchange.request.resize(length, 0);

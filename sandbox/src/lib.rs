@@ -8,11 +8,15 @@ mod exports;
 #[cfg(feature = "runtime")]
 mod feel;
 #[cfg(feature = "runtime")]
+mod formula;
+#[cfg(feature = "runtime")]
 mod javascript;
 #[cfg(feature = "runtime")]
 mod juel;
 #[cfg(feature = "runtime")]
 mod language;
+#[cfg(feature = "runtime")]
+mod programs;
 #[cfg(feature = "runtime")]
 mod sandbox;
 pub mod wire;

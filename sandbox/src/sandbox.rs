@@ -1,16 +1,11 @@
-//! Decodes requests, keeps programs and encodes replies.
+//! Decodes requests and encodes replies.
 
-use crate::javascript::{JavaScript, Library};
 use crate::language::{Inputs, Program};
-use crate::wire::{Failure, Key, Language, Operation, STATUS_AT, Source, Status};
-use crate::{feel, juel};
+use crate::programs::Programs;
+use crate::wire::{Failure, Key, Operation, STATUS_AT, Status};
 use serde::Serialize;
-use std::collections::BTreeMap;
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
-
-const MAX_PROGRAMS: usize = 12_288;
-const MAX_SOURCE_BYTES: usize = 1 << 20;
 
 /// Answers requests in the [wire format](crate::wire).
 ///
@@ -22,11 +17,8 @@ pub struct Sandbox {
 
 #[derive(Default)]
 struct State {
-    programs: BTreeMap<u128, Rc<dyn Program>>,
-    source_bytes: usize,
+    programs: Programs,
     bound: Option<Rc<dyn Program>>,
-    javascript: JavaScript,
-    juel: Option<Library>,
 }
 
 impl Sandbox {
@@ -47,7 +39,13 @@ impl Sandbox {
         }
     }
 
-    /// Does all that runs none of the user's code. If it returns true, the reply is left for `run` to finish.
+    /// Has it forget its programs before it takes another.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn note_full(&mut self) {
+        self.state.programs.is_full = true;
+    }
+
+    /// Does all that needs no meter. If it returns true, the reply is left for `run` to finish.
     pub(crate) fn prepare(&mut self, request: &[u8], reply: &mut Vec<u8>) -> bool {
         reply.clear();
         reply.resize(STATUS_AT + 1, 0);
@@ -68,19 +66,29 @@ impl Sandbox {
         let (key, body): (&Key, _) = rest.split_first_chunk().ok_or_else(malformed)?;
         let key = u128::from_le_bytes(*key);
         match operation {
-            _ if operation == Operation::Run as u8 => self.bind(key, body),
-            _ if operation == Operation::Compile as u8 => {
-                append(self.state.compile(key, body)?.compiled(), reply);
-                Ok(Status::Done)
-            }
+            _ if operation == Operation::Run as u8 => self.bind(key, body, reply),
+            _ if operation == Operation::Compile as u8 => self.compile(key, body, reply),
             _ => Err(malformed()),
         }
     }
 
-    fn bind(&mut self, key: u128, body: &[u8]) -> Result<Status, Failure> {
+    fn compile(&mut self, key: u128, body: &[u8], reply: &mut Vec<u8>) -> Result<Status, Failure> {
+        let programs = &mut self.state.programs;
+        if programs.get(key).is_none() {
+            programs.compile(key, &serde_json::from_slice(body).map_err(|_| malformed())?)?;
+        }
+        append(&programs.get(key).map(|entry| entry.compiled()), reply);
+        Ok(Status::Done)
+    }
+
+    fn bind(&mut self, key: u128, body: &[u8], reply: &mut Vec<u8>) -> Result<Status, Failure> {
         let (now, rest) = body.split_first_chunk().ok_or_else(malformed)?;
         let (seed, variables) = rest.split_first_chunk().ok_or_else(malformed)?;
-        let Some(program) = self.state.programs.get(&key).cloned() else { return Ok(Status::Unknown) };
+        let programs = &mut self.state.programs;
+        if let Some(status) = programs.get(key).and_then(|entry| entry.formula.as_ref()?.answer(variables, reply)) {
+            return Ok(status);
+        }
+        let Some(program) = programs.link(key)? else { return Ok(Status::Unknown) };
         let (now, seed) = (f64::from_le_bytes(*now), u64::from_le_bytes(*seed));
         program.bind(&Inputs { now, seed, variables, fuel: self.fuel })?;
         self.state.bound = Some(program);
@@ -101,35 +109,6 @@ impl Sandbox {
     }
 }
 
-impl State {
-    fn compile(&mut self, key: u128, body: &[u8]) -> Result<Rc<dyn Program>, Failure> {
-        if let Some(program) = self.programs.get(&key) {
-            return Ok(program.clone());
-        }
-        let source: Source = serde_json::from_slice(body).map_err(|_| malformed())?;
-        // Everything goes at once, because an interpreter keeps the names of every program it has seen.
-        if self.programs.len() >= MAX_PROGRAMS || self.source_bytes >= MAX_SOURCE_BYTES {
-            *self = Self::default();
-        }
-        let program = match source.language {
-            Language::JavaScript => self.javascript.compile(source.role, &source.text)?,
-            Language::Feel => feel::compile(&source.text)?,
-            Language::Dmn => crate::decision::compile(&source.text)?,
-            Language::Juel => {
-                let translation = juel::translate(&source.text)?;
-                let library = match &mut self.juel {
-                    Some(library) => library,
-                    empty => empty.insert(Library::new(juel::LIBRARY)?),
-                };
-                library.link(source.role, translation)?
-            }
-        };
-        self.source_bytes += source.text.len();
-        self.programs.insert(key, program.clone());
-        Ok(program)
-    }
-}
-
 impl Default for Sandbox {
     fn default() -> Self {
         Self::new()
@@ -139,7 +118,7 @@ impl Default for Sandbox {
 impl Drop for Sandbox {
     fn drop(&mut self) {
         // When a thread ends, boa's heap may go first, and then nothing that points into it may be touched.
-        if self.state.javascript.has_heap() {
+        if self.state.programs.has_heap() {
             // SAFETY: the state is not used again.
             unsafe { ManuallyDrop::drop(&mut self.state) };
         }

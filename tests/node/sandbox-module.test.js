@@ -81,3 +81,11 @@ test('the garbage of earlier evaluations does not fill the memory', () => {
     assert.equal(evaluate(sandbox, '[new ArrayBuffer(8e6)].length').body, 1);
   }
 });
+
+test('however many programs it has compiled, an evaluation has a third of the memory', () => {
+  const sandbox = new Sandbox(module);
+  for (let number = 0; number < 12_000; number++) {
+    assert.equal(evaluate(sandbox, `Math.max(a, ${number})`, { a: 0 }).body, number);
+    if (number % 500 === 0) assert.equal(evaluate(sandbox, 'new ArrayBuffer(20e6).byteLength', {}, 5 * FUEL).body, 20e6);
+  }
+});

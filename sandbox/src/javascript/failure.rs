@@ -8,6 +8,11 @@ use boa_engine::error::{EngineError, RuntimeLimitError};
 use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, js_string};
 use serde_json::Map;
 
+/// The interpreter would not compile what its parser had accepted.
+pub fn refused(error: JsError) -> Failure {
+    Failure::Syntax { message: error.to_string(), line: 1, column: 1 }
+}
+
 pub fn explain(error: JsError, compiled: &Compiled, realm: &mut Realm) -> Failure {
     // Looking at a thrown value may run the program's getters, which may throw in turn.
     classify(error, compiled, realm).or_else(|second| classify(second, compiled, realm)).unwrap_or_else(|third| {

@@ -4,6 +4,7 @@
 //! object, whose prototype holds the built-ins: reading, assigning and shadowing then follow from the language itself.
 
 mod failure;
+mod formula;
 mod freeze;
 mod from_json;
 mod globals;
@@ -12,19 +13,18 @@ mod program;
 mod reads;
 mod realm;
 mod result;
-mod shortcut;
 mod syntax;
 mod to_json;
 mod translated;
 mod writes;
 
+use crate::formula::{Formula, MAX_TEXT};
 use crate::language::Program;
 use crate::wire::{Compiled, Failure, Role};
 use boa_engine::interner::Interner;
 use boa_gc::{Finalize, Gc, Trace};
 use program::Function;
 use realm::Realm;
-use shortcut::Shortcut;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 pub use translated::{Library, Translation};
@@ -56,32 +56,43 @@ impl JavaScript {
         self.heap.strong_count() > 0
     }
 
-    pub fn compile(&mut self, role: Role, text: &str) -> Result<Rc<dyn Program>, Failure> {
-        let (role, assignments_write) = match role {
-            Role::ExplicitScript => (Role::Script, false),
-            Role::ExplicitScriptWithResult => (Role::ScriptWithResult, false),
-            role => (role, true),
-        };
-        let mut interner = Interner::default();
-        let parsed = syntax::parse(role, text, &mut interner)?;
-        let harmless = harmless::is_harmless(&parsed.body);
-        let reads = reads::paths(&parsed.body, &interner, role != Role::Expression && !harmless);
-        let harmless = harmless && reads.is_some();
-        let code = if role == Role::Script { parsed.code } else { result::with_returns(&parsed) };
-
-        let realm = match if harmless { &mut self.plain } else { &mut self.frozen } {
+    pub fn link(&mut self, analysis: &Analysis) -> Result<Rc<dyn Program>, Failure> {
+        let realm = match if analysis.harmless { &mut self.plain } else { &mut self.frozen } {
             Some(realm) => realm.clone(),
             empty => {
-                let realm = Realm::new(!harmless).map_err(|error| Failure::Thrown { message: error.to_string() })?;
+                let realm = Realm::new(!analysis.harmless);
+                let realm = realm.map_err(|error| Failure::Thrown { message: error.to_string() })?;
                 empty.insert(Rc::new(RefCell::new(realm))).clone()
             }
         };
-        let shortcut = reads
-            .as_ref()
-            .filter(|_| harmless && shortcut::suits(&parsed.body, role != Role::Script))
-            .and_then(|reads| Shortcut::new(&code, reads, role != Role::Expression, &mut realm.borrow_mut().context));
-        let mut function = Function::new(realm, code, shortcut, role, Compiled { reads, ..Compiled::default() })?;
-        function.assignments_write = assignments_write;
-        Ok(Rc::new(function))
+        Ok(Rc::new(Function::new(realm, analysis)?))
     }
+}
+
+/// What the text of a program shows, before any interpreter has seen it.
+pub struct Analysis {
+    pub compiled: Compiled,
+    code: String,
+    role: Role,
+    assignments_write: bool,
+    harmless: bool,
+}
+
+pub fn analyse(given_role: Role, text: &str) -> Result<(Option<Formula>, Analysis), Failure> {
+    let (role, assignments_write) = match given_role {
+        Role::ExplicitScript => (Role::Script, false),
+        Role::ExplicitScriptWithResult => (Role::ScriptWithResult, false),
+        role => (role, true),
+    };
+    let mut interner = Interner::default();
+    let parsed = syntax::parse(role, text, &mut interner)?;
+    let formula = (text.len() <= MAX_TEXT).then(|| formula::of(given_role, &parsed.body, &interner)).flatten();
+    let harmless = harmless::is_harmless(&parsed.body);
+    let reads = reads::paths(&parsed.body, &interner, role != Role::Expression && !harmless);
+    let harmless = harmless && reads.is_some();
+    let code = if role == Role::Script { parsed.code } else { result::with_returns(&parsed) };
+    Ok((
+        formula,
+        Analysis { compiled: Compiled { reads, ..Compiled::default() }, code, role, assignments_write, harmless },
+    ))
 }

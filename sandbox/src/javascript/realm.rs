@@ -2,8 +2,9 @@
 
 use super::freeze::freeze_built_ins;
 use super::globals::{self, World};
-use super::shortcut::Parameters;
+use super::{failure, from_json};
 use crate::language::Inputs;
+use crate::wire::{Compiled, Failure, Status};
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::context::{HostHooks, intrinsics::Intrinsics};
 use boa_engine::job::IdleJobExecutor;
@@ -28,7 +29,6 @@ pub struct Realm {
     pub bpmn_error: JsObject,
     /// What was bound for this evaluation.
     pub given: Vec<Given>,
-    pub parameters: Parameters,
     /// Only a frozen realm has it, because harmless programs call nothing.
     rethrow: Option<JsObject>,
     global: JsObject<OrdinaryObject>,
@@ -85,7 +85,6 @@ impl Realm {
             rethrow = context.eval(Source::from_bytes(RETHROW))?.as_object();
         }
         Ok(Self {
-            parameters: Parameters::new(&context),
             context,
             bpmn_error,
             given: Vec::new(),
@@ -101,7 +100,14 @@ impl Realm {
         self.rethrow.is_some()
     }
 
-    pub fn admit(&mut self, inputs: &Inputs) {
+    /// `code` is a function expression.
+    pub fn compile(&mut self, code: &str) -> JsResult<JsObject> {
+        self.context.eval(Source::from_bytes(code))?.to_object(&mut self.context)
+    }
+
+    /// Begins an evaluation, and reads its variables into `given`.
+    pub fn admit(&mut self, inputs: &Inputs) -> Result<(), Failure> {
+        self.given.clear();
         self.world.now.set(inputs.now as i64);
         self.world.seed.set(inputs.seed);
         self.world.set.take();
@@ -116,6 +122,19 @@ impl Realm {
             self.bytes_since_collection = 0;
         }
         self.bytes_since_collection += inputs.variables.len();
+        from_json::read_variables(inputs.variables, &mut self.given, &mut self.context)
+            .map_err(|error| Failure::Thrown { message: format!("its variables cannot be read: {error}") })
+    }
+
+    /// Runs the evaluation that `admit` began.
+    pub fn conclude(
+        &mut self,
+        compiled: &Compiled,
+        evaluate: impl FnOnce(&mut Self) -> JsResult<Status>,
+    ) -> Result<Status, Failure> {
+        let outcome = evaluate(self).map_err(|error| failure::explain(error, compiled, self));
+        self.given.clear();
+        outcome
     }
 
     /// Makes `given` the only properties of the global object, whatever the last program did to it.

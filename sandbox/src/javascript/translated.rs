@@ -3,11 +3,11 @@
 //! Such code is our own and changes no built-in, so its realm is not frozen and it never binds the global object.
 
 use super::realm::{Realm, ordinary};
-use super::{failure, from_json, to_json};
+use super::{failure::refused, to_json};
 use crate::language::{Inputs, Program};
 use crate::wire::{Compiled, Failure, Role, Status};
 use boa_engine::property::PropertyKey;
-use boa_engine::{JsError, JsObject, JsResult, JsString, JsValue, Source, js_string};
+use boa_engine::{JsObject, JsResult, JsString, JsValue, Source, js_string};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -34,21 +34,18 @@ impl Library {
         Ok(Self { realm: Rc::new(RefCell::new(realm)), functions })
     }
 
-    pub fn link(&self, role: Role, translation: Translation) -> Result<Rc<dyn Program>, Failure> {
+    pub fn link(&self, role: Role, translation: &Translation) -> Result<Rc<dyn Program>, Failure> {
         let Translation { code, parameters, compiled } = translation;
-        let context = &mut self.realm.borrow_mut().context;
+        let realm = &mut *self.realm.borrow_mut();
         let mut link = || {
-            let outer = context.eval(Source::from_bytes(&code))?.to_object(context)?;
+            let (outer, context) = (realm.compile(code)?, &mut realm.context);
             outer.call(&JsValue::undefined(), std::slice::from_ref(&self.functions), context)?.to_object(context)
         };
         let function = link().map_err(refused)?;
-        let parameters = parameters.map(|names| names.iter().map(|name| JsString::from(&**name).into()).collect());
-        Ok(Rc::new(Translated { realm: self.realm.clone(), function, parameters, role, compiled }))
+        let key = |name: &String| JsString::from(&**name).into();
+        let parameters = parameters.as_ref().map(|names| names.iter().map(key).collect());
+        Ok(Rc::new(Translated { realm: self.realm.clone(), function, parameters, role, compiled: compiled.clone() }))
     }
-}
-
-fn refused(error: JsError) -> Failure {
-    Failure::Syntax { message: error.to_string(), line: 1, column: 1 }
 }
 
 struct Translated {
@@ -95,17 +92,10 @@ impl Program for Translated {
     }
 
     fn bind(&self, inputs: &Inputs) -> Result<(), Failure> {
-        let realm = &mut *self.realm.borrow_mut();
-        realm.given.clear();
-        realm.admit(inputs);
-        from_json::read_variables(inputs.variables, &mut realm.given, &mut realm.context)
-            .map_err(|error| Failure::Thrown { message: format!("its variables cannot be read: {error}") })
+        self.realm.borrow_mut().admit(inputs)
     }
 
     fn run(&self, body: &mut Vec<u8>) -> Result<Status, Failure> {
-        let realm = &mut *self.realm.borrow_mut();
-        let outcome = self.evaluate(realm, body).map_err(|error| failure::explain(error, &self.compiled, realm));
-        realm.given.clear();
-        outcome
+        self.realm.borrow_mut().conclude(&self.compiled, |realm| self.evaluate(realm, body))
     }
 }

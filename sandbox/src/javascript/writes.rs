@@ -37,13 +37,6 @@ impl Writes<'_> {
         Ok(())
     }
 
-    pub fn of_parameters(&mut self, Realm { context, given, parameters, .. }: &mut Realm) -> JsResult<()> {
-        for (index, before) in given.iter().enumerate() {
-            self.compare(&before.name, Some(before), parameters.last_value(index), context)?;
-        }
-        Ok(())
-    }
-
     fn compare(
         &mut self,
         name: &PropertyKey,

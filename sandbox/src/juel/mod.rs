@@ -2,11 +2,13 @@
 
 mod access;
 mod emitter;
+mod formula;
 mod lexer;
 mod parser;
 mod reads;
 mod tree;
 
+use crate::formula::{Formula, MAX_TEXT};
 use crate::javascript::Translation;
 use crate::wire::Failure;
 
@@ -18,14 +20,14 @@ pub const LIBRARY: &str = concat!(
     "return { ...operators, ...members }; })()"
 );
 
-pub fn translate(text: &str) -> Result<Translation, Failure> {
+pub fn translate(text: &str) -> Result<(Option<Formula>, Translation), Failure> {
     let tree = parser::parse(text).map_err(|mistake| {
         let before = text[..mistake.at].replace("\r\n", "\n");
         let lines = before.split(['\n', '\r']);
         let column = lines.clone().next_back().map_or(0, |line| line.chars().count()) + 1;
         Failure::Syntax { message: mistake.message, line: lines.count() as u32, column: column as u32 }
     })?;
-    Ok(emitter::emit(&tree))
+    Ok(((text.len() <= MAX_TEXT).then(|| formula::of(&tree)).flatten(), emitter::emit(&tree)))
 }
 
 /// A syntax error at a byte offset.

@@ -7,11 +7,11 @@ use std::cell::RefCell;
 fn a_forgotten_program_is_unknown_until_it_is_compiled_again() {
     let mut client = Client::default();
     assert_eq!(client.value("0", &json!({})), 0);
-    for number in 1..13_000 {
+    for number in 1..17_000 {
         client.compile(Role::Expression, &number.to_string()).unwrap();
     }
     assert_eq!(client.run_key(key(Role::Expression, "0"), "{}"), (Status::Unknown as u8, Vec::new()));
-    assert_eq!(client.run_key(key(Role::Expression, "12999"), "{}"), (Status::Done as u8, b"12999".to_vec()));
+    assert_eq!(client.run_key(key(Role::Expression, "16999"), "{}"), (Status::Done as u8, b"16999".to_vec()));
     assert_eq!(client.value("0", &json!({})), 0);
 }
 

@@ -1,0 +1,119 @@
+//! Compiles programs and keeps them, until they are too many.
+
+use crate::formula::Formula;
+use crate::javascript::{self, Analysis, JavaScript, Library, Translation};
+use crate::language::Program;
+use crate::wire::{Compiled, Failure, Language, Role, Source};
+use crate::{decision, feel, juel};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+const MAX_PROGRAMS: usize = 16_384;
+const MAX_SOURCE_BYTES: usize = 1 << 20;
+
+#[derive(Default)]
+pub struct Programs {
+    entries: FxHashMap<u128, Entry>,
+    source_bytes: usize,
+    /// The next program replaces all others.
+    pub is_full: bool,
+    interpreters: Interpreters,
+}
+
+pub struct Entry {
+    pub formula: Option<Formula>,
+    draft: Draft,
+}
+
+/// A program that has been parsed and checked.
+pub enum Draft {
+    JavaScript(Analysis),
+    Juel(Role, Translation),
+    Ready(Rc<dyn Program>),
+}
+
+/// Each is set up by the first program that needs it.
+#[derive(Default)]
+pub struct Interpreters {
+    javascript: JavaScript,
+    juel: Option<Library>,
+}
+
+impl Programs {
+    pub fn get(&self, key: u128) -> Option<&Entry> {
+        self.entries.get(&key)
+    }
+
+    /// A formula gets no interpreter until it meets inputs that it cannot answer.
+    pub fn compile(&mut self, key: u128, source: &Source) -> Result<(), Failure> {
+        let (formula, draft) = Draft::of(source)?;
+        let needs_interpreter = formula.is_none();
+        self.is_full |= self.entries.len() >= MAX_PROGRAMS || self.source_bytes >= MAX_SOURCE_BYTES;
+        self.make_room();
+        self.source_bytes += source.text.len();
+        self.entries.insert(key, Entry { formula, draft });
+        if needs_interpreter { self.link(key).map(drop) } else { Ok(()) }
+    }
+
+    pub fn link(&mut self, key: u128) -> Result<Option<Rc<dyn Program>>, Failure> {
+        if let Some(Entry { draft: Draft::Ready(program), .. }) = self.get(key) {
+            return Ok(Some(program.clone()));
+        }
+        let Some(Entry { formula, draft }) = self.entries.remove(&key) else { return Ok(None) };
+        self.make_room();
+        let program = self.interpreters.link(&draft)?;
+        self.entries.insert(key, Entry { formula, draft: Draft::Ready(program.clone()) });
+        Ok(Some(program))
+    }
+
+    pub fn has_heap(&self) -> bool {
+        self.interpreters.javascript.has_heap()
+    }
+
+    /// Everything goes at once, because an interpreter keeps the names of every program that it has seen.
+    fn make_room(&mut self) {
+        if self.is_full {
+            *self = Self::default();
+        }
+    }
+}
+
+impl Entry {
+    pub fn compiled(&self) -> &Compiled {
+        match &self.draft {
+            Draft::JavaScript(analysis) => &analysis.compiled,
+            Draft::Juel(_, translation) => &translation.compiled,
+            Draft::Ready(program) => program.compiled(),
+        }
+    }
+}
+
+impl Draft {
+    pub fn of(&Source { language, role, ref text }: &Source) -> Result<(Option<Formula>, Self), Failure> {
+        Ok(match language {
+            Language::JavaScript => {
+                let (formula, analysis) = javascript::analyse(role, text)?;
+                (formula, Self::JavaScript(analysis))
+            }
+            Language::Juel => {
+                let (formula, translation) = juel::translate(text)?;
+                (formula.filter(|_| role == Role::Expression), Self::Juel(role, translation))
+            }
+            Language::Feel => (None, Self::Ready(feel::compile(text)?)),
+            Language::Dmn => (None, Self::Ready(decision::compile(text)?)),
+        })
+    }
+}
+
+impl Interpreters {
+    pub fn link(&mut self, draft: &Draft) -> Result<Rc<dyn Program>, Failure> {
+        match draft {
+            Draft::JavaScript(analysis) => self.javascript.link(analysis),
+            Draft::Juel(role, translation) => match &mut self.juel {
+                Some(library) => library.link(*role, translation),
+                empty => empty.insert(Library::new(juel::LIBRARY)?).link(*role, translation),
+            },
+            Draft::Ready(program) => Ok(program.clone()),
+        }
+    }
+}

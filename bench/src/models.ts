@@ -81,12 +81,13 @@ export function inclusive(width: number): Model {
   };
 }
 
-export function loop(rounds: number): Model {
+/** `count` is how the script and the condition spell their variable. */
+export function loop(rounds: number, count = 'count'): Model {
   const elements = [
-    '<scriptTask id="add" scriptFormat="javascript"><script>count = count + 1</script></scriptTask>',
+    `<scriptTask id="add" scriptFormat="javascript"><script>count = ${count} + 1</script></scriptTask>`,
     '<exclusiveGateway id="split" default="split_end"/>',
     ...chain('start', 'add', 'split', 'end'),
-    flow('split', 'add', `count < ${rounds}`),
+    flow('split', 'add', `${count} < ${rounds}`),
   ];
   return {
     ...model(elements, Array.from({ length: rounds }, () => ['add', 'split']).flat()),

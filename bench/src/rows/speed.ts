@@ -14,12 +14,12 @@ import { checkTrace, contenders, each, instances, keys } from './entries.js';
 
 const simulator = (times: number): Target => faster(times, tokenSimulation.name);
 
-function running(name: string, model: Model, script: Script, tasks: number, times: number): Row {
+function running(name: string, model: Model, script: Script, tasks: number, times?: number): Row {
   const entries = {
     ...each(contenders, async (contender) => instances(await contender.prepare(model), model)),
     [BY_HAND]: () => timed(async () => (await script()) === tasks),
   };
-  return { name, unit: 'µs', entries, target: simulator(times) };
+  return { name, unit: 'µs', entries, target: times ? simulator(times) : undefined };
 }
 
 async function listening(model: Model): Promise<Sampler> {
@@ -49,7 +49,7 @@ function parking(count: number, among: Contender[], target?: Target): Row {
   return { name: `Park and correlate ${count.toLocaleString('en')}, per instance`, unit: 'µs', entries, target };
 }
 
-function coldStart(name: string, model: Model, times: number): Row {
+function coldStart(name: string, model: Model, times?: number): Row {
   const program = fileURLToPath(new URL('cold-start.js', import.meta.url));
   const sampler = (contender: string) => (): number => {
     const output = execFileSync(process.execPath, [program, contender, JSON.stringify(model)], { encoding: 'utf8' });
@@ -58,7 +58,7 @@ function coldStart(name: string, model: Model, times: number): Row {
     return microseconds;
   };
   const entries = { [OURS]: () => sampler(OURS), [bpmnEngine.name]: () => sampler(bpmnEngine.name) };
-  return { name, unit: 'µs', entries, target: faster(times, bpmnEngine.name), samples: 7 };
+  return { name, unit: 'µs', entries, target: times ? faster(times, bpmnEngine.name) : undefined, samples: 7 };
 }
 
 export const speed: Table = {
@@ -75,6 +75,7 @@ export const speed: Table = {
     running('Inclusive, width 8, with conditions', inclusive(8), fork(8, 4), 4, 8),
     running('10 asynchronous service tasks', services(10), sequence(10), 10, 8),
     running('Loop of 1,000 rounds, with a script and a condition', loop(1000), sequence(1000), 1000, 3),
+    running('The same loop, where both call a function', loop(1000, 'Math.abs(count)'), sequence(1000), 1000),
     parking(30, contenders),
     // The others would need gigabytes.
     parking(10_000, [bpmnWasm, tokenSimulation], simulator(20)),
@@ -86,5 +87,6 @@ export const speed: Table = {
     },
     coldStart('Cold start, without expressions', line(10), 4),
     coldStart('Cold start, with a JavaScript condition', gateways(1, 'amount > 100'), 2),
+    coldStart('Cold start, with a condition that calls a function', gateways(1, 'Math.abs(amount) > 100')),
   ],
 };

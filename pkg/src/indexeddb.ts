@@ -1,4 +1,5 @@
 // The entry of `bpmn-wasm/indexeddb`: a store for pages and Web Workers.
+import { text } from './check.js';
 import type { Store } from './types/options.js';
 
 const RECORDS = 'records';
@@ -10,7 +11,7 @@ const LOADS = 'loads';
  * one, such as that of another tab, stops with `STORE_FAILED` at its next write.
  */
 export function indexedDbStore(name: string): Store {
-  if (typeof name !== 'string') throw new TypeError('indexedDbStore needs the name of a database');
+  text(name, 'name');
   let held: { database: IDBDatabase; load: number } | undefined;
 
   return {

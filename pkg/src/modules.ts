@@ -19,7 +19,7 @@ export function createLoader(sources: Sources): Loader {
     try {
       const source = given ?? (await sources[name]());
       const found = isLocation(source) ? await (sources.read?.(String(source)) ?? download(source)) : source;
-      const module = found instanceof WebAssembly.Module ? found : await WebAssembly.compile(found);
+      const module = found instanceof WebAssembly.Module ? found : await WebAssembly.compile(found as BufferSource);
       // The sandbox is safe only because it imports nothing. This also catches the two files being swapped.
       if ((WebAssembly.Module.imports(module).length === 0) !== (name === 'sandbox')) {
         throw new Error('it is some other module');

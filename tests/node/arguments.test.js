@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { runInNewContext } from 'node:vm';
 import { createEngine } from 'bpmn-wasm';
+import { indexedDbStore } from 'bpmn-wasm/indexeddb';
 import { engineWith, line, user } from './support.js';
 
 async function refuses(call, code, words) {
@@ -46,6 +47,7 @@ test('a misspelt option or a wrong value is refused by name', async (t) => {
     [() => engine.instances({ process: 'p' }), 'filter.process'],
     [() => engine.idle({ handler: 'ignore' }), 'options.handler'],
     [() => engine.close({ timeout: 'soon' }), 'options.timeout'],
+    [() => indexedDbStore(), 'name'],
   ]) {
     await refuses(call, 'INVALID_ARGUMENT', name);
   }

@@ -22,7 +22,7 @@ test('the types of every entry resolve, and match its code', async () => {
   for (const entry of entries) assert.ok(stdout.includes(`"bpmn-wasm${entry.slice(1)}"`), `${entry} was not checked`);
 });
 
-test('TypeScript checks calls from ES modules and from CommonJS', async () => {
+test('TypeScript checks calls from ES modules and from CommonJS, with or without the types of a page', async () => {
   const program = `import { createEngine } from 'bpmn-wasm';
     import { indexedDbStore } from 'bpmn-wasm/indexeddb';
     import { simulate } from 'bpmn-wasm/simulate';
@@ -32,6 +32,9 @@ test('TypeScript checks calls from ES modules and from CommonJS', async () => {
   const files = ['typed.mts', 'typed.cts'];
   for (const file of files) writeFileSync(join(project, file), program);
   const options = ['--noEmit', '--strict', '--module', 'node20'];
-  const { stdout } = await run(process.execPath, here('../../node_modules/typescript/bin/tsc'), ...options, ...files);
-  assert.equal(stdout, '');
+  const tsc = here('../../node_modules/typescript/bin/tsc');
+  for (const host of [[], ['--lib', 'es2022', '--types', 'node', '--typeRoots', here('../../node_modules/@types')]]) {
+    const { stdout } = await run(process.execPath, tsc, ...options, ...host, ...files);
+    assert.equal(stdout, '');
+  }
 });

@@ -21,8 +21,9 @@ export interface EngineOptions {
   wasm?: { engine?: WasmSource; sandbox?: WasmSource };
 }
 
-/** A compiled module, its bytes, or its URL. In Node a file path will do too. */
-export type WasmSource = WebAssembly.Module | BufferSource | URL | string;
+/** A `WebAssembly.Module`, its bytes, or its URL. In Node a file path will do too. */
+// TypeScript declares the first as any object, and only for pages.
+export type WasmSource = object | string;
 
 /** A clock that the host supplies. */
 export interface Clock {

@@ -1,5 +1,6 @@
-//! What programs see of the world: the request's time and seed, `execution`, `BpmnError` and `console`.
+//! What programs see of the world: the request's time and seed, dates, `execution`, `BpmnError` and `console`.
 
+use super::dates;
 use boa_engine::context::time::{Clock, JsInstant};
 use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::property::PropertyKey;
@@ -10,7 +11,7 @@ use std::rc::Rc;
 
 /// It keeps its own references to built-ins, because variables may shadow their names. The four that it removes
 /// would show the garbage collector's timing or share state between evaluations.
-const PRELUDE: &str = "(note) => ((global, { hasOwn, defineProperty }) => {
+const PRELUDE: &str = "(note, readDate) => ((global, { hasOwn, defineProperty }, { construct }, Native, TypeError) => {
     global.BpmnError = class BpmnError extends Error {
         constructor(code, message, variables) {
             super(message ?? '');
@@ -19,7 +20,22 @@ const PRELUDE: &str = "(note) => ((global, { hasOwn, defineProperty }) => {
         }
     };
     BpmnError.prototype.name = 'BpmnError';
+    const parse = (text) => readDate(`${text}`, Native.parse(text));
+    global.Date = Native.prototype.constructor = function Date(...parts) {
+        if (!new.target) return Native();
+        return construct(Native, parts.length === 1 && typeof parts[0] === 'string' ? [parse(parts[0])] : parts, new.target);
+    };
+    Date.prototype = Native.prototype;
+    for (const [name, value] of [['now', Native.now], ['UTC', Native.UTC], ['parse', parse]]) {
+        defineProperty(Date, name, { value, writable: true, configurable: true });
+    }
     global.execution = {
+        __proto__: new Proxy({}, {
+            get(plain, name) {
+                if (typeof name !== 'string' || name === 'toJSON' || name in plain) return plain[name];
+                throw new TypeError(`execution.${name} is not known here`);
+            },
+        }),
         hasVariable: (name) => hasOwn(global, name),
         getVariable: (name) => hasOwn(global, name) ? global[name] : null,
         setVariable(name, value) {
@@ -33,7 +49,7 @@ const PRELUDE: &str = "(note) => ((global, { hasOwn, defineProperty }) => {
         + 'table time timeEnd timeLog trace warn').split(' ')) console[name] = ignore;
     for (const name of ['WeakRef', 'FinalizationRegistry', 'Atomics', 'SharedArrayBuffer']) delete global[name];
     return BpmnError.prototype;
-})(globalThis, Object)";
+})(globalThis, Object, Reflect, Date, TypeError)";
 
 #[derive(Default)]
 pub struct World {
@@ -78,6 +94,8 @@ pub fn install(world: Rc<World>, context: &mut Context) -> JsResult<JsObject> {
         Ok(JsValue::undefined())
     });
     let note = FunctionObjectBuilder::new(context.realm(), note).build().into();
+    let read_date =
+        FunctionObjectBuilder::new(context.realm(), NativeFunction::from_fn_ptr(dates::read)).build().into();
     let prelude = context.eval(Source::from_bytes(PRELUDE))?.to_object(context)?;
-    prelude.call(&JsValue::undefined(), &[note], context)?.to_object(context)
+    prelude.call(&JsValue::undefined(), &[note, read_date], context)?.to_object(context)
 }

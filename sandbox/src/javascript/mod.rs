@@ -3,6 +3,7 @@
 //! A program is an arrow function, so what it declares is local. Its variables are the own properties of the global
 //! object, whose prototype holds the built-ins: reading, assigning and shadowing then follow from the language itself.
 
+mod dates;
 mod failure;
 mod formula;
 mod freeze;

@@ -101,3 +101,40 @@ fn random_numbers_follow_from_the_seed() {
     assert!(first.iter().all(|number| (0.0..1.0).contains(number)));
     assert!((0.4..0.6).contains(&(first.iter().sum::<f64>() / 200.0)));
 }
+
+#[test]
+fn dates_are_read_as_other_systems_write_them() {
+    let mut client = Client::default();
+    for (text, time) in [
+        ("2030-01-31T10:00:00.123456Z", json!("2030-01-31T10:00:00.123Z")),
+        ("2030-01-31T10:00:00.5", json!("2030-01-31T10:00:00.500Z")),
+        ("2030-01-31T10:00:00.000+0100", json!("2030-01-31T09:00:00.000Z")),
+        ("2030-01-31 10:00:00.25-02", json!("2030-01-31T12:00:00.250Z")),
+        ("2030/01/31 10:00", json!("2030-01-31T10:00:00.000Z")),
+        ("1/31/2030", json!("2030-01-31T00:00:00.000Z")),
+        ("January 31, 2030", json!("2030-01-31T00:00:00.000Z")),
+        ("Thu, 31 Jan 2030 10:00:00 +0100", json!("2030-01-31T09:00:00.000Z")),
+        ("1970-01-01", json!("1970-01-01T00:00:00.000Z")),
+        ("31/1/2030", json!(null)),
+        ("1/2/30", json!(null)),
+        ("2030-01-31 soon", json!(null)),
+    ] {
+        let both = client.value("[new Date(text), new Date(Date.parse(text))]", &json!({"text": text}));
+        assert_eq!(both, json!([time, time]), "{text}");
+    }
+    let text =
+        "class Day extends Date {}; [new Day(0) instanceof Date, new Date().constructor === Date, typeof Date()]";
+    assert_eq!(client.value(text, &json!({})), json!([true, true, "string"]));
+}
+
+#[test]
+fn what_execution_lacks_fails_by_name() {
+    let mut client = Client::default();
+    for (text, name) in [
+        ("'id-' + execution.processInstanceId", "processInstanceId"),
+        ("execution.removeVariable('a')", "removeVariable"),
+    ] {
+        let message = format!("TypeError: execution.{name} is not known here");
+        assert_eq!(client.failure(text), Failure::Thrown { message });
+    }
+}

@@ -22,6 +22,8 @@ fn nothing_that_one_evaluation_does_is_seen_by_the_next() {
         ("Array.prototype.join = () => 1", "[1, 2] + ''"),
         ("[].values().__proto__.next = () => ({done: true})", "[...[1]]"),
         ("execution.getVariable.leak = 1", "execution.getVariable.leak"),
+        ("execution.__proto__.leak = Object.getPrototypeOf(execution).leak = 1", "'leak' in execution"),
+        ("Date.parse.leak = Date.now.leak = Date.leak = 1", "[Date.parse.leak, Date.now.leak, Date.leak]"),
         ("/(a)/.test('a')", "[RegExp.$1, RegExp.lastMatch]"),
         ("Promise.resolve().then(() => { leak = 1 })", "typeof leak"),
         ("[] instanceof {[Symbol.hasInstance]: Object.freeze}; ({'Math.leak = 1': {toJSON: eval}})", "Math.leak"),

@@ -70,6 +70,25 @@ fn a_column_reads_a_date_from_text_and_refuses_no_other_type() {
 }
 
 #[test]
+fn a_camunda_7_column_of_dates_takes_every_form_of_a_moment() {
+    let rules =
+        ["x => out", r#"< date("2000-01-01") => 0"#, r#"< date and time("2030-01-01T00:00:00") => 1"#, "- => 2"];
+    let logic = table("FIRST", &rules).replace("<inputExpression>", r#"<inputExpression typeRef="date">"#);
+    let mut engine = deployed(&dmn_with(CAMUNDA_7, &decision("d", "", &logic)));
+    for (x, rule) in [
+        ("1999-12-31", 0),
+        ("2029-12-31", 1),
+        ("2029-12-31T23:59:59", 1),
+        ("2029-12-31T23:59:59.000Z", 1),
+        ("2030-01-01T00:30:00+01:00", 1),
+        ("2030-01-01T00:30:00.000+0100", 1),
+        ("2030-01-01T00:00:00.000Z", 2),
+    ] {
+        assert_eq!(decide(&mut engine, "d", json!({"x": x})), rule, "{x}");
+    }
+}
+
+#[test]
 fn input_values_bind_except_in_a_camunda_file() {
     let logic =
         table("FIRST", &["x => out", "- => 1"]).replace("</input>", &(cell("inputValues", "1, 2") + "</input>"));

@@ -2,7 +2,7 @@
 
 use super::cells::Compiler;
 use crate::dmn::Item;
-use crate::feel::{Number, Type, Value, temporal_literal};
+use crate::feel::{DateTime, Number, Type, Value, Zone, temporal_literal};
 use std::rc::Rc;
 
 /// What lies deeper in a type than this is not checked.
@@ -85,4 +85,20 @@ pub fn convert_as_camunda_7(kind: &Type, value: &Value) -> Value {
         (Type::String, Value::Number(_) | Value::Boolean(_)) => value.to_string().into(),
         _ => convert(kind, value),
     }
+}
+
+/// What Camunda 7 holds in a column of dates, and its rules compare with: a date and time without a zone, here UTC's.
+pub fn camunda_7_date(value: &Value) -> Option<Value> {
+    let mut moment = match value {
+        Value::Date(date) => DateTime::midnight(*date),
+        Value::DateTime(moment) => moment.in_zone(Zone::UTC)?,
+        // Its REST API writes an offset without the colon.
+        Value::String(text) => {
+            let (start, minutes) = text.split_at_checked(text.len().checked_sub(2)?)?;
+            DateTime::parse(&format!("{start}:{minutes}"))?.in_zone(Zone::UTC)?
+        }
+        _ => return None,
+    };
+    moment.time.zone = Zone::Local;
+    Some(Value::DateTime(moment))
 }

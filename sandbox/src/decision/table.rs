@@ -3,7 +3,7 @@
 use super::boxed::Body;
 use super::cells::Compiler;
 use super::hit_policy::Hit;
-use super::items::{convert, convert_as_camunda_7};
+use super::items::{camunda_7_date, convert, convert_as_camunda_7};
 use super::thrown;
 use crate::dmn::{self, Boxed, HitPolicy};
 use crate::feel::{Context, Evaluation, Name, Outcome, Scope, Type, UnaryTests, Value};
@@ -16,7 +16,7 @@ pub struct Table {
     pub outputs: Vec<Output>,
     pub rules: Vec<Rule>,
     defaults: Vec<Option<Body>>,
-    convert: fn(&Type, &Value) -> Value,
+    is_camunda_7: bool,
 }
 
 struct Input {
@@ -24,6 +24,9 @@ struct Input {
     kind: Type,
     values: Option<UnaryTests>,
 }
+
+/// The value of an input, and another form of it for the entries that cannot be compared with that.
+struct Given(Value, Option<Value>);
 
 pub struct Output {
     pub name: Name,
@@ -46,7 +49,7 @@ impl Compiler<'_> {
             rules: table.rules.iter().map(|rule| self.rule(rule, &table.inputs)).collect(),
             defaults: table.outputs.iter().map(|output| Some(self.expression(output.default?))).collect(),
             outputs: table.outputs.iter().map(|output| self.output(output)).collect(),
-            convert: if self.model.is_camunda_7 { convert_as_camunda_7 } else { convert },
+            is_camunda_7: self.model.is_camunda_7,
         }
     }
 
@@ -112,10 +115,14 @@ impl Table {
         }
     }
 
-    fn input_values(&self, scope: &Scope, evaluation: &mut Evaluation) -> Outcome<Vec<Value>> {
+    fn convert(&self, kind: &Type, value: &Value) -> Value {
+        if self.is_camunda_7 { convert_as_camunda_7(kind, value) } else { convert(kind, value) }
+    }
+
+    fn input_values(&self, scope: &Scope, evaluation: &mut Evaluation) -> Outcome<Vec<Given>> {
         let mut values = Vec::new();
         for input in &self.inputs {
-            let value = (self.convert)(&input.kind, &(input.expression)(scope, evaluation)?);
+            let value = self.convert(&input.kind, &(input.expression)(scope, evaluation)?);
             if let Some(allowed) = &input.values
                 && !value.is_null()
                 && allowed.test(&value, scope, evaluation)? != Some(true)
@@ -123,7 +130,9 @@ impl Table {
                 let (column, owner) = (values.len() + 1, &self.owner);
                 return Err(thrown(format!("input {column} of '{owner}' is not among its input values")).into());
             }
-            values.push(value);
+            let other =
+                (self.is_camunda_7 && matches!(input.kind, Type::Date)).then(|| camunda_7_date(&value)).flatten();
+            values.push(Given(value, other));
         }
         Ok(values)
     }
@@ -132,7 +141,7 @@ impl Table {
         let mut row = Context::default();
         for (output, entry) in self.outputs.iter().zip(entries) {
             if let Some(entry) = entry {
-                row.insert(output.name.clone(), (self.convert)(&output.kind, &entry(scope, evaluation)?));
+                row.insert(output.name.clone(), self.convert(&output.kind, &entry(scope, evaluation)?));
             }
         }
         Ok(row)
@@ -146,12 +155,15 @@ impl Output {
 }
 
 impl Rule {
-    fn matches(&self, inputs: &[Value], scope: &Scope, evaluation: &mut Evaluation) -> Outcome<bool> {
+    fn matches(&self, inputs: &[Given], scope: &Scope, evaluation: &mut Evaluation) -> Outcome<bool> {
         evaluation.pay(1)?;
-        for (tests, input) in self.inputs.iter().zip(inputs) {
-            if let Some(tests) = tests
-                && tests.test(input, scope, evaluation)? != Some(true)
-            {
+        for (tests, Given(input, other)) in self.inputs.iter().zip(inputs) {
+            let Some(tests) = tests else { continue };
+            let passed = match (tests.test(input, scope, evaluation)?, other) {
+                (None, Some(other)) => tests.test(other, scope, evaluation)?,
+                (passed, _) => passed,
+            };
+            if passed != Some(true) {
                 return Ok(false);
             }
         }

@@ -28,6 +28,6 @@ pub use number::{Number, Rounding};
 pub use program::compile;
 pub use scope::Scope;
 pub use syntax::Names;
-pub use temporal::literal as temporal_literal;
+pub use temporal::{DateTime, Zone, literal as temporal_literal};
 pub use types::Type;
 pub use value::{Name, Range, RangeForm, Value};

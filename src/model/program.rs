@@ -27,7 +27,7 @@ pub enum ProgramBody {
     Unusable,
     Variable(Rc<str>),
     List(Vec<Program>),
-    Map(Vec<(String, Program)>),
+    Map(Vec<(Program, Program)>),
     Code(Rc<Code>),
 }
 
@@ -46,7 +46,7 @@ pub fn is_code(expression: &Expression) -> bool {
     match &expression.form {
         Form::Code(_) => true,
         Form::List(items) => items.iter().any(is_code),
-        Form::Map(entries) => entries.iter().any(|entry| is_code(&entry.1)),
+        Form::Map(entries) => entries.iter().any(|(key, value)| is_code(key) || is_code(value)),
         Form::Literal(_) | Form::Variable(_) | Form::Unusable => false,
     }
 }
@@ -82,9 +82,9 @@ impl Compiler<'_> {
             Form::Unusable => ProgramBody::Unusable,
             Form::Variable(name) => ProgramBody::Variable(name),
             Form::List(items) => ProgramBody::List(items.into_iter().map(|item| self.compile(item)).collect()),
-            Form::Map(entries) => {
-                ProgramBody::Map(entries.into_iter().map(|(key, value)| (key, self.compile(value))).collect())
-            }
+            Form::Map(entries) => ProgramBody::Map(
+                entries.into_iter().map(|(key, value)| (self.compile(key), self.compile(value))).collect(),
+            ),
             Form::Code(source) => self.code(source, &place),
         };
         Program { place, text, body, lenient: self.lenient }

@@ -76,8 +76,9 @@ pub fn commit(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
     }
     runtime.state.tracks[track].payload = Default::default();
     // Outputs pass the node's own variables by, but an iteration's may be meant for its output element.
-    let is_mapped = !node.data.outputs.is_empty() && ordinal.is_none();
-    runtime.commit(if is_mapped { Owner::Scope(scope) } else { token.owner() }, leaving);
+    let is_output = |name: &str| ordinal.is_none() && node.data.outputs.iter().any(|output| &*output.target[0] == name);
+    runtime
+        .commit_each(token.owner(), leaving, &|name| if is_output(name) { Owner::Scope(scope) } else { token.owner() });
     Ok(())
 }
 

@@ -10,14 +10,20 @@ type Path = Vec<String>;
 impl Runtime {
     /// Each name goes to the nearest activity around `from` that has it, or else to the process.
     pub fn commit(&mut self, from: Owner, writes: Variables) {
+        self.commit_each(from, writes, &|_| from);
+    }
+
+    /// The same as one commit, where the search for each name begins at a place of its own in the instance of `owner`.
+    pub fn commit_each(&mut self, owner: Owner, writes: Variables, start_of: &dyn Fn(&str) -> Owner) {
         if writes.is_empty() {
             return;
         }
-        let instance = self.state.instance_of(from);
+        let instance = self.state.instance_of(owner);
         let needs_paths =
             self.wants(EventType::VariablesChanged) || !self.state.instances[instance].watchers.is_empty();
         let (mut changed, mut paths) = (false, Vec::new());
         for (name, value) in writes.0 {
+            let from = start_of(&name);
             self.forget_recalled(from, &name);
             let frame = match self.holder(from, &name) {
                 Some(track) => &mut self.state.tracks[track].locals,

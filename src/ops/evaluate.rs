@@ -96,10 +96,13 @@ impl Runtime {
                 items.collect::<Result<Value, _>>().map(Rc::new)
             }
             ProgramBody::Map(entries) => {
-                let entries = entries
-                    .iter()
-                    .map(|(key, value)| Ok((key, Rc::unwrap_or_clone(self.try_evaluate(value, vantage)?))));
-                entries.collect::<Result<Value, _>>().map(Rc::new)
+                let mut map = serde_json::Map::new();
+                for (key, value) in entries {
+                    let key = self.try_evaluate(key, vantage)?;
+                    let key = key.as_str().map_or_else(|| key.to_string(), String::from);
+                    map.insert(key, Rc::unwrap_or_clone(self.try_evaluate(value, vantage)?));
+                }
+                Ok(Rc::new(map.into()))
             }
             ProgramBody::Code(code) => self.run_code(code, vantage).map(|effects| Rc::new(effects.value)),
         }

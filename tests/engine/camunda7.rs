@@ -56,11 +56,11 @@ fn parameters_are_text_templates_lists_maps_or_scripts() {
         <camunda:inputParameter name="nothing"/>
         <camunda:inputParameter name="map"><camunda:map><camunda:entry key="list">
           <camunda:list><camunda:value>${n}</camunda:value><camunda:value>x</camunda:value></camunda:list>
-        </camunda:entry></camunda:map></camunda:inputParameter>
+        </camunda:entry><camunda:entry key="k${n}">v</camunda:entry></camunda:map></camunda:inputParameter>
         <camunda:inputParameter name="sum"><camunda:script scriptFormat="javascript">execution.setVariable('seen', true); n + 1</camunda:script></camunda:inputParameter>
         <camunda:outputParameter name="total">${answer + sum}</camunda:outputParameter></camunda:inputOutput>)"#;
     scenario(model, |run| {
-        let expected = json!({"n": 1, "seen": true, "text": "=plain", "hello": "Hi 1", "nothing": null, "map": {"list": [1, "x"]}, "sum": 2});
+        let expected = json!({"n": 1, "seen": true, "text": "=plain", "hello": "Hi 1", "nothing": null, "map": {"list": [1, "x"], "k1": "v"}, "sum": 2});
         assert_eq!(run.start(json!({"n": 1})).wait("t")["variables"], expected);
         run.complete_with("t", json!({"answer": 5})).has(json!({"n": 1, "seen": true, "total": 7}));
     });
@@ -218,4 +218,12 @@ fn a_form_fields_default_value_is_warned_of() {
         "user:t extension(<camunda:formData><camunda:formField id='a'/><camunda:formField id='b' defaultValue='1'/></camunda:formData>)",
         "IGNORED_SETTING t",
     );
+}
+
+#[test]
+fn a_script_writes_its_own_input_parameter_whether_or_not_it_has_outputs() {
+    let model = r#"script:t js(execution.setVariable('n', n - 1); execution.setVariable('other', n)) extension(<camunda:inputOutput>
+        <camunda:inputParameter name="n">${n}</camunda:inputParameter>
+        <camunda:outputParameter name="net">${n}</camunda:outputParameter></camunda:inputOutput>)"#;
+    scenario(model, |run| _ = run.start(json!({"n": 5})).has(json!({"n": 5, "other": 4, "net": 4})));
 }

@@ -126,7 +126,7 @@ pub enum Form {
     /// The value of the variable with this name.
     Variable(Rc<str>),
     List(Vec<Expression>),
-    Map(Vec<(String, Expression)>),
+    Map(Vec<(Expression, Expression)>),
     Code(Source),
 }
 

@@ -4,13 +4,17 @@ use super::{Runtime, Token};
 use crate::api::{Detail, EventType, Variables};
 use crate::model::{Kind, NodeIx};
 use crate::state::{Completion, Memory, Owner, Phase, Role, ScopeKey, TrackKey};
+use serde_json::Value;
+use std::rc::Rc;
 
 impl Runtime {
     pub fn record_completion(&mut self, token: Token<'_>) {
         let track = &mut self.state.tracks[token.track];
         let within = track.memory.as_mut().map(|memory| std::mem::take(&mut memory.completed)).unwrap_or_default();
-        // Each iteration has recorded itself.
-        let is_undoable = !track.is_host(token.node) && (token.node.compensation.is_some() || !within.is_empty());
+        let has_handler = token.node.compensation.is_some();
+        // Either each iteration is recorded, or the activity as a whole.
+        let as_one = has_handler && token.node.multi_instance().is_some_and(|multi| multi.undone_as_one);
+        let is_undoable = track.is_host(token.node) == as_one && (has_handler || !within.is_empty());
         let (scope, node, span) = (track.scope, track.node, within.len());
         if matches!(self.state.scopes[scope].role, Role::Compensation(_)) {
             return;
@@ -83,9 +87,23 @@ impl Runtime {
 
     /// The same, unless the variable has ended with its scope, so that the recalled value is the only one.
     pub fn prefer_present(&mut self, from: Owner, name: &str) -> bool {
-        let is_present = self.state.ancestry(from).any(|track| self.state.tracks[track].locals.get(name).is_some())
-            || self.state.instances[self.state.instance_of(from)].variables.get(name).is_some();
-        is_present && self.forget_recalled(from, name)
+        self.present(from, name).is_some() && self.forget_recalled(from, name)
+    }
+
+    /// The present values of the recalled variables, where they differ.
+    pub fn changed_since_recalled(&self, from: Owner) -> Variables {
+        let mut changed = Variables::default();
+        let memories = self.state.ancestry(from).filter_map(|track| self.state.tracks[track].memory.as_ref());
+        for (name, recalled) in memories.flat_map(|memory| &memory.recalled.0) {
+            let present = self.present(from, name).filter(|present| *present != recalled);
+            changed.0.extend(present.map(|present| (name.clone(), present.clone())));
+        }
+        changed
+    }
+
+    fn present(&self, from: Owner, name: &str) -> Option<&Rc<Value>> {
+        let local = self.state.ancestry(from).find_map(|track| self.state.tracks[track].locals.0.get(name));
+        local.or_else(|| self.state.instances[self.state.instance_of(from)].variables.0.get(name))
     }
 
     /// A process that a handler called hands back what was recalled, which must not replace the present values.

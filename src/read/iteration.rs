@@ -40,6 +40,7 @@ fn multi_instance<'a>(context: &mut Context<'a, '_>, element: Element<'a>) -> Mu
         completion: context.code_child(element, "completionCondition"),
         behaviours: behaviours(context, element),
         first_counter: 0,
+        undone_as_one: false,
     };
     vendor::multi_instance(context, element, &mut multi);
     if multi.output.is_none() && reference(element, "loopDataOutputRef").is_some() {

@@ -117,3 +117,25 @@ fn an_iterations_output_may_add_to_its_item() {
         assert_eq!(*results, json!([{"id": 1, "score": 9}]));
     });
 }
+
+#[test]
+fn the_handler_of_a_multi_instance_activity_runs_once_and_those_within_for_each_item() {
+    let each = r#"xml(<multiInstanceLoopCharacteristics><extensionElements><zeebe:loopCharacteristics inputCollection="=items"/>
+        </extensionElements></multiInstanceLoopCharacteristics>)"#;
+    let undone = |id| {
+        format!(
+            "boundary:{id}b on({id}) undo() by(undo_{id})
+            script:undo_{id} extension(<zeebe:script expression='=log + \"{id}\"' resultVariable='log'/>)"
+        )
+    };
+    let inside = format!("{{ task:i; {} }}", undone("i"));
+    for (model, log) in [
+        (format!("task:a {each} -> end:t undo(); {}", undone("a")), "a"),
+        (format!("sub:a {each} {inside} -> end:t undo(); {}", undone("a")), "a"),
+        (format!("sub:a {each} {inside} -> end:t undo()"), "ii"),
+    ] {
+        scenario(&model, |run| {
+            assert_eq!(run.start(json!({"items": [1, 2], "log": ""})).completed().variables()["log"], log)
+        });
+    }
+}

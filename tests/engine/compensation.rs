@@ -69,6 +69,31 @@ fn a_script_that_changes_a_variable_works_on_its_present_value() {
 }
 
 #[test]
+fn a_script_can_set_a_variable_back_to_its_recalled_value() {
+    for script in ["state.is = 'open'", "state = {is: 'open'}", "execution.setVariable('state', {is: 'open'})"] {
+        let model = format!(
+            "task:a -> script:b js(state.is = 'done'; n = 2) -> end:t undo()
+            boundary:ab on(a) undo() by(undo_a); script:undo_a js({script}; seen = n)"
+        );
+        let (before, after) =
+            (json!({"state": {"is": "open"}, "n": 1}), json!({"state": {"is": "open"}, "n": 2, "seen": 1}));
+        scenario(&model, |run| _ = run.start(before.clone()).completed().has(after.clone()));
+    }
+}
+
+#[test]
+fn a_result_variable_is_worked_out_from_its_present_value() {
+    let handler = |id| {
+        format!(
+            "; boundary:{id}b on({id}) undo() by(undo_{id})
+            script:undo_{id} extension(<zeebe:script expression='=n + 1' resultVariable='n'/>)"
+        )
+    };
+    let model = format!("task:a -> task:b -> end:t undo(){}{}", handler("a"), handler("b"));
+    scenario(&model, |run| _ = run.start(json!({"n": 0})).completed().has(json!({"n": 2})));
+}
+
+#[test]
 fn a_script_can_change_a_recalled_variable_whose_scope_has_ended() {
     let model = "script:a together(item in items) js(0) -> end:t undo()
         boundary:ab on(a) undo() by(undo_a); script:undo_a js(item.n += 1; seen = item.n)";

@@ -90,6 +90,8 @@ pub struct MultiInstance {
     pub behaviours: Vec<Behaviour>,
     /// The `loopCounter` of the first iteration.
     pub first_counter: u32,
+    /// Its compensation handler runs once, and not for each iteration.
+    pub undone_as_one: bool,
 }
 
 /// What is thrown when an iteration completes.

@@ -7,8 +7,7 @@ pub mod dmn;
 mod exports;
 #[cfg(feature = "runtime")]
 mod feel;
-#[cfg(feature = "runtime")]
-mod formula;
+pub mod formula;
 #[cfg(feature = "runtime")]
 mod javascript;
 #[cfg(feature = "runtime")]

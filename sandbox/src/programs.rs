@@ -1,6 +1,5 @@
 //! Compiles programs and keeps them, until they are too many.
 
-use crate::formula::Formula;
 use crate::javascript::{self, Analysis, JavaScript, Library, Translation};
 use crate::language::Program;
 use crate::wire::{Compiled, Failure, Language, Role, Source};
@@ -13,16 +12,11 @@ const MAX_SOURCE_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Programs {
-    entries: FxHashMap<u128, Entry>,
+    entries: FxHashMap<u128, Draft>,
     source_bytes: usize,
     /// The next program replaces all others.
     pub is_full: bool,
     interpreters: Interpreters,
-}
-
-pub struct Entry {
-    pub formula: Option<Formula>,
-    draft: Draft,
 }
 
 /// A program that has been parsed and checked.
@@ -40,29 +34,29 @@ pub struct Interpreters {
 }
 
 impl Programs {
-    pub fn get(&self, key: u128) -> Option<&Entry> {
-        self.entries.get(&key)
+    pub fn compiled(&self, key: u128) -> Option<&Compiled> {
+        self.entries.get(&key).map(Draft::compiled)
     }
 
-    /// A formula gets no interpreter until it meets inputs that it cannot answer.
+    /// A formula gets no interpreter until it is run here, because setting one up takes longer than loading the engine.
     pub fn compile(&mut self, key: u128, source: &Source) -> Result<(), Failure> {
-        let (formula, draft) = Draft::of(source)?;
-        let needs_interpreter = formula.is_none();
+        let draft = Draft::of(source)?;
+        let needs_interpreter = draft.compiled().formula.is_none();
         self.is_full |= self.entries.len() >= MAX_PROGRAMS || self.source_bytes >= MAX_SOURCE_BYTES;
         self.make_room();
         self.source_bytes += source.text.len();
-        self.entries.insert(key, Entry { formula, draft });
+        self.entries.insert(key, draft);
         if needs_interpreter { self.link(key).map(drop) } else { Ok(()) }
     }
 
     pub fn link(&mut self, key: u128) -> Result<Option<Rc<dyn Program>>, Failure> {
-        if let Some(Entry { draft: Draft::Ready(program), .. }) = self.get(key) {
+        if let Some(Draft::Ready(program)) = self.entries.get(&key) {
             return Ok(Some(program.clone()));
         }
-        let Some(Entry { formula, draft }) = self.entries.remove(&key) else { return Ok(None) };
+        let Some(draft) = self.entries.remove(&key) else { return Ok(None) };
         self.make_room();
         let program = self.interpreters.link(&draft)?;
-        self.entries.insert(key, Entry { formula, draft: Draft::Ready(program.clone()) });
+        self.entries.insert(key, Draft::Ready(program.clone()));
         Ok(Some(program))
     }
 
@@ -78,30 +72,22 @@ impl Programs {
     }
 }
 
-impl Entry {
-    pub fn compiled(&self) -> &Compiled {
-        match &self.draft {
-            Draft::JavaScript(analysis) => &analysis.compiled,
-            Draft::Juel(_, translation) => &translation.compiled,
-            Draft::Ready(program) => program.compiled(),
-        }
-    }
-}
-
 impl Draft {
-    pub fn of(&Source { language, role, ref text }: &Source) -> Result<(Option<Formula>, Self), Failure> {
+    pub fn of(&Source { language, role, ref text }: &Source) -> Result<Self, Failure> {
         Ok(match language {
-            Language::JavaScript => {
-                let (formula, analysis) = javascript::analyse(role, text)?;
-                (formula, Self::JavaScript(analysis))
-            }
-            Language::Juel => {
-                let (formula, translation) = juel::translate(text)?;
-                (formula.filter(|_| role == Role::Expression), Self::Juel(role, translation))
-            }
-            Language::Feel => (None, Self::Ready(feel::compile(text)?)),
-            Language::Dmn => (None, Self::Ready(decision::compile(text)?)),
+            Language::JavaScript => Self::JavaScript(javascript::analyse(role, text)?),
+            Language::Juel => Self::Juel(role, juel::translate(role, text)?),
+            Language::Feel => Self::Ready(feel::compile(text)?),
+            Language::Dmn => Self::Ready(decision::compile(text)?),
         })
+    }
+
+    pub fn compiled(&self) -> &Compiled {
+        match self {
+            Self::JavaScript(analysis) => &analysis.compiled,
+            Self::Juel(_, translation) => &translation.compiled,
+            Self::Ready(program) => program.compiled(),
+        }
     }
 }
 

@@ -45,7 +45,7 @@ impl Sandbox {
         self.state.programs.is_full = true;
     }
 
-    /// Does all that needs no meter. If it returns true, the reply is left for `run` to finish.
+    /// Does all that runs none of the user's code. If it returns true, the reply is left for `run` to finish.
     pub(crate) fn prepare(&mut self, request: &[u8], reply: &mut Vec<u8>) -> bool {
         reply.clear();
         reply.resize(STATUS_AT + 1, 0);
@@ -66,7 +66,7 @@ impl Sandbox {
         let (key, body): (&Key, _) = rest.split_first_chunk().ok_or_else(malformed)?;
         let key = u128::from_le_bytes(*key);
         match operation {
-            _ if operation == Operation::Run as u8 => self.bind(key, body, reply),
+            _ if operation == Operation::Run as u8 => self.bind(key, body),
             _ if operation == Operation::Compile as u8 => self.compile(key, body, reply),
             _ => Err(malformed()),
         }
@@ -74,21 +74,17 @@ impl Sandbox {
 
     fn compile(&mut self, key: u128, body: &[u8], reply: &mut Vec<u8>) -> Result<Status, Failure> {
         let programs = &mut self.state.programs;
-        if programs.get(key).is_none() {
+        if programs.compiled(key).is_none() {
             programs.compile(key, &serde_json::from_slice(body).map_err(|_| malformed())?)?;
         }
-        append(&programs.get(key).map(|entry| entry.compiled()), reply);
+        append(&programs.compiled(key), reply);
         Ok(Status::Done)
     }
 
-    fn bind(&mut self, key: u128, body: &[u8], reply: &mut Vec<u8>) -> Result<Status, Failure> {
+    fn bind(&mut self, key: u128, body: &[u8]) -> Result<Status, Failure> {
         let (now, rest) = body.split_first_chunk().ok_or_else(malformed)?;
         let (seed, variables) = rest.split_first_chunk().ok_or_else(malformed)?;
-        let programs = &mut self.state.programs;
-        if let Some(status) = programs.get(key).and_then(|entry| entry.formula.as_ref()?.answer(variables, reply)) {
-            return Ok(status);
-        }
-        let Some(program) = programs.link(key)? else { return Ok(Status::Unknown) };
+        let Some(program) = self.state.programs.link(key)? else { return Ok(Status::Unknown) };
         let (now, seed) = (f64::from_le_bytes(*now), u64::from_le_bytes(*seed));
         program.bind(&Inputs { now, seed, variables, fuel: self.fuel })?;
         self.state.bound = Some(program);

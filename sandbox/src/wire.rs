@@ -102,6 +102,9 @@ pub struct Compiled {
     /// In a DMN document, the first cell that makes each of `unknown_calls`.
     #[serde(default)]
     pub calling_cells: Vec<crate::dmn::CellIx>,
+    /// The same program, in a form that needs no request.
+    #[serde(default)]
+    pub formula: Option<crate::formula::Formula>,
 }
 
 /// What a script did.

@@ -47,7 +47,8 @@ impl Sandbox {
         key.copy_from_slice(&digest[..size_of::<Key>()]);
         let compiled = self.load(&key, &source)?;
         let reads = Reads::of(&compiled);
-        Ok(Code { key, source, reads, unknown_calls: compiled.unknown_calls, calling_cells: compiled.calling_cells })
+        let Compiled { unknown_calls, calling_cells, formula, .. } = compiled;
+        Ok(Code { key, source, reads, unknown_calls, calling_cells, formula })
     }
 
     pub fn compile_free(&mut self, text: &str) -> Result<Rc<Code>, Failure> {

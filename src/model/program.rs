@@ -1,6 +1,7 @@
 use super::{ExpressionIx, MessageTrigger, Place, Process, Reads, Sandbox, Trigger};
 use crate::read::{Expression, Findings, Form, Position};
 use bpmn_wasm_sandbox::dmn::CellIx;
+use bpmn_wasm_sandbox::formula::Formula;
 use bpmn_wasm_sandbox::wire::{Failure, Key, Language, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
@@ -40,6 +41,7 @@ pub struct Code {
     pub unknown_calls: Vec<String>,
     /// In a DMN document, the first cell that makes each.
     pub calling_cells: Vec<CellIx>,
+    pub formula: Option<Formula>,
 }
 
 pub fn is_code(expression: &Expression) -> bool {

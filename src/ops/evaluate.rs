@@ -72,7 +72,15 @@ impl Runtime {
 
     pub fn run_code(&mut self, code: &Code, vantage: Vantage<'_>) -> Result<Effects, Failure> {
         let seed = self.begin_evaluation();
-        self.sandbox.run(code, self.now, seed, &Input(&self.state, vantage, &code.reads))
+        self.run_seeded(code, vantage, seed)
+    }
+
+    fn run_seeded(&mut self, code: &Code, vantage: Vantage<'_>, seed: u64) -> Result<Effects, Failure> {
+        let variable = |name: &str| vantage.lookup(&self.state, name).map(Rc::as_ref);
+        match code.formula.as_ref().and_then(|formula| formula.evaluate(&variable)) {
+            Some(effects) => Ok(effects),
+            None => self.sandbox.run(code, self.now, seed, &Input(&self.state, vantage, &code.reads)),
+        }
     }
 
     /// Runs a program that is no part of any instance, so it takes no number and does not draw the seed.
@@ -81,7 +89,7 @@ impl Runtime {
             .aside_seed
             .map_or_else(|| self.options.seed.unwrap_or_else(&self.entropy), |last| last.wrapping_add(1));
         self.aside_seed = Some(seed);
-        self.sandbox.run(code, self.now, seed, &Input(&self.state, Vantage::only(variables), &code.reads))
+        self.run_seeded(code, Vantage::only(variables), seed)
     }
 
     pub fn try_evaluate(&mut self, program: &Program, vantage: Vantage<'_>) -> Result<Rc<Value>, Failure> {

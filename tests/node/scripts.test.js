@@ -67,3 +67,13 @@ test('an instance with no flow to take goes on after setVariables and retry', as
   engine.retry(incident.id);
   assert.equal(instance.status, 'completed');
 });
+
+test('a formula gives what the interpreter does, however long its text', async (t) => {
+  const engine = await engineWith(t, HEALTHY);
+  for (let count = 1; count <= 140; count++) {
+    const sum = Array(count).fill('a').join('+');
+    for (const text of [sum, `\${${sum}}`]) assert.equal(await engine.evaluate(text, { a: 2 }), 2 * count, text);
+  }
+  assert.equal(await engine.evaluate('a + a', { a: '2' }), '22');
+  assert.equal(await engine.evaluate('${a + a}', { a: '2' }), 4);
+});

@@ -1,174 +1,142 @@
-//! Most conditions only compare or add a few numbers, texts and booleans. Such a formula needs no interpreter, whose
-//! set-up takes longer than loading the whole engine and whose programs take several times the memory.
+//! Most conditions only compare or add a few numbers, texts and booleans. Such a formula can neither run away nor reach
+//! anything, so the engine evaluates it where the variables are, with no interpreter and no copy of them.
 //!
 //! A formula answers only where JavaScript and JUEL agree and nothing is coerced. For any other input, and for every
 //! failure, it gives no answer and the interpreter decides.
 
-mod inputs;
-#[cfg(test)]
+#[cfg(all(test, feature = "runtime"))]
 mod tests;
 
-use crate::wire::Status;
-use inputs::{MAX_INPUTS, Values};
-use serde::{Serialize, Serializer};
+use crate::wire::Effects;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::mem::discriminant;
 
-/// A formula is not metered and is evaluated recursively, so it must be short.
-pub const MAX_TEXT: usize = 512;
+/// A formula is not metered and is evaluated recursively, so its text must be short.
+pub const MAX_TEXT: usize = 256;
 const MAX_SAFE_INTEGER: f64 = ((1_u64 << 53) - 1) as f64;
 
-pub struct Formula {
-    inputs: Inputs,
-    term: Term,
-    /// The input that gets the value, if the formula is an assignment.
-    target: Option<usize>,
+/// A term, and the variable that gets its value if the formula is an assignment.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Formula(pub(crate) Term, pub(crate) Option<String>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Term {
+    Constant(Value),
+    /// A variable, and the members within it.
+    Path(Vec<String>),
+    Operation(Operator, Vec<Term>),
 }
 
-/// The paths of the variables and members that a formula reads.
-#[derive(Default)]
-pub struct Inputs(Vec<Vec<String>>);
-
-pub enum Term {
-    Constant(Scalar<'static>),
-    Text(Box<str>),
-    Input(usize),
-    Not(Box<Term>),
-    Binary(Operator, Box<[Term; 2]>),
-    Choice(Box<[Term; 3]>),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Operator {
-    And,
-    Or,
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Operator {
     Add,
-    Subtract,
-    Multiply,
+    And,
+    AtLeast,
+    AtMost,
+    Choose,
     Divide,
+    Equal,
+    Greater,
+    Less,
+    Multiply,
+    Negate,
+    Not,
+    Or,
     Remainder,
+    Subtract,
+    Unequal,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Scalar<'a> {
+enum Scalar<'a> {
     Null,
     Boolean(bool),
     Number(f64),
     Text(&'a str),
 }
 
-impl Inputs {
-    pub fn index_of(&mut self, path: Vec<String>) -> Option<usize> {
-        let index = self.0.iter().position(|known| *known == path).unwrap_or_else(|| {
-            self.0.push(path);
-            self.0.len() - 1
-        });
-        (index < MAX_INPUTS).then_some(index)
-    }
-}
+type Lookup<'a, 'b> = &'b dyn Fn(&str) -> Option<&'a Value>;
 
 impl Formula {
-    pub fn new(inputs: Inputs, term: Term, target: Option<usize>) -> Self {
-        Self { inputs, term, target }
-    }
-
-    /// Appends the reply's body, unless it is for the interpreter to answer.
-    pub fn answer(&self, variables: &[u8], body: &mut Vec<u8>) -> Option<Status> {
-        let values = inputs::read(&self.inputs.0, variables)?;
-        let value = self.term.value(&values)?;
-        // Writing scalars into memory cannot fail.
-        let (_, status) = match self.target {
-            None => (serde_json::to_writer(body, &value), Status::Done),
-            Some(target) if values[target] == Some(value) => (serde_json::to_writer(body, &()), Status::Done),
-            Some(target) => {
-                let writes = Member(&self.inputs.0[target][0], value);
-                (serde_json::to_writer(body, &Member("writes", writes)), Status::Wrote)
-            }
-        };
-        Some(status)
+    /// What the interpreter would give with these variables, or `None` if it has to be asked.
+    pub fn evaluate<'a>(&'a self, variables: Lookup<'a, '_>) -> Option<Effects> {
+        let (value, mut effects) = (self.0.value(variables)?, Effects::default());
+        match &self.1 {
+            None => effects.value = value.into(),
+            Some(target) if variables(target).and_then(Scalar::of) == Some(value) => {}
+            Some(target) => _ = effects.writes.insert(target.clone(), value.into()),
+        }
+        Some(effects)
     }
 }
 
 impl Term {
-    pub fn number(value: f64) -> Option<Self> {
-        value.is_finite().then_some(Self::Constant(Scalar::Number(value)))
-    }
-
-    pub fn binary(left: Self, operator: Operator, right: Self) -> Self {
-        Self::Binary(operator, Box::new([left, right]))
-    }
-
-    fn value<'a>(&'a self, inputs: &Values<'a>) -> Option<Scalar<'a>> {
-        match self {
-            Self::Constant(value) => Some(*value),
-            Self::Text(text) => Some(Scalar::Text(text)),
-            Self::Input(index) => inputs[*index],
-            Self::Not(operand) => Some(Scalar::Boolean(!operand.truth(inputs)?)),
-            Self::Binary(operator @ (Operator::And | Operator::Or), sides) => {
-                let left = sides[0].truth(inputs)?;
-                Some(Scalar::Boolean(if left == (*operator == Operator::Or) {
-                    left
-                } else {
-                    sides[1].truth(inputs)?
-                }))
-            }
-            Self::Binary(operator, sides) => operator.apply(sides[0].value(inputs)?, sides[1].value(inputs)?),
-            Self::Choice(parts) => parts[if parts[0].truth(inputs)? { 1 } else { 2 }].value(inputs),
-        }
-    }
-
-    fn truth(&self, inputs: &Values) -> Option<bool> {
-        if let Scalar::Boolean(truth) = self.value(inputs)? { Some(truth) } else { None }
-    }
-}
-
-impl Operator {
-    fn apply(self, left: Scalar, right: Scalar) -> Option<Scalar<'static>> {
-        if matches!(self, Self::Equal | Self::Unequal) {
-            let needs_no_coercion = std::mem::discriminant(&left) == std::mem::discriminant(&right)
-                || [left, right].contains(&Scalar::Null);
-            return needs_no_coercion.then_some(Scalar::Boolean((left == right) == (self == Self::Equal)));
-        }
-        let (Scalar::Number(left), Scalar::Number(right)) = (left, right) else { return None };
+    fn value<'a>(&'a self, variables: Lookup<'a, '_>) -> Option<Scalar<'a>> {
+        let (operator, operands) = match self {
+            Self::Constant(value) => return Scalar::of(value),
+            Self::Path(path) => return follow(variables(path.first()?)?, &path[1..]),
+            Self::Operation(operator, operands) => (*operator, operands),
+        };
+        let value = |index: usize| operands.get(index)?.value(variables);
+        let truth = |index| if let Scalar::Boolean(truth) = value(index)? { Some(truth) } else { None };
+        let number = |index| if let Scalar::Number(number) = value(index)? { Some(number) } else { None };
         let finite = |number: f64| number.is_finite().then_some(Scalar::Number(number));
-        match self {
-            Self::Less => Some(Scalar::Boolean(left < right)),
-            Self::AtMost => Some(Scalar::Boolean(left <= right)),
-            Self::Greater => Some(Scalar::Boolean(left > right)),
-            Self::AtLeast => Some(Scalar::Boolean(left >= right)),
-            Self::Add => finite(left + right),
-            Self::Subtract => finite(left - right),
-            Self::Multiply => finite(left * right),
-            Self::Divide => finite(left / right),
-            Self::Remainder => finite(left % right),
-            Self::And | Self::Or | Self::Equal | Self::Unequal => None,
-        }
+        Some(Scalar::Boolean(match operator {
+            Operator::Choose => return value(if truth(0)? { 1 } else { 2 }),
+            Operator::Negate => return finite(-number(0)?),
+            Operator::Add => return finite(number(0)? + number(1)?),
+            Operator::Subtract => return finite(number(0)? - number(1)?),
+            Operator::Multiply => return finite(number(0)? * number(1)?),
+            Operator::Divide => return finite(number(0)? / number(1)?),
+            Operator::Remainder => return finite(number(0)? % number(1)?),
+            Operator::Not => !truth(0)?,
+            Operator::And => truth(0)? && truth(1)?,
+            Operator::Or => truth(0)? || truth(1)?,
+            Operator::Equal => value(0)?.equals(value(1)?)?,
+            Operator::Unequal => !value(0)?.equals(value(1)?)?,
+            Operator::Less => number(0)? < number(1)?,
+            Operator::AtMost => number(0)? <= number(1)?,
+            Operator::Greater => number(0)? > number(1)?,
+            Operator::AtLeast => number(0)? >= number(1)?,
+        }))
     }
 }
 
-impl Serialize for Scalar<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match *self {
-            Self::Null => serializer.serialize_unit(),
-            Self::Boolean(truth) => serializer.serialize_bool(truth),
-            Self::Number(whole) if whole.fract() == 0.0 && whole.abs() <= MAX_SAFE_INTEGER => {
-                serializer.serialize_i64(whole as i64)
-            }
-            Self::Number(number) => serializer.serialize_f64(number),
-            Self::Text(text) => serializer.serialize_str(text),
-        }
+fn follow<'a>(value: &'a Value, path: &[String]) -> Option<Scalar<'a>> {
+    match (value, path) {
+        (_, []) => Scalar::of(value),
+        (Value::Object(members), [name, rest @ ..]) => follow(members.get(name)?, rest),
+        (Value::Array(items), [name]) if name == "length" => Some(Scalar::Number(items.len() as f64)),
+        _ => None,
     }
 }
 
-/// An object with one member.
-struct Member<'a, T>(&'a str, T);
+impl<'a> Scalar<'a> {
+    fn of(value: &'a Value) -> Option<Self> {
+        match value {
+            Value::Null => Some(Self::Null),
+            Value::Bool(truth) => Some(Self::Boolean(*truth)),
+            Value::Number(number) => number.as_f64().map(Self::Number),
+            Value::String(text) => Some(Self::Text(text)),
+            Value::Array(_) | Value::Object(_) => None,
+        }
+    }
 
-impl<T: Serialize> Serialize for Member<'_, T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map([(self.0, &self.1)])
+    fn equals(self, other: Self) -> Option<bool> {
+        let needs_no_coercion = discriminant(&self) == discriminant(&other) || [self, other].contains(&Self::Null);
+        needs_no_coercion.then_some(self == other)
+    }
+}
+
+impl From<Scalar<'_>> for Value {
+    fn from(scalar: Scalar) -> Self {
+        match scalar {
+            Scalar::Null => Self::Null,
+            Scalar::Boolean(truth) => truth.into(),
+            Scalar::Number(whole) if whole.fract() == 0.0 && whole.abs() <= MAX_SAFE_INTEGER => (whole as i64).into(),
+            Scalar::Number(number) => number.into(),
+            Scalar::Text(text) => text.into(),
+        }
     }
 }

@@ -61,14 +61,18 @@ fn agree(language: Language, role: Role, write: impl Fn(&mut Dice) -> String) {
     let (mut dice, mut interpreters, mut answered) = (Dice(1), Interpreters::default(), 0);
     for _ in 0..1500 {
         let text = write(&mut dice);
-        let (formula, draft) = Draft::of(&Source { language, role, text: text.clone() }).unwrap();
-        let (formula, program) = (formula.expect(&text), interpreters.link(&draft).unwrap());
+        let draft = Draft::of(&Source { language, role, text: text.clone() }).unwrap();
+        let (formula, program) = (draft.compiled().formula.as_ref().expect(&text), interpreters.link(&draft).unwrap());
         for _ in 0..60 {
-            let (variables, mut quick, mut full) = (dice.variables(), Vec::new(), Vec::new());
-            let Some(status) = formula.answer(variables.as_bytes(), &mut quick) else { continue };
+            let (variables, mut body) = (dice.variables(), Vec::new());
+            let parsed: Value = serde_json::from_str(&variables).unwrap();
+            let Some(answer) = formula.evaluate(&|name| parsed.get(name)) else { continue };
             program.bind(&Inputs { now: 0.0, seed: 0, variables: variables.as_bytes(), fuel: None }).unwrap();
-            let expected = program.run(&mut full).map(|status| effects(status, &full));
-            assert_eq!(Ok(effects(status, &quick)), expected, "{text} with {variables}");
+            assert_eq!(
+                Ok(answer),
+                program.run(&mut body).map(|status| effects(status, &body)),
+                "{text} with {variables}"
+            );
             answered += 1;
         }
     }
@@ -100,10 +104,10 @@ fn names_with_a_meaning_of_their_own_are_left_to_the_interpreter() {
         (Role::Script, "__proto__ = null"),
         (Role::ExplicitScript, "a = 1"),
         (Role::Expression, "execution.id == 1"),
-        (Role::Expression, "a + b + c + d + e + f + g + h + i"),
+        (Role::Expression, "a < 1e999"),
         (Role::Expression, r"a == '\ud800'"),
     ] {
         let source = Source { language: Language::JavaScript, role, text: text.into() };
-        assert!(Draft::of(&source).unwrap().0.is_none(), "{text}");
+        assert!(Draft::of(&source).unwrap().compiled().formula.is_none(), "{text}");
     }
 }

@@ -1,6 +1,6 @@
 //! Recognises a program that is one [`Formula`].
 
-use crate::formula::{Formula, Inputs, Operator, Scalar, Term};
+use crate::formula::{Formula, Operator, Term};
 use crate::wire::Role;
 use boa_engine::ast::expression::Identifier;
 use boa_engine::ast::expression::access::{PropertyAccess, PropertyAccessField};
@@ -12,6 +12,7 @@ use boa_engine::ast::expression::operator::update::{UpdateOp, UpdateTarget};
 use boa_engine::ast::function::FunctionBody;
 use boa_engine::ast::{Expression, Statement, StatementListItem};
 use boa_engine::interner::{Interner, Sym};
+use serde_json::{Number, Value};
 
 /// Reading or assigning one of these is not reading or writing a variable.
 const SPECIAL_NAMES: [&str; 5] = ["undefined", "NaN", "Infinity", "__proto__", "execution"];
@@ -19,22 +20,18 @@ const SPECIAL_NAMES: [&str; 5] = ["undefined", "NaN", "Infinity", "__proto__", "
 pub fn of(role: Role, body: &FunctionBody, interner: &Interner) -> Option<Formula> {
     let [StatementListItem::Statement(statement)] = body.statements() else { return None };
     let Statement::Expression(expression) = &**statement else { return None };
-    let mut reader = Reader { interner, inputs: Inputs::default() };
-    let (term, target) = match role {
-        Role::Expression => (reader.term(expression)?, None),
-        Role::Script => reader.assignment(expression).map(|(target, term)| (term, Some(target)))?,
-        _ => return None,
-    };
-    Some(Formula::new(reader.inputs, term, target))
+    let reader = Reader(interner);
+    match role {
+        Role::Expression => Some(Formula(reader.term(expression)?, None)),
+        Role::Script => reader.assignment(expression),
+        _ => None,
+    }
 }
 
-struct Reader<'a> {
-    interner: &'a Interner,
-    inputs: Inputs,
-}
+struct Reader<'a>(&'a Interner);
 
 impl Reader<'_> {
-    fn assignment(&mut self, expression: &Expression) -> Option<(usize, Term)> {
+    fn assignment(&self, expression: &Expression) -> Option<Formula> {
         let (name, operator, operand) = match expression {
             Expression::Assign(assign) => {
                 let AssignTarget::Identifier(name) = assign.lhs() else { return None };
@@ -52,44 +49,39 @@ impl Reader<'_> {
             Expression::Update(update) => {
                 let UpdateTarget::Identifier(name) = update.target() else { return None };
                 let rises = matches!(update.op(), UpdateOp::IncrementPost | UpdateOp::IncrementPre);
-                (name, Some(if rises { Operator::Add } else { Operator::Subtract }), Term::number(1.0)?)
+                (name, Some(if rises { Operator::Add } else { Operator::Subtract }), Term::Constant(1.into()))
             }
             _ => return None,
         };
-        let target = self.inputs.index_of(vec![self.variable(name)?])?;
-        match operator {
-            Some(operator) => Some((target, Term::binary(Term::Input(target), operator, operand))),
-            None => Some((target, operand)),
-        }
+        let target = self.variable(name)?;
+        let term = match operator {
+            Some(operator) => Term::Operation(operator, vec![Term::Path(vec![target.clone()]), operand]),
+            None => operand,
+        };
+        Some(Formula(term, Some(target)))
     }
 
-    fn term(&mut self, expression: &Expression) -> Option<Term> {
-        match expression {
-            Expression::Parenthesized(inner) => self.term(inner.expression()),
-            Expression::Literal(literal) => match *literal.kind() {
-                LiteralKind::Null => Some(Term::Constant(Scalar::Null)),
-                LiteralKind::Bool(truth) => Some(Term::Constant(Scalar::Boolean(truth))),
-                LiteralKind::Int(number) => Term::number(number.into()),
-                LiteralKind::Num(number) => Term::number(number),
-                LiteralKind::String(text) => Some(Term::Text(self.text(text)?.into())),
-                _ => None,
-            },
-            Expression::Unary(unary) => match unary.op() {
-                UnaryOp::Not => Some(Term::Not(self.term(unary.target())?.into())),
-                UnaryOp::Minus => {
-                    Some(Term::binary(Term::number(0.0)?, Operator::Subtract, self.term(unary.target())?))
-                }
-                _ => None,
-            },
-            Expression::Binary(binary) => {
-                Some(Term::binary(self.term(binary.lhs())?, operator(binary.op())?, self.term(binary.rhs())?))
-            }
-            Expression::Conditional(choice) => {
-                let parts =
-                    [self.term(choice.condition())?, self.term(choice.if_true())?, self.term(choice.if_false())?];
-                Some(Term::Choice(parts.into()))
-            }
-            _ => self.inputs.index_of(self.path(expression)?).map(Term::Input),
+    fn term(&self, expression: &Expression) -> Option<Term> {
+        let (operator, operands) = match expression {
+            Expression::Parenthesized(inner) => return self.term(inner.expression()),
+            Expression::Literal(literal) => return self.constant(literal.kind()).map(Term::Constant),
+            Expression::Unary(unary) if unary.op() == UnaryOp::Not => (Operator::Not, vec![unary.target()]),
+            Expression::Unary(unary) if unary.op() == UnaryOp::Minus => (Operator::Negate, vec![unary.target()]),
+            Expression::Binary(binary) => (operator(binary.op())?, vec![binary.lhs(), binary.rhs()]),
+            Expression::Conditional(it) => (Operator::Choose, vec![it.condition(), it.if_true(), it.if_false()]),
+            _ => return self.path(expression).map(Term::Path),
+        };
+        Some(Term::Operation(operator, operands.into_iter().map(|operand| self.term(operand)).collect::<Option<_>>()?))
+    }
+
+    fn constant(&self, literal: &LiteralKind) -> Option<Value> {
+        match *literal {
+            LiteralKind::Null => Some(Value::Null),
+            LiteralKind::Bool(truth) => Some(truth.into()),
+            LiteralKind::Int(number) => Some(number.into()),
+            LiteralKind::Num(number) => Number::from_f64(number).map(Value::Number),
+            LiteralKind::String(text) => self.text(text).map(Value::String),
+            _ => None,
         }
     }
 
@@ -111,7 +103,7 @@ impl Reader<'_> {
     }
 
     fn text(&self, text: Sym) -> Option<String> {
-        String::from_utf16(self.interner.resolve_expect(text).utf16()).ok()
+        String::from_utf16(self.0.resolve_expect(text).utf16()).ok()
     }
 }
 

@@ -19,7 +19,7 @@ mod to_json;
 mod translated;
 mod writes;
 
-use crate::formula::{Formula, MAX_TEXT};
+use crate::formula::MAX_TEXT;
 use crate::language::Program;
 use crate::wire::{Compiled, Failure, Role};
 use boa_engine::interner::Interner;
@@ -79,7 +79,7 @@ pub struct Analysis {
     harmless: bool,
 }
 
-pub fn analyse(given_role: Role, text: &str) -> Result<(Option<Formula>, Analysis), Failure> {
+pub fn analyse(given_role: Role, text: &str) -> Result<Analysis, Failure> {
     let (role, assignments_write) = match given_role {
         Role::ExplicitScript => (Role::Script, false),
         Role::ExplicitScriptWithResult => (Role::ScriptWithResult, false),
@@ -92,8 +92,6 @@ pub fn analyse(given_role: Role, text: &str) -> Result<(Option<Formula>, Analysi
     let reads = reads::paths(&parsed.body, &interner, role != Role::Expression && !harmless);
     let harmless = harmless && reads.is_some();
     let code = if role == Role::Script { parsed.code } else { result::with_returns(&parsed) };
-    Ok((
-        formula,
-        Analysis { compiled: Compiled { reads, ..Compiled::default() }, code, role, assignments_write, harmless },
-    ))
+    let compiled = Compiled { reads, formula, ..Compiled::default() };
+    Ok(Analysis { compiled, code, role, assignments_write, harmless })
 }

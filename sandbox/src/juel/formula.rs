@@ -1,33 +1,21 @@
 //! Recognises an expression that is one [`Formula`].
 
 use super::tree::Node;
-use crate::formula::{Formula, Inputs, Operator, Scalar, Term};
-use serde_json::Value;
+use crate::formula::{Formula, Operator, Term};
 
 pub fn of(tree: &Node) -> Option<Formula> {
-    let mut inputs = Inputs::default();
-    let term = term(tree, &mut inputs)?;
-    Some(Formula::new(inputs, term, None))
+    Some(Formula(term(tree)?, None))
 }
 
-fn term(node: &Node, inputs: &mut Inputs) -> Option<Term> {
+fn term(node: &Node) -> Option<Term> {
     match node {
-        Node::Literal(Value::Null) => Some(Term::Constant(Scalar::Null)),
-        Node::Literal(Value::Bool(truth)) => Some(Term::Constant(Scalar::Boolean(*truth))),
-        Node::Literal(Value::String(text)) => Some(Term::Text(text.as_str().into())),
-        Node::Literal(number) => Term::number(number.as_f64()?),
-        Node::Unary("not", operand) => Some(Term::Not(term(operand, inputs)?.into())),
-        Node::Unary("negate", operand) => {
-            Some(Term::binary(Term::number(0.0)?, Operator::Subtract, term(operand, inputs)?))
-        }
-        Node::Binary(first, rest) => rest.iter().try_fold(term(first, inputs)?, |left, (name, right)| {
-            Some(Term::binary(left, operator(name)?, term(right, inputs)?))
+        Node::Literal(value) => Some(Term::Constant(value.clone())),
+        Node::Unary(name, operand) => Some(Term::Operation(operator(name)?, vec![term(operand)?])),
+        Node::Binary(first, rest) => rest.iter().try_fold(term(first)?, |left, (name, right)| {
+            Some(Term::Operation(operator(name)?, vec![left, term(right)?]))
         }),
-        Node::Choice(parts) => {
-            let [condition, then, otherwise] = parts.each_ref().map(|part| term(part, inputs));
-            Some(Term::Choice([condition?, then?, otherwise?].into()))
-        }
-        _ => inputs.index_of(path(node)?).map(Term::Input),
+        Node::Choice(parts) => Some(Term::Operation(Operator::Choose, parts.iter().map(term).collect::<Option<_>>()?)),
+        _ => path(node).map(Term::Path),
     }
 }
 
@@ -44,6 +32,8 @@ fn path(node: &Node) -> Option<Vec<String>> {
 
 fn operator(name: &str) -> Option<Operator> {
     Some(match name {
+        "not" => Operator::Not,
+        "negate" => Operator::Negate,
         "and" => Operator::And,
         "or" => Operator::Or,
         "eq" => Operator::Equal,

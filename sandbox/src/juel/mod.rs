@@ -8,9 +8,9 @@ mod parser;
 mod reads;
 mod tree;
 
-use crate::formula::{Formula, MAX_TEXT};
+use crate::formula::MAX_TEXT;
 use crate::javascript::Translation;
-use crate::wire::Failure;
+use crate::wire::{Failure, Role};
 
 /// EL's coercions and Java's methods, which the generated code calls as members of `el`.
 pub const LIBRARY: &str = concat!(
@@ -20,14 +20,18 @@ pub const LIBRARY: &str = concat!(
     "return { ...operators, ...members }; })()"
 );
 
-pub fn translate(text: &str) -> Result<(Option<Formula>, Translation), Failure> {
+pub fn translate(role: Role, text: &str) -> Result<Translation, Failure> {
     let tree = parser::parse(text).map_err(|mistake| {
         let before = text[..mistake.at].replace("\r\n", "\n");
         let lines = before.split(['\n', '\r']);
         let column = lines.clone().next_back().map_or(0, |line| line.chars().count()) + 1;
         Failure::Syntax { message: mistake.message, line: lines.count() as u32, column: column as u32 }
     })?;
-    Ok(((text.len() <= MAX_TEXT).then(|| formula::of(&tree)).flatten(), emitter::emit(&tree)))
+    let mut translation = emitter::emit(&tree);
+    if role == Role::Expression && text.len() <= MAX_TEXT {
+        translation.compiled.formula = formula::of(&tree);
+    }
+    Ok(translation)
 }
 
 /// A syntax error at a byte offset.

@@ -26,7 +26,11 @@ impl Client {
         let body = &reply[STATUS_AT + 1..];
         match reply[STATUS_AT] {
             status if status == Status::Failed as u8 => Err(serde_json::from_slice(body).unwrap()),
-            status => Ok((status, serde_json::from_slice(body).unwrap())),
+            status => {
+                let mut parser = serde_json::Deserializer::from_slice(body);
+                parser.disable_recursion_limit();
+                Ok((status, parser.into_iter().next().unwrap().unwrap()))
+            }
         }
     }
 

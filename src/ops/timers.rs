@@ -17,12 +17,14 @@ impl Runtime {
     pub fn plan_timer(&mut self, process: &Process, timer: TimerTrigger, vantage: Vantage<'_>) -> Result<Timer, Fault> {
         let program = &process.programs[timer.value];
         let value = self.evaluate(program, vantage)?;
+        let instance = vantage.from.map(|owner| &self.state.instances[self.state.instance_of(owner)]);
+        let spent = instance.is_some_and(|instance| instance.cycle_fired == Some(self.now));
         let due = match (&*value, value.as_f64(), timer.form) {
             (_, Some(number), TimerForm::Date | TimerForm::Duration) => {
                 let from = if timer.form == TimerForm::Date { 0 } else { self.now };
                 Period::of(number.ceil() as i64).after(from, 1).ok_or("a time within the calendar")
             }
-            (text, ..) => calendar::first_due(timer, text.as_str().unwrap_or_default(), self.now),
+            (text, ..) => calendar::first_due(timer, text.as_str().unwrap_or_default(), self.now, spent),
         };
         let cycle = Value::as_str(&value).filter(|_| timer.form == TimerForm::Cycle).map(Into::into);
         Ok(Timer {
@@ -77,6 +79,9 @@ impl Runtime {
         // A timer that was due when it was armed brings nothing from outside.
         if !matches!(&self.state.waits[key].awaited, Awaited::Timer(timer) if timer.due <= timer.armed) {
             self.note_input(instance);
+        }
+        if matches!(&self.state.waits[key].awaited, Awaited::Timer(timer) if timer.cycle.is_some()) {
+            self.state.instances[instance].cycle_fired = Some(self.now);
         }
         self.fire(key, Variables::default());
         true

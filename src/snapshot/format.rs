@@ -71,6 +71,8 @@ pub struct Instance {
     pub throwers: Vec<u64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stuck: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cycle_fired: Option<i64>,
     /// The process first, and each scope before those within it.
     pub scopes: Vec<Scope>,
 }

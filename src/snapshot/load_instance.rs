@@ -28,6 +28,7 @@ pub fn load_instance(
         tracks_made: saved.tracks_made,
         turn: saved.turn,
         stuck: saved.stuck,
+        cycle_fired: saved.cycle_fired,
         ..Instance::new(saved.id.clone(), saved.number, version.clone(), chain)
     }));
     if let Some((id, number)) = saved.caller {

@@ -83,6 +83,7 @@ pub fn save_instance(state: &State, key: InstanceKey) -> format::Instance {
         ready: saver.numbers(instance.ready.iter().copied()),
         throwers: saver.numbers(instance.throwers.iter().copied()),
         stuck: instance.stuck,
+        cycle_fired: instance.cycle_fired,
         scopes: state.scopes_of(key).into_iter().map(|scope| saver.scope(scope)).collect(),
     }
 }

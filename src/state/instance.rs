@@ -28,6 +28,8 @@ pub struct Instance {
     pub chain: Rc<Chain>,
     /// `instance.stuck` was emitted, and nothing has moved since.
     pub stuck: bool,
+    /// When a cycle last fired. A token that loops back within that millisecond waits for the next occurrence.
+    pub cycle_fired: Option<i64>,
     /// Waits that a commit may end, oldest first.
     pub watchers: Roster<u64, WaitKey>,
     /// Cached: its live tracks, and how many of them only wait for other tokens of the instance.
@@ -53,7 +55,7 @@ impl Instance {
 
     /// Its process id and key, if it keeps other messages with that key from starting the process.
     pub fn held_key(&self) -> Option<(Rc<str>, Rc<str>)> {
-        self.key.clone().filter(|_| self.holds_key).map(|key| (self.version.id().clone(), key))
+        self.key.clone().filter(|key| self.holds_key && !key.is_empty()).map(|key| (self.version.id().clone(), key))
     }
 
     pub fn new(id: Rc<str>, number: u64, version: Rc<Version>, chain: Rc<Chain>) -> Self {
@@ -74,6 +76,7 @@ impl Instance {
             tracks_made: 0,
             chain,
             stuck: false,
+            cycle_fired: None,
             watchers: Roster::Empty,
             tracks: 0,
             passive_tracks: 0,

@@ -81,3 +81,11 @@ fn definitions_in_the_wrong_position_are_refused() {
     refused("catch:c signal()", "INVALID_EVENT c");
     refused("catch:c xml(<messageEventDefinition messageRef='gone'/>)", "UNKNOWN_REFERENCE c");
 }
+
+#[test]
+fn an_empty_key_starts_an_instance_each_time() {
+    scenario("start:s message(m) -> user:u", |run| {
+        run.publish(json!({"message": "m", "key": ""}), "started");
+        run.publish(json!({"message": "m", "key": ""}), "started");
+    });
+}

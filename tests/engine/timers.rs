@@ -155,3 +155,25 @@ fn a_cycle_that_is_over_starts_nothing_and_holds_no_token() {
         },
     );
 }
+
+#[test]
+fn months_are_counted_at_the_offset_of_the_start() {
+    scenario("user:u; boundary:b beside(u) every(R/1970-03-01T00:00:00+01:00/P1M)", |run| {
+        assert_eq!(run.start(json!({})).advance(60 * 86_400).ran("b").wait("b")["due"], 90 * DAY - 3_600_000);
+    });
+}
+
+#[test]
+fn a_token_that_loops_back_to_a_cycle_waits_for_the_next_occurrence() {
+    scenario("start:s -> catch:c every(R/1970-01-01T00:00:00Z/PT10S) -> task:t -> c", |run| {
+        run.start(json!({})).ran("s c t").advance(25).ran("c t c t");
+    });
+}
+
+#[test]
+fn a_date_may_name_its_zone_as_feel_does() {
+    for date in ["1970-01-02T00:00:00@UTC", "1970-01-02T00:00:00@Etc/UTC", "1970-01-02T01:00:00+01:00@Europe/Berlin"] {
+        let model = format!("catch:c xml(<timerEventDefinition><timeDate>{date}</timeDate></timerEventDefinition>)");
+        scenario(&model, |run| assert_eq!(run.start(json!({})).wait("c")["due"], DAY));
+    }
+}

@@ -7,6 +7,8 @@ pub enum Cycle {
     /// Occurrence `n`, from `first` to `last`, is `n` periods after `start`, so short months do not shift later ones.
     Interval {
         start: i64,
+        /// That of the start, in milliseconds. Months are counted on its calendar.
+        offset: i64,
         period: Period,
         first: i64,
         last: i64,
@@ -33,7 +35,7 @@ impl Cycle {
         let (start, period, end) = match split(interval)[..] {
             [period] => (None, Period::parse(period)?, None),
             [one, other] => match (date(one), date(other)) {
-                (Some(start), Some(next)) => (Some(start), Period::of(next - start), None),
+                (Some(start), Some(next)) => (Some(start), Period::of((next - start).num_milliseconds()), None),
                 (Some(start), None) => (Some(start), Period::parse(other)?, None),
                 (None, end) => (None, Period::parse(one)?, Some(end?)),
             },
@@ -41,14 +43,16 @@ impl Cycle {
             _ => return None,
         };
         let first = i64::from(start.is_none());
-        let (start, last, end) = (start.unwrap_or(armed), count - 1 + first, end.unwrap_or(i64::MAX));
-        (period.is_positive() && count > 0).then_some(Self::Interval { start, period, first, last, end })
+        let offset = start.map_or(0, |start| i64::from(start.offset().local_minus_utc()) * 1000);
+        let start = start.map_or(armed, |start| start.timestamp_millis());
+        let (last, end) = (count - 1 + first, end.map_or(i64::MAX, |end| end.timestamp_millis()));
+        (period.is_positive() && count > 0).then_some(Self::Interval { start, offset, period, first, last, end })
     }
 
     /// The first occurrence from `now` on. For an interval that is over, it gives a time just past.
-    pub fn first(&self, now: i64) -> Option<i64> {
+    pub fn first(&self, now: i64, spent: bool) -> Option<i64> {
         match self {
-            Self::Interval { .. } => self.next(now - 1).or(Some(now - 1)),
+            Self::Interval { .. } => self.next(if spent { now } else { now - 1 }).or(Some(now - 1)),
             Self::Cron(_) => self.next(now),
         }
     }
@@ -60,10 +64,11 @@ impl Cycle {
                 let second = DateTime::from_timestamp(time.div_euclid(1000), 0)?;
                 cron.find_next_occurrence(&second, false).ok().map(|found| found.timestamp_millis())
             }
-            Self::Interval { start, period, first, last, end } => {
+            Self::Interval { start, offset, period, first, last, end } => {
                 let mut index = first;
                 while index <= last {
-                    let due = period.after(start, index).filter(|&due| due <= end)?;
+                    let due =
+                        period.after(start + offset, index).map(|local| local - offset).filter(|&due| due <= end)?;
                     if due > time {
                         return Some(due);
                     }

@@ -20,7 +20,7 @@ pub fn check(process: &Process, findings: &mut Findings) {
         let Trigger::Timer(timer) = trigger else { continue };
         let program = &process.programs[timer.value];
         if let Some(text) = program.literal()
-            && let Err(expected) = calendar::first_due(*timer, text, 0)
+            && let Err(expected) = calendar::first_due(*timer, text, 0, false)
         {
             findings.error("INVALID_TIMER", &program.place, format!("expected {expected}, found '{text}'"));
         }

@@ -53,7 +53,7 @@ fn command(engine: &mut Engine, wait: Wait, rng: &mut Rng) {
             engine.fail(&wait.id, error)
         }
         (4, _) => engine.complete(&wait.id, variables),
-        (_, WaitKind::Incident { .. }) => engine.retry(&wait.id),
+        (_, WaitKind::Incident { .. }) => engine.retry(&wait.id, Default::default()),
         (_, WaitKind::Signal { name, .. }) => engine.broadcast(Signal::named(&name)).map(drop),
         (_, WaitKind::Message { name, key, .. }) => {
             let mut message = Message::named(&name);

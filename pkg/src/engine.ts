@@ -81,7 +81,10 @@ export function engineOf(runtime: Runtime): Engine {
     },
 
     pauseAt: (elementIds) => link.core.pauseAt(elementIds === 'all' ? undefined : takes.ids(elementIds, 'elementIds')),
-    retry: (incidentId) => loop.command((core) => core.retry(text(incidentId, 'incidentId'))),
+    retry(incidentId, variables) {
+      const json = link.encode(variables);
+      loop.command((core) => core.retry(text(incidentId, 'incidentId'), json));
+    },
 
     instance(id) {
       const found = link.core.instance(text(id, 'id')) as Identity | null;

@@ -27,11 +27,13 @@ impl Engine {
         })
     }
 
-    /// Tries again what led to an incident.
-    pub fn retry(&mut self, incident_id: &str) -> Result<(), Error> {
+    /// Tries again what led to an incident. First it sets `variables` where the token reads them, local ones too.
+    pub fn retry(&mut self, incident_id: &str, variables: Variables) -> Result<(), Error> {
         self.command(|runtime| {
+            variables.check(&runtime.options.limits)?;
             let wait = accept(runtime, incident_id, "retry", |awaited| matches!(awaited, Awaited::Incident { .. }))?;
             if let Some(incident) = runtime.resolve_wait(wait) {
+                mend(runtime, incident.owner, variables);
                 try_again(runtime, incident);
             }
             Ok(())
@@ -57,6 +59,16 @@ pub(super) fn accept(
     }
     runtime.note_input(runtime.state.instance_of(wait.owner));
     Ok(key)
+}
+
+/// A result that is not committed yet hides the variables of its names.
+fn mend(runtime: &mut Runtime, owner: Owner, mut variables: Variables) {
+    if let Owner::Track(track) = owner {
+        for (name, value) in &mut runtime.state.tracks[track].payload.0 {
+            variables.0.shift_remove(name).into_iter().for_each(|given| *value = given);
+        }
+    }
+    runtime.commit(owner, variables);
 }
 
 fn try_again(runtime: &mut Runtime, incident: Wait) {

@@ -74,11 +74,14 @@ pub fn commit(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
         let element = iteration::output_element(runtime, token, &frame)?.map(|element| (ordinal, element));
         runtime.state.scopes[scope].iterations_mut().into_iter().for_each(|all| all.outputs.extend(element.clone()));
     }
-    runtime.state.tracks[track].payload = Default::default();
+    let mut kept = std::mem::take(&mut runtime.state.tracks[track].payload);
+    kept.0.retain(|name, _| ordinal.is_some() && !node.data.hides_result && leaving.get(name).is_none());
     // Outputs pass the node's own variables by, but an iteration's may be meant for its output element.
     let is_output = |name: &str| ordinal.is_none() && node.data.outputs.iter().any(|output| &*output.target[0] == name);
     runtime
         .commit_each(token.owner(), leaving, &|name| if is_output(name) { Owner::Scope(scope) } else { token.owner() });
+    // The condition that ends the iterations reads what the outputs have kept in.
+    runtime.state.tracks[track].locals.merge(kept);
     Ok(())
 }
 

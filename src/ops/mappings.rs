@@ -43,6 +43,9 @@ impl Runtime {
         let (mut mapped, mut has_grown) = (Variables::default(), false);
         let given =
             if mappings.iter().any(|mapping| mapping.transfers) { nearest.clone() } else { Variables::default() };
+        if token.node.data.hides_result {
+            nearest = Variables::default();
+        }
         for Mapping { source, target, if_unset, transfers } in mappings {
             let (program, (name, path)) = (&token.process.programs[*source], (&target[0], &target[1..]));
             let vantage = match (transfers, into) {
@@ -50,7 +53,7 @@ impl Runtime {
                 (true, None) => token.owner().into(),
                 (false, _) => Vantage::with(&nearest, token.owner()),
             };
-            let mut value = match self.run_source(token, program, vantage)? {
+            let value = match self.run_source(token, program, vantage)? {
                 Ok(value) => value,
                 Err(Failure::Unset { .. }) if *if_unset == IfUnset::Skip => continue,
                 Err(Failure::Unset { .. }) if *if_unset == IfUnset::Null => Rc::new(Value::Null),
@@ -59,15 +62,21 @@ impl Runtime {
             };
             if path.len() > MAX_VALUE_DEPTH as usize {
                 return Err(program.place.fault(Error::limit("nesting", MAX_VALUE_DEPTH)));
-            } else if !path.is_empty() {
-                let whole = Vantage { nearest: Some(&mapped), from: into }.lookup(&self.state, name);
-                value =
-                    Rc::new(with_member(whole.map_or(Value::Null, |whole| (**whole).clone()), path, (*value).clone()));
             }
+            let placed = |vantage: Vantage<'_>| match path {
+                [] => value.clone(),
+                _ => {
+                    let whole = vantage.lookup(&self.state, name).map_or(Value::Null, |whole| (**whole).clone());
+                    Rc::new(with_member(whole, path, (*value).clone()))
+                }
+            };
+            // Later mappings see this one within what they could read before, so a half-built value hides nothing.
+            let seen = placed(Vantage::with(&nearest, token.owner()));
+            let value = placed(Vantage { nearest: Some(&mapped), from: into });
             has_grown = has_grown
                 || !path.is_empty()
                 || !matches!(program.body, ProgramBody::Constant(_) | ProgramBody::Variable(_));
-            nearest.0.insert(name.clone(), value.clone());
+            nearest.0.insert(name.clone(), seen);
             mapped.0.insert(name.clone(), value);
             if !path.is_empty() {
                 self.admit(token, &mapped)?;

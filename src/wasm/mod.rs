@@ -157,8 +157,8 @@ impl Core {
         convert::with_texts(names, |names| self.engine.serve(names))
     }
 
-    pub fn retry(&mut self, incident_id: &str) -> Answer<()> {
-        self.engine.retry(incident_id).map_err(thrown)
+    pub fn retry(&mut self, incident_id: &str, variables: Option<String>) -> Answer<()> {
+        self.engine.retry(incident_id, convert::variables(variables)?).map_err(thrown)
     }
 
     pub fn cancel(&mut self, instance_id: &str) -> Answer<()> {

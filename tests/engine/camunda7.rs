@@ -227,3 +227,13 @@ fn a_script_writes_its_own_input_parameter_whether_or_not_it_has_outputs() {
         <camunda:outputParameter name="net">${n}</camunda:outputParameter></camunda:inputOutput>)"#;
     scenario(model, |run| _ = run.start(json!({"n": 5})).has(json!({"n": 5, "other": 4, "net": 4})));
 }
+
+#[test]
+fn the_output_parameters_of_a_call_see_only_what_came_out_of_it() {
+    let model = r#"call:c [calledElement=q] extension(<camunda:out source="b" target="c"/><camunda:inputOutput>
+        <camunda:outputParameter name="both">${a} ${c}</camunda:outputParameter></camunda:inputOutput>); process:q { user:u }"#;
+    scenario(model, |run| {
+        run.start(json!({"a": "parent"})).complete_with("u", json!({"a": "child", "b": "out"}));
+        run.has(json!({"a": "parent", "c": "out", "both": "parent out"}));
+    });
+}

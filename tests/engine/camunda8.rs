@@ -139,3 +139,40 @@ fn the_handler_of_a_multi_instance_activity_runs_once_and_those_within_for_each_
         });
     }
 }
+
+#[test]
+fn a_mapping_into_a_member_hides_no_other_member_from_the_next() {
+    let both = |tag| {
+        format!(r#"<zeebe:{tag} source="=order.a" target="order.a"/><zeebe:{tag} source="=order.b" target="order.b"/>"#)
+    };
+    let model = format!("service:t extension(<zeebe:ioMapping>{}{}</zeebe:ioMapping>)", both("input"), both("output"));
+    scenario(&model, |run| {
+        run.start(json!({"order": {"a": 1, "b": 2, "c": 3}}));
+        assert_eq!(run.wait("t")["variables"], json!({"order": {"a": 1, "b": 2}}));
+        run.complete_with("t", json!({"order": {"a": 4, "b": 5, "c": 6}}))
+            .has(json!({"order": {"a": 4, "b": 5, "c": 3}}));
+    });
+}
+
+#[test]
+fn a_completion_condition_reads_the_result_that_outputs_keep_in() {
+    let model = r#"service:t extension(<zeebe:ioMapping><zeebe:output source="=1" target="n"/></zeebe:ioMapping>)
+        xml(<multiInstanceLoopCharacteristics><extensionElements><zeebe:loopCharacteristics inputCollection="=[1, 2]"/>
+          </extensionElements><completionCondition>=rejected</completionCondition></multiInstanceLoopCharacteristics>)"#;
+    scenario(model, |run| {
+        _ = run.start(json!({})).complete_with("t", json!({"rejected": true})).completed().has(json!({"n": 1}))
+    });
+}
+
+#[test]
+fn a_retry_mends_the_variables_where_the_token_reads_them() {
+    let model = r#"sub:p1 extension(<zeebe:ioMapping><zeebe:input source="=delay" target="pause"/></zeebe:ioMapping>) {
+        catch:c after(=pause) -> service:t extension(<zeebe:ioMapping><zeebe:output source="=assert(r, r != null)" target="out"/></zeebe:ioMapping>) }"#;
+    scenario_with(json!({"onFault": "incident"}), model, |run| {
+        run.start(json!({})).retry_with("c", json!({"pause": "PT1S", "note": 1})).advance(1);
+        run.complete_with("t", json!({"r": null}))
+            .retry_with("t", json!({"r": 3}))
+            .completed()
+            .has(json!({"note": 1, "out": 3}));
+    });
+}

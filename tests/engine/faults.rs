@@ -41,7 +41,7 @@ fn a_command_on_the_wrong_kind_of_wait_is_refused() {
     scenario("start:s -> and:fork -> user:a -> and:join; fork -> join", |run| {
         let (join, user) = (run.start(json!({})).wait_id("join"), run.wait_id("a"));
         assert_eq!(run.engine.complete(&join, Variables::default()).unwrap_err().code, ErrorCode::InvalidArgument);
-        assert_eq!(run.engine.retry(&user).unwrap_err().code, ErrorCode::InvalidArgument);
+        assert_eq!(run.engine.retry(&user, Variables::default()).unwrap_err().code, ErrorCode::InvalidArgument);
         run.complete("a").completed();
     });
 }

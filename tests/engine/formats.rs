@@ -52,7 +52,7 @@ fn the_work_can_be_finished() {
             |wait: &Wait| !matches!(wait.kind, WaitKind::Join { .. }) && !wait.element_id.starts_with("guard");
         while let Some(wait) = engine.waiting(&WaitFilter::default()).into_iter().find(is_work) {
             match &wait.kind {
-                WaitKind::Incident { .. } => engine.retry(&wait.id),
+                WaitKind::Incident { .. } => engine.retry(&wait.id, Default::default()),
                 WaitKind::Choice { flows, .. } => engine.choose(&wait.id, &[&flows[0]]),
                 _ => engine.complete(&wait.id, variables(json!({"result": wait.element_id}))),
             }

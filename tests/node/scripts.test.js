@@ -66,6 +66,10 @@ test('an instance with no flow to take goes on after setVariables and retry', as
   instance.setVariables({ n: 2 });
   engine.retry(incident.id);
   assert.equal(instance.status, 'completed');
+
+  const second = engine.start('p', { n: 0 });
+  engine.retry(second.waiting()[0].id, { n: 3 });
+  assert.deepEqual([second.status, second.variables], ['completed', { n: 3 }]);
 });
 
 test('a formula gives what the interpreter does, however long its text', async (t) => {

@@ -115,7 +115,7 @@ impl<'a> Driver<'a> {
                 Action::Set(flags)
             }
             (_, Some(wait)) if matches!(wait.kind, WaitKind::Incident { .. }) => {
-                engine.retry(&wait.id).unwrap();
+                engine.retry(&wait.id, Default::default()).unwrap();
                 Action::Wild("retry")
             }
             (24..28, Some(wait)) if matches!(wait.kind, WaitKind::Job { .. } | WaitKind::User { .. }) => {

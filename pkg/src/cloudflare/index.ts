@@ -53,8 +53,8 @@ export abstract class DurableEngine<Env = unknown> extends DurableObject<Env> {
     return this.#call(({ engine }) => engine.fail(waitId, errorOf(failure)));
   }
 
-  retry(incidentId: string): Promise<void> {
-    return this.#call(({ engine }) => engine.retry(incidentId));
+  retry(incidentId: string, variables?: Variables): Promise<void> {
+    return this.#call(({ engine }) => engine.retry(incidentId, variables));
   }
 
   setVariables(instanceId: string, variables: Variables): Promise<void> {

@@ -52,8 +52,8 @@ export interface Engine {
    * begun. `complete` lets one go on. Tokens that are paused already stay so.
    */
   pauseAt(this: void, elementIds: readonly string[] | 'all'): void;
-  /** Repeats the step that caused an incident. */
-  retry(this: void, incidentId: string): void;
+  /** Repeats the step that caused an incident. First it sets `variables` where the token reads them, local ones too. */
+  retry(this: void, incidentId: string, variables?: Variables): void;
   /** Finds an instance that has not ended. */
   instance(this: void, id: string): Instance | undefined;
   /** Lists the instances that have not ended, oldest first. */

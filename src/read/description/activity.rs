@@ -43,6 +43,8 @@ pub struct Data {
     pub outputs: Vec<Mapping>,
     /// Of its result, only what the outputs map leaves it.
     pub keeps_result: bool,
+    /// Only the outputs that transfer can read its result.
+    pub hides_result: bool,
     /// Names that are local to it, even before they are set.
     pub declared: Vec<Rc<str>>,
     /// The expressions of its boundary events can read its inputs.

@@ -211,8 +211,12 @@ impl Run {
 
     #[track_caller]
     pub fn retry(&mut self, element: &str) -> &mut Self {
+        self.retry_with(element, json!({}))
+    }
+
+    pub fn retry_with(&mut self, element: &str, given: Value) -> &mut Self {
         let id = self.wait_id(element);
-        self.act(|engine| engine.retry(&id)).unwrap();
+        self.act(|engine| engine.retry(&id, variables(given))).unwrap();
         self
     }
 

@@ -226,3 +226,59 @@ test('an endless loop keeps a bounded log, and can be paused, rewound and reset'
   await status(page, 'Click a start event');
   assert.equal(await page.evaluate(() => globalThis.modeler.get('simulation').engine.stats().instances), 0);
 });
+
+for (const [how, skipThrice] of [
+  [
+    'clicks',
+    async (page) => {
+      for (const day of [4, 7, 11]) {
+        await control(page, 'Skip to the next timer').click();
+        await page.getByRole('timer').getByText(`+${day} d`).waitFor();
+      }
+    },
+  ],
+  [
+    'calls that do not wait for each other',
+    (page) => page.evaluate(() => Promise.all([1, 2, 3].map(() => globalThis.modeler.get('simulation').skip()))),
+  ],
+]) {
+  test(`moving tokens finish before time passes, with skips by ${how}`, async (t) => {
+    const { page } = await simulate(t, 'timer');
+    await click(page, 'start');
+    await status(page, 'Click an awaited event, or skip');
+    await page.keyboard.press('n');
+    await mark(page, 'Fire Await the payment').waitFor();
+    await field(page, 'Speed').selectOption('0.5');
+    await skipThrice(page);
+    await field(page, 'Speed').selectOption('16');
+    await status(page, 'Finished');
+    const rows = await page.evaluate(() => globalThis.modeler.get('simulation').log);
+    const days = (id) => rows.filter(({ elementId }) => elementId === id).map(({ time }) => time / 86_400_000);
+    assert.deepEqual(['remind', 'reminded', 'collect'].map(days), [[4, 7], [4, 7], [11]]);
+  });
+}
+
+test('a skip is refused while a token loops without end, and works once a pause holds it', async (t) => {
+  const body = '<timerEventDefinition><timeDuration>PT1H</timeDuration></timerEventDefinition>';
+  const nodes = [
+    ['startEvent', 'start', 0, 0],
+    ['task', 'ping', 1, 0],
+    ['task', 'pong', 2, 1],
+    ['intermediateCatchEvent', 'hour', 1, 2, { body }],
+  ];
+  const flows = [
+    ['start', 'ping'],
+    ['ping', 'pong'],
+    ['pong', 'ping'],
+    ['start', 'hour'],
+  ];
+  const { page } = await simulate(t, diagram(nodes, flows));
+  await click(page, 'start');
+  await mark(page, 'Fire hour').waitFor();
+  await page.keyboard.press('n');
+  await status(page, 'Tokens keep moving');
+  assert.equal(await page.getByRole('timer').textContent(), '+0 s');
+  await click(page, 'pong');
+  await page.keyboard.press('n');
+  await page.getByRole('timer').getByText('+1 h').waitFor();
+});

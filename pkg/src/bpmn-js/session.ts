@@ -1,5 +1,6 @@
 // One document in one engine, from switching the simulation on until switching it off.
 import { createEngine, type Deployment, type Engine, type EngineEvent, type Wait } from '../hosts/browser.js';
+import { EngineError } from '../public.js';
 import { lengthOf } from './canvas/geometry.js';
 import { Stage } from './canvas/stage.js';
 import { formatDuration } from './format.js';
@@ -22,6 +23,7 @@ export class Session {
   /** The instance that the user is looking at. A click serves it first. */
   selected?: string;
   #isRewound = false;
+  #skipping = Promise.resolve();
 
   static async open(
     services: Services,
@@ -115,11 +117,10 @@ export class Session {
     this.player.step();
   }
 
-  async skip(): Promise<void> {
-    const time = this.run.nextTimer;
-    if (time === undefined) return;
-    await this.run.advance(time, `Skipped ${formatDuration(time)}`);
-    this.goOn(() => {});
+  /** One at a time, since each has to find the tokens that the one before set off. */
+  skip(): Promise<void> {
+    const next = (): Promise<void> => this.#skip();
+    return (this.#skipping = this.#skipping.then(next, next));
   }
 
   /** Without a row it goes back to the beginning, and stays ready to play. */
@@ -135,6 +136,20 @@ export class Session {
     this.player.stop();
     this.batch.stop();
     await this.engine.close();
+  }
+
+  async #skip(): Promise<void> {
+    const { run, player } = this;
+    if (run.nextTimer === undefined) return;
+    // Moving takes no simulated time, so it all comes before the timer.
+    const isAtRest = await run.settle();
+    player.travels = [];
+    this.changed();
+    if (!isAtRest)
+      throw new EngineError('INVALID_ARGUMENT', 'Tokens keep moving, so no time can pass. Set a pause, or fire the timer.');
+    const time = run.nextTimer;
+    if (time !== undefined) await run.advance(time, `Skipped ${formatDuration(time)}`);
+    this.goOn(() => {});
   }
 
   #animate(event: EngineEvent): void {

@@ -138,7 +138,7 @@ export class Simulation {
     this.#open.step();
   }
 
-  /** Moves the clock to the next timer, if there is one. */
+  /** If a timer is set, brings all tokens to rest and moves the clock to the next. Fails if they keep moving. */
   async skip(): Promise<void> {
     await this.#open.skip();
   }

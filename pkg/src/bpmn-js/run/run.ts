@@ -7,6 +7,8 @@ import { lineOf, type Line } from './words.js';
 
 /** Keeps a step short when a model has multiplied its tokens. The others move in later steps. */
 const MAX_MOVES = 200;
+/** Tokens that make so many moves without coming to rest may be in an endless loop. */
+const MAX_SETTLING_MOVES = 1000;
 
 export class Run {
   readonly history = new History();
@@ -68,6 +70,19 @@ export class Run {
     this.act(() => {
       for (const { id } of ready.slice(0, MAX_MOVES).sort((a, b) => rank(a) - rank(b))) this.#release(id);
     });
+  }
+
+  /** Steps until no token can move. False if it gave up. */
+  async settle(): Promise<boolean> {
+    for (let moves = 0; this.canStep; ) {
+      if (moves >= MAX_SETTLING_MOVES) return false;
+      moves += this.waits.filter((wait) => this.isMoving(wait)).slice(0, MAX_MOVES).length;
+      this.step();
+      // A handler that answers at once gets its turn. A slow one may be what the timer is there for.
+      if (!this.canStep && this.waits.some(({ kind }) => kind === 'job'))
+        await new Promise((resolve) => setTimeout(resolve));
+    }
+    return true;
   }
 
   /** Calls the engine, and keeps the state before it for a rewind. `line` goes first in the log, unless it refuses. */

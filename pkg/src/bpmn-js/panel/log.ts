@@ -3,11 +3,13 @@ import type { Context } from '../context.js';
 import { button, html, icon, named, reconcile } from '../dom.js';
 import { formatDuration } from '../format.js';
 import type { LogRow } from '../run/history.js';
+import { followEnd } from './follow.js';
 import { badge, pointer, type Section } from './section.js';
 
 export function logSection(context: Context): Section {
   const { session, simulation, attempt } = context;
   const list = html('ol', { 'aria-label': 'Log' });
+  const following = followEnd(list);
   const note = html('span', { class: 'bw-quiet' }, 'older rows are dropped');
   /** Only this row's buttons are tab stops; the arrow keys reach the others. */
   let current: Element | null = null;
@@ -46,15 +48,15 @@ export function logSection(context: Context): Section {
   function render(): void {
     const { rows, isCut } = session.run.history;
     note.hidden = !isCut;
-    if (rows.at(-1)?.id === lastId) return;
-    lastId = rows.at(-1)?.id;
-    const isAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 60;
-    reconcile(
-      list,
-      rows.map((one) => ({ key: String(one.id), build: () => row(one) })),
-    );
-    if (!list.contains(document.activeElement)) setCurrent(list.lastElementChild);
-    if (isAtEnd) list.scrollTop = list.scrollHeight;
+    following(() => {
+      if (rows.at(-1)?.id === lastId) return;
+      lastId = rows.at(-1)?.id;
+      reconcile(
+        list,
+        rows.map((one) => ({ key: String(one.id), build: () => row(one) })),
+      );
+      if (!list.contains(document.activeElement)) setCurrent(list.lastElementChild);
+    });
   }
 
   return { node: html('section', { class: 'bw-log' }, html('header', {}, html('b', {}, 'Log'), note), list), render };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { control, mark, simulate, status } from './simulating.js';
+import { control, mark, setVariable, simulate, status } from './simulating.js';
 
 const frames = (page) =>
   page.evaluate(async () => {
@@ -32,4 +32,23 @@ test('the log follows the run while its height changes, unless the user has scro
   await list.evaluate((node) => (node.scrollTop = node.scrollHeight));
   await act('Fire Payment received');
   assert.ok(await isAtEnd());
+});
+
+test('on a narrow screen no control covers another, and an error can be read', async (t) => {
+  const { page } = await simulate(t, 'order');
+  await setVariable(page, 'quantity', '[');
+  await status(page, 'The value is not JSON');
+  for (const width of [320, 390, 700, 701]) {
+    await page.setViewportSize({ width, height: 760 });
+    const covered = await page.locator('.bw-toggle, .bw-toolbar :is(button, select, [role])').evaluateAll((nodes) =>
+      nodes
+        .filter((node) => {
+          const { left, right, y, height } = node.getBoundingClientRect();
+          return [left + 2, right - 2].some((x) => !node.contains(globalThis.document.elementFromPoint(x, y + height / 2)));
+        })
+        .map((node) => node.ariaLabel ?? node.className),
+    );
+    assert.deepEqual(covered, [], `at ${width}`);
+    assert.ok((await page.locator('.bw-status').boundingBox()).width > 200, `at ${width}`);
+  }
 });

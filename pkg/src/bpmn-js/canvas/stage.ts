@@ -52,7 +52,9 @@ export function keepInView({ canvas, elementRegistry }: Services, resize: () => 
   if (top() !== topBefore) canvas.scroll({ dx: 0, dy: topBefore - top() });
   if (!wasWhole || isWhole()) return;
   const { inner, outer, scale: before } = canvas.viewbox();
-  const scale = Math.min(before, (outer.width - 2 * MARGIN) / inner.width, (outer.height - 2 * MARGIN) / inner.height);
+  // On a phone, the full margin would take half of the canvas.
+  const room = (size: number): number => Math.max(size - 2 * MARGIN, size * 0.8);
+  const scale = Math.min(before, room(outer.width) / inner.width, room(outer.height) / inner.height);
   if (!(scale > 0)) return;
   const [width, height] = [outer.width / scale, outer.height / scale];
   canvas.viewbox({ x: inner.x + (inner.width - width) / 2, y: inner.y + (inner.height - height) / 2, width, height });

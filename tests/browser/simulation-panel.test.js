@@ -200,3 +200,20 @@ test('names, expressions and variables are shown as text', async (t) => {
   assert.deepEqual(await runMany(page), { [`Completed at ${name}`]: '100%' });
   assert.equal(await page.locator('.injected').count(), 0);
 });
+
+for (const [condition, cause] of [
+  ['totl > 1000', ": the variable 'totl' is not set"],
+  ['${total > limit}', ": the variable 'limit' is not set"],
+  ['=totl > 1000', ': it is null, so a variable may be unset'],
+  ['the order is large', ''],
+]) {
+  test(`a choice says that ${condition} gave no answer`, async (t) => {
+    const { page } = await simulate(t, split('exclusiveGateway', condition, 'total > 1'));
+    await addVariable(page, 'total', '5');
+    await click(page, 'start');
+    const why = `“${condition}” gave no answer${cause}.`;
+    await status(page, `Click a flow to choose it. ${why}`);
+    assert.equal(await page.locator('.bw-waiting .bw-quiet').textContent(), `${why} Choose a flow`);
+    assert.ok((await chips(page)).includes('No answer'));
+  });
+}

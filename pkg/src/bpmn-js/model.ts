@@ -16,7 +16,8 @@ export interface Part {
   sourceRef?: Part;
   targetRef?: Part;
   attachedToRef?: Part;
-  conditionExpression?: Part;
+  default?: Part;
+  conditionExpression?: { body?: string };
 }
 
 export class Model {
@@ -58,6 +59,12 @@ export class Model {
   firstNode(processId: string): Part | undefined {
     const nodes = this.get(processId)?.flowElements?.filter(({ id }) => this.is(id, 'FlowNode'));
     return nodes?.find(({ id, attachedToRef }) => !attachedToRef && !this.#entered.has(id)) ?? nodes?.[0];
+  }
+
+  /** The text of a flow's condition. That of a default flow does not count. */
+  condition(flowId: string): string | undefined {
+    const flow = this.get(flowId);
+    return flow?.sourceRef?.default === flow ? undefined : flow?.conditionExpression?.body?.trim() || undefined;
   }
 
   throwsSignal(id: string): boolean {

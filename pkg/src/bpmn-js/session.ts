@@ -6,6 +6,7 @@ import { Stage } from './canvas/stage.js';
 import { formatDuration } from './format.js';
 import { Model, type Part } from './model.js';
 import { Batch } from './run/batch.js';
+import { Doubts } from './run/doubts.js';
 import { offersOf, startOffers, type Offer } from './run/offers.js';
 import { Player, type Audience } from './run/player.js';
 import { Run } from './run/run.js';
@@ -18,6 +19,7 @@ export class Session {
   readonly run: Run;
   readonly player: Player;
   readonly batch: Batch;
+  readonly doubts: Doubts;
   /** The flows picked so far where several can be chosen. */
   readonly picked = new Set<string>();
   /** The instance that the user is looking at. A click serves it first. */
@@ -66,6 +68,7 @@ export class Session {
     this.run = new Run(engine, this.model, settings.pauses);
     this.player = new Player(this.run, settings, audience);
     this.batch = new Batch(xml, () => this.changed());
+    this.doubts = new Doubts(this.run, () => this.changed());
     engine.subscribe((event) => {
       this.#animate(event);
       this.changed();

@@ -100,13 +100,13 @@ function countMarks({ session: { run, player, model } }: Context): Mark[] {
 }
 
 function waitMarks({ session }: Context): Mark[] {
-  const { run, model, stage, engine } = session;
+  const { run, stage, doubts } = session;
   const marks: Mark[] = [];
   const chips = new Map<string, Mark>();
   for (const wait of session.waits) {
     const { elementId, kind } = wait;
     const isStuck = kind === 'join' && run.scene.actors.get(wait.instanceId)?.status === 'stuck';
-    const reason = reasonOf(wait, model, engine.now);
+    const reason = reasonOf(wait, session);
     if (kind === 'join') marks.push(...wait.missing.map((flow) => ({ elementId: flow, marker: 'bw-missing' })));
     if (isStuck || kind === 'incident') {
       marks.push({ elementId: stage.shown(elementId) ?? elementId, marker: isStuck ? 'bw-stuck' : 'bw-incident' });
@@ -114,6 +114,8 @@ function waitMarks({ session }: Context): Mark[] {
     } else if (['message', 'signal', 'timer', 'condition', 'join'].includes(kind) && !chips.has(elementId)) {
       const text = kind === 'join' && wait.missing.length > 0 ? `Lacks ${wait.missing.length}` : reason;
       chips.set(elementId, chip(elementId, 'above', 'bw-why', text, reason));
+    } else if (doubts.of(wait).length > 0 && !chips.has(elementId)) {
+      chips.set(elementId, chip(elementId, 'above', 'bw-why', 'No answer', reason));
     }
   }
   return [...marks, ...chips.values()];

@@ -4,6 +4,7 @@ import { button, html, icon, keyed, named, reconcile, setText, type Icon } from 
 import { formatDuration } from '../format.js';
 import { playOrPause } from '../keys.js';
 import { isLive } from '../run/scene.js';
+import { sentenceOf } from '../run/words.js';
 import type { Session } from '../session.js';
 import { SPEEDS } from '../settings.js';
 import type { Simulation } from '../simulation.js';
@@ -80,6 +81,8 @@ function hintOf(session: Session, hasHeat: boolean): string {
   const kinds = new Set(waits.map(({ kind }) => kind));
   if (run.canStep || player.travels.length > 0) return player.playing ? 'Running' : 'Paused. Play or step to go on.';
   if (kinds.has('incident')) return 'An incident holds a token. Change a variable, then retry.';
+  const [doubt] = waits.flatMap((wait) => session.doubts.of(wait));
+  if (doubt) return `Click a flow to choose it. ${sentenceOf(doubt)}`;
   if (kinds.has('choice')) return 'Click a flow to choose it.';
   if (actors.some(({ status }) => status === 'stuck')) return 'Stuck: a join lacks tokens that cannot come.';
   if (kinds.has('pause')) return 'Click the paused activity to continue.';

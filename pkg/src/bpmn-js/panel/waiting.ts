@@ -43,7 +43,7 @@ export function waitingSection(context: Context): Section {
   function waitRow(wait: Wait): Keyed {
     const actor = run.scene.actors.get(wait.instanceId);
     const isStuck = wait.kind === 'join' && actor?.status === 'stuck';
-    const reason = (isStuck ? 'Stuck. ' : '') + reasonOf(wait, model, session.engine.now);
+    const reason = (isStuck ? 'Stuck. ' : '') + reasonOf(wait, session);
     return row(
       wait.id,
       wait.elementId,

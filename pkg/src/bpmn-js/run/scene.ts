@@ -16,6 +16,10 @@ export interface Actor {
   entered: Map<string, number>;
   /** By track: the gateway that it has reached but not entered, as at a join. */
   parked: Map<string, string>;
+  /** The flow whose condition held in the instance's latest event. */
+  justHeld?: string;
+  /** By choice: the flow that it offers beside the undecided ones, although its condition holds. */
+  holding: Map<string, string>;
 }
 
 export interface Scene {
@@ -40,11 +44,19 @@ export function apply(scene: Scene, event: EngineEvent, model: Model): void {
       status: 'active',
       entered: new Map(),
       parked: new Map(),
+      holding: new Map(),
     });
   }
   const actor = 'instanceId' in event && scene.actors.get(event.instanceId);
   if (!actor) return;
+  const { justHeld } = actor;
+  actor.justHeld = event.type === 'condition.evaluated' && event.result ? event.elementId : undefined;
   switch (event.type) {
+    case 'wait.opened':
+      if (event.wait.kind === 'choice' && justHeld) actor.holding.set(event.wait.id, justHeld);
+      return;
+    case 'wait.closed':
+      return void actor.holding.delete(event.waitId);
     case 'element.entered':
       actor.status = 'active';
       actor.parked.delete(event.trackId ?? '');

@@ -2,6 +2,8 @@
 import type { EngineEvent, Wait } from '../../public.js';
 import { formatDuration } from '../format.js';
 import type { Model } from '../model.js';
+import type { Session } from '../session.js';
+import type { Doubt } from './doubts.js';
 import type { LogRow } from './history.js';
 
 export type Line = Pick<LogRow, 'text' | 'tone' | 'elementId'>;
@@ -51,15 +53,18 @@ export function lineOf(event: EngineEvent, model: Model): Line | undefined {
   }
 }
 
+export const sentenceOf = ({ expression, cause }: Doubt): string =>
+  `“${expression}” gave no answer${cause ? `: ${cause}` : ''}.`;
+
 /** The answer to “why is it waiting?” */
-export function reasonOf(wait: Wait, model: Model, now: number): string {
+export function reasonOf(wait: Wait, { model, engine, doubts }: Session): string {
   switch (wait.kind) {
     case 'message':
       return quoted('Message', wait.name, wait.key);
     case 'signal':
       return quoted('Signal', wait.name);
     case 'timer':
-      return `Due in ${formatDuration(wait.due - now)}`;
+      return `Due in ${formatDuration(wait.due - engine.now)}`;
     case 'condition':
       return `Until ${wait.expression}`;
     case 'join': {
@@ -68,8 +73,10 @@ export function reasonOf(wait: Wait, model: Model, now: number): string {
     }
     case 'incident':
       return wait.error.message;
-    case 'choice':
-      return wait.multiple ? 'Choose the flows, then confirm' : 'Choose a flow';
+    case 'choice': {
+      const request = wait.multiple ? 'Choose the flows, then confirm' : 'Choose a flow';
+      return [...doubts.of(wait).map(sentenceOf), request].join(' ');
+    }
     case 'job':
       return quoted('Job', wait.type);
     case 'user':

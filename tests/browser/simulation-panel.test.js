@@ -217,3 +217,12 @@ for (const [condition, cause] of [
     assert.ok((await chips(page)).includes('No answer'));
   });
 }
+
+test('the tab for many runs shows its variables, and where conditions overrule weights', async (t) => {
+  const { page } = await simulate(t, 'order');
+  await setVariable(page, 'quantity', '7');
+  await page.getByRole('tab', { name: 'Many runs' }).click();
+  assert.match(await page.locator('.bw-given').textContent(), /: quantity = 7, unitPrice = 450\.$/);
+  assert.deepEqual(await page.locator('.bw-note:has(+ .bw-caveat)').allTextContents(), ['Weights at “Large order?”']);
+  assert.equal(await field(page, 'Duration of any other task').getAttribute('placeholder'), '0 s');
+});

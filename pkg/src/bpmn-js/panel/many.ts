@@ -1,4 +1,5 @@
 // The form for many runs: weights, durations and chances, with the progress and the result.
+import type { Variables } from '../../public.js';
 import type { DurationRange, SimulateOptions, Simulation } from '../../simulate/browser.js';
 import type { Context } from '../context.js';
 import { button, html, setText } from '../dom.js';
@@ -51,6 +52,8 @@ export function manySection(context: Context): Section {
   const amount = { type: 'number', min: 0, step: 'any' };
   const weights = splitsOf(model).flatMap(({ id, flows, takesOne }) => [
     html('p', { class: 'bw-note' }, `${takesOne ? 'Weights' : 'Probabilities'} at “${model.name(id)}”`),
+    flows.some((flow) => model.condition(flow.id)) &&
+      html('p', { class: 'bw-caveat' }, 'Conditions decide here. These count only where a condition gives no answer.'),
     ...flows.map((flow) => {
       // With no weights, the arms of an event-based gateway race.
       const placeholder = model.is(id, 'EventBasedGateway') ? 'race' : 1;
@@ -85,16 +88,19 @@ export function manySection(context: Context): Section {
     button({ class: 'bw-button' }, () => batch.stop(), 'Stop'),
   );
   const result = html('div');
+  const variables = html('p', { class: 'bw-note bw-given' });
   const form = html(
     'form',
     { class: 'bw-many' },
     html('div', { class: 'bw-launch' }, run, running),
     result,
+    section('Variables', '', variables),
     weights.length > 0 && section('Choices', '', ...weights),
     section(
       'Durations',
       '',
-      field('task', '', 'Any other task', 'Duration of any other task', { placeholder: '5-10 min' }),
+      html('p', { class: 'bw-note' }, 'Such as 90 s, 2 days or 5-10 min'),
+      field('task', '', 'Any other task', 'Duration of any other task', { placeholder: '0 s' }),
       ...durations,
     ),
     chances.length > 0 && section('Chances of boundary events', '', ...chances),
@@ -115,6 +121,7 @@ export function manySection(context: Context): Section {
     const { progress } = batch;
     const runs = filled('runs', Number)[''] ?? 1000;
     setText(run, runs === 1 ? 'Run once' : `Run ${formatCount(runs)} times`);
+    setText(variables, variablesNote(simulation.variables));
     if (!progress && running.contains(document.activeElement)) run.focus();
     running.hidden = !progress;
     if (progress) Object.assign(bar, { max: progress.total, value: progress.done });
@@ -125,6 +132,11 @@ export function manySection(context: Context): Section {
   }
 
   return { node: form, render };
+}
+
+function variablesNote(variables: Variables): string {
+  const given = Object.entries(variables).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
+  return `Every run starts with those of “New instances” under “This run”: ${given.join(', ') || 'none so far'}.`;
 }
 
 /** Links and compensation are not events that come from outside. */

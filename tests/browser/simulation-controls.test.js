@@ -282,3 +282,24 @@ test('a skip is refused while a token loops without end, and works once a pause 
   await page.keyboard.press('n');
   await page.getByRole('timer').getByText('+1 h').waitFor();
 });
+
+test('Space plays and pauses after a click on a button, and presses one that Tab has reached', async (t) => {
+  const { page } = await simulate(t, split('exclusiveGateway'));
+  const state = () =>
+    page.evaluate(() => {
+      const { playing, engine } = globalThis.modeler.get('simulation');
+      return [playing, engine.stats().instances];
+    });
+  for (const [target, expected] of [
+    [control(page, 'Reset'), [false, 0]],
+    [mark(page, 'Pause at work'), [true, 0]],
+    [mark(page, 'Start at start'), [false, 1]],
+  ]) {
+    await target.click();
+    await page.keyboard.press('Space');
+    assert.deepEqual(await state(), expected);
+  }
+  assert.equal(await mark(page, 'Pause at work').getAttribute('aria-pressed'), 'true');
+  for (const key of ['Tab', 'Shift+Tab', 'Space']) await page.keyboard.press(key);
+  assert.deepEqual(await state(), [false, 2]);
+});

@@ -1,4 +1,5 @@
 // The keys, which work while the focus is in the diagram or its controls.
+import { controlAt } from './focus.js';
 import { SPEEDS } from './settings.js';
 import type { Simulation } from './simulation.js';
 
@@ -21,12 +22,13 @@ const COMMANDS = new Map<string, Command>([
   ['-', slower],
 ]);
 
-export function commandOf(event: KeyboardEvent, simulation: Simulation): Command | undefined {
+export function commandOf(event: KeyboardEvent, simulation: Simulation, wasClicked: boolean): Command | undefined {
   const target = event.target as Element;
   const key = event.key.toLowerCase();
   if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
   if (target.closest('input, textarea, select, [contenteditable], .djs-popup')) return undefined;
-  if (key === ' ' && target.closest('button, summary')) return undefined;
+  // Space presses only a control that the keyboard has reached.
+  if (key === ' ' && controlAt(target) && !wasClicked) return undefined;
   if (key === 't') return () => simulation.toggle();
   return simulation.engine && COMMANDS.get(key);
 }

@@ -5,6 +5,7 @@ import { keepInView } from './canvas/stage.js';
 import { Travellers } from './canvas/travellers.js';
 import type { Attempt, Context } from './context.js';
 import { button, icon } from './dom.js';
+import { Focus } from './focus.js';
 import { messageOf } from './format.js';
 import { commandOf } from './keys.js';
 import { Panel } from './panel/panel.js';
@@ -16,6 +17,7 @@ import type { Simulation } from './simulation.js';
 export class View {
   /** The box of bpmn-js around the canvas. The controls take their room from it. */
   readonly #frame: HTMLElement;
+  readonly #focus: Focus;
   readonly #toggle: HTMLElement;
   readonly #toolbar: Toolbar;
   readonly #panel = new Panel(() => this.render());
@@ -32,6 +34,7 @@ export class View {
   ) {
     const { canvas, eventBus } = services;
     this.#frame = canvas.getContainer().parentElement!;
+    this.#focus = new Focus(this.#frame, canvas);
     this.#decorations = new Decorations(services);
     this.#travellers = new Travellers(canvas);
     this.#toolbar = new Toolbar(simulation, this.#attempt, () => this.#setPanelOpen(!this.#isPanelOpen));
@@ -47,7 +50,7 @@ export class View {
     const { active } = this.simulation;
     this.#toggle.firstChild?.replaceWith(icon(active ? 'stop' : 'play'));
     this.#toggle.setAttribute('aria-pressed', String(active));
-    this.#keepingFocus(() => {
+    this.#focus.keep(() => {
       if (active) this.#toggle.after(this.#toolbar.node);
       if (active) this.services.canvas.getContainer().after(this.#panel.node);
       else for (const { node } of [this.#toolbar, this.#panel]) node.remove();
@@ -63,7 +66,7 @@ export class View {
     };
     this.#context = session && { simulation: this.simulation, session, attempt: this.#attempt, highlight };
     this.#refusal = this.#highlighted = undefined;
-    this.#keepingFocus(() => this.#panel.show(this.#context));
+    this.#focus.keep(() => this.#panel.show(this.#context));
     this.render();
   }
 
@@ -80,7 +83,7 @@ export class View {
     if (context) marks.push(...(heat ? heatMarks(heat, context) : runMarks(context)));
     const highlighted = context?.session.stage.shown(this.#highlighted ?? '');
     if (highlighted) marks.push({ elementId: highlighted, marker: 'bw-highlight' });
-    this.#keepingFocus(() => {
+    this.#focus.keep(() => {
       this.#decorations.show(marks);
       if (active)
         this.#toolbar.render(context?.session, {
@@ -125,21 +128,8 @@ export class View {
     keepInView(this.services, resize);
   }
 
-  /** When the focused control goes, one that took its place gets the focus, or else the diagram, so the keys still work. */
-  #keepingFocus(change: () => void): void {
-    const focused = document.activeElement;
-    const area = [...this.#frame.children].find((child) => child.contains(focused));
-    change();
-    if (!area || focused?.isConnected) return;
-    const name = focused?.ariaLabel;
-    const twin =
-      name && area.isConnected && [...area.querySelectorAll('button')].find(({ ariaLabel }) => ariaLabel === name);
-    if (twin) twin.focus({ preventScroll: true });
-    else this.services.canvas.focus();
-  }
-
   #onKey(event: KeyboardEvent): void {
-    const command = commandOf(event, this.simulation);
+    const command = commandOf(event, this.simulation, this.#focus.isFromPointer);
     if (!command) return;
     event.preventDefault();
     event.stopPropagation();

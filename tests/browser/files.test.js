@@ -134,3 +134,12 @@ test('Ctrl+S saves what is still being typed, and Ctrl+O asks for a file', async
   await (await chooser).setFiles({ name: 'link.bpmn', mimeType: 'text/xml', buffer: Buffer.from(example('link')) });
   await element(page, 'knead').waitFor();
 });
+
+test('Ctrl+S saves a label that is still being edited', async (t) => {
+  const { page } = await openSite(t, { hash: '#order' });
+  await element(page, 'pack').dblclick();
+  await page.locator('.djs-direct-editing-content').fill('Wrap it');
+  const { xml } = await saved(page, () => page.keyboard.press('Control+s'));
+  assert.match(xml, /id="pack" name="Wrap it"/);
+  assert.equal(await page.isVisible('#unsaved'), false);
+});

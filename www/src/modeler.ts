@@ -16,6 +16,7 @@ export type Modeler = BpmnModeler<{
   bpmnFactory: BpmnFactory;
   canvas: Canvas;
   commandStack: CommandStack;
+  directEditing: { complete(): void };
   elementFactory: ElementFactory;
   elementRegistry: ElementRegistry;
   modeling: Modeling;

@@ -2,12 +2,22 @@
 import { byId, onClick } from './dom';
 import { fit, type Modeler } from './modeler';
 
-function buttonFor({ key, shiftKey, target }: KeyboardEvent): string | undefined {
+type ButtonFor = (key: string, event: KeyboardEvent) => string | undefined;
+
+const fileButton: ButtonFor = (key) => ({ o: 'open', s: 'save' })[key];
+
+const historyButton: ButtonFor = (key, { shiftKey, target }) => {
   // Text has its own undo.
   const typing = target instanceof Element && target.matches('textarea, input:not([type=checkbox]), [contenteditable]');
-  const history = typing ? {} : { y: 'redo', z: shiftKey ? 'redo' : 'undo' };
-  const buttons: Partial<Record<string, string>> = { o: 'open', s: 'save', ...history };
-  return buttons[key.toLowerCase()];
+  return typing ? undefined : { y: 'redo', z: shiftKey ? 'redo' : 'undo' }[key];
+};
+
+function press(event: KeyboardEvent, buttonFor: ButtonFor): void {
+  if (event.defaultPrevented || event.altKey || !(event.ctrlKey || event.metaKey)) return;
+  const id = buttonFor(event.key.toLowerCase(), event);
+  if (!id || document.querySelector('dialog:modal')) return;
+  event.preventDefault();
+  byId(id).click();
 }
 
 export function connectToolbar(modeler: Modeler): void {
@@ -21,11 +31,7 @@ export function connectToolbar(modeler: Modeler): void {
     byId<HTMLButtonElement>('redo').disabled = locked || !commands.canRedo();
   });
 
-  addEventListener('keydown', (event) => {
-    if (event.defaultPrevented || event.altKey || !(event.ctrlKey || event.metaKey)) return;
-    const id = buttonFor(event);
-    if (!id || document.querySelector('dialog:modal')) return;
-    event.preventDefault();
-    byId(id).click();
-  });
+  // The editor of a label lets no key bubble. Undo comes last, since the diagram may have done it already.
+  addEventListener('keydown', (event) => press(event, fileButton), { capture: true });
+  addEventListener('keydown', (event) => press(event, historyButton));
 }

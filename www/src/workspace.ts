@@ -13,8 +13,9 @@ export interface Source {
   keepsSimulating?: boolean;
 }
 
-/** A field commits its text when it loses the focus, which a shortcut or a drop does not take from it. */
-function commitTyping(): void {
+/** A field or label commits its text when it loses the focus, which a shortcut or a drop does not take from it. */
+function commitTyping(modeler: Modeler): void {
+  modeler.get('directEditing').complete();
   const focused = document.activeElement;
   if (!(focused instanceof HTMLElement) || !byId('fields').contains(focused)) return;
   focused.blur();
@@ -33,7 +34,7 @@ export class Workspace {
   ) {
     modeler.on<{ trigger: string }>('commandStack.changed', ({ trigger }) => this.#mark(trigger !== 'clear'));
     addEventListener('beforeunload', (event) => {
-      commitTyping();
+      commitTyping(modeler);
       if (this.#unsaved) event.preventDefault();
     });
   }
@@ -47,7 +48,7 @@ export class Workspace {
   }
 
   async save(): Promise<void> {
-    commitTyping();
+    commitTyping(this.modeler);
     const { xml = '' } = await this.modeler.saveXML({ format: true });
     const href = URL.createObjectURL(new Blob([xml], { type: 'application/xml' }));
     create('a', { href, download: this.#fileName }).click();
@@ -78,7 +79,7 @@ export class Workspace {
   }
 
   async #mayReplace(): Promise<boolean> {
-    commitTyping();
+    commitTyping(this.modeler);
     if (!this.#unsaved) return true;
     const dialog = byId<HTMLDialogElement>('discard');
     dialog.returnValue = '';

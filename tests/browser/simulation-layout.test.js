@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { control, mark, setVariable, simulate, status } from './simulating.js';
+import { click, control, mark, setVariable, simulate, status } from './simulating.js';
 
 const frames = (page) =>
   page.evaluate(async () => {
@@ -50,5 +50,32 @@ test('on a narrow screen no control covers another, and an error can be read', a
     );
     assert.deepEqual(covered, [], `at ${width}`);
     assert.ok((await page.locator('.bw-status').boundingBox()).width > 200, `at ${width}`);
+  }
+});
+
+test('marks around boundary events cover neither names nor each other', async (t) => {
+  const { page } = await simulate(t, 'timer');
+  await click(page, 'start');
+  await status(page, 'Click an awaited event, or skip');
+  await page.keyboard.press('n');
+  await mark(page, 'Fire Await the payment').waitFor();
+  const overlaps = () =>
+    page.evaluate(() => {
+      const all = (selector) => [...globalThis.document.querySelectorAll(selector)];
+      const marks = all('.bw-chip, .bw-action, .bw-count');
+      const meet = (a, b) =>
+        Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2;
+      return marks.flatMap((one, index) =>
+        [...marks.slice(index + 1), ...all('.djs-label tspan')]
+          .filter((other) => meet(one.getBoundingClientRect(), other.getBoundingClientRect()))
+          .map((other) => [one, other].map((node) => node.ariaLabel ?? node.textContent)),
+      );
+    });
+  assert.equal(await page.locator('.bw-chip').count(), 3);
+  assert.deepEqual(await overlaps(), []);
+  for (const zoom of [0.65, 1.5]) {
+    await page.evaluate((scale) => globalThis.modeler.get('canvas').zoom(scale), zoom);
+    await page.locator('.bw-chip').first().waitFor();
+    assert.deepEqual(await overlaps(), [], `at ${zoom}`);
   }
 });

@@ -1,6 +1,7 @@
 // Keeps the overlays and marker classes of bpmn-js equal to a list of marks.
 import { html, type Keyed } from '../dom.js';
 import type { Drawn, Point, Services } from '../services.js';
+import { arrange, type Placed } from './arrange.js';
 import { pointAt } from './geometry.js';
 
 /** Where on a shape, as shares of its width and height. On a connection, each is at the middle. */
@@ -18,8 +19,13 @@ export type Mark = { elementId: string } & ({ marker: string } | ({ place: keyof
 export class Decorations {
   /** By key, how to take each mark away. */
   #shown = new Map<string, () => void>();
+  readonly #placed = new Set<Placed>();
+  #isArranged = true;
 
-  constructor(readonly services: Services) {}
+  constructor(readonly services: Services) {
+    // Marks do not shrink as far as the diagram does. The overlays are scaled by a listener before this one.
+    services.eventBus.on('canvas.viewbox.changed', 500, () => this.#arrange());
+  }
 
   show(marks: Mark[]): void {
     const keyOf = (mark: Mark): string => `${mark.elementId} ${'marker' in mark ? mark.marker : mark.place + mark.key}`;
@@ -29,6 +35,12 @@ export class Decorations {
       const element = this.services.elementRegistry.get(mark.elementId) as Drawn | undefined;
       if (element?.parent && !element.hidden && !this.#shown.has(key)) this.#shown.set(key, this.#add(mark, element));
     }
+    if (!this.#isArranged) this.#arrange();
+  }
+
+  #arrange(): void {
+    this.#isArranged = true;
+    arrange([...this.#placed], this.services.canvas.getContainer());
   }
 
   #add(mark: Mark, element: Drawn): () => void {
@@ -52,8 +64,22 @@ export class Decorations {
     // Zoomed out, the marks of the run stay readable, and warnings shrink to leave them room.
     const scale = place === 'problem' || { min: 0.75 };
     const id = overlays.add(element, 'bw', { html: node, position: { left: x, top: y }, scale });
-    return () => overlays.remove(id);
+    const outline = element.waypoints ? null : elementRegistry.getGraphics(element).querySelector('.djs-visual > *');
+    const placed = { node, shape: outline ?? undefined, moves: freedomOf(node, element) };
+    this.#placed.add(placed);
+    this.#isArranged = false;
+    return () => {
+      overlays.remove(id);
+      this.#placed.delete(placed);
+      this.#isArranged = false;
+    };
   }
+}
+
+/** Buttons keep their corner, except on a boundary event, where it may lie in the activity. */
+function freedomOf(node: Element, element: Drawn): Placed['moves'] {
+  if (node.querySelector('.bw-chip')) return 'around';
+  return element.host && node.querySelector('.bw-action') ? 'corner' : undefined;
 }
 
 /** From the corner of the connection's box, as overlays are placed. */

@@ -186,6 +186,7 @@ test('many runs of an endless loop show progress and can be stopped', async (t) 
 test('names, expressions and variables are shown as text', async (t) => {
   const name = '<img src=x class=injected>';
   const condition = `note !== '${name}'`;
+  const after = (number) => `${name} after “${name}” (${number})`;
   const xml = split('exclusiveGateway', condition).replaceAll(/ name="\w+"/g, ` name="${escape(name)}"`);
   const { page } = await simulate(t, xml);
   await addVariable(page, name, name);
@@ -193,11 +194,11 @@ test('names, expressions and variables are shown as text', async (t) => {
   await click(page, 'start');
   await status(page, 'Finished');
   assert.equal(await field(page, `Value of ${name}`).inputValue(), JSON.stringify(name));
-  assert.deepEqual((await log(page)).slice(1, 4), [name, name, `${condition} is true`]);
+  assert.deepEqual((await log(page)).slice(1, 4), [name, after(1), `${condition} is true`]);
   assert.deepEqual(await chips(page), [`✓ ${condition}`]);
   assert.equal(await page.locator('.injected').count(), 0);
   await page.getByRole('tab', { name: 'Many runs' }).click();
-  assert.deepEqual(await runMany(page), { [`Completed at ${name}`]: '100%' });
+  assert.deepEqual(await runMany(page), { [`Completed at ${after(3)}`]: '100%' });
   assert.equal(await page.locator('.injected').count(), 0);
 });
 
@@ -225,4 +226,32 @@ test('the tab for many runs shows its variables, and where conditions overrule w
   assert.match(await page.locator('.bw-given').textContent(), /: quantity = 7, unitPrice = 450\.$/);
   assert.deepEqual(await page.locator('.bw-note:has(+ .bw-caveat)').allTextContents(), ['Weights at “Large order?”']);
   assert.equal(await field(page, 'Duration of any other task').getAttribute('placeholder'), '0 s');
+});
+
+test('elements and flows without a name of their own are told apart', async (t) => {
+  const nodes = [
+    ['startEvent', 'start', 0, 1],
+    ['exclusiveGateway', 'split', 1, 1],
+    ...['', '', 'Pack', 'Post'].flatMap((name, row) => [
+      ['task', `task${row}`, 2, row, { name }],
+      ['endEvent', `end${row}`, 3, row, { name: 'Done' }],
+    ]),
+  ];
+  const flows = [0, 1, 2, 3].flatMap((row) => [
+    ['split', `task${row}`],
+    [`task${row}`, `end${row}`],
+  ]);
+  const xml = diagram(nodes, [['start', 'split'], ...flows]).replaceAll(/ id="split-task[23]"/g, '$& name="yes"');
+  const { page } = await simulate(t, xml);
+  await click(page, 'start');
+  await status(page, 'Click a flow');
+  const choices = page.locator('.bw-offers button');
+  assert.deepEqual(await choices.allTextContents(), ['Task (1)', 'Task (2)', 'yes → Pack', 'yes → Post']);
+  await choices.nth(1).hover();
+  await marked(page, 'split-task1', 'highlight').waitFor({ state: 'attached' });
+  await page.getByRole('tab', { name: 'Many runs' }).click();
+  assert.deepEqual(
+    Object.keys(await runMany(page)).sort(),
+    ['(1)', '(2)', 'after “Pack”', 'after “Post”'].map((hint) => `Completed at Done ${hint}`),
+  );
 });

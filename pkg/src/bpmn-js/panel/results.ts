@@ -24,9 +24,9 @@ export function resultNodes({ runs, aborted, endings, durations }: Simulation, c
   ];
 }
 
-function endingRow({ kind, elements, share, count }: Ending, context: Context): HTMLElement {
+function endingRow({ kind, code, elements, share, count }: Ending, context: Context): HTMLElement {
   const where = elements.map(({ id }) => context.session.model.name(id)).join(', ');
-  const text = where ? `${KINDS[kind]} at ${where}` : KINDS[kind];
+  const text = [KINDS[kind], code && `with ${code}`, where && `at ${where}`].filter(Boolean).join(' ');
   const isGood = kind === 'completed' || kind === 'terminated';
   return html(
     'li',

@@ -23,15 +23,19 @@ export function badge(instance: number | undefined): HTMLElement {
 
 /** Outlines its element under the pointer or with the focus, and brings it into view when pressed. */
 export function pointer(
-  { session, highlight }: Context,
+  context: Context,
   elementId: string | undefined,
   ...content: Child[]
 ): HTMLElement {
   const reveal = (): void => {
-    session.stage.reveal(elementId ?? '');
-    highlight(elementId);
+    context.session.stage.reveal(elementId ?? '');
+    context.highlight(elementId);
   };
-  const node = button({ class: 'bw-pointer' }, reveal, ...content);
+  return outlining(context, elementId, button({ class: 'bw-pointer' }, reveal, ...content));
+}
+
+/** Makes the node outline an element while it is under the pointer or has the focus. */
+export function outlining({ highlight }: Context, elementId: string | undefined, node: HTMLElement): HTMLElement {
   for (const type of ['mouseenter', 'focus']) node.addEventListener(type, () => highlight(elementId));
   for (const type of ['mouseleave', 'blur']) node.addEventListener(type, () => highlight());
   return node;

@@ -5,7 +5,7 @@ import { button, html, keyed, reconcile, setText, type Keyed } from '../dom.js';
 import { formatCount } from '../format.js';
 import { offersOf, startOffers, type Offer } from '../run/offers.js';
 import { reasonOf } from '../run/words.js';
-import { badge, pointer, section, type Section } from './section.js';
+import { badge, outlining, pointer, section, type Section } from './section.js';
 
 const MAX_ROWS = 30;
 
@@ -23,8 +23,15 @@ export function waitingSection(context: Context): Section {
     instance?: number,
     isBad = false,
   ): Keyed {
-    const control = ({ label, short, pressed, take }: Offer): HTMLElement =>
-      button({ class: 'bw-button', 'aria-label': label, 'aria-pressed': pressed }, () => attempt(take), short);
+    const control = ({ elementId: target, label, short, pressed, take }: Offer): HTMLElement => {
+      const attributes = { class: 'bw-button', 'aria-label': label, 'aria-pressed': pressed };
+      const press = (): void => {
+        // The button may go without the pointer leaving it.
+        context.highlight();
+        attempt(take);
+      };
+      return outlining(context, target, button(attributes, press, short));
+    };
     const text = (): Node[] => [
       html('b', {}, model.name(elementId)),
       html('span', { class: isBad ? 'bw-bad' : 'bw-quiet' }, reason),

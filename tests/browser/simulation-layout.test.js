@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { click, control, mark, setVariable, simulate, status } from './simulating.js';
+import { click, control, mark, setVariable, simulate, split, status } from './simulating.js';
 
 const frames = (page) =>
   page.evaluate(async () => {
@@ -78,4 +78,13 @@ test('marks around boundary events cover neither names nor each other', async (t
     await page.locator('.bw-chip').first().waitFor();
     assert.deepEqual(await overlaps(), [], `at ${zoom}`);
   }
+});
+
+test('the log shows the whole of a long condition, with its result', async (t) => {
+  const condition = '["a rather long text", "and another one", "and a third"].length > 1000';
+  const { page } = await simulate(t, split('exclusiveGateway', condition, 'true'));
+  await click(page, 'start');
+  await status(page, 'Finished');
+  const row = control(page.locator('.bw-log'), `${condition} is false`);
+  assert.ok(await row.evaluate((node) => node.scrollWidth <= node.clientWidth && node.scrollHeight <= node.clientHeight));
 });

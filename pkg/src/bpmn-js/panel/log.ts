@@ -21,7 +21,7 @@ export function logSection(context: Context): Section {
       () => attempt(() => simulation.rewind(id)),
       icon('rewind'),
     );
-    const label = pointer(context, elementId, html('span', { class: tone && `bw-${tone}-row`, title: text }, text));
+    const label = pointer(context, elementId, html('span', { class: tone && `bw-${tone}-row` }, text));
     label.tabIndex = rewind.tabIndex = -1;
     return html('li', {}, badge(instance), label, time > 0 && html('time', {}, `+${formatDuration(time)}`), rewind);
   }

@@ -255,3 +255,33 @@ test('elements and flows without a name of their own are told apart', async (t) 
     ['(1)', '(2)', 'after “Pack”', 'after “Post”'].map((hint) => `Completed at Done ${hint}`),
   );
 });
+
+test('durations are read in words, and a wrong entry is explained in the terms of the form', async (t) => {
+  const { page } = await simulate(t, split('parallelGateway'));
+  await page.getByRole('tab', { name: 'Many runs' }).click();
+  await field(page, 'Number of runs').fill('2');
+  const enter = async (name, text) => {
+    await field(page, name).fill(text);
+    await page.keyboard.press('Enter');
+  };
+  for (const [text, shown] of [
+    ['2 days', '2 d'],
+    ['1 hour', '1 h'],
+    ['1 Week, 2 days', '9 d'],
+    ['1 hr and 30 MINS', '1 h 30 min'],
+    ['5 to 5 seconds', '5 s'],
+    ['pt10m', '10 min'],
+  ]) {
+    await enter('Duration of work', text);
+    await page.locator('.bw-axis').getByText(shown, { exact: true }).first().waitFor();
+  }
+  for (const name of ['Duration of work', 'Duration of any other task']) {
+    for (const text of ['10-5 min', 'PT10M-PT5M', 'P1X', '2 moons', '10']) {
+      await enter(name, text);
+      await status(page, `“${text}” ${text.includes('-') ? 'runs backwards' : 'is not a duration'}`);
+    }
+    await field(page, name).clear();
+  }
+  await enter('Number of runs', '99999999');
+  await status(page, 'Number of runs');
+});

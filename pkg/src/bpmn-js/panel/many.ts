@@ -3,13 +3,23 @@ import type { Variables } from '../../public.js';
 import type { DurationRange, SimulateOptions, Simulation } from '../../simulate/browser.js';
 import type { Context } from '../context.js';
 import { button, html, setText } from '../dom.js';
-import { formatCount, parseDuration } from '../format.js';
+import { backwards, formatCount, messageOf, notADuration, parseDuration } from '../format.js';
 import type { Model, Part } from '../model.js';
 import { resultNodes } from './results.js';
 import { section, type Section } from './section.js';
 
+/** The option that each kind of field fills. */
+const OPTIONS = {
+  runs: 'runs',
+  seed: 'seed',
+  task: 'taskDuration',
+  weight: 'weights',
+  duration: 'durations',
+  chance: 'chances',
+} satisfies Record<string, keyof SimulateOptions>;
+
 /** A field's key is its kind and its element, and outlasts the form. */
-type Kind = 'runs' | 'seed' | 'task' | 'weight' | 'duration' | 'chance';
+type Kind = keyof typeof OPTIONS;
 
 export function manySection(context: Context): Section {
   const { session, simulation, attempt, highlight } = context;
@@ -48,6 +58,21 @@ export function manySection(context: Context): Section {
     durations: filled('duration', parseDuration),
     taskDuration: filled<DurationRange>('task', parseDuration)[''],
   });
+
+  /** `simulate` names its options, which the user has never seen. */
+  function reword(cause: unknown): never {
+    const message = messageOf(cause);
+    for (const { kind, id, input } of fields) {
+      const option = `options.${OPTIONS[kind]}${id && `.${id}`}`;
+      if (!message.startsWith(option)) continue;
+      const rest = message.slice(option.length);
+      if (rest.startsWith('.min must not be above')) throw new Error(backwards(input.value), { cause });
+      if (!/^[ :]/.test(rest)) continue;
+      const isDuration = kind === 'task' || kind === 'duration';
+      throw new Error(isDuration ? notADuration(input.value) : `${input.ariaLabel}${rest}`, { cause });
+    }
+    throw cause;
+  }
 
   const amount = { type: 'number', min: 0, step: 'any' };
   const weights = splitsOf(model).flatMap(({ id, flows, takesOne }) => [
@@ -113,7 +138,7 @@ export function manySection(context: Context): Section {
   );
   form.addEventListener('submit', (event) => {
     event.preventDefault();
-    attempt(() => simulation.runMany(options()));
+    attempt(() => simulation.runMany(options()).catch(reword));
   });
 
   let shown: Simulation | undefined;

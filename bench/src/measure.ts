@@ -10,6 +10,8 @@ const isDone = ({ samples }: Cell, microseconds: number): boolean => microsecond
 
 /** Entries take turns, sample by sample, so that a change in the machine's speed hits all alike. */
 export async function measure(row: Row): Promise<Result> {
+  // Or else this row would pay for the garbage of the last.
+  gc!();
   const cleanUps: (() => unknown)[] = [];
   const turns = Object.entries(row.entries).map(([column, prepare]) => {
     const cell: Cell = { samples: [] };

@@ -103,6 +103,11 @@ impl Term {
     }
 }
 
+/// How a finite number is stored, whether a formula or the interpreter worked it out.
+pub(crate) fn json_number(number: f64) -> Value {
+    if number.fract() == 0.0 && number.abs() <= MAX_SAFE_INTEGER { (number as i64).into() } else { number.into() }
+}
+
 fn follow<'a>(value: &'a Value, path: &[String]) -> Option<Scalar<'a>> {
     match (value, path) {
         (_, []) => Scalar::of(value),
@@ -134,8 +139,7 @@ impl From<Scalar<'_>> for Value {
         match scalar {
             Scalar::Null => Self::Null,
             Scalar::Boolean(truth) => truth.into(),
-            Scalar::Number(whole) if whole.fract() == 0.0 && whole.abs() <= MAX_SAFE_INTEGER => (whole as i64).into(),
-            Scalar::Number(number) => number.into(),
+            Scalar::Number(number) => json_number(number),
             Scalar::Text(text) => text.into(),
         }
     }

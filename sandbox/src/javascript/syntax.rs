@@ -8,8 +8,8 @@ use boa_engine::ast::{Expression, Position, Statement, StatementListItem};
 use boa_engine::interner::{Interner, Sym};
 use boa_engine::parser::{Error, Parser, Source, lexer};
 
-pub const OPEN: &str = "(()=>{";
-pub const CLOSE: &str = "})";
+const OPEN: &str = "(()=>{";
+const CLOSE: &str = "})";
 
 pub struct Parsed {
     /// An arrow function around the text, which starts on the second line.

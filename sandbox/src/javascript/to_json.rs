@@ -1,5 +1,6 @@
 //! Writes values as `JSON.stringify` does, but refuses those that it would silently lose.
 
+use crate::formula::json_number;
 use boa_engine::builtins::map::ordered_map::OrderedMap;
 use boa_engine::builtins::promise::Promise;
 use boa_engine::builtins::set::ordered_set::OrderedSet;
@@ -13,7 +14,6 @@ use serde::Serialize;
 pub const MAX_DEPTH: usize = 320;
 /// A sparse array can be far longer than the memory it takes.
 const MAX_BYTES: usize = 64 << 20;
-const MAX_SAFE_INTEGER: f64 = ((1_u64 << 53) - 1) as f64;
 
 /// Appends `value`, or null for what has no JSON. Refusals start their path with `name`.
 pub fn write(name: &PropertyKey, value: JsValue, json: &mut Vec<u8>, context: &mut Context) -> JsResult<()> {
@@ -75,10 +75,7 @@ impl Writer<'_> {
             JsVariant::Integer32(value) => append(&value, self.json),
             JsVariant::Float64(value) if value.is_nan() => return Err(self.refusal("is NaN")),
             JsVariant::Float64(value) if value.is_infinite() => return Err(self.refusal("is Infinity")),
-            JsVariant::Float64(value) if value.fract() == 0.0 && value.abs() <= MAX_SAFE_INTEGER => {
-                append(&(value as i64), self.json);
-            }
-            JsVariant::Float64(value) => append(&value, self.json),
+            JsVariant::Float64(value) => append(&json_number(value), self.json),
             JsVariant::BigInt(_) => return Err(self.refusal("is a bigint")),
         }
         Ok(true)

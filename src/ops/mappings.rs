@@ -46,7 +46,7 @@ impl Runtime {
         if token.node.data.hides_result {
             nearest = Variables::default();
         }
-        for Mapping { source, target, if_unset, transfers } in mappings {
+        for (index, Mapping { source, target, if_unset, transfers }) in mappings.iter().enumerate() {
             let (program, (name, path)) = (&token.process.programs[*source], (&target[0], &target[1..]));
             let vantage = match (transfers, into) {
                 (true, Some(_)) => Vantage::only(&given),
@@ -71,12 +71,14 @@ impl Runtime {
                 }
             };
             // Later mappings see this one within what they could read before, so a half-built value hides nothing.
-            let seen = placed(Vantage::with(&nearest, token.owner()));
+            if index + 1 < mappings.len() {
+                let seen = placed(Vantage::with(&nearest, token.owner()));
+                nearest.0.insert(name.clone(), seen);
+            }
             let value = placed(Vantage { nearest: Some(&mapped), from: into });
             has_grown = has_grown
                 || !path.is_empty()
                 || !matches!(program.body, ProgramBody::Constant(_) | ProgramBody::Variable(_));
-            nearest.0.insert(name.clone(), seen);
             mapped.0.insert(name.clone(), value);
             if !path.is_empty() {
                 self.admit(token, &mapped)?;

@@ -10,8 +10,11 @@ const CLOCKS: [&str; 4] = ["T%H:%M:%S%.f", "T%H:%M", " %H:%M:%S%.f", " %H:%M"];
 /// Takes a text and the time that boa has read from it, which stands unless it is NaN.
 pub fn read(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let time = arguments.get_or_undefined(1).to_number(context)?;
+    if !time.is_nan() {
+        return Ok(time.into());
+    }
     let text = arguments.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
-    Ok(if time.is_nan() { milliseconds(text.trim()).map_or(time, |found| found as f64) } else { time }.into())
+    Ok(milliseconds(text.trim()).map_or(time, |found| found as f64).into())
 }
 
 fn milliseconds(text: &str) -> Option<i64> {

@@ -93,12 +93,16 @@ impl Runtime {
     /// The present values of the recalled variables, where they differ.
     pub fn changed_since_recalled(&self, from: Owner) -> Variables {
         let mut changed = Variables::default();
-        let memories = self.state.ancestry(from).filter_map(|track| self.state.tracks[track].memory.as_ref());
-        for (name, recalled) in memories.flat_map(|memory| &memory.recalled.0) {
+        for (name, recalled) in self.recalled(from).flat_map(|recalled| &recalled.0) {
             let present = self.present(from, name).filter(|present| *present != recalled);
             changed.0.extend(present.map(|present| (name.clone(), present.clone())));
         }
         changed
+    }
+
+    /// What each handler around `from` recalls.
+    fn recalled(&self, from: Owner) -> impl Iterator<Item = &Variables> {
+        self.state.ancestry(from).filter_map(|track| Some(&self.state.tracks[track].memory.as_ref()?.recalled))
     }
 
     fn present(&self, from: Owner, name: &str) -> Option<&Rc<Value>> {
@@ -108,10 +112,8 @@ impl Runtime {
 
     /// A process that a handler called hands back what was recalled, which must not replace the present values.
     pub fn drop_recalled(&self, caller: TrackKey, result: &mut Variables) {
-        let memories =
-            self.state.ancestry(Owner::Track(caller)).filter_map(|key| self.state.tracks[key].memory.as_ref());
-        for memory in memories {
-            result.0.retain(|name, value| memory.recalled.0.get(name) != Some(value));
+        for recalled in self.recalled(Owner::Track(caller)) {
+            result.0.retain(|name, value| recalled.0.get(name) != Some(value));
         }
     }
 }

@@ -14,12 +14,12 @@ import { checkTrace, contenders, each, instances, keys } from './entries.js';
 
 const simulator = (times: number): Target => faster(times, tokenSimulation.name);
 
-function running(name: string, model: Model, script: Script, tasks: number, times?: number): Row {
+function running(name: string, model: Model, script: Script, tasks: number, target?: Target): Row {
   const entries = {
     ...each(contenders, async (contender) => instances(await contender.prepare(model), model)),
     [BY_HAND]: () => timed(async () => (await script()) === tasks),
   };
-  return { name, unit: 'µs', entries, target: times ? simulator(times) : undefined };
+  return { name, unit: 'µs', entries, target };
 }
 
 async function listening(model: Model): Promise<Sampler> {
@@ -49,7 +49,7 @@ function parking(count: number, among: Contender[], target?: Target): Row {
   return { name: `Park and correlate ${count.toLocaleString('en')}, per instance`, unit: 'µs', entries, target };
 }
 
-function coldStart(name: string, model: Model, times?: number): Row {
+function coldStart(name: string, model: Model, target?: Target): Row {
   const program = fileURLToPath(new URL('cold-start.js', import.meta.url));
   const sampler = (contender: string) => (): number => {
     const output = execFileSync(process.execPath, [program, contender, JSON.stringify(model)], { encoding: 'utf8' });
@@ -58,23 +58,23 @@ function coldStart(name: string, model: Model, times?: number): Row {
     return microseconds;
   };
   const entries = { [OURS]: () => sampler(OURS), [bpmnEngine.name]: () => sampler(bpmnEngine.name) };
-  return { name, unit: 'µs', entries, target: times ? faster(times, bpmnEngine.name) : undefined, samples: 7 };
+  return { name, unit: 'µs', entries, target, samples: 7 };
 }
 
 export const speed: Table = {
   title: 'CPU time',
   rows: [
-    running('Line of 10 tasks', line(10), sequence(10), 10, 20),
+    running('Line of 10 tasks', line(10), sequence(10), 10, simulator(20)),
     {
       name: 'Line of 10 tasks, with a listener on all events',
       unit: 'µs',
       entries: { [OURS]: () => listening(line(10)) },
     },
-    running('Parallel, width 10', parallel(10), fork(10), 10, 20),
-    running('Parallel, width 100', parallel(100), fork(100), 100, 20),
-    running('Inclusive, width 8, with conditions', inclusive(8), fork(8, 4), 4, 8),
-    running('10 asynchronous service tasks', services(10), sequence(10), 10, 8),
-    running('Loop of 1,000 rounds, with a script and a condition', loop(1000), sequence(1000), 1000, 3),
+    running('Parallel, width 10', parallel(10), fork(10), 10, simulator(20)),
+    running('Parallel, width 100', parallel(100), fork(100), 100, simulator(20)),
+    running('Inclusive, width 8, with conditions', inclusive(8), fork(8, 4), 4, simulator(8)),
+    running('10 asynchronous service tasks', services(10), sequence(10), 10, simulator(8)),
+    running('Loop of 1,000 rounds, with a script and a condition', loop(1000), sequence(1000), 1000, simulator(3)),
     running('The same loop, where both call a function', loop(1000, 'Math.abs(count)'), sequence(1000), 1000),
     parking(30, contenders),
     // The others would need gigabytes.
@@ -85,8 +85,8 @@ export const speed: Table = {
       entries: each(contenders, async (contender) => timed(await contender.deployer(line(998).xml))),
       target: faster(10, bpmnEngine.name),
     },
-    coldStart('Cold start, without expressions', line(10), 4),
-    coldStart('Cold start, with a JavaScript condition', gateways(1, 'amount > 100'), 2),
+    coldStart('Cold start, without expressions', line(10), faster(4, bpmnEngine.name)),
+    coldStart('Cold start, with a JavaScript condition', gateways(1, 'amount > 100'), faster(2, bpmnEngine.name)),
     coldStart('Cold start, with a condition that calls a function', gateways(1, 'Math.abs(amount) > 100')),
   ],
 };

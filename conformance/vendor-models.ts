@@ -16,7 +16,11 @@ const LACKS_DATA = [
 
 export const vendorModels: Suite = async (folder) => {
   const files = (await readdir(folder, { recursive: true })).filter((file) => file.endsWith('.bpmn')).sort();
-  return files.map((file) => ({ name: file, expected: [], run: async () => faultsOf(await readFile(join(folder, file))) }));
+  return files.map((file) => ({
+    name: file,
+    expected: [],
+    run: async () => faultsOf(await readFile(join(folder, file))),
+  }));
 };
 
 async function faultsOf(bytes: Uint8Array): Promise<string[]> {
@@ -25,7 +29,8 @@ async function faultsOf(bytes: Uint8Array): Promise<string[]> {
   engine.subscribe(({ error }) => void faults.push(error), { types: ['instance.failed'] });
   try {
     for (const { id, startEvents } of (await engine.deploy(bytes)).processes) {
-      for (const start of startEvents.length > 0 ? startEvents : [undefined]) engine.start(id, {}, { startEvent: start?.id });
+      for (const start of startEvents.length > 0 ? startEvents : [undefined])
+        engine.start(id, {}, { startEvent: start?.id });
     }
     for (let round = 0; round < ROUNDS; round++) completeOldest(engine);
   } catch (error) {
@@ -34,7 +39,9 @@ async function faultsOf(bytes: Uint8Array): Promise<string[]> {
   } finally {
     await engine.close();
   }
-  return faults.map(({ code, message }) => `${code} ${message}`).filter((fault) => !LACKS_DATA.some((usual) => usual.test(fault)));
+  return faults
+    .map(({ code, message }) => `${code} ${message}`)
+    .filter((fault) => !LACKS_DATA.some((usual) => usual.test(fault)));
 }
 
 /** Tasks come first, so that a boundary event does not cut every run short. */

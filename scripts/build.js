@@ -31,7 +31,10 @@ const writeRequireEntries = () => {
   for (const { node } of Object.values(entries).filter((entry) => typeof entry !== 'string')) {
     const [code, types] = [`require(${specifier(node.import.default)})`, specifier(node.import.types)];
     const files = /^export default /m.test(readFileSync(join(root, node.import.types), 'utf8'))
-      ? [`exports.__esModule = true;\nexports.default = ${code}.default;`, `export { default } from ${types};\nexport type * from ${types};`]
+      ? [
+          `exports.__esModule = true;\nexports.default = ${code}.default;`,
+          `export { default } from ${types};\nexport type * from ${types};`,
+        ]
       : [`module.exports = ${code};`, `export * from ${types};`];
     writeFileSync(join(root, node.require.default), `${files[0]}\n`);
     writeFileSync(join(root, node.require.types), `${files[1]}\n`);

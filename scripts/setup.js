@@ -52,7 +52,10 @@ export const installTestRunner = () => {
  */
 export const installSqlite = () => {
   if (ask(process.execPath, ['--eval', "require('better-sqlite3')(':memory:')"]) !== undefined) return;
-  npm(['install', 'better-sqlite3@12.11.1', '--no-save', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], root);
+  npm(
+    ['install', 'better-sqlite3@12.11.1', '--no-save', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'],
+    root,
+  );
   // With Node's headers at hand it compiles with no download, which also works where only a registry can be reached.
   const prefix = join(process.execPath, '..', '..');
   const hasHeaders = existsSync(join(prefix, 'include', 'node', 'node.h'));

@@ -65,7 +65,7 @@ export function timed(action: () => Maybe<boolean>, units = 1): Promise<Sampler>
 export async function batched(cost: (times: number) => Promise<number>, units = 1): Promise<Sampler> {
   let times = 1;
   const warm: number[] = [];
-  for (let spent = 0; warm.length === 0; ) {
+  for (let spent = 0; warm.length === 0;) {
     const batch = await cost(times);
     spent += batch * units;
     if (batch * units < SAMPLE_MICROSECONDS) times *= 2;

@@ -48,7 +48,8 @@ function mapStore(): Store {
   const records = new Map<string, string>();
   return {
     load: () => records,
-    write: (changes) => changes.forEach(([key, value]) => (value === null ? records.delete(key) : records.set(key, value))),
+    write: (changes) =>
+      changes.forEach(([key, value]) => (value === null ? records.delete(key) : records.set(key, value))),
   };
 }
 
@@ -62,7 +63,11 @@ function engines(name: string, end: (engine: Engine) => unknown): Scenario {
 }
 
 function instances(name: string, options?: EngineOptions): Scenario {
-  return { name, count: 1_000_000, prepare: () => openEngine(options).then((engine) => (number) => runOrder(engine, number)) };
+  return {
+    name,
+    count: 1_000_000,
+    prepare: () => openEngine(options).then((engine) => (number) => runOrder(engine, number)),
+  };
 }
 
 const scenarios = [
@@ -87,7 +92,9 @@ const filter = (process.argv[2] ?? '').toLowerCase();
 console.log(`MB after garbage collection, Node ${process.version}. External memory includes WebAssembly's.`);
 
 for (const scenario of scenarios.filter(({ name }) => name.toLowerCase().includes(filter))) {
-  console.log(`\n${scenario.name}\n${['after', 'heap', 'external', 'resident'].map((title) => title.padStart(12)).join('')}`);
+  console.log(
+    `\n${scenario.name}\n${['after', 'heap', 'external', 'resident'].map((title) => title.padStart(12)).join('')}`,
+  );
   const work = await scenario.prepare();
   for (let number = 1; number <= scenario.count; number++) {
     await work(number);

@@ -35,6 +35,9 @@ export function writePage(sections: Section[]): void {
     ...sections.map(({ title, results }) => markdown(title, results)),
   ];
   const generated = `\n${parts.join('\n\n')}\n\n`;
-  writeFileSync(pathOf(PAGE), page.replace(GENERATED, () => generated));
+  writeFileSync(
+    pathOf(PAGE),
+    page.replace(GENERATED, () => generated),
+  );
   writeFileSync(pathOf('docs/performance.svg'), chart(sections.flatMap(({ results }) => results)));
 }

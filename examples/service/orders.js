@@ -17,7 +17,12 @@ export const openOrders = async (database, onError) => {
     unwritten.clear();
   };
 
-  const engine = await createEngine({ store: sqliteStore(database, { onWrite }), handlers, onFault: 'incident', onError });
+  const engine = await createEngine({
+    store: sqliteStore(database, { onWrite }),
+    handlers,
+    onFault: 'incident',
+    onError,
+  });
   engine.subscribe(
     (event) => {
       const [id, status] = [event.instanceId, event.type.replace('instance.', '')];

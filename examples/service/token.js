@@ -9,7 +9,10 @@ const bytes = (text) => Uint8Array.from(new TextEncoder().encode(text));
  */
 const isEqual = async (given, expected) => {
   const secret = crypto.getRandomValues(new Uint8Array(32));
-  const key = await crypto.subtle.importKey('raw', secret, { name: 'HMAC', hash: 'SHA-256' }, false, ['sign', 'verify']);
+  const key = await crypto.subtle.importKey('raw', secret, { name: 'HMAC', hash: 'SHA-256' }, false, [
+    'sign',
+    'verify',
+  ]);
   return crypto.subtle.verify('HMAC', key, await crypto.subtle.sign('HMAC', key, bytes(expected)), bytes(given));
 };
 

@@ -27,10 +27,27 @@ fn ask(operation: Operation, key: u128, body: &[u8]) -> Result<(), Failure> {
 /// Text is compiled or refused with a position, and what compiles gives a value or a failure.
 pub fn evaluate(language: Language, text: String) {
     let mut rng = crate::choices(text.as_bytes());
-    let (key, role) = (rng.u128(..), if rng.bool() { Role::Expression } else { Role::ScriptWithResult });
+    let (key, role) = (
+        rng.u128(..),
+        if rng.bool() {
+            Role::Expression
+        } else {
+            Role::ScriptWithResult
+        },
+    );
     let source = serde_json::to_vec(&Source { language, role, text }).unwrap();
     match ask(Operation::Compile, key, &source) {
         Ok(()) => drop(ask(Operation::Run, key, &[&[0; 16], VARIABLES].concat())),
-        Err(failure) => assert!(matches!(failure, Failure::Syntax { line: 1.., column: 1.., .. }), "{failure:?}"),
+        Err(failure) => assert!(
+            matches!(
+                failure,
+                Failure::Syntax {
+                    line: 1..,
+                    column: 1..,
+                    ..
+                }
+            ),
+            "{failure:?}"
+        ),
     }
 }

@@ -3,9 +3,28 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-const WORDS: [&str; 9] =
-    ["arriving", "joining", "admitted", "preparing", "executing", "waiting", "throwing", "completing", "leaving"];
-const EDGES: [i128; 9] = [0, 1, -1, 1 << 24, u32::MAX as _, (1 << 53) - 1, i64::MAX as _, i64::MIN as _, u64::MAX as _];
+const WORDS: [&str; 9] = [
+    "arriving",
+    "joining",
+    "admitted",
+    "preparing",
+    "executing",
+    "waiting",
+    "throwing",
+    "completing",
+    "leaving",
+];
+const EDGES: [i128; 9] = [
+    0,
+    1,
+    -1,
+    1 << 24,
+    u32::MAX as _,
+    (1 << 53) - 1,
+    i64::MAX as _,
+    i64::MIN as _,
+    u64::MAX as _,
+];
 
 /// `None` if the input is not JSON.
 pub fn mutate_json(input: &[u8], seed: u32) -> Option<Vec<u8>> {
@@ -23,13 +42,20 @@ pub fn mutate_json(input: &[u8], seed: u32) -> Option<Vec<u8>> {
 }
 
 fn name_of(place: &str) -> Option<&str> {
-    place.rsplit('/').next().map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit()))
+    place
+        .rsplit('/')
+        .next()
+        .map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit()))
 }
 
 fn list_places(value: &Value, place: String, all: &mut Vec<String>) {
     match value {
-        Value::Array(items) => (0..).zip(items).for_each(|(at, item)| list_places(item, format!("{place}/{at}"), all)),
-        Value::Object(members) => members.iter().for_each(|(at, item)| list_places(item, format!("{place}/{at}"), all)),
+        Value::Array(items) => (0..)
+            .zip(items)
+            .for_each(|(at, item)| list_places(item, format!("{place}/{at}"), all)),
+        Value::Object(members) => members
+            .iter()
+            .for_each(|(at, item)| list_places(item, format!("{place}/{at}"), all)),
         _ => {}
     }
     all.push(place);

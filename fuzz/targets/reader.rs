@@ -8,7 +8,9 @@ use bpmn_wasm_fuzz::{choices, engine, exercise};
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut rng = choices(input);
     let mut engine = engine(&mut rng);
-    let Ok(deployment) = engine.deploy_bytes(input, DeployOptions::default()) else { return };
+    let Ok(deployment) = engine.deploy_bytes(input, DeployOptions::default()) else {
+        return;
+    };
     for process in deployment.processes {
         let mut options = StartOptions::default();
         options.start_event = rng.choice(process.start_events).map(|start| start.id);

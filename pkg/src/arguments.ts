@@ -1,5 +1,19 @@
 // What each call takes.
-import { callable, count, fields, flag, isRecord, list, mismatch, oneOf, record, rule, text, whole, type Check } from './check.js';
+import {
+  callable,
+  count,
+  fields,
+  flag,
+  isRecord,
+  list,
+  mismatch,
+  oneOf,
+  record,
+  rule,
+  text,
+  whole,
+  type Check,
+} from './check.js';
 import { duration, time } from './clock.js';
 import type { EventType } from './types/events.js';
 import type { Clock, Limits, Store, WasmSource } from './types/options.js';

@@ -105,7 +105,7 @@ export function engineOf(runtime: Runtime): Engine {
       if (!clock.set) throw invalid("advance needs clock: 'manual'");
       await idle(options);
       const end = time(clock.now() + link.milliseconds(by, 'by'), 'the time');
-      for (let due = -Infinity; due < end; ) {
+      for (let due = -Infinity; due < end;) {
         due = Math.min(link.core.nextDue() ?? end, end);
         clock.set(Math.max(due, clock.now()));
         loop.resume(() => {});

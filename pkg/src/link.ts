@@ -22,7 +22,7 @@ export class Link {
   #loaded?: { core: Core; limits: Limits };
   #sandbox?: Sandbox;
   #time = 0;
-  
+
   /** Why every call is refused from now on. */
   #refusal?: () => EngineError;
 

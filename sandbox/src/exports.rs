@@ -97,7 +97,10 @@ impl Counting {
 }
 
 #[global_allocator]
-static ALLOCATOR: Counting = Counting { bytes: AtomicUsize::new(0), has_refused: AtomicBool::new(false) };
+static ALLOCATOR: Counting = Counting {
+    bytes: AtomicUsize::new(0),
+    has_refused: AtomicBool::new(false),
+};
 
 // SAFETY: every call goes to the system's allocator unchanged.
 unsafe impl GlobalAlloc for Counting {
@@ -111,6 +114,9 @@ unsafe impl GlobalAlloc for Counting {
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        self.note(unsafe { System.realloc(block, layout, size) }, size.wrapping_sub(layout.size()))
+        self.note(
+            unsafe { System.realloc(block, layout, size) },
+            size.wrapping_sub(layout.size()),
+        )
     }
 }

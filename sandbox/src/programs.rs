@@ -46,14 +46,20 @@ impl Programs {
         self.make_room();
         self.source_bytes += source.text.len();
         self.entries.insert(key, draft);
-        if needs_interpreter { self.link(key).map(drop) } else { Ok(()) }
+        if needs_interpreter {
+            self.link(key).map(drop)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn link(&mut self, key: u128) -> Result<Option<Rc<dyn Program>>, Failure> {
         if let Some(Draft::Ready(program)) = self.entries.get(&key) {
             return Ok(Some(program.clone()));
         }
-        let Some(draft) = self.entries.remove(&key) else { return Ok(None) };
+        let Some(draft) = self.entries.remove(&key) else {
+            return Ok(None);
+        };
         self.make_room();
         let program = self.interpreters.link(&draft)?;
         self.entries.insert(key, Draft::Ready(program.clone()));
@@ -73,7 +79,13 @@ impl Programs {
 }
 
 impl Draft {
-    pub fn of(&Source { language, role, ref text }: &Source) -> Result<Self, Failure> {
+    pub fn of(
+        &Source {
+            language,
+            role,
+            ref text,
+        }: &Source,
+    ) -> Result<Self, Failure> {
         Ok(match language {
             Language::JavaScript => Self::JavaScript(javascript::analyse(role, text)?),
             Language::Juel => Self::Juel(role, juel::translate(role, text)?),

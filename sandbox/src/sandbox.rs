@@ -24,7 +24,10 @@ struct State {
 impl Sandbox {
     /// An empty sandbox with no limit on loops. It is cheap: the first program pays for setting up its language.
     pub fn new() -> Self {
-        Self { state: ManuallyDrop::default(), fuel: None }
+        Self {
+            state: ManuallyDrop::default(),
+            fuel: None,
+        }
     }
 
     /// Limits the loops and the recursion of each evaluation to about what this much fuel buys in WebAssembly.
@@ -84,9 +87,16 @@ impl Sandbox {
     fn bind(&mut self, key: u128, body: &[u8]) -> Result<Status, Failure> {
         let (now, rest) = body.split_first_chunk().ok_or_else(malformed)?;
         let (seed, variables) = rest.split_first_chunk().ok_or_else(malformed)?;
-        let Some(program) = self.state.programs.link(key)? else { return Ok(Status::Unknown) };
+        let Some(program) = self.state.programs.link(key)? else {
+            return Ok(Status::Unknown);
+        };
         let (now, seed) = (f64::from_le_bytes(*now), u64::from_le_bytes(*seed));
-        program.bind(&Inputs { now, seed, variables, fuel: self.fuel })?;
+        program.bind(&Inputs {
+            now,
+            seed,
+            variables,
+            fuel: self.fuel,
+        })?;
         self.state.bound = Some(program);
         Ok(Status::Done)
     }
@@ -127,5 +137,7 @@ fn append(body: &impl Serialize, reply: &mut Vec<u8>) {
 }
 
 fn malformed() -> Failure {
-    Failure::Thrown { message: "the sandbox got a malformed request".into() }
+    Failure::Thrown {
+        message: "the sandbox got a malformed request".into(),
+    }
 }

@@ -132,7 +132,11 @@ pub enum Failure {
     /// It threw, or gave a value that JSON cannot hold.
     Thrown { message: String },
     /// It threw a `BpmnError`, for the model to catch.
-    BpmnError { code: String, message: String, variables: Map<String, Value> },
+    BpmnError {
+        code: String,
+        message: String,
+        variables: Map<String, Value>,
+    },
     /// It ran out of fuel, memory or stack; the message says which.
     Exhausted { message: String },
 }

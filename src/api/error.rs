@@ -76,7 +76,13 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub(crate) fn new(code: &str, message: impl Into<String>) -> Self {
-        Self { code: code.into(), message: message.into(), element_id: None, line: None, column: None }
+        Self {
+            code: code.into(),
+            message: message.into(),
+            element_id: None,
+            line: None,
+            column: None,
+        }
     }
 }
 
@@ -106,7 +112,11 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), diagnostics: Vec::new() }
+        Self {
+            code,
+            message: message.into(),
+            diagnostics: Vec::new(),
+        }
     }
 
     pub(crate) fn argument(message: impl Into<String>) -> Self {
@@ -118,19 +128,32 @@ impl Error {
     }
 
     pub(crate) fn limit(name: &str, value: impl fmt::Display) -> Self {
-        Self::new(ErrorCode::LimitExceeded, format!("the limit {name} ({value}) is exceeded"))
+        Self::new(
+            ErrorCode::LimitExceeded,
+            format!("the limit {name} ({value}) is exceeded"),
+        )
     }
 
     /// Refuses a document. The message lists the first few errors, because it is often all that gets logged.
     pub(crate) fn refusal(diagnostics: Vec<Diagnostic>) -> Self {
         const SHOWN: usize = 10;
-        let over_limit = diagnostics.iter().any(|found| found.code == ErrorCode::LimitExceeded.as_str());
+        let over_limit = diagnostics
+            .iter()
+            .any(|found| found.code == ErrorCode::LimitExceeded.as_str());
         let mut message = "the document cannot be deployed:".to_string();
         message.extend(diagnostics.iter().take(SHOWN).map(|found| format!("\n  {found}")));
         if diagnostics.len() > SHOWN {
             message += &format!("\n  and {} more", diagnostics.len() - SHOWN);
         }
-        Self { code: if over_limit { ErrorCode::LimitExceeded } else { ErrorCode::InvalidModel }, message, diagnostics }
+        Self {
+            code: if over_limit {
+                ErrorCode::LimitExceeded
+            } else {
+                ErrorCode::InvalidModel
+            },
+            message,
+            diagnostics,
+        }
     }
 }
 

@@ -59,7 +59,11 @@ impl Variables {
 
 impl From<Map<String, Value>> for Variables {
     fn from(map: Map<String, Value>) -> Self {
-        Self(map.into_iter().map(|(name, value)| (name.into(), Rc::new(value))).collect())
+        Self(
+            map.into_iter()
+                .map(|(name, value)| (name.into(), Rc::new(value)))
+                .collect(),
+        )
     }
 }
 
@@ -100,7 +104,11 @@ impl io::Write for Allowance {
 pub(crate) fn parse_json<T: DeserializeOwned>(text: &[u8]) -> Result<T, Error> {
     const ENVELOPE: u32 = 32;
     let (mut depth, mut in_string, mut escaped) = (0_u32, false, false);
-    for byte in if text.len() > MAX_VALUE_DEPTH as usize { text } else { &[] } {
+    for byte in if text.len() > MAX_VALUE_DEPTH as usize {
+        text
+    } else {
+        &[]
+    } {
         match byte {
             _ if escaped => escaped = false,
             b'\\' => escaped = in_string,

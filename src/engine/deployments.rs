@@ -14,8 +14,11 @@ impl Engine {
             let (document, warnings) = model::compile(text, options, &limits, &mut runtime.sandbox)?;
             let document = Rc::new(document);
             let counters = runtime.state.counters;
-            let timers: Result<Vec<_>, _> =
-                document.processes.iter().map(|process| runtime.plan_timer_starts(process)).collect();
+            let timers: Result<Vec<_>, _> = document
+                .processes
+                .iter()
+                .map(|process| runtime.plan_timer_starts(process))
+                .collect();
             let timers = timers
                 .inspect_err(|_| runtime.state.counters = counters)
                 .map_err(|fault| Error::refusal(vec![*fault]))?;
@@ -27,12 +30,22 @@ impl Engine {
                 if Rc::ptr_eq(&version.document, &document) {
                     runtime.open_starts(&version, timers);
                 }
-                processes.push(describe(&version, outline.as_ref().map(|outline| outline.elements(process))));
+                processes.push(describe(
+                    &version,
+                    outline.as_ref().map(|outline| outline.elements(process)),
+                ));
             }
             runtime.registry.decisions.deploy(&document, |_| true);
             let decisions = document.decisions.iter();
-            let decisions = decisions.map(|found| DecisionInfo { id: found.id.to_string(), name: found.name.clone() });
-            Ok(Deployment { processes, decisions: decisions.collect(), warnings })
+            let decisions = decisions.map(|found| DecisionInfo {
+                id: found.id.to_string(),
+                name: found.name.clone(),
+            });
+            Ok(Deployment {
+                processes,
+                decisions: decisions.collect(),
+                warnings,
+            })
         })
     }
 
@@ -53,12 +66,22 @@ impl Engine {
             runtime.registry.find(process_id, version)?;
             let is_meant =
                 |used: &Version| &**used.id() == process_id && version.is_none_or(|number| number == used.number);
-            if let Some(user) = runtime.state.instances.values().find(|instance| is_meant(&instance.version)) {
-                let message =
-                    format!("the instance '{}' runs on version {} of '{process_id}'", user.id, user.version.number);
+            if let Some(user) = runtime
+                .state
+                .instances
+                .values()
+                .find(|instance| is_meant(&instance.version))
+            {
+                let message = format!(
+                    "the instance '{}' runs on version {} of '{process_id}'",
+                    user.id, user.version.number
+                );
                 return Err(Error::new(ErrorCode::InUse, message));
             }
-            let was_latest = runtime.registry.get(process_id, None).is_some_and(|latest| is_meant(latest));
+            let was_latest = runtime
+                .registry
+                .get(process_id, None)
+                .is_some_and(|latest| is_meant(latest));
             runtime.registry.remove(process_id, version);
             match runtime.registry.get(process_id, None).cloned() {
                 None => runtime.close_starts(process_id),
@@ -85,7 +108,10 @@ fn describe(version: &Version, elements: Option<Vec<ElementInfo>>) -> ProcessInf
             [Trigger::Condition { .. }] => "condition",
             _ => "multiple",
         };
-        StartEventInfo { id: version.nodes[node].place.id.to_string(), trigger }
+        StartEventInfo {
+            id: version.nodes[node].place.id.to_string(),
+            trigger,
+        }
     };
     ProcessInfo {
         id: version.id().to_string(),

@@ -48,8 +48,15 @@ impl Shared {
 
 impl Executor {
     pub fn new(runtime: Runtime) -> Self {
-        let shared = Shared { runtime: RefCell::new(runtime), turn: Cell::new(None), sleepers: RefCell::default() };
-        Self { shared: Rc::new(shared), futures: FuturesUnordered::new() }
+        let shared = Shared {
+            runtime: RefCell::new(runtime),
+            turn: Cell::new(None),
+            sleepers: RefCell::default(),
+        };
+        Self {
+            shared: Rc::new(shared),
+            futures: FuturesUnordered::new(),
+        }
     }
 
     pub fn runtime(&self) -> &RefCell<Runtime> {
@@ -80,7 +87,9 @@ impl Executor {
                 spent += 1;
                 continue;
             }
-            let Some(track) = runtime.state.begin_turn() else { return spent };
+            let Some(track) = runtime.state.begin_turn() else {
+                return spent;
+            };
             drop(runtime);
             self.grant(track);
             self.shared.runtime.borrow_mut().state.end_turn();
@@ -102,7 +111,13 @@ impl Executor {
     fn release_retired(&mut self) {
         let mut woke = false;
         for track in self.shared.runtime.borrow_mut().retired.drain(..) {
-            woke |= self.shared.sleepers.borrow_mut().remove(track).map(Waker::wake).is_some();
+            woke |= self
+                .shared
+                .sleepers
+                .borrow_mut()
+                .remove(track)
+                .map(Waker::wake)
+                .is_some();
         }
         if woke {
             self.poll();

@@ -11,8 +11,15 @@ impl Engine {
         self.command(|runtime| {
             let version = runtime.registry.find(process_id, options.version)?.clone();
             variables.check(&runtime.options.limits)?;
-            if let Some(id) = options.id.as_deref().filter(|id| runtime.state.instance_ids.contains_key(*id)) {
-                return Err(Error::new(ErrorCode::AlreadyExists, format!("a live instance has the id '{id}'")));
+            if let Some(id) = options
+                .id
+                .as_deref()
+                .filter(|id| runtime.state.instance_ids.contains_key(*id))
+            {
+                return Err(Error::new(
+                    ErrorCode::AlreadyExists,
+                    format!("a live instance has the id '{id}'"),
+                ));
             }
             let at = version.choose_start(options.start_event.as_deref())?;
             let start = Start {

@@ -35,7 +35,10 @@ impl Engine {
 
     pub(crate) fn hosted(options: Options, evaluator: Box<dyn Evaluator>, entropy: Box<dyn Fn() -> u64>) -> Self {
         let sandbox = Sandbox::new(evaluator, options.limits.script_fuel);
-        Self { executor: Executor::new(Runtime::new(options, sandbox, entropy)), written: Written::default() }
+        Self {
+            executor: Executor::new(Runtime::new(options, sandbox, entropy)),
+            written: Written::default(),
+        }
     }
 
     /// Sets the time, in milliseconds since 1970. Timers that are then due fire in the next [`Engine::run`].
@@ -92,5 +95,10 @@ impl Engine {
 }
 
 fn find_instance(runtime: &Runtime, id: &str) -> Result<InstanceKey, Error> {
-    runtime.state.instance_ids.get(id).copied().ok_or_else(|| Error::not_found("live instance", id))
+    runtime
+        .state
+        .instance_ids
+        .get(id)
+        .copied()
+        .ok_or_else(|| Error::not_found("live instance", id))
 }

@@ -9,7 +9,12 @@ impl Engine {
     /// Everything that the engine holds, the deployed documents included, as JSON.
     pub fn snapshot(&self) -> String {
         let runtime = self.runtime();
-        snapshot::save(&runtime.state, &runtime.registry, runtime.now, runtime.ids.get().map(|ids| ids.seed))
+        snapshot::save(
+            &runtime.state,
+            &runtime.registry,
+            runtime.now,
+            runtime.ids.get().map(|ids| ids.seed),
+        )
     }
 
     /// Replaces deployments, running state and the time, or changes nothing. Open jobs are offered again.
@@ -18,10 +23,18 @@ impl Engine {
         let old = self.replace(contents);
         let runtime = &mut *self.runtime_mut();
         if old.changes.are_kept {
-            let records =
-                old.records().chain(old.changes.records.iter().copied()).chain(runtime.state.records()).collect();
+            let records = old
+                .records()
+                .chain(old.changes.records.iter().copied())
+                .chain(runtime.state.records())
+                .collect();
             let instances = runtime.state.instances.keys().map(|key| (key, false)).collect();
-            runtime.state.changes = Changes { are_kept: true, instances, records, deployments: true };
+            runtime.state.changes = Changes {
+                are_kept: true,
+                instances,
+                records,
+                deployments: true,
+            };
         }
         // It takes no number of its own, so that the events after it equal those of an uninterrupted run.
         if runtime.wants(EventType::EngineRestored) {
@@ -50,7 +63,13 @@ impl Engine {
 
     /// The time is state only where the clock does not go on by itself.
     pub(crate) fn changes(&mut self, time_counts: bool) -> Vec<(String, Option<String>)> {
-        let Runtime { state, registry, now, ids, .. } = &mut *self.executor.runtime().borrow_mut();
+        let Runtime {
+            state,
+            registry,
+            now,
+            ids,
+            ..
+        } = &mut *self.executor.runtime().borrow_mut();
         if !state.changes.are_kept {
             return Vec::new();
         }
@@ -61,7 +80,15 @@ impl Engine {
     }
 
     /// Returns the state that was there.
-    fn replace(&mut self, Contents { state, registry, now, seed }: Contents) -> State {
+    fn replace(
+        &mut self,
+        Contents {
+            state,
+            registry,
+            now,
+            seed,
+        }: Contents,
+    ) -> State {
         self.executor.reset();
         let runtime = &mut *self.runtime_mut();
         let old = std::mem::replace(&mut runtime.state, state);
@@ -75,13 +102,28 @@ impl Engine {
 
 /// Rebuilds the hub from the records.
 fn reindex(runtime: &mut Runtime) {
-    runtime.state.all_waits().into_iter().for_each(|wait| runtime.index_wait(wait));
+    runtime
+        .state
+        .all_waits()
+        .into_iter()
+        .for_each(|wait| runtime.index_wait(wait));
     let latest: Vec<_> = runtime.registry.latest().cloned().collect();
     latest.iter().for_each(|version| runtime.index_starts(version));
     let Runtime { state, hub, .. } = runtime;
-    hub.starts.held_keys.extend(state.instances.values().filter_map(|instance| instance.held_key()));
-    hub.timers.extend(state.timer_starts.iter().map(|(&number, start)| ((start.timer.due, number), None)));
-    state.mail.inbox.iter().for_each(|(&number, message)| hub.inbox.add(number, message));
+    hub.starts
+        .held_keys
+        .extend(state.instances.values().filter_map(|instance| instance.held_key()));
+    hub.timers.extend(
+        state
+            .timer_starts
+            .iter()
+            .map(|(&number, start)| ((start.timer.due, number), None)),
+    );
+    state
+        .mail
+        .inbox
+        .iter()
+        .for_each(|(&number, message)| hub.inbox.add(number, message));
     for (&number, (id, until)) in &state.mail.ids {
         hub.inbox.add_id(number, id, *until);
     }

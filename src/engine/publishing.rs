@@ -8,11 +8,16 @@ impl Engine {
     /// Gives a message to the earliest subscription that it matches, or else to a start event, or else to the inbox.
     pub fn publish(&mut self, message: Message) -> Result<Receipt, Error> {
         self.command(|runtime| {
-            let (id, ttl) =
-                (message.id.as_deref().map(Rc::from), message.ttl.map_or(HOUR, |ttl| ttl.min(Ids::MAX_EXACT) as i64));
+            let (id, ttl) = (
+                message.id.as_deref().map(Rc::from),
+                message.ttl.map_or(HOUR, |ttl| ttl.min(Ids::MAX_EXACT) as i64),
+            );
             message.variables.check(&runtime.options.limits)?;
             if id.as_ref().is_some_and(|id| runtime.hub.inbox.ids.contains(id)) {
-                return Ok(Receipt { outcome: Publication::Duplicate, instance_ids: Vec::new() });
+                return Ok(Receipt {
+                    outcome: Publication::Duplicate,
+                    instance_ids: Vec::new(),
+                });
             }
             let until = |now: i64, ttl: i64| now.saturating_add(ttl).min(Ids::MAX_EXACT as i64);
             let message = address(runtime, message, until(runtime.now, ttl))?;
@@ -34,17 +39,34 @@ impl Engine {
 }
 
 fn address(runtime: &mut Runtime, message: Message, expires: i64) -> Result<Envelope, Error> {
-    let Message { name, key, variables, instance_id, .. } = message;
+    let Message {
+        name,
+        key,
+        variables,
+        instance_id,
+        ..
+    } = message;
     instance_id.as_ref().map(|id| find_instance(runtime, id)).transpose()?;
     let name = name.into();
     let key = match key {
         Some(key) => Some(key.into()),
         None => runtime.derive_key(&name, &variables).map_err(|fault| Error {
             diagnostics: vec![(*fault).clone()],
-            ..Error::new(ErrorCode::ExpressionFailed, format!("the message's key cannot be derived: {}", fault.message))
+            ..Error::new(
+                ErrorCode::ExpressionFailed,
+                format!("the message's key cannot be derived: {}", fault.message),
+            )
         })?,
     };
-    Ok(Envelope { name, key, variables, address: None, instance_id: instance_id.map(Rc::from), thrown: false, expires })
+    Ok(Envelope {
+        name,
+        key,
+        variables,
+        address: None,
+        instance_id: instance_id.map(Rc::from),
+        thrown: false,
+        expires,
+    })
 }
 
 fn dispatch(runtime: &mut Runtime, message: Envelope, may_wait: bool) -> Result<Receipt, Error> {
@@ -62,6 +84,9 @@ fn dispatch(runtime: &mut Runtime, message: Envelope, may_wait: bool) -> Result<
     };
     Ok(Receipt {
         outcome,
-        instance_ids: instance.iter().map(|&key| runtime.state.instances[key].id.to_string()).collect(),
+        instance_ids: instance
+            .iter()
+            .map(|&key| runtime.state.instances[key].id.to_string())
+            .collect(),
     })
 }

@@ -15,16 +15,23 @@ impl Engine {
     /// A live instance.
     pub fn instance(&self, id: &str) -> Option<InstanceInfo> {
         let runtime = self.runtime();
-        find_instance(&runtime, id).ok().map(|instance| describe(&runtime.state, &runtime.state.instances[instance]))
+        find_instance(&runtime, id)
+            .ok()
+            .map(|instance| describe(&runtime.state, &runtime.state.instances[instance]))
     }
 
     /// The live instances, of one process or else of all, oldest first.
     pub fn instances(&self, process_id: Option<&str>) -> Vec<InstanceInfo> {
         let runtime = self.runtime();
         let is_meant = |instance: &&Instance| process_id.is_none_or(|id| &**instance.version.id() == id);
-        let instances =
-            sorted_by(runtime.state.instances.values().map(Box::as_ref).filter(is_meant), |instance| instance.number);
-        instances.into_iter().map(|instance| describe(&runtime.state, instance)).collect()
+        let instances = sorted_by(
+            runtime.state.instances.values().map(Box::as_ref).filter(is_meant),
+            |instance| instance.number,
+        );
+        instances
+            .into_iter()
+            .map(|instance| describe(&runtime.state, instance))
+            .collect()
     }
 
     /// The process variables of a live instance.
@@ -38,22 +45,37 @@ impl Engine {
         let runtime = self.runtime();
         let state = &runtime.state;
         let waits = match &filter.instance_id {
-            Some(id) => find_instance(&runtime, id).map(|instance| state.waits_in(instance)).unwrap_or_default(),
+            Some(id) => find_instance(&runtime, id)
+                .map(|instance| state.waits_in(instance))
+                .unwrap_or_default(),
             None => runtime.state.all_waits(),
         };
         let is_meant = |&key: &WaitKey| {
             let wait = &state.waits[key];
-            let element = || &*state.instances[state.instance_of(wait.owner)].version.nodes[wait.node].place.id;
+            let element = || {
+                &*state.instances[state.instance_of(wait.owner)].version.nodes[wait.node]
+                    .place
+                    .id
+            };
             filter.kind.as_deref().is_none_or(|kind| kind == wait.awaited.kind())
                 && filter.element_id.as_deref().is_none_or(|id| id == element())
         };
-        waits.into_iter().filter(is_meant).map(|wait| runtime.view_wait(wait)).collect()
+        waits
+            .into_iter()
+            .filter(is_meant)
+            .map(|wait| runtime.view_wait(wait))
+            .collect()
     }
 
     /// The open jobs, oldest first. A [`Report`](crate::Report) offers each only once.
     pub fn jobs(&self) -> Vec<Job> {
         let runtime = self.runtime();
-        runtime.state.all_waits().into_iter().filter_map(|wait| runtime.view_job(wait)).collect()
+        runtime
+            .state
+            .all_waits()
+            .into_iter()
+            .filter_map(|wait| runtime.view_job(wait))
+            .collect()
     }
 
     /// Sizes of what the engine holds.
@@ -90,8 +112,13 @@ impl Engine {
         if !runtime.sandbox.is_loaded() {
             return Err(Error::new(ErrorCode::LoadFailed, "the sandbox is not loaded"));
         }
-        let outcome = runtime.sandbox.compile_free(expression).and_then(|code| runtime.run_aside(&code, variables));
-        outcome.map(|effects| effects.value).map_err(|failure| runtime.error_of(expression, &failure))
+        let outcome = runtime
+            .sandbox
+            .compile_free(expression)
+            .and_then(|code| runtime.run_aside(&code, variables));
+        outcome
+            .map(|effects| effects.value)
+            .map_err(|failure| runtime.error_of(expression, &failure))
     }
 }
 
@@ -100,6 +127,8 @@ fn describe(state: &State, instance: &Instance) -> InstanceInfo {
         id: instance.id.to_string(),
         process_id: instance.version.id().to_string(),
         version: instance.version.number,
-        parent_instance_id: instance.caller.map(|caller| state.instances[state.tracks[caller].instance].id.to_string()),
+        parent_instance_id: instance
+            .caller
+            .map(|caller| state.instances[state.tracks[caller].instance].id.to_string()),
     }
 }

@@ -27,7 +27,9 @@ pub fn settle(runtime: &mut Runtime) {
 }
 
 fn settle_scope(runtime: &mut Runtime, key: ScopeKey) {
-    let Some(scope) = runtime.state.scopes.get(key) else { return };
+    let Some(scope) = runtime.state.scopes.get(key) else {
+        return;
+    };
     if scope.tracks.is_empty() {
         nodes::refill_or_complete(runtime, key);
     } else {

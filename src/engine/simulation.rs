@@ -10,9 +10,21 @@ impl Engine {
     /// Choosing none of several takes the default flow, if that is offered.
     pub fn choose(&mut self, choice_id: &str, flow_ids: &[&str]) -> Result<(), Error> {
         self.command(|runtime| {
-            let key = accept(runtime, choice_id, "choose", |awaited| matches!(awaited, Awaited::Choice { .. }))?;
-            let (wait, process) = (&runtime.state.waits[key], runtime.version_of(runtime.state.waits[key].owner));
-            let (Owner::Track(track), Awaited::Choice { flows, certain, multiple }) = (wait.owner, &wait.awaited)
+            let key = accept(runtime, choice_id, "choose", |awaited| {
+                matches!(awaited, Awaited::Choice { .. })
+            })?;
+            let (wait, process) = (
+                &runtime.state.waits[key],
+                runtime.version_of(runtime.state.waits[key].owner),
+            );
+            let (
+                Owner::Track(track),
+                Awaited::Choice {
+                    flows,
+                    certain,
+                    multiple,
+                },
+            ) = (wait.owner, &wait.awaited)
             else {
                 return Ok(());
             };
@@ -36,7 +48,15 @@ impl Engine {
             }
             runtime.resolve_wait(key);
             runtime.state.tracks[track].phase = Phase::Leaving;
-            if let Err(fault) = nodes::leave_by(runtime, Token { track, process: &process, node }, &taken) {
+            if let Err(fault) = nodes::leave_by(
+                runtime,
+                Token {
+                    track,
+                    process: &process,
+                    node,
+                },
+                &taken,
+            ) {
                 runtime.fault(Owner::Track(track), index, fault, Resume::Phase);
             }
             Ok(())

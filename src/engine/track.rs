@@ -25,7 +25,11 @@ fn step(runtime: &mut Runtime, track: TrackKey) -> ControlFlow<()> {
     let record = &runtime.state.tracks[track];
     let (instance, index) = (record.instance, record.node);
     let version = runtime.version(instance);
-    let token = Token { track, process: &version, node: &version.nodes[index] };
+    let token = Token {
+        track,
+        process: &version,
+        node: &version.nodes[index],
+    };
     if let Err(fault) = count_step(runtime, token).and_then(|()| advance(runtime, token)) {
         runtime.fault(token.owner(), index, fault, Resume::Phase);
     }
@@ -33,12 +37,22 @@ fn step(runtime: &mut Runtime, track: TrackKey) -> ControlFlow<()> {
     runtime.check_stuck(instance);
     // Nothing wakes an arrival that a parallel join holds: its record is all that the join needs.
     let is_held = token.node.synchronization == Some(Synchronization::Parallel)
-        && runtime.state.tracks.get(track).is_some_and(|record| record.phase == Phase::Joining);
-    if is_held { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        && runtime
+            .state
+            .tracks
+            .get(track)
+            .is_some_and(|record| record.phase == Phase::Joining);
+    if is_held {
+        ControlFlow::Break(())
+    } else {
+        ControlFlow::Continue(())
+    }
 }
 
 fn count_step(runtime: &Runtime, token: Token<'_>) -> Result<(), Fault> {
-    let steps = &runtime.state.instances[runtime.state.tracks[token.track].instance].chain.steps;
+    let steps = &runtime.state.instances[runtime.state.tracks[token.track].instance]
+        .chain
+        .steps;
     let limit = runtime.options.limits.steps_without_wait;
     if steps.get() >= limit {
         return Err(token.node.place.fault(Error::limit("stepsWithoutWait", limit)));

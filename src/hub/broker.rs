@@ -12,12 +12,17 @@ pub enum Topic {
 
 impl Topic {
     pub fn of(message: &Envelope) -> Self {
-        message.address.clone().map_or_else(|| Self::Name(message.name.clone()), Self::Address)
+        message
+            .address
+            .clone()
+            .map_or_else(|| Self::Name(message.name.clone()), Self::Address)
     }
 
     /// Those that a receiver answers to.
     pub fn all(name: &Rc<str>, address: Option<&Rc<str>>) -> impl Iterator<Item = Self> + use<> {
-        [Self::Name(name.clone())].into_iter().chain(address.cloned().map(Self::Address))
+        [Self::Name(name.clone())]
+            .into_iter()
+            .chain(address.cloned().map(Self::Address))
     }
 }
 
@@ -36,7 +41,9 @@ pub struct Broker(Lanes<(Topic, Lane), Rank, WaitKey>);
 fn lanes(subscription: &Subscription, address: Option<&Rc<str>>) -> impl Iterator<Item = (Topic, Lane)> {
     Topic::all(&subscription.name, address).flat_map(|topic| {
         let inherited = (subscription.key.is_some() && !subscription.own_key).then(|| (topic.clone(), Lane::Inherited));
-        inherited.into_iter().chain([(topic, subscription.key.clone().map_or(Lane::Keyless, Lane::Key))])
+        inherited
+            .into_iter()
+            .chain([(topic, subscription.key.clone().map_or(Lane::Keyless, Lane::Key))])
     })
 }
 
@@ -51,7 +58,10 @@ impl Broker {
 
     /// The first subscription that a message is for.
     pub fn find(&self, message: &Envelope) -> Option<WaitKey> {
-        let first = |lanes: &[Lane]| self.0.first_of(lanes.iter().map(|lane| (Topic::of(message), lane.clone())));
+        let first = |lanes: &[Lane]| {
+            self.0
+                .first_of(lanes.iter().map(|lane| (Topic::of(message), lane.clone())))
+        };
         match &message.key {
             Some(key) => {
                 first(&[Lane::Key(key.clone())]).or_else(|| first(&[Lane::Keyless]).filter(|_| message.thrown))

@@ -23,7 +23,9 @@ pub struct Inbox {
 fn lanes(message: &Envelope) -> impl Iterator<Item = Lane> {
     let own = || Lane::Key(Topic::of(message), message.key.clone());
     let first = message.instance_id.clone().map_or_else(own, Lane::Instance);
-    [first].into_iter().chain(message.thrown.then(|| Lane::Thrown(Topic::of(message))))
+    [first]
+        .into_iter()
+        .chain(message.thrown.then(|| Lane::Thrown(Topic::of(message))))
 }
 
 impl Inbox {
@@ -44,11 +46,18 @@ impl Inbox {
 
     /// The oldest message for a subscription, of those that name no instance.
     pub fn find(&self, subscription: &Subscription, address: Option<&Rc<str>>) -> Option<u64> {
-        self.lanes.first_of(Topic::all(&subscription.name, address).flat_map(|topic| {
-            let keyed = subscription.key.clone().map(|key| Lane::Key(topic.clone(), Some(key)));
-            let keyless = (!subscription.own_key).then(|| Lane::Key(topic.clone(), None));
-            [keyed, keyless, subscription.key.is_none().then_some(Lane::Thrown(topic))].into_iter().flatten()
-        }))
+        self.lanes
+            .first_of(Topic::all(&subscription.name, address).flat_map(|topic| {
+                let keyed = subscription.key.clone().map(|key| Lane::Key(topic.clone(), Some(key)));
+                let keyless = (!subscription.own_key).then(|| Lane::Key(topic.clone(), None));
+                [
+                    keyed,
+                    keyless,
+                    subscription.key.is_none().then_some(Lane::Thrown(topic)),
+                ]
+                .into_iter()
+                .flatten()
+            }))
     }
 
     pub fn with_key(&self, topic: Topic, key: Rc<str>) -> Option<u64> {

@@ -34,7 +34,9 @@ impl Hub {
         match &wait.awaited {
             Awaited::Message(subscription) => self.broker.subscribe(subscription, address, rank, key),
             Awaited::Signal(name) => self.signals.insert(name.clone(), rank, key),
-            other => self.timers.extend(other.due().map(|due| ((due, wait.number), Some(key)))),
+            other => self
+                .timers
+                .extend(other.due().map(|due| ((due, wait.number), Some(key)))),
         }
     }
 

@@ -22,7 +22,10 @@ impl<N, T> Default for Directory<N, T> {
 impl<N: Hash + Eq, T> Directory<N, T> {
     pub fn add(&mut self, name: N, version: &Rc<Version>, entry: T) {
         let entries = self.0.entry(name).or_default();
-        entries.insert(entries.partition_point(|(other, _)| other.id() <= version.id()), (version.clone(), entry));
+        entries.insert(
+            entries.partition_point(|(other, _)| other.id() <= version.id()),
+            (version.clone(), entry),
+        );
     }
 
     pub fn get(&self, name: &N) -> &[(Rc<Version>, T)] {

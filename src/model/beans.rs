@@ -12,12 +12,26 @@ pub fn replace_calls(
 ) -> Vec<ExpressionIx> {
     let mut replaced = Vec::new();
     let mut calls_bean = |index: ExpressionIx, consequence: &str| {
-        let Expression { place, form: Form::Code(source), .. } = &expressions[index] else { return false };
-        let Some(call) = sandbox.compile(source.clone()).ok().and_then(|code| code.unknown_calls.into_iter().next())
+        let Expression {
+            place,
+            form: Form::Code(source),
+            ..
+        } = &expressions[index]
         else {
             return false;
         };
-        findings.warn("UNKNOWN_CALL", place, format!("`{call}` is not known here, so {consequence}"));
+        let Some(call) = sandbox
+            .compile(source.clone())
+            .ok()
+            .and_then(|code| code.unknown_calls.into_iter().next())
+        else {
+            return false;
+        };
+        findings.warn(
+            "UNKNOWN_CALL",
+            place,
+            format!("`{call}` is not known here, so {consequence}"),
+        );
         replaced.push(index);
         true
     };

@@ -16,21 +16,29 @@ impl Catalogue {
         if let Some(entry) = self.0.get(wanted) {
             return Ok(entry);
         }
-        let mut named =
-            self.0.iter().filter(|(_, (document, index))| document.decisions[*index].name.as_deref() == Some(wanted));
+        let mut named = self
+            .0
+            .iter()
+            .filter(|(_, (document, index))| document.decisions[*index].name.as_deref() == Some(wanted));
         match (named.next(), named.next()) {
             (Some((_, entry)), None) => Ok(entry),
-            (Some((first, _)), Some((second, _))) => {
-                Err(Error::argument(format!("both '{first}' and '{second}' are named '{wanted}': give an id")))
-            }
+            (Some((first, _)), Some((second, _))) => Err(Error::argument(format!(
+                "both '{first}' and '{second}' are named '{wanted}': give an id"
+            ))),
             _ => Err(Error::not_found("deployed decision", wanted)),
         }
     }
 
     /// Deploys those of a document's decisions that are meant, and returns how many.
     pub fn deploy(&mut self, document: &Rc<Document>, is_meant: impl Fn(&Rc<str>) -> bool) -> usize {
-        let meant = document.decisions.iter().enumerate().filter(|(_, decider)| is_meant(&decider.id));
-        meant.map(|(index, decider)| self.0.insert(decider.id.clone(), (document.clone(), index))).count()
+        let meant = document
+            .decisions
+            .iter()
+            .enumerate()
+            .filter(|(_, decider)| is_meant(&decider.id));
+        meant
+            .map(|(index, decider)| self.0.insert(decider.id.clone(), (document.clone(), index)))
+            .count()
     }
 
     /// Returns whether there was one.

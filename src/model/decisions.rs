@@ -26,23 +26,49 @@ impl Decider {
 }
 
 pub fn compile(decisions: Decisions, sandbox: &mut Sandbox, findings: &mut Findings) -> Vec<Decider> {
-    let Decisions { place, model, cells, offered } = decisions;
+    let Decisions {
+        place,
+        model,
+        cells,
+        offered,
+    } = decisions;
     let text = serde_json::to_string(&model).unwrap_or_default();
-    match sandbox.compile(Source { language: Language::Dmn, role: Role::Expression, text }).map(Rc::new) {
+    match sandbox
+        .compile(Source {
+            language: Language::Dmn,
+            role: Role::Expression,
+            text,
+        })
+        .map(Rc::new)
+    {
         Ok(code) => {
             for (name, &cell) in code.unknown_calls.iter().zip(&code.calling_cells) {
                 let message = format!("there is no function `{name}`, so a call gives null");
                 findings.warn("UNKNOWN_FUNCTION", cells.get(cell).unwrap_or(&place), message);
             }
-            let decider =
-                |Offered { place, name, element }| Decider { id: place.id, name, element, code: code.clone() };
+            let decider = |Offered { place, name, element }| Decider {
+                id: place.id,
+                name,
+                element,
+                code: code.clone(),
+            };
             return offered.into_iter().map(decider).collect();
         }
         Err(Failure::Cells { flaws }) => {
-            for Flaw { cell, message, line, column } in flaws {
+            for Flaw {
+                cell,
+                message,
+                line,
+                column,
+            } in flaws
+            {
                 let cell = cells.get(cell).unwrap_or(&place);
                 let place = cell.at(cell.position.offset_by(Position { line, column }));
-                findings.error("INVALID_EXPRESSION", &place, format!("the expression does not compile: {message}"));
+                findings.error(
+                    "INVALID_EXPRESSION",
+                    &place,
+                    format!("the expression does not compile: {message}"),
+                );
             }
         }
         Err(failure) => {

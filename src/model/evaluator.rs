@@ -34,7 +34,14 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(evaluator: Box<dyn Evaluator>, fuel: u32) -> Self {
-        Self { evaluator, fuel, burnt: 0, request: Vec::new(), reply: Vec::new(), free: FxHashMap::default() }
+        Self {
+            evaluator,
+            fuel,
+            burnt: 0,
+            request: Vec::new(),
+            reply: Vec::new(),
+            free: FxHashMap::default(),
+        }
     }
 
     pub fn is_loaded(&self) -> bool {
@@ -47,8 +54,20 @@ impl Sandbox {
         key.copy_from_slice(&digest[..size_of::<Key>()]);
         let compiled = self.load(&key, &source)?;
         let reads = Reads::of(&compiled);
-        let Compiled { unknown_calls, calling_cells, formula, .. } = compiled;
-        Ok(Code { key, source, reads, unknown_calls, calling_cells, formula })
+        let Compiled {
+            unknown_calls,
+            calling_cells,
+            formula,
+            ..
+        } = compiled;
+        Ok(Code {
+            key,
+            source,
+            reads,
+            unknown_calls,
+            calling_cells,
+            formula,
+        })
     }
 
     pub fn compile_free(&mut self, text: &str) -> Result<Rc<Code>, Failure> {
@@ -83,7 +102,10 @@ impl Sandbox {
                     b"false" => Value::Bool(false),
                     _ => self.body()?,
                 };
-                Ok(Effects { value, writes: Default::default() })
+                Ok(Effects {
+                    value,
+                    writes: Default::default(),
+                })
             }
             _ if status == Status::Wrote as u8 => self.body(),
             _ => Err(self.body()?),
@@ -110,8 +132,9 @@ impl Sandbox {
     }
 
     fn body<T: DeserializeOwned>(&self) -> Result<T, Failure> {
-        parse_json(self.reply.get(STATUS_AT + 1..).unwrap_or_default())
-            .map_err(|error| Failure::Thrown { message: format!("its result cannot be stored: {}", error.message) })
+        parse_json(self.reply.get(STATUS_AT + 1..).unwrap_or_default()).map_err(|error| Failure::Thrown {
+            message: format!("its result cannot be stored: {}", error.message),
+        })
     }
 }
 

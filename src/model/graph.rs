@@ -77,7 +77,10 @@ impl Node {
 
     /// Whether it is a join whose firing depends on tokens that have not arrived.
     pub fn watches_other_tokens(&self) -> bool {
-        matches!(self.synchronization, Some(Synchronization::Inclusive | Synchronization::Complex))
+        matches!(
+            self.synchronization,
+            Some(Synchronization::Inclusive | Synchronization::Complex)
+        )
     }
 }
 
@@ -112,7 +115,11 @@ pub struct Body {
 
 impl Body {
     pub fn starts(&self) -> &[NodeIx] {
-        if self.start_events.is_empty() { &self.implicit_starts } else { &self.start_events }
+        if self.start_events.is_empty() {
+            &self.implicit_starts
+        } else {
+            &self.start_events
+        }
     }
 }
 
@@ -132,7 +139,9 @@ impl Process {
         let id = |&node: &NodeIx| &*self.nodes[node].place.id;
         if let Some(named) = named {
             let found = starts.iter().find(|node| id(node) == named);
-            return found.map(|&node| Some(node)).ok_or_else(|| Error::not_found("start event", named));
+            return found
+                .map(|&node| Some(node))
+                .ok_or_else(|| Error::not_found("start event", named));
         }
         let mut plain = starts.iter().filter(|&&node| self.nodes[node].triggers.is_empty());
         match (&starts[..], plain.next(), plain.next()) {
@@ -140,7 +149,11 @@ impl Process {
             ([only], ..) | (_, Some(only), None) => Ok(Some(*only)),
             _ => {
                 let ids: Vec<_> = starts.iter().map(id).collect();
-                Err(Error::argument(format!("'{}' can start at {}: name one as startEvent", self.id(), ids.join(", "))))
+                Err(Error::argument(format!(
+                    "'{}' can start at {}: name one as startEvent",
+                    self.id(),
+                    ids.join(", ")
+                )))
             }
         }
     }
@@ -175,7 +188,10 @@ impl Process {
     /// The nodes that a token at `node` can get to next, conditions aside, each with the flow that leads there.
     pub fn successors(&self, node: NodeIx, by_boundaries: bool) -> impl Iterator<Item = (NodeIx, Option<FlowIx>)> {
         let node = &self.nodes[node];
-        let jumps = node.link.iter().chain(if by_boundaries { &node.boundaries[..] } else { &[] });
+        let jumps = node
+            .link
+            .iter()
+            .chain(if by_boundaries { &node.boundaries[..] } else { &[] });
         let flows = node.outgoing.iter().map(|&flow| (self.flows[flow].target, Some(flow)));
         flows.chain(jumps.map(|&next| (next, None)))
     }

@@ -56,7 +56,9 @@ fn make_unique(process: &Process, place: &mut Place, findings: &mut Findings) {
 
 fn attach(process: &mut Process, index: NodeIx, findings: &mut Findings) {
     let node = &process.nodes[index];
-    let Kind::BoundaryEvent { attached_to } = &node.kind else { return };
+    let Kind::BoundaryEvent { attached_to } = &node.kind else {
+        return;
+    };
     let can_host = |&host: &NodeIx| {
         process.nodes[host].is_activity() && !matches!(process.nodes[host].kind, Kind::EventSubProcess)
     };
@@ -73,14 +75,26 @@ fn attach(process: &mut Process, index: NodeIx, findings: &mut Findings) {
 /// Tells an activity what undoes it, if the node is its compensation boundary event or starts its event sub-process.
 fn link_compensation(process: &mut Process, index: NodeIx, findings: &mut Findings) {
     let node = &process.nodes[index];
-    let [Trigger::Compensate { activity, .. }] = &node.triggers[..] else { return };
-    let handler = activity.as_ref().and_then(|id| process.node_ids.get(id.as_str())).copied();
+    let [Trigger::Compensate { activity, .. }] = &node.triggers[..] else {
+        return;
+    };
+    let handler = activity
+        .as_ref()
+        .and_then(|id| process.node_ids.get(id.as_str()))
+        .copied();
     let (undone, entry) = match (&node.kind, handler) {
         (Kind::BoundaryEvent { .. }, Some(_)) => (node.host, Some(index)),
         (Kind::BoundaryEvent { .. }, None) => {
-            return findings.warn("NO_HANDLER", &node.place, "no association leads to a handler, so nothing is undone");
+            return findings.warn(
+                "NO_HANDLER",
+                &node.place,
+                "no association leads to a handler, so nothing is undone",
+            );
         }
-        (Kind::StartEvent, _) => (node.parent.and_then(|handler| process.nodes[handler].parent), node.parent),
+        (Kind::StartEvent, _) => (
+            node.parent.and_then(|handler| process.nodes[handler].parent),
+            node.parent,
+        ),
         _ => return,
     };
     let place = node.place.clone();
@@ -92,7 +106,11 @@ fn link_compensation(process: &mut Process, index: NodeIx, findings: &mut Findin
         );
     }
     if undone.is_some_and(|undone| std::mem::replace(&mut process.nodes[undone].compensation, entry).is_some()) {
-        findings.error("DUPLICATE_HANDLER", &place, "the activity already has a compensation handler");
+        findings.error(
+            "DUPLICATE_HANDLER",
+            &place,
+            "the activity already has a compensation handler",
+        );
     }
     if let Some(handler) = handler.filter(|_| entry == Some(index)) {
         process.nodes[index].link = Some(handler);
@@ -101,7 +119,13 @@ fn link_compensation(process: &mut Process, index: NodeIx, findings: &mut Findin
 }
 
 fn add_flow(process: &mut Process, flow: read::Flow, findings: &mut Findings) {
-    let read::Flow { mut place, name, source, target, condition } = flow;
+    let read::Flow {
+        mut place,
+        name,
+        source,
+        target,
+        condition,
+    } = flow;
     let mut end = |attribute: &str, id: &str| {
         let found = process.node_ids.get(id).copied();
         if found.is_none() {
@@ -113,7 +137,9 @@ fn add_flow(process: &mut Process, flow: read::Flow, findings: &mut Findings) {
         }
         found
     };
-    let (Some(source), Some(target)) = (end("sourceRef", &source), end("targetRef", &target)) else { return };
+    let (Some(source), Some(target)) = (end("sourceRef", &source), end("targetRef", &target)) else {
+        return;
+    };
     let (from, to) = (&process.nodes[source], &process.nodes[target]);
     let fault = match (&from.kind, &to.kind) {
         _ if from.parent != to.parent => Some("a sequence flow cannot cross the border of a sub-process"),
@@ -135,7 +161,13 @@ fn add_flow(process: &mut Process, flow: read::Flow, findings: &mut Findings) {
     process.flow_ids.insert(place.id.clone(), index);
     process.nodes[source].outgoing.push(index);
     process.nodes[target].incoming.push(index);
-    process.flows.push(Flow { place, name, source, target, condition });
+    process.flows.push(Flow {
+        place,
+        name,
+        source,
+        target,
+        condition,
+    });
 }
 
 /// Listed flows first, as listed; the others after them, in document order.
@@ -144,18 +176,29 @@ fn order_outgoing(process: &mut Process, node: NodeIx) {
     let listed = std::mem::take(&mut node.described.flow_order);
     if node.outgoing.len() > 1 {
         let known = listed.iter().enumerate().rev();
-        let rank: FxHashMap<FlowIx, usize> =
-            known.filter_map(|(rank, id)| Some((*process.flow_ids.get(id.as_str())?, rank))).collect();
-        node.outgoing = sorted_by(node.outgoing.drain(..), |flow| rank.get(flow).map_or(u64::MAX, |&rank| rank as u64));
+        let rank: FxHashMap<FlowIx, usize> = known
+            .filter_map(|(rank, id)| Some((*process.flow_ids.get(id.as_str())?, rank)))
+            .collect();
+        node.outgoing = sorted_by(node.outgoing.drain(..), |flow| {
+            rank.get(flow).map_or(u64::MAX, |&rank| rank as u64)
+        });
     }
 }
 
 fn link_default(process: &mut Process, index: NodeIx, findings: &mut Findings) {
     let node = &mut process.nodes[index];
     let Some(id) = &node.described.default_flow else { return };
-    let default = process.flow_ids.get(id.as_str()).copied().filter(|&flow| process.flows[flow].source == index);
+    let default = process
+        .flow_ids
+        .get(id.as_str())
+        .copied()
+        .filter(|&flow| process.flows[flow].source == index);
     if default.is_none() {
-        findings.error("UNKNOWN_REFERENCE", &node.place, format!("default '{id}' names none of its outgoing flows"));
+        findings.error(
+            "UNKNOWN_REFERENCE",
+            &node.place,
+            format!("default '{id}' names none of its outgoing flows"),
+        );
     }
     node.default = default.filter(|_| !matches!(node.kind, Kind::ParallelGateway));
 }
@@ -173,8 +216,13 @@ fn synchronization(node: &Node) -> Option<Synchronization> {
 
 fn add_to_body(process: &mut Process, index: NodeIx) {
     let node = &process.nodes[index];
-    let handler = node.parent.filter(|&parent| matches!(process.nodes[parent].kind, Kind::EventSubProcess));
-    let arms: Vec<_> = process.targets(index).filter(|_| matches!(node.kind, Kind::EventGateway { .. })).collect();
+    let handler = node
+        .parent
+        .filter(|&parent| matches!(process.nodes[parent].kind, Kind::EventSubProcess));
+    let arms: Vec<_> = process
+        .targets(index)
+        .filter(|_| matches!(node.kind, Kind::EventGateway { .. }))
+        .collect();
     let (parent, is_start) = (node.parent, matches!(node.kind, Kind::StartEvent));
     match node.kind {
         Kind::StartEvent => body_mut(process, parent).start_events.push(index),

@@ -55,9 +55,14 @@ pub fn compile(
     let mut findings = Findings::default();
     let (described, decisions) =
         read::read(text, options.simulate, limits, &mut findings).map_err(|error| Error::refusal(vec![error]))?;
-    let has_code = described.iter().any(|process| process.expressions.iter().any(program::is_code));
+    let has_code = described
+        .iter()
+        .any(|process| process.expressions.iter().any(program::is_code));
     if !sandbox.is_loaded() && (has_code || decisions.is_some()) {
-        return Err(Error::new(ErrorCode::LoadFailed, "the document has expressions, and the sandbox is not loaded"));
+        return Err(Error::new(
+            ErrorCode::LoadFailed,
+            "the document has expressions, and the sandbox is not loaded",
+        ));
     }
     let mut ids = FxHashSet::default();
     let mut processes = Vec::new();
@@ -79,14 +84,26 @@ pub fn compile(
         processes.push(Rc::new(linked));
     }
     if options.simulate && decisions.is_none() {
-        let tolerated = findings.errors.extract_if(.., |error| error.code != ErrorCode::LimitExceeded.as_str());
+        let tolerated = findings
+            .errors
+            .extract_if(.., |error| error.code != ErrorCode::LimitExceeded.as_str());
         findings.warnings.extend(tolerated);
     }
-    let decisions = decisions.map(|found| decisions::compile(found, sandbox, &mut findings)).unwrap_or_default();
+    let decisions = decisions
+        .map(|found| decisions::compile(found, sandbox, &mut findings))
+        .unwrap_or_default();
     let position = |found: &Diagnostic| u64::from(found.line.unwrap_or(0)) << 32 | u64::from(found.column.unwrap_or(0));
     let [errors, warnings] = [findings.errors, findings.warnings].map(|list| sorted_by(list, position));
     if !errors.is_empty() {
         return Err(Error::refusal(errors));
     }
-    Ok((Document { text: text.into(), options, processes, decisions }, warnings))
+    Ok((
+        Document {
+            text: text.into(),
+            options,
+            processes,
+            decisions,
+        },
+        warnings,
+    ))
 }

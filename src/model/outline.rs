@@ -19,11 +19,17 @@ pub struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn of(document: &'a Document) -> Self {
-        let sent = document
-            .processes
-            .iter()
-            .flat_map(|process| process.nodes.iter().flat_map(throws).filter_map(|trigger| channel(process, trigger)));
-        Self { sent: sent.collect(), process_ids: document.processes.iter().map(|process| &**process.id()).collect() }
+        let sent = document.processes.iter().flat_map(|process| {
+            process
+                .nodes
+                .iter()
+                .flat_map(throws)
+                .filter_map(|trigger| channel(process, trigger))
+        });
+        Self {
+            sent: sent.collect(),
+            process_ids: document.processes.iter().map(|process| &**process.id()).collect(),
+        }
     }
 
     pub fn elements(&self, process: &'a Process) -> Vec<ElementInfo> {
@@ -58,14 +64,17 @@ impl<'a> Outline<'a> {
 
     fn has_sender(&self, process: &'a Process, node: &'a Node) -> bool {
         let by_name = node.triggers.iter().filter_map(|trigger| channel(process, trigger));
-        by_name.chain(node.address.as_deref().map(Channel::Address)).any(|channel| self.sent.contains(&channel))
+        by_name
+            .chain(node.address.as_deref().map(Channel::Address))
+            .any(|channel| self.sent.contains(&channel))
     }
 }
 
 fn throws(node: &Node) -> impl Iterator<Item = &Trigger> {
     let own = node.triggers.iter().filter(|_| !node.is_catching());
     let behaviours = node.multi_instance().into_iter().flat_map(|multi| &multi.behaviours);
-    own.chain(&node.sends).chain(behaviours.flat_map(|behaviour| &behaviour.triggers))
+    own.chain(&node.sends)
+        .chain(behaviours.flat_map(|behaviour| &behaviour.triggers))
 }
 
 /// A computed name counts by its text.

@@ -60,7 +60,12 @@ pub fn compile_all(
     sandbox: &mut Sandbox,
     findings: &mut Findings,
 ) -> Vec<Program> {
-    let mut compiler = Compiler { sandbox, findings, lenient, known: FxHashMap::default() };
+    let mut compiler = Compiler {
+        sandbox,
+        findings,
+        lenient,
+        known: FxHashMap::default(),
+    };
     let compile = |(index, mut expression): (usize, Expression)| {
         if ignored.contains(&index) {
             expression.form = Form::Literal(Value::Null);
@@ -85,17 +90,33 @@ impl Compiler<'_> {
             Form::Variable(name) => ProgramBody::Variable(name),
             Form::List(items) => ProgramBody::List(items.into_iter().map(|item| self.compile(item)).collect()),
             Form::Map(entries) => ProgramBody::Map(
-                entries.into_iter().map(|(key, value)| (self.compile(key), self.compile(value))).collect(),
+                entries
+                    .into_iter()
+                    .map(|(key, value)| (self.compile(key), self.compile(value)))
+                    .collect(),
             ),
             Form::Code(source) => self.code(source, &place),
         };
-        Program { place, text, body, lenient: self.lenient }
+        Program {
+            place,
+            text,
+            body,
+            lenient: self.lenient,
+        }
     }
 
     fn code(&mut self, source: Source, place: &Place) -> ProgramBody {
-        match self.known.entry(source).or_insert_with_key(|source| self.sandbox.compile(source.clone()).map(Rc::new)) {
+        match self
+            .known
+            .entry(source)
+            .or_insert_with_key(|source| self.sandbox.compile(source.clone()).map(Rc::new))
+        {
             Ok(code) => {
-                let outcome = if code.source.language == Language::Feel { "gives null" } else { "fails" };
+                let outcome = if code.source.language == Language::Feel {
+                    "gives null"
+                } else {
+                    "fails"
+                };
                 for call in &code.unknown_calls {
                     self.findings.warn(
                         "UNKNOWN_CALL",
@@ -115,10 +136,19 @@ impl Compiler<'_> {
 
 /// A start event waits before there is any variable, so its message's or signal's name is evaluated once, now.
 pub fn fix_start_names(process: &mut Process, sandbox: &mut Sandbox, findings: &mut Findings) {
-    for trigger in process.body.start_events.iter().flat_map(|&start| &process.nodes[start].triggers) {
-        let (Trigger::Message(MessageTrigger { name, .. }) | Trigger::Signal(name)) = trigger else { continue };
+    for trigger in process
+        .body
+        .start_events
+        .iter()
+        .flat_map(|&start| &process.nodes[start].triggers)
+    {
+        let (Trigger::Message(MessageTrigger { name, .. }) | Trigger::Signal(name)) = trigger else {
+            continue;
+        };
         let program = &mut process.programs[*name];
-        let ProgramBody::Code(code) = &program.body else { continue };
+        let ProgramBody::Code(code) = &program.body else {
+            continue;
+        };
         match sandbox.run(code, 0, 0, &Map::new()).map(|effects| effects.value) {
             Ok(Value::String(text)) => {
                 (program.text, program.body) = (text.as_str().into(), ProgramBody::Constant(Rc::new(text.into())))
@@ -137,6 +167,9 @@ fn report(failure: &Failure, place: &Place, findings: &mut Findings) {
         Failure::Syntax { line, column, .. } => place.position.offset_by(Position { line, column }),
         _ => place.position,
     };
-    let message = format!("the expression does not compile: {}", super::evaluator::describe(failure));
+    let message = format!(
+        "the expression does not compile: {}",
+        super::evaluator::describe(failure)
+    );
     findings.error("INVALID_EXPRESSION", &place.at(position), message);
 }

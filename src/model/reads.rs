@@ -15,7 +15,9 @@ pub enum Reads {
 
 impl Reads {
     pub fn of(compiled: &Compiled) -> Self {
-        let Some(paths) = &compiled.reads else { return Self::Everything };
+        let Some(paths) = &compiled.reads else {
+            return Self::Everything;
+        };
         let mut root = Self::Members(BTreeMap::new());
         'paths: for path in paths {
             let mut at = &mut root;
@@ -27,7 +29,11 @@ impl Reads {
                 at = members.entry(segment).or_insert_with(|| Self::Members(BTreeMap::new()));
             }
             let is_new = matches!(at, Self::Members(members) if members.is_empty());
-            *at = if is_new && compiled.sizes.contains(path) { Self::Size } else { Self::Everything };
+            *at = if is_new && compiled.sizes.contains(path) {
+                Self::Size
+            } else {
+                Self::Everything
+            };
         }
         root
     }
@@ -64,8 +70,10 @@ struct Part<'a>(&'a Reads, &'a Value);
 impl Serialize for Part<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match (self.0, self.1) {
-            (Reads::Members(read), Value::Object(members)) => serializer
-                .collect_map(read.iter().filter_map(|(name, reads)| Some((name, Part(reads, members.get(name)?))))),
+            (Reads::Members(read), Value::Object(members)) => serializer.collect_map(
+                read.iter()
+                    .filter_map(|(name, reads)| Some((name, Part(reads, members.get(name)?)))),
+            ),
             (Reads::Members(read), Value::Array(items)) if read.keys().all(|name| name == "length") => {
                 serializer.collect_map([("length", items.len())])
             }

@@ -51,7 +51,9 @@ impl Registry {
     }
 
     pub fn latest(&self) -> impl Iterator<Item = &Rc<Version>> {
-        self.processes.values().filter_map(|versions| versions.values().next_back())
+        self.processes
+            .values()
+            .filter_map(|versions| versions.values().next_back())
     }
 
     /// Makes `process` the latest version, unless that already came from the same text and options.
@@ -63,14 +65,22 @@ impl Registry {
             Some(latest) => latest.number.saturating_add(1),
             None => 1,
         };
-        let version = Rc::new(Version { number, process: process.clone(), document: document.clone() });
+        let version = Rc::new(Version {
+            number,
+            process: process.clone(),
+            document: document.clone(),
+        });
         self.insert(version.clone());
         version
     }
 
     /// Returns whether the version is new.
     pub fn insert(&mut self, version: Rc<Version>) -> bool {
-        self.processes.entry(version.id().clone()).or_default().insert(version.number, version).is_none()
+        self.processes
+            .entry(version.id().clone())
+            .or_default()
+            .insert(version.number, version)
+            .is_none()
     }
 
     /// Removes the named version, or else all.

@@ -12,14 +12,18 @@ pub fn prepare(runtime: &mut Runtime, token: Token<'_>) -> Result<bool, Fault> {
     let record = &runtime.state.tracks[track];
     let (index, works) = (record.node, !record.is_host(node));
     let is_guarded = !node.boundaries.is_empty() && record.ordinal.is_none();
-    let mut inputs =
-        (works && !node.data.inputs.is_empty()).then(|| runtime.map_inputs(token, &node.data.inputs)).transpose()?;
+    let mut inputs = (works && !node.data.inputs.is_empty())
+        .then(|| runtime.map_inputs(token, &node.data.inputs))
+        .transpose()?;
     if is_guarded {
         let shared = inputs.take_if(|_| node.data.shares_inputs);
         let before = shared.map(|inputs| std::mem::replace(&mut runtime.state.tracks[track].locals, inputs));
         let armed = runtime.arm(token.owner(), process, node.boundaries.iter().copied());
         // A retry maps the inputs again, from what was there before.
-        before.filter(|_| armed.is_err()).into_iter().for_each(|before| runtime.state.tracks[track].locals = before);
+        before
+            .filter(|_| armed.is_err())
+            .into_iter()
+            .for_each(|before| runtime.state.tracks[track].locals = before);
         armed?;
     }
     let record = &mut runtime.state.tracks[track];
@@ -72,14 +76,23 @@ pub fn commit(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
     if let Some(ordinal) = ordinal {
         frame.merge(leaving.clone());
         let element = iteration::output_element(runtime, token, &frame)?.map(|element| (ordinal, element));
-        runtime.state.scopes[scope].iterations_mut().into_iter().for_each(|all| all.outputs.extend(element.clone()));
+        runtime.state.scopes[scope]
+            .iterations_mut()
+            .into_iter()
+            .for_each(|all| all.outputs.extend(element.clone()));
     }
     let mut kept = std::mem::take(&mut runtime.state.tracks[track].payload);
-    kept.0.retain(|name, _| ordinal.is_some() && !node.data.hides_result && leaving.get(name).is_none());
+    kept.0
+        .retain(|name, _| ordinal.is_some() && !node.data.hides_result && leaving.get(name).is_none());
     // Outputs pass the node's own variables by, but an iteration's may be meant for its output element.
     let is_output = |name: &str| ordinal.is_none() && node.data.outputs.iter().any(|output| &*output.target[0] == name);
-    runtime
-        .commit_each(token.owner(), leaving, &|name| if is_output(name) { Owner::Scope(scope) } else { token.owner() });
+    runtime.commit_each(token.owner(), leaving, &|name| {
+        if is_output(name) {
+            Owner::Scope(scope)
+        } else {
+            token.owner()
+        }
+    });
     // The condition that ends the iterations reads what the outputs have kept in.
     runtime.state.tracks[track].locals.merge(kept);
     Ok(())
@@ -97,9 +110,14 @@ pub fn leave(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
 }
 
 pub fn leave_by(runtime: &mut Runtime, token: Token<'_>, flows: &[FlowIx]) -> Result<(), Fault> {
-    let (scope, satisfied) = (runtime.state.tracks[token.track].scope, ad_hoc::satisfied(runtime, token)?);
+    let (scope, satisfied) = (
+        runtime.state.tracks[token.track].scope,
+        ad_hoc::satisfied(runtime, token)?,
+    );
     runtime.leave(token, flows)?;
-    satisfied.into_iter().for_each(|settings| ad_hoc::wind_up(runtime, scope, settings));
+    satisfied
+        .into_iter()
+        .for_each(|settings| ad_hoc::wind_up(runtime, scope, settings));
     Ok(())
 }
 

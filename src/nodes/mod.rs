@@ -29,7 +29,12 @@ pub enum Progress {
 pub type Flows<'a> = Cow<'a, [FlowIx]>;
 
 pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Fault> {
-    if let Some(kind) = token.node.iteration.as_ref().filter(|_| runtime.state.tracks[token.track].ordinal.is_none()) {
+    if let Some(kind) = token
+        .node
+        .iteration
+        .as_ref()
+        .filter(|_| runtime.state.tracks[token.track].ordinal.is_none())
+    {
         return iteration::begin(runtime, token, kind);
     }
     match &token.node.kind {

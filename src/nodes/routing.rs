@@ -12,12 +12,18 @@ pub fn holds(runtime: &mut Runtime, token: Token<'_>, flow: FlowIx) -> Result<bo
 
 /// Only in a simulation may a condition give no verdict.
 pub fn verdict(runtime: &mut Runtime, token: Token<'_>, flow: FlowIx) -> Result<Option<bool>, Fault> {
-    let Some(condition) = token.process.flows[flow].condition else { return Ok(Some(true)) };
+    let Some(condition) = token.process.flows[flow].condition else {
+        return Ok(Some(true));
+    };
     let program = &token.process.programs[condition];
-    let Some(result) = runtime.ask(program, token.owner())? else { return Ok(None) };
-    runtime.emit_on_flow(EventType::ConditionEvaluated, token.track, flow, |_| Detail::Evaluated {
-        expression: program.text.to_string(),
-        result,
+    let Some(result) = runtime.ask(program, token.owner())? else {
+        return Ok(None);
+    };
+    runtime.emit_on_flow(EventType::ConditionEvaluated, token.track, flow, |_| {
+        Detail::Evaluated {
+            expression: program.text.to_string(),
+            result,
+        }
     });
     Ok(Some(result))
 }
@@ -37,7 +43,9 @@ pub fn true_flows(runtime: &mut Runtime, token: Token<'_>) -> Result<Vec<FlowIx>
 pub fn default_flow(token: Token<'_>) -> Result<Flows<'_>, Fault> {
     if token.node.default.is_none() && !token.node.outgoing.is_empty() {
         let message = "no condition of an outgoing flow is true, and there is no default flow";
-        return Err(Box::new(token.node.place.diagnostic(ErrorCode::NoFlowTaken.as_str(), message)));
+        return Err(Box::new(
+            token.node.place.diagnostic(ErrorCode::NoFlowTaken.as_str(), message),
+        ));
     }
     Ok(token.node.default.as_slice().into())
 }

@@ -22,20 +22,38 @@ impl Runtime {
         let mut prepared = Vec::new();
         for node in nodes {
             for trigger in 0..process.nodes[node].triggers.len() {
-                prepared.extend(self.prepare(owner, process, node, trigger)?.map(|awaited| (node, trigger, awaited)));
+                prepared.extend(
+                    self.prepare(owner, process, node, trigger)?
+                        .map(|awaited| (node, trigger, awaited)),
+                );
             }
         }
-        prepared.into_iter().for_each(|(node, trigger, awaited)| self.open_trigger(owner, node, trigger, awaited));
+        prepared
+            .into_iter()
+            .for_each(|(node, trigger, awaited)| self.open_trigger(owner, node, trigger, awaited));
         Ok(())
     }
 
     /// Queues the arming of a node's triggers, but for the one that has already come.
     pub fn arm_later(&mut self, owner: Owner, process: &Process, node: NodeIx, come: Option<usize>, again: bool) {
         let triggers = (0..process.nodes[node].triggers.len()).filter(|&trigger| Some(trigger) != come);
-        self.agenda.arming.extend(triggers.map(|trigger| Arming { owner, node, trigger, again }));
+        self.agenda.arming.extend(triggers.map(|trigger| Arming {
+            owner,
+            node,
+            trigger,
+            again,
+        }));
     }
 
-    pub fn arm_now(&mut self, Arming { owner, node, trigger, again }: Arming) {
+    pub fn arm_now(
+        &mut self,
+        Arming {
+            owner,
+            node,
+            trigger,
+            again,
+        }: Arming,
+    ) {
         match self.prepare(owner, &self.version_of(owner), node, trigger) {
             Ok(Some(Awaited::Condition { .. })) => {
                 self.open_trigger(owner, node, trigger, Awaited::Condition { held: again })
@@ -48,7 +66,10 @@ impl Runtime {
 
     pub fn open_trigger(&mut self, owner: Owner, node: NodeIx, trigger: usize, awaited: Awaited) {
         let number = next(&mut self.state.counters.waits);
-        let key = self.reopen_wait(Wait { trigger, ..Wait::new(number, owner, node, awaited) });
+        let key = self.reopen_wait(Wait {
+            trigger,
+            ..Wait::new(number, owner, node, awaited)
+        });
         match self.state.waits[key].awaited {
             Awaited::Message(_) if !self.state.mail.inbox.is_empty() => self.agenda.subscriptions.push(key),
             Awaited::Condition { .. } => self.agenda.conditions.push(key),
@@ -93,10 +114,18 @@ impl Runtime {
         let name = self.evaluate_text(&process.programs[message.name], owner)?;
         let inherited = self.state.instances[self.state.instance_of(owner)].key.clone();
         // The key expression of a start reads messages, and the first message has given the instance its key.
-        let parts = if process.body.start_events.contains(&node) { &[][..] } else { &message.key };
+        let parts = if process.body.start_events.contains(&node) {
+            &[][..]
+        } else {
+            &message.key
+        };
         let own = self.evaluate_key(process, parts, owner)?;
         let own_key = own.is_some() || (inherited.is_some() && parts.len() < message.key.len());
-        Ok(Subscription { name, own_key, key: own.or(inherited) })
+        Ok(Subscription {
+            name,
+            own_key,
+            key: own.or(inherited),
+        })
     }
 
     /// In a simulation, a key whose data is missing is no key.

@@ -36,7 +36,10 @@ impl Runtime {
             Owner::Scope(scope) => self.state.scopes[scope].tracks.first().map(Owner::Track),
             Owner::Track(track) => {
                 let track = &self.state.tracks[track];
-                track.inner.or(track.child.map(|child| self.state.instances[child].root)).map(Owner::Scope)
+                track
+                    .inner
+                    .or(track.child.map(|child| self.state.instances[child].root))
+                    .map(Owner::Scope)
             }
         }
     }
@@ -44,8 +47,14 @@ impl Runtime {
     /// Cancels all else in the track's scope.
     pub fn cancel_others(&mut self, track: TrackKey) {
         let scope = self.state.tracks[track].scope;
-        let others: Vec<_> = self.state.scopes[scope].tracks.values().filter(|&other| other != track).collect();
-        others.into_iter().for_each(|other| self.cancel(Owner::Track(other), None));
+        let others: Vec<_> = self.state.scopes[scope]
+            .tracks
+            .values()
+            .filter(|&other| other != track)
+            .collect();
+        others
+            .into_iter()
+            .for_each(|other| self.cancel(Owner::Track(other), None));
         self.disarm_scope(scope);
     }
 
@@ -61,7 +70,11 @@ impl Runtime {
         let has_thrown = self.thrower == Some(track);
         if self.state.tracks[track].has_entered() {
             self.emit_element(
-                if has_thrown { EventType::ElementCompleted } else { EventType::ElementCancelled },
+                if has_thrown {
+                    EventType::ElementCompleted
+                } else {
+                    EventType::ElementCancelled
+                },
                 track,
             );
         }

@@ -6,7 +6,10 @@ use std::{cell::Cell, rc::Rc};
 
 impl Runtime {
     pub fn new_chain(&mut self) -> Rc<Chain> {
-        Rc::new(Chain { number: next(&mut self.state.counters.chains), steps: Cell::new(0) })
+        Rc::new(Chain {
+            number: next(&mut self.state.counters.chains),
+            steps: Cell::new(0),
+        })
     }
 
     pub fn chain_of(&self, track: TrackKey) -> Rc<Chain> {
@@ -33,6 +36,9 @@ impl Runtime {
         let own = own.steps.get();
         let own = if self.state.has_ready_track(instance) { own } else { 0 };
         self.note_input(instance);
-        self.state.instances[instance].chain.steps.set(cause.map_or(0, |cause| cause.steps.get().max(own)));
+        self.state.instances[instance]
+            .chain
+            .steps
+            .set(cause.map_or(0, |cause| cause.steps.get().max(own)));
     }
 }

@@ -10,7 +10,11 @@ use std::rc::Rc;
 impl Runtime {
     pub fn record_completion(&mut self, token: Token<'_>) {
         let track = &mut self.state.tracks[token.track];
-        let within = track.memory.as_mut().map(|memory| std::mem::take(&mut memory.completed)).unwrap_or_default();
+        let within = track
+            .memory
+            .as_mut()
+            .map(|memory| std::mem::take(&mut memory.completed))
+            .unwrap_or_default();
         let has_handler = token.node.compensation.is_some();
         // Either each iteration is recorded, or the activity as a whole.
         let as_one = has_handler && token.node.multi_instance().is_some_and(|multi| multi.undone_as_one);
@@ -19,13 +23,20 @@ impl Runtime {
         if matches!(self.state.scopes[scope].role, Role::Compensation(_)) {
             return;
         }
-        let data =
-            is_undoable.then(|| token.node.compensation.map(|_| self.visible(token.owner())).unwrap_or_default());
-        self.state.scopes[scope].completed.extend(within.into_iter().chain(data.map(|data| Completion {
-            node,
-            span,
-            data,
-        })));
+        let data = is_undoable.then(|| {
+            token
+                .node
+                .compensation
+                .map(|_| self.visible(token.owner()))
+                .unwrap_or_default()
+        });
+        self.state.scopes[scope]
+            .completed
+            .extend(
+                within
+                    .into_iter()
+                    .chain(data.map(|data| Completion { node, span, data })),
+            );
     }
 
     /// The tracks through which an event sees completions: itself, and the event sub-processes directly around it.
@@ -39,15 +50,26 @@ impl Runtime {
     pub fn compensate(&mut self, token: Token<'_>, activity: Option<NodeIx>, waits: bool) -> bool {
         let mut due = Vec::new();
         for level in self.levels(token.track).into_iter().rev() {
-            due.extend(take(&mut self.state.scopes[self.state.tracks[level].scope].completed, activity));
+            due.extend(take(
+                &mut self.state.scopes[self.state.tracks[level].scope].completed,
+                activity,
+            ));
         }
         let receivers = handlers_in(&due, |node| token.process.nodes[node].compensation.is_some());
-        self.emit(EventType::CompensationThrown, token.track, |_| Detail::Thrown { name: None, code: None, receivers });
+        self.emit(EventType::CompensationThrown, token.track, |_| Detail::Thrown {
+            name: None,
+            code: None,
+            receivers,
+        });
         if due.is_empty() {
             return false;
         }
         let record = &self.state.tracks[token.track];
-        let holder = if waits { token.track } else { self.add_token(record.scope, record.node, Some(token.track)) };
+        let holder = if waits {
+            token.track
+        } else {
+            self.add_token(record.scope, record.node, Some(token.track))
+        };
         let record = &mut self.state.tracks[holder];
         (record.phase, record.errand) = (Phase::Waiting, !waits);
         let scope = self.state.add_scope(holder, Role::Compensation(due));
@@ -59,15 +81,22 @@ impl Runtime {
     pub fn undo_next(&mut self, key: ScopeKey) -> bool {
         let process = self.version_of(Owner::Scope(key));
         let scope = &mut self.state.scopes[key];
-        let Role::Compensation(due) = &mut scope.role else { return false };
+        let Role::Compensation(due) = &mut scope.role else {
+            return false;
+        };
         // Passing over a sub-process that has no handler leads to what completed within it.
         while let Some(Completion { node, span, data }) = due.pop() {
-            let Some(handler) = process.nodes[node].compensation else { continue };
+            let Some(handler) = process.nodes[node].compensation else {
+                continue;
+            };
             // Only a throw within the handler can undo these.
             scope.completed = due.split_off(due.len() - span);
             let thrower = scope.owner;
             let track = self.spawn(key, handler, thrower);
-            self.state.tracks[track].memory = Some(Box::new(Memory { recalled: data, ..Memory::default() }));
+            self.state.tracks[track].memory = Some(Box::new(Memory {
+                recalled: data,
+                ..Memory::default()
+            }));
             return true;
         }
         false
@@ -76,11 +105,17 @@ impl Runtime {
     /// A handler that writes a variable works with its present value from then on. Returns whether it was recalled.
     pub fn forget_recalled(&mut self, from: Owner, name: &str) -> bool {
         let recalls = |track: &TrackKey| {
-            self.state.tracks[*track].memory.as_ref().is_some_and(|memory| memory.recalled.get(name).is_some())
+            self.state.tracks[*track]
+                .memory
+                .as_ref()
+                .is_some_and(|memory| memory.recalled.get(name).is_some())
         };
         let handlers: Vec<_> = self.state.ancestry(from).filter(recalls).collect();
         for &track in &handlers {
-            self.state.tracks[track].memory.as_mut().map(|memory| memory.recalled.0.shift_remove(name));
+            self.state.tracks[track]
+                .memory
+                .as_mut()
+                .map(|memory| memory.recalled.0.shift_remove(name));
         }
         !handlers.is_empty()
     }
@@ -102,11 +137,16 @@ impl Runtime {
 
     /// What each handler around `from` recalls.
     fn recalled(&self, from: Owner) -> impl Iterator<Item = &Variables> {
-        self.state.ancestry(from).filter_map(|track| Some(&self.state.tracks[track].memory.as_ref()?.recalled))
+        self.state
+            .ancestry(from)
+            .filter_map(|track| Some(&self.state.tracks[track].memory.as_ref()?.recalled))
     }
 
     fn present(&self, from: Owner, name: &str) -> Option<&Rc<Value>> {
-        let local = self.state.ancestry(from).find_map(|track| self.state.tracks[track].locals.0.get(name));
+        let local = self
+            .state
+            .ancestry(from)
+            .find_map(|track| self.state.tracks[track].locals.0.get(name));
         local.or_else(|| self.state.instances[self.state.instance_of(from)].variables.0.get(name))
     }
 
@@ -122,7 +162,11 @@ impl Runtime {
 fn take(completed: &mut Vec<Completion>, activity: Option<NodeIx>) -> Vec<Completion> {
     let (mut taken, mut kept) = (Vec::new(), Vec::new());
     while let Some(last) = completed.last() {
-        let list = if activity.is_none_or(|node| node == last.node) { &mut taken } else { &mut kept };
+        let list = if activity.is_none_or(|node| node == last.node) {
+            &mut taken
+        } else {
+            &mut kept
+        };
         list.extend(completed.drain(completed.len() - 1 - last.span..).rev());
     }
     completed.extend(kept.into_iter().rev());

@@ -24,7 +24,9 @@ impl Runtime {
                 continue;
             };
             let depends_on = |path: &Vec<String>| match (declared, &instance.version.programs[condition].body) {
-                (Some(declared), _) => declared.iter().any(|own| own.starts_with(path) || path.starts_with(own)),
+                (Some(declared), _) => declared
+                    .iter()
+                    .any(|own| own.starts_with(path) || path.starts_with(own)),
                 (None, ProgramBody::Code(code)) => code.reads.overlaps(path),
                 (None, _) => false,
             };
@@ -42,7 +44,12 @@ impl Runtime {
         due.dedup();
         let outcomes: Vec<_> = due.into_iter().map(|key| (key, self.has_turned_true(key))).collect();
         for (key, outcome) in outcomes {
-            let Some(&Wait { owner, node, trigger, .. }) = self.state.waits.get(key).map(Box::as_ref) else { continue };
+            let Some(&Wait {
+                owner, node, trigger, ..
+            }) = self.state.waits.get(key).map(Box::as_ref)
+            else {
+                continue;
+            };
             match outcome {
                 Ok(true) => self.fire(key, Variables::default()),
                 Ok(false) => {}
@@ -56,17 +63,25 @@ impl Runtime {
 
     /// Whether a path that the condition reads ends early, as `order.customer.vip` does while there is no customer.
     fn lacks_data(&self, program: &Program, owner: Owner) -> bool {
-        let ProgramBody::Code(code) = &program.body else { return false };
-        let Reads::Members(names) = &code.reads else { return false };
+        let ProgramBody::Code(code) = &program.body else {
+            return false;
+        };
+        let Reads::Members(names) = &code.reads else {
+            return false;
+        };
         names
             .iter()
             .any(|(name, reads)| reads.ends_early_in(Vantage::from(owner).lookup(&self.state, name).map(Rc::as_ref)))
     }
 
     fn has_turned_true(&mut self, key: WaitKey) -> Result<bool, Fault> {
-        let &Wait { owner, node, trigger, .. } = &*self.state.waits[key];
+        let &Wait {
+            owner, node, trigger, ..
+        } = &*self.state.waits[key];
         let process = self.version_of(owner);
-        let Some((condition, _)) = process.nodes[node].condition(trigger) else { return Ok(false) };
+        let Some((condition, _)) = process.nodes[node].condition(trigger) else {
+            return Ok(false);
+        };
         let program = &process.programs[condition];
         // The data that the event waits for may not exist yet.
         let result = match self.try_evaluate(program, owner.into()).as_deref() {

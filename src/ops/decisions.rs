@@ -14,6 +14,8 @@ impl Runtime {
         let seed = self.begin_evaluation();
         let request = (decider.element, shape, Input(&self.state, vantage, decider.reads()));
         let outcome = self.sandbox.run(&decider.code, self.now, seed, &request);
-        outcome.map(|effects| effects.value).map_err(|failure| self.error_of(&decider.id, &failure))
+        outcome
+            .map(|effects| effects.value)
+            .map_err(|failure| self.error_of(&decider.id, &failure))
     }
 }

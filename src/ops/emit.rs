@@ -80,7 +80,9 @@ impl Runtime {
         detail: impl FnOnce(&Self) -> Detail,
     ) {
         self.publish_event(kind, |runtime, event| {
-            let flow = &runtime.state.instances[runtime.state.tracks[track].instance].version.flows[flow];
+            let flow = &runtime.state.instances[runtime.state.tracks[track].instance]
+                .version
+                .flows[flow];
             runtime.locate(event, Owner::Track(track), &flow.place, &flow.name, "sequenceFlow");
             event.detail = detail(runtime);
         });

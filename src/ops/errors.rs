@@ -20,16 +20,36 @@ type Sort = fn(&Trigger) -> Option<&Coded>;
 impl Runtime {
     /// Gives the fault if nothing catches it.
     pub fn throw_error(&mut self, track: TrackKey, error: Thrown) -> Result<(), Fault> {
-        let Thrown { code, message, variables, otherwise } = error;
-        let errors: Sort = |trigger| if let Trigger::Error(error) = trigger { Some(error) } else { None };
-        if self.throw(track, EventType::ErrorThrown, errors, (code.as_deref(), &message), variables) {
+        let Thrown {
+            code,
+            message,
+            variables,
+            otherwise,
+        } = error;
+        let errors: Sort = |trigger| {
+            if let Trigger::Error(error) = trigger {
+                Some(error)
+            } else {
+                None
+            }
+        };
+        if self.throw(
+            track,
+            EventType::ErrorThrown,
+            errors,
+            (code.as_deref(), &message),
+            variables,
+        ) {
             return Ok(());
         }
         let (fault, message) = match code {
             Some(code) if message.is_empty() => {
                 (ErrorCode::UncaughtError, format!("nothing catches the error '{code}'"))
             }
-            Some(code) => (ErrorCode::UncaughtError, format!("nothing catches the error '{code}': {message}")),
+            Some(code) => (
+                ErrorCode::UncaughtError,
+                format!("nothing catches the error '{code}': {message}"),
+            ),
             None if message.is_empty() => (otherwise, "nothing catches the error, which has no code".into()),
             None => (otherwise, message),
         };
@@ -40,8 +60,13 @@ impl Runtime {
 
     /// An escalation that nothing catches is no fault.
     pub fn throw_escalation(&mut self, track: TrackKey, code: Option<&str>, variables: Variables) {
-        let escalations: Sort =
-            |trigger| if let Trigger::Escalation(escalation) = trigger { Some(escalation) } else { None };
+        let escalations: Sort = |trigger| {
+            if let Trigger::Escalation(escalation) = trigger {
+                Some(escalation)
+            } else {
+                None
+            }
+        };
         self.throw(track, EventType::EscalationThrown, escalations, (code, ""), variables);
     }
 
@@ -90,7 +115,9 @@ impl Runtime {
             let may_handle = state.scopes[track.scope].is_body() && !matches!(node.kind, Kind::EventSubProcess);
             let within =
                 || best_match(process, &process.body_of(node.parent).handlers, sort, code).filter(|_| may_handle);
-            on_boundary.map(|event| (Owner::Track(key), event)).or_else(|| Some((Owner::Scope(track.scope), within()?)))
+            on_boundary
+                .map(|event| (Owner::Track(key), event))
+                .or_else(|| Some((Owner::Scope(track.scope), within()?)))
         })
     }
 }
@@ -99,7 +126,10 @@ impl Runtime {
 fn best_match(process: &Process, events: &[NodeIx], sort: Sort, code: Option<&str>) -> Option<NodeIx> {
     let with = |code: Option<&str>| {
         let has_code = |caught: &Coded| caught.code.map(|own| &*process.programs[own].text) == code;
-        events.iter().copied().find(|&event| process.nodes[event].triggers.iter().filter_map(sort).any(has_code))
+        events
+            .iter()
+            .copied()
+            .find(|&event| process.nodes[event].triggers.iter().filter_map(sort).any(has_code))
     };
     with(code).or_else(|| with(None))
 }

@@ -19,21 +19,32 @@ pub struct Vantage<'a> {
 
 impl From<Owner> for Vantage<'_> {
     fn from(owner: Owner) -> Self {
-        Self { nearest: None, from: Some(owner) }
+        Self {
+            nearest: None,
+            from: Some(owner),
+        }
     }
 }
 
 impl<'a> Vantage<'a> {
     pub fn with(nearest: &'a Variables, owner: Owner) -> Self {
-        Self { nearest: Some(nearest), from: Some(owner) }
+        Self {
+            nearest: Some(nearest),
+            from: Some(owner),
+        }
     }
 
     pub fn only(variables: &'a Variables) -> Self {
-        Self { nearest: Some(variables), from: None }
+        Self {
+            nearest: Some(variables),
+            from: None,
+        }
     }
 
     fn frames(self, state: &'a State) -> impl Iterator<Item = &'a Variables> {
-        self.nearest.into_iter().chain(self.from.into_iter().flat_map(|from| state.frames(from)))
+        self.nearest
+            .into_iter()
+            .chain(self.from.into_iter().flat_map(|from| state.frames(from)))
     }
 
     pub fn lookup(self, state: &'a State, name: &str) -> Option<&'a Rc<Value>> {
@@ -49,7 +60,9 @@ impl Serialize for Input<'_> {
         let &Self(state, vantage, reads) = self;
         match reads {
             Reads::Members(names) => serializer.collect_map(
-                names.iter().filter_map(|(name, reads)| Some((name, reads.part_of(vantage.lookup(state, name)?)))),
+                names
+                    .iter()
+                    .filter_map(|(name, reads)| Some((name, reads.part_of(vantage.lookup(state, name)?)))),
             ),
             Reads::Everything | Reads::Size => {
                 let mut visible = BTreeMap::new();
@@ -79,15 +92,18 @@ impl Runtime {
         let variable = |name: &str| vantage.lookup(&self.state, name).map(Rc::as_ref);
         match code.formula.as_ref().and_then(|formula| formula.evaluate(&variable)) {
             Some(effects) => Ok(effects),
-            None => self.sandbox.run(code, self.now, seed, &Input(&self.state, vantage, &code.reads)),
+            None => self
+                .sandbox
+                .run(code, self.now, seed, &Input(&self.state, vantage, &code.reads)),
         }
     }
 
     /// Runs a program that is no part of any instance, so it takes no number and does not draw the seed.
     pub fn run_aside(&mut self, code: &Code, variables: &Variables) -> Result<Effects, Failure> {
-        let seed = self
-            .aside_seed
-            .map_or_else(|| self.options.seed.unwrap_or_else(&self.entropy), |last| last.wrapping_add(1));
+        let seed = self.aside_seed.map_or_else(
+            || self.options.seed.unwrap_or_else(&self.entropy),
+            |last| last.wrapping_add(1),
+        );
         self.aside_seed = Some(seed);
         self.run_seeded(code, Vantage::only(variables), seed)
     }
@@ -95,12 +111,17 @@ impl Runtime {
     pub fn try_evaluate(&mut self, program: &Program, vantage: Vantage<'_>) -> Result<Rc<Value>, Failure> {
         match &program.body {
             ProgramBody::Constant(value) => Ok(value.clone()),
-            ProgramBody::Unusable => Err(Failure::Unset { name: program.text.to_string() }),
-            ProgramBody::Variable(name) => {
-                vantage.lookup(&self.state, name).cloned().ok_or_else(|| Failure::Unset { name: name.to_string() })
-            }
+            ProgramBody::Unusable => Err(Failure::Unset {
+                name: program.text.to_string(),
+            }),
+            ProgramBody::Variable(name) => vantage
+                .lookup(&self.state, name)
+                .cloned()
+                .ok_or_else(|| Failure::Unset { name: name.to_string() }),
             ProgramBody::List(items) => {
-                let items = items.iter().map(|item| self.try_evaluate(item, vantage).map(Rc::unwrap_or_clone));
+                let items = items
+                    .iter()
+                    .map(|item| self.try_evaluate(item, vantage).map(Rc::unwrap_or_clone));
                 items.collect::<Result<Value, _>>().map(Rc::new)
             }
             ProgramBody::Map(entries) => {
@@ -175,8 +196,11 @@ pub fn as_text(program: &Program, value: &Value) -> Result<Rc<str>, Fault> {
 }
 
 pub fn wrong_kind(program: &Program, expected: &str, found: &Value) -> Fault {
-    let message =
-        format!("`{}` must give {expected}, but gave {}", excerpt(&program.text), excerpt(&found.to_string()));
+    let message = format!(
+        "`{}` must give {expected}, but gave {}",
+        excerpt(&program.text),
+        excerpt(&found.to_string())
+    );
     Box::new(program.place.diagnostic(ErrorCode::ExpressionFailed.as_str(), message))
 }
 

@@ -8,7 +8,9 @@ use crate::state::{Awaited, Owner, Phase, Track, TrackKey, Wait, WaitKey};
 
 impl Runtime {
     pub fn fire(&mut self, key: WaitKey, payload: Variables) {
-        let Some(&Wait { owner, node: index, .. }) = self.state.waits.get(key).map(Box::as_ref) else { return };
+        let Some(&Wait { owner, node: index, .. }) = self.state.waits.get(key).map(Box::as_ref) else {
+            return;
+        };
         match (&self.state.waits[key].awaited, owner) {
             (Awaited::Backoff { .. }, _) => return self.end_backoff(key),
             (Awaited::Pause, Owner::Track(track)) => return self.end_pause(key, track, payload),
@@ -16,10 +18,15 @@ impl Runtime {
         }
         let process = self.version_of(owner);
         let node = &process.nodes[index];
-        let is_handler = matches!((owner, &node.kind), (Owner::Scope(_), _) | (_, Kind::BoundaryEvent { .. }));
+        let is_handler = matches!(
+            (owner, &node.kind),
+            (Owner::Scope(_), _) | (_, Kind::BoundaryEvent { .. })
+        );
         let repeats = is_handler && !node.interrupting;
         let payload = if node.parallel_multiple {
-            let Some(payload) = self.gather(key, payload) else { return };
+            let Some(payload) = self.gather(key, payload) else {
+                return;
+            };
             if repeats && !node.triggers.iter().any(|trigger| matches!(trigger, Trigger::Timer(_))) {
                 self.arm_later(owner, &process, index, None, true);
             }
@@ -52,10 +59,17 @@ impl Runtime {
 
     /// Gives the payloads of a parallel multiple event once its last trigger has come.
     fn gather(&mut self, key: WaitKey, payload: Variables) -> Option<Variables> {
-        let Wait { owner, node, gathered, .. } = self.resolve_wait(key)?;
+        let Wait {
+            owner, node, gathered, ..
+        } = self.resolve_wait(key)?;
         let mut all = gathered.map_or_else(Variables::default, |gathered| *gathered);
         all.merge(payload);
-        let Some(other) = self.state.waits_of(owner).values().find(|&wait| self.state.waits[wait].node == node) else {
+        let Some(other) = self
+            .state
+            .waits_of(owner)
+            .values()
+            .find(|&wait| self.state.waits[wait].node == node)
+        else {
             return Some(all);
         };
         self.state.waits[other].gathered.get_or_insert_default().merge(all);
@@ -65,14 +79,24 @@ impl Runtime {
     /// Sends the token at an event-based gateway to the arm whose event has come. A parallel gateway keeps its token
     /// until the last arm, and makes a new one for each before that.
     pub fn choose_arm(&mut self, track: TrackKey, process: &Process, arm: NodeIx, payload: Variables) {
-        let &Track { scope, node: gateway, .. } = &self.state.tracks[track];
+        let &Track {
+            scope, node: gateway, ..
+        } = &self.state.tracks[track];
         let owner = Owner::Track(track);
-        let others_are_awaited = self.state.waits_of(owner).values().any(|wait| self.state.waits[wait].node != arm)
+        let others_are_awaited = self
+            .state
+            .waits_of(owner)
+            .values()
+            .any(|wait| self.state.waits[wait].node != arm)
             || self.agenda.arming.iter().any(|arming| arming.owner == owner);
         let taker =
             if others_are_awaited && matches!(process.nodes[gateway].kind, Kind::EventGateway { parallel: true }) {
-                let rivals: Vec<_> =
-                    self.state.waits_of(owner).values().filter(|&wait| self.state.waits[wait].node == arm).collect();
+                let rivals: Vec<_> = self
+                    .state
+                    .waits_of(owner)
+                    .values()
+                    .filter(|&wait| self.state.waits[wait].node == arm)
+                    .collect();
                 rivals.into_iter().for_each(|wait| self.cancel_wait(wait));
                 self.add_token(scope, gateway, Some(track))
             } else {

@@ -45,7 +45,14 @@ impl Runtime {
         self.state.mail.ids.insert(number, (id, until));
         self.state.changes.note(Record::MessageId(number));
         let room = (self.options.limits.inbox_messages as usize).saturating_mul(IDS_PER_MESSAGE);
-        if let Some(&oldest) = self.state.mail.ids.keys().next().filter(|_| self.state.mail.ids.len() > room) {
+        if let Some(&oldest) = self
+            .state
+            .mail
+            .ids
+            .keys()
+            .next()
+            .filter(|_| self.state.mail.ids.len() > room)
+        {
             self.discard(oldest);
         }
     }
@@ -80,35 +87,62 @@ impl Runtime {
     pub fn check_inbox(&mut self) {
         let waits = std::mem::take(&mut self.agenda.subscriptions);
         let oldest = |runtime: &Self| {
-            let found = waits.iter().filter_map(|&wait| Some((runtime.buffered_for(wait)?, wait)));
+            let found = waits
+                .iter()
+                .filter_map(|&wait| Some((runtime.buffered_for(wait)?, wait)));
             found.min_by_key(|(number, _)| *number)
         };
         while let Some((number, wait)) = oldest(self) {
-            let Some(message) = self.take_message(number) else { return };
+            let Some(message) = self.take_message(number) else {
+                return;
+            };
             self.deliver(wait, message);
         }
     }
 
     fn buffered_for(&self, key: WaitKey) -> Option<u64> {
         let wait = self.state.waits.get(key)?;
-        let Awaited::Message(subscription) = &wait.awaited else { return None };
+        let Awaited::Message(subscription) = &wait.awaited else {
+            return None;
+        };
         let instance = &self.state.instances[self.state.instance_of(wait.owner)];
-        let fits =
-            |number: &u64| self.state.mail.inbox.get(number).is_some_and(|message| fits_within(subscription, message));
+        let fits = |number: &u64| {
+            self.state
+                .mail
+                .inbox
+                .get(number)
+                .is_some_and(|message| fits_within(subscription, message))
+        };
         let addressed = self.hub.inbox.addressed_to(&instance.id).find(fits);
         addressed
             .into_iter()
-            .chain(self.hub.inbox.find(subscription, instance.version.nodes[wait.node].address.as_ref()))
+            .chain(
+                self.hub
+                    .inbox
+                    .find(subscription, instance.version.nodes[wait.node].address.as_ref()),
+            )
             .min()
     }
 
     /// Starts the process with the oldest message that had to wait for this key.
     pub fn use_freed_key(&mut self, process_id: &str, key: &Rc<str>, chain: Rc<Chain>) {
-        let Some(version) = self.registry.get(process_id, None).cloned() else { return };
+        let Some(version) = self.registry.get(process_id, None).cloned() else {
+            return;
+        };
         let found = super::starts::start_points(&version).filter_map(|(point, trigger)| {
-            let Trigger::Message(message) = trigger else { return None };
-            let topics = Topic::all(&version.programs[message.name].text, version.nodes[point.node].address.as_ref());
-            Some((topics.filter_map(|topic| self.hub.inbox.with_key(topic, key.clone())).min()?, point))
+            let Trigger::Message(message) = trigger else {
+                return None;
+            };
+            let topics = Topic::all(
+                &version.programs[message.name].text,
+                version.nodes[point.node].address.as_ref(),
+            );
+            Some((
+                topics
+                    .filter_map(|topic| self.hub.inbox.with_key(topic, key.clone()))
+                    .min()?,
+                point,
+            ))
         });
         if let Some((number, point)) = found.min_by_key(|(number, _)| *number)
             && !self.hub.starts.held_keys.contains(&(version.id().clone(), key.clone()))

@@ -27,7 +27,11 @@ impl Runtime {
     pub fn start_instance(&mut self, version: Rc<Version>, mut start: Start) -> InstanceKey {
         // A trigger's payload is there from the first moment, unless output mappings decide what is kept of it.
         let is_mapped = start.trigger.is_some() && start.at.is_some_and(|node| version.nodes[node].data.keeps_result);
-        let payload = if is_mapped { std::mem::take(&mut start.variables) } else { Variables::default() };
+        let payload = if is_mapped {
+            std::mem::take(&mut start.variables)
+        } else {
+            Variables::default()
+        };
         let mut number = next(&mut self.state.counters.instances);
         let id = start.id.unwrap_or_else(|| {
             loop {
@@ -57,9 +61,16 @@ impl Runtime {
             process_id: version.id().to_string(),
             parent_instance_id: parent.map(|parent| runtime.state.instances[parent].id.to_string()),
         });
-        start.at.into_iter().for_each(|node| self.begin_at(root, &version, node, start.trigger, payload.clone()));
+        start
+            .at
+            .into_iter()
+            .for_each(|node| self.begin_at(root, &version, node, start.trigger, payload.clone()));
         if start.at.is_none() || version.options.simulate {
-            version.body.implicit_starts.iter().for_each(|&node| _ = self.spawn(root, node, None));
+            version
+                .body
+                .implicit_starts
+                .iter()
+                .for_each(|&node| _ = self.spawn(root, node, None));
         }
         self.arm_scope(root, &version);
         key
@@ -84,8 +95,9 @@ impl Runtime {
         let track = self.add_token(root, node.host.unwrap_or(index), None);
         self.enter(track);
         self.state.tracks[track].phase = Phase::Waiting;
-        if let Some(gateway) =
-            node.host.filter(|&host| matches!(process.nodes[host].kind, Kind::EventGateway { parallel: true }))
+        if let Some(gateway) = node
+            .host
+            .filter(|&host| matches!(process.nodes[host].kind, Kind::EventGateway { parallel: true }))
         {
             for arm in process.targets(gateway).filter(|&arm| arm != index) {
                 self.arm_later(Owner::Track(track), process, arm, None, false);
@@ -125,9 +137,9 @@ impl Runtime {
     /// Removes an instance that holds no token, and returns its caller.
     pub fn remove_instance(&mut self, key: InstanceKey, status: Status, error: Option<Diagnostic>) -> Option<TrackKey> {
         match (status, &error) {
-            (_, Some(error)) => {
-                self.emit_in(EventType::InstanceFailed, key, |_| Detail::Failed { error: error.clone() })
-            }
+            (_, Some(error)) => self.emit_in(EventType::InstanceFailed, key, |_| Detail::Failed {
+                error: error.clone(),
+            }),
             (Status::Terminated, _) => self.emit_in(EventType::InstanceTerminated, key, plain),
             _ => self.emit_in(EventType::InstanceCompleted, key, |runtime| Detail::Completed {
                 variables: runtime.state.instances[key].variables.clone(),
@@ -141,10 +153,17 @@ impl Runtime {
         self.drop_mail_for(&instance.id);
         if let Some(held) = instance.held_key() {
             self.hub.starts.held_keys.remove(&held);
-            self.agenda.freed_keys.push_back((held.0, held.1, instance.chain.clone()));
+            self.agenda
+                .freed_keys
+                .push_back((held.0, held.1, instance.chain.clone()));
         }
         let (instance_id, variables) = (instance.id.to_string(), instance.variables);
-        self.outbox.outcomes.push(Outcome { instance_id, status, variables, error });
+        self.outbox.outcomes.push(Outcome {
+            instance_id,
+            status,
+            variables,
+            error,
+        });
         let caller = instance.caller?;
         self.state.tracks[caller].child = None;
         self.state.changes.touch(self.state.tracks[caller].instance);
@@ -154,7 +173,9 @@ impl Runtime {
 
     /// Emits `instance.stuck` once, when tokens are left only at joins that cannot fire.
     pub fn check_stuck(&mut self, key: InstanceKey) {
-        let Some(instance) = self.state.instances.get_mut(key) else { return };
+        let Some(instance) = self.state.instances.get_mut(key) else {
+            return;
+        };
         let stuck = instance.tracks > 0 && instance.tracks == instance.passive_tracks;
         if stuck == std::mem::replace(&mut instance.stuck, stuck) || !stuck {
             return;

@@ -17,14 +17,25 @@ impl Runtime {
     /// What leaves the node, given its result. A path within a variable changes only that part of it.
     pub fn map_outputs(&mut self, token: Token<'_>, result: &Variables) -> Result<Variables, Fault> {
         let data = &token.node.data;
-        let mut leaving = if data.keeps_result { Variables::default() } else { result.clone() };
+        let mut leaving = if data.keeps_result {
+            Variables::default()
+        } else {
+            result.clone()
+        };
         // An iteration's outputs may be meant for its own item or output element.
         let track = &self.state.tracks[token.track];
-        let around = if track.ordinal.is_some() { token.owner() } else { Owner::Scope(track.scope) };
+        let around = if track.ordinal.is_some() {
+            token.owner()
+        } else {
+            Owner::Scope(track.scope)
+        };
         leaving.merge(self.map(token, &data.outputs, result.clone(), Some(around))?);
         // A result that already bears the name of an association's target needs no association to get there.
-        for name in
-            data.outputs.iter().filter(|mapping| mapping.if_unset == IfUnset::Skip).map(|mapping| &mapping.target[0])
+        for name in data
+            .outputs
+            .iter()
+            .filter(|mapping| mapping.if_unset == IfUnset::Skip)
+            .map(|mapping| &mapping.target[0])
         {
             if let Some(value) = result.0.get(name) {
                 leaving.0.entry(name.clone()).or_insert_with(|| value.clone());
@@ -41,12 +52,24 @@ impl Runtime {
         into: Option<Owner>,
     ) -> Result<Variables, Fault> {
         let (mut mapped, mut has_grown) = (Variables::default(), false);
-        let given =
-            if mappings.iter().any(|mapping| mapping.transfers) { nearest.clone() } else { Variables::default() };
+        let given = if mappings.iter().any(|mapping| mapping.transfers) {
+            nearest.clone()
+        } else {
+            Variables::default()
+        };
         if token.node.data.hides_result {
             nearest = Variables::default();
         }
-        for (index, Mapping { source, target, if_unset, transfers }) in mappings.iter().enumerate() {
+        for (
+            index,
+            Mapping {
+                source,
+                target,
+                if_unset,
+                transfers,
+            },
+        ) in mappings.iter().enumerate()
+        {
             let (program, (name, path)) = (&token.process.programs[*source], (&target[0], &target[1..]));
             let vantage = match (transfers, into) {
                 (true, Some(_)) => Vantage::only(&given),
@@ -66,7 +89,9 @@ impl Runtime {
             let placed = |vantage: Vantage<'_>| match path {
                 [] => value.clone(),
                 _ => {
-                    let whole = vantage.lookup(&self.state, name).map_or(Value::Null, |whole| (**whole).clone());
+                    let whole = vantage
+                        .lookup(&self.state, name)
+                        .map_or(Value::Null, |whole| (**whole).clone());
                     Rc::new(with_member(whole, path, (*value).clone()))
                 }
             };
@@ -75,7 +100,10 @@ impl Runtime {
                 let seen = placed(Vantage::with(&nearest, token.owner()));
                 nearest.0.insert(name.clone(), seen);
             }
-            let value = placed(Vantage { nearest: Some(&mapped), from: into });
+            let value = placed(Vantage {
+                nearest: Some(&mapped),
+                from: into,
+            });
             has_grown = has_grown
                 || !path.is_empty()
                 || !matches!(program.body, ProgramBody::Constant(_) | ProgramBody::Variable(_));
@@ -97,7 +125,9 @@ impl Runtime {
         program: &Program,
         vantage: Vantage<'_>,
     ) -> Result<Result<Rc<Value>, Failure>, Fault> {
-        let ProgramBody::Code(code) = &program.body else { return Ok(self.try_evaluate(program, vantage)) };
+        let ProgramBody::Code(code) = &program.body else {
+            return Ok(self.try_evaluate(program, vantage));
+        };
         let Effects { value, writes } = match self.run_code(code, vantage) {
             Ok(effects) => effects,
             Err(failure) => return Ok(Err(failure)),
@@ -110,7 +140,9 @@ impl Runtime {
 
     /// Holds what a model computes to the limits on what a caller may bring.
     pub fn admit(&self, token: Token<'_>, variables: &Variables) -> Result<(), Fault> {
-        variables.check(&self.options.limits).map_err(|error| token.node.place.fault(error))
+        variables
+            .check(&self.options.limits)
+            .map_err(|error| token.node.place.fault(error))
     }
 }
 

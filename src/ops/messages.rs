@@ -46,7 +46,9 @@ impl Runtime {
             let by_key = found.filter(|&wait| {
                 message.key.is_some() && self.state.instance_of(self.state.waits[wait].owner) == instance
             });
-            return by_key.or_else(|| self.search_instance(instance, message)).map(Route::Wait);
+            return by_key
+                .or_else(|| self.search_instance(instance, message))
+                .map(Route::Wait);
         }
         found.map(Route::Wait).or_else(|| {
             let is_held = |version: &Version, key: &Rc<str>| {
@@ -61,7 +63,11 @@ impl Runtime {
 
     fn search_instance(&self, instance: InstanceKey, message: &Envelope) -> Option<WaitKey> {
         let fits = |&wait: &WaitKey| matches!(&self.state.waits[wait].awaited, Awaited::Message(own) if fits_within(own, message));
-        self.state.waits_in(instance).into_iter().filter(fits).min_by_key(|&wait| self.rank(&self.state.waits[wait]))
+        self.state
+            .waits_in(instance)
+            .into_iter()
+            .filter(fits)
+            .min_by_key(|&wait| self.rank(&self.state.waits[wait]))
     }
 
     /// Returns the instance that got it. `cause` is the chain of the model that threw it, if one did.
@@ -95,7 +101,9 @@ impl Runtime {
 
     pub fn deliver(&mut self, key: WaitKey, message: Envelope) {
         let wait = &self.state.waits[key];
-        self.emit_at(EventType::MessageDelivered, wait.owner, wait.node, |_| describe(&message, None));
+        self.emit_at(EventType::MessageDelivered, wait.owner, wait.node, |_| {
+            describe(&message, None)
+        });
         self.fire(key, message.variables);
     }
 
@@ -120,5 +128,9 @@ impl Runtime {
 }
 
 pub fn describe(message: &Envelope, reason: Option<&'static str>) -> Detail {
-    Detail::Message { name: message.name.to_string(), key: message.key.as_deref().map(String::from), reason }
+    Detail::Message {
+        name: message.name.to_string(),
+        key: message.key.as_deref().map(String::from),
+        reason,
+    }
 }

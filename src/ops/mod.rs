@@ -151,7 +151,8 @@ impl Runtime {
     }
 
     pub fn ids(&self) -> &Ids {
-        self.ids.get_or_init(|| Ids::new(self.options.seed.unwrap_or_else(&self.entropy)))
+        self.ids
+            .get_or_init(|| Ids::new(self.options.seed.unwrap_or_else(&self.entropy)))
     }
 
     pub fn version(&self, instance: InstanceKey) -> Rc<Version> {

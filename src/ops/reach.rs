@@ -26,7 +26,13 @@ enum Position {
 
 impl<'a> Search<'a> {
     pub fn new(state: &'a State, process: &'a Process, scope: ScopeKey, join: NodeIx) -> Self {
-        Self { state, process, scope, join, effort: 0 }
+        Self {
+            state,
+            process,
+            scope,
+            join,
+            effort: 0,
+        }
     }
 
     fn position(&self, track: &Track) -> Position {
@@ -73,7 +79,13 @@ impl<'a> Search<'a> {
                 _ => None,
             };
             if let Some((way, flow)) = found {
-                return Some(Witness { track, number: state.tracks[track].number, way, flow, marked: 0 });
+                return Some(Witness {
+                    track,
+                    number: state.tracks[track].number,
+                    way,
+                    flow,
+                    marked: 0,
+                });
             }
         }
         None
@@ -110,7 +122,8 @@ impl<'a> Search<'a> {
 
     /// Whether a token that leaves the join can come back to it.
     pub fn is_in_cycle(&mut self) -> bool {
-        self.way(self.join, &|_| true, true, &mut FxHashMap::default()).is_some()
+        self.way(self.join, &|_| true, true, &mut FxHashMap::default())
+            .is_some()
     }
 
     fn is_excused(&mut self, node: NodeIx, excuses: Option<&dyn Fn(FlowIx) -> bool>) -> bool {

@@ -17,12 +17,20 @@ impl Runtime {
     /// Completes a scope that holds no token, unless an event sub-process that failed to arm is yet to be retried.
     pub fn complete_scope(&mut self, key: ScopeKey) {
         let scope = &self.state.scopes[key];
-        if scope.waits.values().any(|wait| self.state.waits[wait].awaited.is_incident()) {
+        if scope
+            .waits
+            .values()
+            .any(|wait| self.state.waits[wait].awaited.is_incident())
+        {
             return;
         }
-        let Some(owner) = scope.owner else { return self.finish_instance(scope.instance, Status::Completed) };
+        let Some(owner) = scope.owner else {
+            return self.finish_instance(scope.instance, Status::Completed);
+        };
         self.cancel(Owner::Scope(key), None);
-        let Some(Scope { role, completed, .. }) = self.state.remove_scope(owner) else { return };
+        let Some(Scope { role, completed, .. }) = self.state.remove_scope(owner) else {
+            return;
+        };
         let result = match role {
             Role::Compensation(_) if self.state.tracks[owner].errand => return self.end_track(owner, "ended"),
             Role::Compensation(_) => {

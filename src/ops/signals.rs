@@ -20,7 +20,9 @@ impl Runtime {
             let (own, at) = (self.version_of(Owner::Track(track)), self.state.tracks[track].node);
             starts.retain(|(version, point)| {
                 let may_loop = own.options.simulate && Rc::ptr_eq(version, &own);
-                self.effort = self.effort.saturating_add(if may_loop { own.nodes.len() as u32 / 16 } else { 0 });
+                self.effort = self
+                    .effort
+                    .saturating_add(if may_loop { own.nodes.len() as u32 / 16 } else { 0 });
                 !(may_loop && own.leads_to(point.node, at))
             });
         }
@@ -40,7 +42,12 @@ impl Runtime {
         };
         let mut reached = IndexSet::<_, FxBuildHasher>::default();
         for wait in waits {
-            let Some(instance) = self.state.waits.get(wait).map(|wait| self.state.instance_of(wait.owner)) else {
+            let Some(instance) = self
+                .state
+                .waits
+                .get(wait)
+                .map(|wait| self.state.instance_of(wait.owner))
+            else {
                 continue;
             };
             if reached.insert(self.state.instances[instance].id.clone()) {
@@ -50,12 +57,21 @@ impl Runtime {
         }
         for (version, StartPoint { node, trigger }) in starts {
             let (variables, chain) = (payload.clone(), cause.clone());
-            let start = Start { variables, chain, at: Some(node), trigger: Some(trigger), ..Start::default() };
+            let start = Start {
+                variables,
+                chain,
+                at: Some(node),
+                trigger: Some(trigger),
+                ..Start::default()
+            };
             let instance = self.start_instance(version, start);
             reached.insert(self.state.instances[instance].id.clone());
         }
         self.effort = self.effort.saturating_add(reached.len() as u32);
-        Receipt { outcome, instance_ids: reached.iter().map(|id| id.to_string()).collect() }
+        Receipt {
+            outcome,
+            instance_ids: reached.iter().map(|id| id.to_string()).collect(),
+        }
     }
 
     /// A parallel multiple start event that already waits for a trigger makes no second instance for it.

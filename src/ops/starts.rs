@@ -23,7 +23,10 @@ impl Runtime {
         // In a simulation, nothing starts by itself.
         for (point, trigger) in start_points(process).filter(|_| !process.options.simulate) {
             if let Trigger::Timer(timer) = trigger {
-                planned.push((point, self.plan_timer(process, *timer, Vantage::only(&Variables::default()))?));
+                planned.push((
+                    point,
+                    self.plan_timer(process, *timer, Vantage::only(&Variables::default()))?,
+                ));
             }
         }
         planned.retain(|(_, timer)| !timer.is_over());
@@ -36,20 +39,34 @@ impl Runtime {
         self.index_starts(version);
         for (StartPoint { node, trigger }, timer) in timers {
             let number = next(&mut self.state.counters.waits);
-            self.add_timer_start(number, TimerStart { version: version.clone(), node, trigger, timer });
+            self.add_timer_start(
+                number,
+                TimerStart {
+                    version: version.clone(),
+                    node,
+                    trigger,
+                    timer,
+                },
+            );
         }
     }
 
     pub fn close_starts(&mut self, process_id: &str) {
         self.hub.starts.remove(process_id);
-        for (number, start) in self.state.timer_starts.extract_if(.., |_, start| &**start.version.id() == process_id) {
+        for (number, start) in self
+            .state
+            .timer_starts
+            .extract_if(.., |_, start| &**start.version.id() == process_id)
+        {
             self.hub.timers.remove(&(start.timer.due, number));
             self.state.changes.note(Record::TimerStart(number));
         }
     }
 
     pub fn index_starts(&mut self, version: &Rc<Version>) {
-        let (starts, text) = (&mut self.hub.starts, |expression: usize| &version.programs[expression].text);
+        let (starts, text) = (&mut self.hub.starts, |expression: usize| {
+            &version.programs[expression].text
+        });
         for (point, trigger) in start_points(version) {
             match trigger {
                 Trigger::Message(message) => Topic::all(text(message.name), version.nodes[point.node].address.as_ref())
@@ -61,11 +78,17 @@ impl Runtime {
         // In a simulation, a message flow starts a process at any kind of start event.
         for &node in version.body.start_events.iter().filter(|_| version.options.simulate) {
             if let Some(address) = &version.nodes[node].address {
-                starts.messages.add(Topic::Address(address.clone()), version, StartPoint { node, trigger: 0 });
+                starts.messages.add(
+                    Topic::Address(address.clone()),
+                    version,
+                    StartPoint { node, trigger: 0 },
+                );
             }
         }
         for rule in &version.key_rules {
-            starts.key_rules.add(text(rule.message).clone(), version, rule.parts.clone());
+            starts
+                .key_rules
+                .add(text(rule.message).clone(), version, rule.parts.clone());
         }
     }
 }

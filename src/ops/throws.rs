@@ -27,8 +27,14 @@ impl Runtime {
                 Trigger::Message(message) => {
                     let name = text(message.name)?;
                     let given = message.key.first().copied().map(text).transpose()?;
-                    let own_key = self.state.instances[self.state.tracks[token.track].instance].key.clone();
-                    let key = if given.is_some() { given } else { self.derive_key(&name, &payload)?.or(own_key) };
+                    let own_key = self.state.instances[self.state.tracks[token.track].instance]
+                        .key
+                        .clone();
+                    let key = if given.is_some() {
+                        given
+                    } else {
+                        self.derive_key(&name, &payload)?.or(own_key)
+                    };
                     // In a sketch, a pool may be busy for days before it looks.
                     let expires = if token.process.options.simulate {
                         Ids::MAX_EXACT as i64
@@ -49,10 +55,17 @@ impl Runtime {
                 Trigger::Escalation(Coded { code, .. }) => Throw::Escalation(code.map(text).transpose()?, payload),
                 Trigger::Error(Coded { code, message, .. }) => {
                     let mut text = |expression: Option<usize>| {
-                        expression.map(|found| text(found).map(|text| text.to_string())).transpose()
+                        expression
+                            .map(|found| text(found).map(|text| text.to_string()))
+                            .transpose()
                     };
                     let (code, message) = (text(*code)?, text(*message)?.unwrap_or_default());
-                    Throw::Error(Thrown { code, message, variables: payload, otherwise: ErrorCode::UncaughtError })
+                    Throw::Error(Thrown {
+                        code,
+                        message,
+                        variables: payload,
+                        otherwise: ErrorCode::UncaughtError,
+                    })
                 }
                 Trigger::Cancel => Throw::Cancel,
                 Trigger::Terminate => Throw::Terminate,
@@ -65,7 +78,9 @@ impl Runtime {
                 }
             });
         }
-        Ok(sorted_by(throws, |throw| matches!(throw, Throw::Error(..) | Throw::Terminate).into()))
+        Ok(sorted_by(throws, |throw| {
+            matches!(throw, Throw::Error(..) | Throw::Terminate).into()
+        }))
     }
 
     /// It stops when a throw has cancelled the track.
@@ -73,7 +88,11 @@ impl Runtime {
         self.thrower = (self.state.tracks[track].phase == Phase::Throwing && self.state.node_of(track).is_event())
             .then_some(track);
         let outcome = throws.into_iter().try_for_each(|throw| {
-            if self.state.tracks.contains_key(track) { self.throw_one(track, throw) } else { Ok(()) }
+            if self.state.tracks.contains_key(track) {
+                self.throw_one(track, throw)
+            } else {
+                Ok(())
+            }
         });
         self.thrower = None;
         outcome
@@ -93,8 +112,13 @@ impl Runtime {
 
     fn leave_transaction(&mut self, from: TrackKey) {
         let process = self.version_of(Owner::Track(from));
-        let hosts = self.state.ancestry(Owner::Track(from)).filter(|&track| self.state.tracks[track].ordinal.is_none());
-        let found = hosts.filter_map(|track| Some((track, process.cancel_boundary(self.state.node_of(track))?))).next();
+        let hosts = self
+            .state
+            .ancestry(Owner::Track(from))
+            .filter(|&track| self.state.tracks[track].ordinal.is_none());
+        let found = hosts
+            .filter_map(|track| Some((track, process.cancel_boundary(self.state.node_of(track))?)))
+            .next();
         if let Some((transaction, boundary)) = found {
             self.start_handler(Owner::Track(transaction), &process, boundary, Variables::default());
         }

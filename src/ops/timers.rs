@@ -17,16 +17,22 @@ impl Runtime {
     pub fn plan_timer(&mut self, process: &Process, timer: TimerTrigger, vantage: Vantage<'_>) -> Result<Timer, Fault> {
         let program = &process.programs[timer.value];
         let value = self.evaluate(program, vantage)?;
-        let instance = vantage.from.map(|owner| &self.state.instances[self.state.instance_of(owner)]);
+        let instance = vantage
+            .from
+            .map(|owner| &self.state.instances[self.state.instance_of(owner)]);
         let spent = instance.is_some_and(|instance| instance.cycle_fired == Some(self.now));
         let due = match (&*value, value.as_f64(), timer.form) {
             (_, Some(number), TimerForm::Date | TimerForm::Duration) => {
                 let from = if timer.form == TimerForm::Date { 0 } else { self.now };
-                Period::of(number.ceil() as i64).after(from, 1).ok_or("a time within the calendar")
+                Period::of(number.ceil() as i64)
+                    .after(from, 1)
+                    .ok_or("a time within the calendar")
             }
             (text, ..) => calendar::first_due(timer, text.as_str().unwrap_or_default(), self.now, spent),
         };
-        let cycle = Value::as_str(&value).filter(|_| timer.form == TimerForm::Cycle).map(Into::into);
+        let cycle = Value::as_str(&value)
+            .filter(|_| timer.form == TimerForm::Cycle)
+            .map(Into::into);
         Ok(Timer {
             armed: self.now,
             due: due.map_err(|expected| wrong_kind(program, expected, &value))?,
@@ -63,7 +69,11 @@ impl Runtime {
     /// Fires the earliest due timer, once its instance has worked off what came before: after a long sleep, a short
     /// timer then still beats a longer one around it.
     pub fn fire_due_timer(&mut self) -> bool {
-        let Some((&(due, number), &wait)) = self.hub.timers.first_key_value().filter(|((due, _), _)| *due <= self.now)
+        let Some((&(due, number), &wait)) = self
+            .hub
+            .timers
+            .first_key_value()
+            .filter(|((due, _), _)| *due <= self.now)
         else {
             return false;
         };
@@ -88,13 +98,22 @@ impl Runtime {
     }
 
     fn fire_timer_start(&mut self, number: u64) {
-        let Some(start) = self.state.timer_starts.remove(&number) else { return };
+        let Some(start) = self.state.timer_starts.remove(&number) else {
+            return;
+        };
         self.state.changes.note(Record::TimerStart(number));
-        let point = StartPoint { node: start.node, trigger: start.trigger };
+        let point = StartPoint {
+            node: start.node,
+            trigger: start.trigger,
+        };
         if !self.completes_a_start(self.hub.timers.values().flatten().copied(), &start.version, point) {
             self.start_instance(
                 start.version.clone(),
-                Start { at: Some(start.node), trigger: Some(start.trigger), ..Start::default() },
+                Start {
+                    at: Some(start.node),
+                    trigger: Some(start.trigger),
+                    ..Start::default()
+                },
             );
         }
         if let Some(timer) = self.after(&start.timer) {

@@ -26,7 +26,10 @@ impl Runtime {
             all.started += 1;
             all.started - 1
         });
-        let track = self.state.add_track(Track { ordinal, ..Track::new(instance, scope, number, node) });
+        let track = self.state.add_track(Track {
+            ordinal,
+            ..Track::new(instance, scope, number, node)
+        });
         self.emit(EventType::TrackStarted, track, |runtime| Detail::TrackStarted {
             parent_track_id: parent.map(|parent| runtime.state.instances[instance].track_id(parent)),
         });
@@ -59,7 +62,9 @@ impl Runtime {
     /// Completes the node. The track goes on along one of `flows`, and each other one gets a new track.
     pub fn leave(&mut self, token: Token<'_>, flows: &[FlowIx]) -> Result<(), Fault> {
         let Token { track, process, .. } = token;
-        let &Track { instance, scope, node, .. } = &self.state.tracks[track];
+        let &Track {
+            instance, scope, node, ..
+        } = &self.state.tracks[track];
         let count = flows.len() as u64 * u64::from(token.node.completion_quantity);
         if count > 1 {
             self.reserve_tracks(instance, count - 1, &token.node.place)?;
@@ -71,7 +76,10 @@ impl Runtime {
         } else if flows.is_empty() {
             self.end_track(track, "ended");
         }
-        let own = flows.iter().position(|&flow| process.flows[flow].target == node).unwrap_or(0);
+        let own = flows
+            .iter()
+            .position(|&flow| process.flows[flow].target == node)
+            .unwrap_or(0);
         for (index, &flow) in flows.iter().cycle().take(count as usize).enumerate() {
             let taker = if index == own {
                 self.state.make_ready(track);
@@ -118,7 +126,9 @@ impl Runtime {
     }
 
     fn remove_track(&mut self, key: TrackKey) {
-        let Some(track) = self.state.tracks.remove(key) else { return };
+        let Some(track) = self.state.tracks.remove(key) else {
+            return;
+        };
         debug_assert!(
             track.waits.is_empty() && track.inner.is_none() && track.child.is_none(),
             "a track ends only when it owns nothing"

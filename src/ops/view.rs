@@ -31,12 +31,14 @@ impl Runtime {
         let instance = &self.state.instances[self.state.instance_of(wait.owner)];
         let node = &instance.version.nodes[wait.node];
         let kind = match &wait.awaited {
-            Awaited::Job { job_type, .. } => {
-                WaitKind::Job { job_type: job_type.to_string(), variables: self.visible(wait.owner) }
-            }
-            Awaited::User(assigned) => {
-                WaitKind::User { variables: self.visible(wait.owner), assigned: (**assigned).clone() }
-            }
+            Awaited::Job { job_type, .. } => WaitKind::Job {
+                job_type: job_type.to_string(),
+                variables: self.visible(wait.owner),
+            },
+            Awaited::User(assigned) => WaitKind::User {
+                variables: self.visible(wait.owner),
+                assigned: (**assigned).clone(),
+            },
             Awaited::Message(subscription) => WaitKind::Message {
                 name: subscription.name.to_string(),
                 key: subscription.key.as_deref().map(String::from),
@@ -48,9 +50,10 @@ impl Runtime {
                     .condition(wait.trigger)
                     .map_or_else(String::new, |found| instance.version.programs[found.0].text.to_string()),
             },
-            Awaited::Choice { flows, multiple, .. } => {
-                WaitKind::Choice { flows: flows.iter().map(|id| id.to_string()).collect(), multiple: *multiple }
-            }
+            Awaited::Choice { flows, multiple, .. } => WaitKind::Choice {
+                flows: flows.iter().map(|id| id.to_string()).collect(),
+                multiple: *multiple,
+            },
             Awaited::Trigger => WaitKind::Trigger,
             Awaited::Pause => WaitKind::Pause,
             Awaited::Join => {
@@ -63,14 +66,21 @@ impl Runtime {
                         .incoming
                         .iter()
                         .filter(|&&flow| join.is_some_and(|join| join.borrow().is_marked(flow)) == marked);
-                    chosen.map(|&flow| instance.version.flows[flow].place.id.to_string()).collect()
+                    chosen
+                        .map(|&flow| instance.version.flows[flow].place.id.to_string())
+                        .collect()
                 };
                 // An activity that needs more tokens than it has flows takes them by any.
                 let missing: Vec<_> = flows(false);
                 let needs_any = missing.is_empty() && node.start_quantity > 1;
-                WaitKind::Join { arrived: flows(true), missing: if needs_any { flows(true) } else { missing } }
+                WaitKind::Join {
+                    arrived: flows(true),
+                    missing: if needs_any { flows(true) } else { missing },
+                }
             }
-            Awaited::Incident { error, .. } => WaitKind::Incident { error: (**error).clone() },
+            Awaited::Incident { error, .. } => WaitKind::Incident {
+                error: (**error).clone(),
+            },
         };
         api::Wait {
             id: self.ids().wait(wait.number),
@@ -87,7 +97,9 @@ impl Runtime {
         let wait = self.state.waits.get(key)?;
         let instance = &self.state.instances[self.state.instance_of(wait.owner)];
         let node = &instance.version.nodes[wait.node];
-        let (Awaited::Job { job_type, attempt }, Kind::Job(job)) = (&wait.awaited, &node.kind) else { return None };
+        let (Awaited::Job { job_type, attempt }, Kind::Job(job)) = (&wait.awaited, &node.kind) else {
+            return None;
+        };
         Some(Job {
             id: self.ids().wait(wait.number),
             job_type: job_type.to_string(),

@@ -31,7 +31,8 @@ impl Runtime {
         let instance = self.state.instance_of(wait.owner);
         let rank = self.rank(wait);
         let instance = &mut self.state.instances[instance];
-        self.hub.register(key, wait, rank, instance.version.nodes[wait.node].address.as_ref());
+        self.hub
+            .register(key, wait, rank, instance.version.nodes[wait.node].address.as_ref());
         match wait.awaited {
             Awaited::Job { .. } => self.outbox.jobs.push(key),
             Awaited::Condition { .. } => instance.watchers.insert(wait.number, key),
@@ -48,7 +49,11 @@ impl Runtime {
         for key in self.state.ancestry(wait.owner) {
             let track = &self.state.tracks[key];
             if let Some(ordinal) = track.ordinal
-                && self.state.node_of(key).multi_instance().is_some_and(|multi| !multi.sequential)
+                && self
+                    .state
+                    .node_of(key)
+                    .multi_instance()
+                    .is_some_and(|multi| !multi.sequential)
                 && let Some(iterations) = self.state.scopes[track.scope].iterations()
             {
                 rest.extend([std::mem::replace(&mut first, iterations.anchor), ordinal.into()]);
@@ -64,7 +69,12 @@ impl Runtime {
     }
 
     pub fn cancel_wait(&mut self, key: WaitKey) {
-        if let Some(Wait { number, awaited: Awaited::Job { .. }, .. }) = self.close_wait(key, "cancelled") {
+        if let Some(Wait {
+            number,
+            awaited: Awaited::Job { .. },
+            ..
+        }) = self.close_wait(key, "cancelled")
+        {
             let id = self.ids().wait(number);
             self.outbox.cancelled_jobs.push(id);
         }

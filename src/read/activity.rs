@@ -19,9 +19,14 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
         }
         "callActivity" => call(context, node),
         "adHocSubProcess"
-            if ["adHoc", "taskDefinition"].iter().any(|name| element.extension(Namespace::Zeebe, name).is_some()) =>
+            if ["adHoc", "taskDefinition"]
+                .iter()
+                .any(|name| element.extension(Namespace::Zeebe, name).is_some()) =>
         {
-            context.unsupported(element, "an ad-hoc sub-process whose activities a worker or a list chooses");
+            context.unsupported(
+                element,
+                "an ad-hoc sub-process whose activities a worker or a list chooses",
+            );
             Kind::SubProcess
         }
         "adHocSubProcess" => Kind::AdHoc(AdHoc {
@@ -36,15 +41,20 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
     (node.start_quantity, node.completion_quantity) = (quantity("startQuantity"), quantity("completionQuantity"));
     iteration::read(context, node);
     if matches!(node.kind, Kind::EventSubProcess) && node.iteration.take().is_some() {
-        context.error("INVALID_LOOP", element, "an event sub-process runs once for each event, and cannot iterate");
+        context.error(
+            "INVALID_LOOP",
+            element,
+            "an event sub-process runs once for each event, and cannot iterate",
+        );
     }
 }
 
 /// A called global task runs as that task.
 fn call(context: &mut Context<'_, '_>, node: &mut Node) -> Kind {
     let element = context.element;
-    let of_zeebe =
-        element.extension(Namespace::Zeebe, "calledElement").and_then(|called| called.attribute("processId"));
+    let of_zeebe = element
+        .extension(Namespace::Zeebe, "calledElement")
+        .and_then(|called| called.attribute("processId"));
     let Some(called) = of_zeebe.or(element.attribute("calledElement")) else {
         context.error("INVALID_ATTRIBUTE", element, "a call activity needs a calledElement");
         return Kind::Pass;
@@ -56,7 +66,12 @@ fn call(context: &mut Context<'_, '_>, node: &mut Node) -> Kind {
         Some(("globalBusinessRuleTask", _)) => task::service(context),
         _ => {
             let process = context.text(context.definitions.id_of(called), None, element.position());
-            let mut call = Call { process, passes_all: node.data.inputs.is_empty(), passed: None, key: None };
+            let mut call = Call {
+                process,
+                passes_all: node.data.inputs.is_empty(),
+                passed: None,
+                key: None,
+            };
             vendor::call(context, &mut call, &mut node.data);
             Kind::Call(Box::new(call))
         }

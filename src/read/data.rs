@@ -11,13 +11,19 @@ const PLACEHOLDER: &str = "__targetRef_placeholder";
 
 pub fn read(context: &mut Context<'_, '_>) -> Data {
     let mut data = Data::default();
-    for child in context.element.children().filter(|child| child.namespace() == Namespace::Bpmn) {
+    for child in context
+        .element
+        .children()
+        .filter(|child| child.namespace() == Namespace::Bpmn)
+    {
         match child.name() {
             "dataInputAssociation" if !feeds_iteration(context, child) => association(context, child, &mut data.inputs),
             "dataOutputAssociation" if !feeds_iteration(context, child) => {
                 association(context, child, &mut data.outputs)
             }
-            "property" => data.declared.extend(own_name(child).filter(|name| &**name != PLACEHOLDER)),
+            "property" => data
+                .declared
+                .extend(own_name(child).filter(|name| &**name != PLACEHOLDER)),
             // One without a name is only drawn, and must not hold back a variable that its label happens to name.
             "dataObject" => data.declared.extend(child.attribute("name").map(Rc::from)),
             _ => {}
@@ -36,19 +42,33 @@ pub fn own_name(item: Element<'_>) -> Option<Rc<str>> {
 pub fn variable_name(context: &Context<'_, '_>, reference: &str) -> Rc<str> {
     let is_item =
         |found: &Element<'_>| found.name() == "property" || found.name().to_ascii_lowercase().contains("data");
-    let Some(item) = context.definitions.get(reference).filter(is_item) else { return reference.into() };
-    let object = context.definitions.follow(item, "dataObjectRef").or(context.definitions.follow(item, "dataStoreRef"));
-    let name = object.and_then(|object| object.attribute("name")).or(item.attribute("name"));
-    name.or(object.and_then(|object| object.attribute("id"))).unwrap_or(reference).into()
+    let Some(item) = context.definitions.get(reference).filter(is_item) else {
+        return reference.into();
+    };
+    let object = context
+        .definitions
+        .follow(item, "dataObjectRef")
+        .or(context.definitions.follow(item, "dataStoreRef"));
+    let name = object
+        .and_then(|object| object.attribute("name"))
+        .or(item.attribute("name"));
+    name.or(object.and_then(|object| object.attribute("id")))
+        .unwrap_or(reference)
+        .into()
 }
 
 pub fn reference<'a>(parent: Element<'a>, tag: &'a str) -> Option<&'a str> {
-    parent.bpmn_child(tag).map(Element::text).filter(|text| !text.is_empty())
+    parent
+        .bpmn_child(tag)
+        .map(Element::text)
+        .filter(|text| !text.is_empty())
 }
 
 /// Whether the association carries a multi-instance activity's whole collection, and not one iteration's data.
 fn feeds_iteration(context: &Context<'_, '_>, association: Element<'_>) -> bool {
-    let Some(multi) = context.element.bpmn_child("multiInstanceLoopCharacteristics") else { return false };
+    let Some(multi) = context.element.bpmn_child("multiInstanceLoopCharacteristics") else {
+        return false;
+    };
     let same = |one, other| reference(multi, one).is_some_and(|id| reference(association, other) == Some(id));
     match association.name() {
         "dataInputAssociation" => same("loopDataInputRef", "targetRef"),
@@ -80,7 +100,11 @@ fn association<'a>(context: &mut Context<'a, '_>, association: Element<'a>, mapp
     }
     for assignment in association.bpmn_children("assignment") {
         let to = reference(assignment, "to").map(|to| {
-            let to = to.strip_prefix("${").and_then(|to| to.strip_suffix('}')).unwrap_or(to).trim();
+            let to = to
+                .strip_prefix("${")
+                .and_then(|to| to.strip_suffix('}'))
+                .unwrap_or(to)
+                .trim();
             let mut path: Vec<Rc<str>> = to.split('.').map(Rc::from).collect();
             path[0] = variable_name(context, &path[0]);
             path

@@ -26,5 +26,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
         "the file holds bytes that are not valid in its encoding, {encoding}: \
          save it as {encoding}, or declare the encoding that it really has"
     );
-    Err(Cursor::new(valid).seek(valid.len()).diagnostic("INVALID_ENCODING", message))
+    Err(Cursor::new(valid)
+        .seek(valid.len())
+        .diagnostic("INVALID_ENCODING", message))
 }

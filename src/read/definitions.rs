@@ -45,17 +45,31 @@ impl<'a> Definitions<'a> {
             correlation_keys: Vec::new(),
             retrievals: FxHashMap::default(),
         };
-        for element in root.descendants().filter(|element| element.namespace() == Namespace::Bpmn) {
+        for element in root
+            .descendants()
+            .filter(|element| element.namespace() == Namespace::Bpmn)
+        {
             if let Some(id) = element.attribute("id") {
                 definitions.by_id.entry(id).or_insert(element);
             }
         }
-        for association in root.descendants().filter(|element| element.is(Namespace::Bpmn, "association")) {
+        for association in root
+            .descendants()
+            .filter(|element| element.is(Namespace::Bpmn, "association"))
+        {
             if let [Some(source), Some(target)] =
                 ["sourceRef", "targetRef"].map(|end| definitions.follow(association, end))
             {
-                definitions.associations.entry(source.ordinal()).or_default().push(target);
-                definitions.associations.entry(target.ordinal()).or_default().push(source);
+                definitions
+                    .associations
+                    .entry(source.ordinal())
+                    .or_default()
+                    .push(target);
+                definitions
+                    .associations
+                    .entry(target.ordinal())
+                    .or_default()
+                    .push(source);
             }
         }
         for part in root.bpmn_children("collaboration").flat_map(Element::descendants) {
@@ -68,7 +82,11 @@ impl<'a> Definitions<'a> {
         for property in root.bpmn_children("correlationProperty") {
             for retrieval in property.bpmn_children("correlationPropertyRetrievalExpression") {
                 if let Some(message) = definitions.follow(retrieval, "messageRef") {
-                    definitions.retrievals.entry(message.ordinal()).or_default().push((property, retrieval));
+                    definitions
+                        .retrievals
+                        .entry(message.ordinal())
+                        .or_default()
+                        .push((property, retrieval));
                 }
             }
         }
@@ -78,7 +96,10 @@ impl<'a> Definitions<'a> {
     fn add_message_flow(&mut self, flow: Element<'a>) {
         if let (Some(source), Some(target)) = (self.follow(flow, "sourceRef"), self.follow(flow, "targetRef")) {
             for end in [source, target] {
-                self.message_flows.entry(end.ordinal()).or_default().push(MessageFlow { flow, source, target });
+                self.message_flows
+                    .entry(end.ordinal())
+                    .or_default()
+                    .push(MessageFlow { flow, source, target });
             }
         }
     }
@@ -91,7 +112,9 @@ impl<'a> Definitions<'a> {
 
     /// A reference without the prefix that its element's id lacks.
     pub fn id_of(&self, reference: &'a str) -> &'a str {
-        self.get(reference).and_then(|found| found.attribute("id")).unwrap_or(reference)
+        self.get(reference)
+            .and_then(|found| found.attribute("id"))
+            .unwrap_or(reference)
     }
 
     /// The id of the activity that an association joins an element to.
@@ -123,7 +146,9 @@ impl<'a> Definitions<'a> {
     /// How message flows name a flow node of a process that runs here.
     pub fn address(&self, node: Element<'a>) -> Option<Rc<str>> {
         self.message_flows(node).iter().find(|flow| flow.target == node)?;
-        let before = self.processes.partition_point(|process| process.ordinal() < node.ordinal());
+        let before = self
+            .processes
+            .partition_point(|process| process.ordinal() < node.ordinal());
         let process = *self.processes.get(before.checked_sub(1)?)?;
         let (process_id, id) = (process.attribute("id")?, node.attribute("id")?);
         (process.contains(node) && self.runs(process)).then(|| format!("{process_id}/{id}").into())

@@ -7,7 +7,9 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
     let element = context.element;
     let (kind, position, allowed) = position(context);
     node.kind = kind;
-    node.interrupting = flag(element, "cancelActivity").or(flag(element, "isInterrupting")).unwrap_or(true);
+    node.interrupting = flag(element, "cancelActivity")
+        .or(flag(element, "isInterrupting"))
+        .unwrap_or(true);
     let definitions: Vec<_> = context.definitions.event_definitions(element).collect();
     let throws = matches!(node.kind, Kind::Throw | Kind::EndEvent);
     if let [only] = definitions[..]
@@ -30,7 +32,10 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
                     .into()
             }
             "conditional" if position == PROCESS_START => {
-                node.triggers.push(Trigger::Condition { condition: context.unusable(), depends_on: None });
+                node.triggers.push(Trigger::Condition {
+                    condition: context.unusable(),
+                    depends_on: None,
+                });
                 continue;
             }
             _ if !allowed.split(' ').any(|allowed| allowed == name) => {
@@ -72,17 +77,35 @@ fn position(context: &Context<'_, '_>) -> (Kind, &'static str, &'static str) {
     let Context { element, container, .. } = *context;
     match element.name() {
         "startEvent" if container.name() == "process" => (Kind::StartEvent, PROCESS_START, "message signal timer"),
-        "startEvent" if flag(container, "triggeredByEvent") == Some(true) => {
-            (Kind::StartEvent, HANDLER_START, "message signal timer conditional error escalation compensate")
-        }
+        "startEvent" if flag(container, "triggeredByEvent") == Some(true) => (
+            Kind::StartEvent,
+            HANDLER_START,
+            "message signal timer conditional error escalation compensate",
+        ),
         "startEvent" => (Kind::StartEvent, "the start event of a sub-process", ""),
-        "endEvent" => (Kind::EndEvent, "an end event", "message signal error escalation terminate cancel compensate"),
+        "endEvent" => (
+            Kind::EndEvent,
+            "an end event",
+            "message signal error escalation terminate cancel compensate",
+        ),
         "intermediateCatchEvent" => (Kind::Catch, "a catch event", "message signal timer conditional link"),
-        "intermediateThrowEvent" => (Kind::Throw, "a throw event", "message signal escalation link compensate"),
+        "intermediateThrowEvent" => (
+            Kind::Throw,
+            "a throw event",
+            "message signal escalation link compensate",
+        ),
         _ => {
-            let attached_to = context.definitions.id_of(element.attribute("attachedToRef").unwrap_or_default());
+            let attached_to = context
+                .definitions
+                .id_of(element.attribute("attachedToRef").unwrap_or_default());
             let allowed = "message signal timer conditional error escalation cancel compensate";
-            (Kind::BoundaryEvent { attached_to: attached_to.into() }, "a boundary event", allowed)
+            (
+                Kind::BoundaryEvent {
+                    attached_to: attached_to.into(),
+                },
+                "a boundary event",
+                allowed,
+            )
         }
     }
 }

@@ -24,7 +24,11 @@ pub fn declared_language(name: &str) -> Option<Language> {
 /// The language that the text's own first characters name.
 pub fn evident_language(text: &str) -> Option<Language> {
     let is_juel = text.starts_with("${") || text.starts_with("#{");
-    if is_juel { Some(Language::Juel) } else { text.starts_with('=').then_some(Language::Feel) }
+    if is_juel {
+        Some(Language::Juel)
+    } else {
+        text.starts_with('=').then_some(Language::Feel)
+    }
 }
 
 /// A space takes the place of FEEL's leading `=`, which keeps the columns right.
@@ -38,7 +42,11 @@ fn source(text: &str, language: Language, role: Role) -> Source {
 
 impl<'a> Context<'a, '_> {
     pub fn add(&mut self, text: &str, position: Position, form: Form) -> ExpressionIx {
-        self.expressions.push(Expression { place: self.place.at(position), text: text.into(), form });
+        self.expressions.push(Expression {
+            place: self.place.at(position),
+            text: text.into(),
+            form,
+        });
         self.expressions.len() - 1
     }
 
@@ -64,7 +72,11 @@ impl<'a> Context<'a, '_> {
 
     /// Text where bare words are JavaScript: a condition, a cardinality, one of our attributes.
     pub fn code(&mut self, text: &str, language: Option<&str>, position: Position) -> ExpressionIx {
-        let bare = if self.definitions.defaults_to_feel { Language::Feel } else { Language::JavaScript };
+        let bare = if self.definitions.defaults_to_feel {
+            Language::Feel
+        } else {
+            Language::JavaScript
+        };
         match evident_language(text).or_else(|| language.map_or(Some(bare), declared_language)) {
             Some(language) => self.program(text, language, Role::Expression, position),
             None => self.refuse_language(language.unwrap_or_default(), position),
@@ -73,14 +85,17 @@ impl<'a> Context<'a, '_> {
 
     pub fn refuse_language(&mut self, name: &str, position: Position) -> ExpressionIx {
         let message = format!("expressions in the language '{name}' are not supported");
-        self.findings.error("UNSUPPORTED_LANGUAGE", &self.place.at(position), message);
+        self.findings
+            .error("UNSUPPORTED_LANGUAGE", &self.place.at(position), message);
         self.unusable()
     }
 
     /// Text where bare words are a literal: a mapping, name, type or timer. Each Camunda knows only its own marks.
     pub fn text(&mut self, text: &str, language: Option<&str>, position: Position) -> ExpressionIx {
         let dialect = self.definitions.dialect;
-        let declared = language.filter(|name| !name.to_ascii_lowercase().contains("xpath")).and_then(declared_language);
+        let declared = language
+            .filter(|name| !name.to_ascii_lowercase().contains("xpath"))
+            .and_then(declared_language);
         let language = match () {
             () if dialect != Dialect::Camunda7 && text.starts_with('=') => Some(Language::Feel),
             () if dialect != Dialect::Camunda8 && (text.contains("${") || text.contains("#{")) => Some(Language::Juel),
@@ -109,5 +124,9 @@ impl<'a> Context<'a, '_> {
 
 /// An expression that stands in no document.
 pub fn free_expression(text: &str) -> Source {
-    source(text.trim(), evident_language(text.trim()).unwrap_or(Language::JavaScript), Role::Expression)
+    source(
+        text.trim(),
+        evident_language(text.trim()).unwrap_or(Language::JavaScript),
+        Role::Expression,
+    )
 }

@@ -16,16 +16,25 @@ impl Place {
         let id = element
             .attribute("id")
             .map_or_else(|| format!("{}#{}", element.name(), element.ordinal()).into(), Rc::from);
-        Self { id, position: element.position() }
+        Self {
+            id,
+            position: element.position(),
+        }
     }
 
     /// A spot within the element.
     pub fn at(&self, position: Position) -> Self {
-        Self { id: self.id.clone(), position }
+        Self {
+            id: self.id.clone(),
+            position,
+        }
     }
 
     pub fn diagnostic(&self, code: &str, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { element_id: Some(self.id.to_string()), ..self.position.diagnostic(code, message) }
+        Diagnostic {
+            element_id: Some(self.id.to_string()),
+            ..self.position.diagnostic(code, message)
+        }
     }
 
     /// An error, as the fault of this element.

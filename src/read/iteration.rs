@@ -11,7 +11,9 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
     let element = context.element;
     let iteration = match element.bpmn_child("multiInstanceLoopCharacteristics") {
         Some(multi) => Some(Iteration::Multi(multi_instance(context, multi))),
-        None => element.bpmn_child("standardLoopCharacteristics").and_then(|found| standard_loop(context, found)),
+        None => element
+            .bpmn_child("standardLoopCharacteristics")
+            .and_then(|found| standard_loop(context, found)),
     };
     node.iteration = iteration.map(Box::new);
 }
@@ -21,10 +23,16 @@ fn standard_loop<'a>(context: &mut Context<'a, '_>, element: Element<'a>) -> Opt
     let condition = context.code_child(element, "loopCondition");
     if condition.is_none() && element.attribute("loopMaximum").is_none() {
         let message = "the loop has neither a condition nor a maximum, so the activity runs once";
-        context.findings.warn("IGNORED_LOOP", &context.place.at(element.position()), message);
+        context
+            .findings
+            .warn("IGNORED_LOOP", &context.place.at(element.position()), message);
         return None;
     }
-    Some(Iteration::Loop(StandardLoop { condition, tests_before: flag(element, "testBefore") == Some(true), maximum }))
+    Some(Iteration::Loop(StandardLoop {
+        condition,
+        tests_before: flag(element, "testBefore") == Some(true),
+        maximum,
+    }))
 }
 
 fn multi_instance<'a>(context: &mut Context<'a, '_>, element: Element<'a>) -> MultiInstance {
@@ -45,10 +53,16 @@ fn multi_instance<'a>(context: &mut Context<'a, '_>, element: Element<'a>) -> Mu
     vendor::multi_instance(context, element, &mut multi);
     if multi.output.is_none() && reference(element, "loopDataOutputRef").is_some() {
         let message = "loopDataOutputRef is ignored, because no outputDataItem says what each iteration adds";
-        context.findings.warn("IGNORED_SETTING", &context.place.at(element.position()), message);
+        context
+            .findings
+            .warn("IGNORED_SETTING", &context.place.at(element.position()), message);
     }
     if multi.cardinality.is_none() && multi.collection.is_none() {
-        context.error("INVALID_LOOP", element, "a multi-instance activity needs a cardinality or a collection");
+        context.error(
+            "INVALID_LOOP",
+            element,
+            "a multi-instance activity needs a cardinality or a collection",
+        );
     }
     multi
 }
@@ -71,14 +85,19 @@ fn collection<'a>(context: &mut Context<'a, '_>, multi: Element<'a>) -> Option<E
     }
     let mut associations = context.element.bpmn_children("dataInputAssociation");
     let filled = associations.find(|found| reference(*found, "targetRef") == Some(id));
-    filled.and_then(|found| source(context, found)).or_else(|| Some(context.variable(&variable_name(context, id))))
+    filled
+        .and_then(|found| source(context, found))
+        .or_else(|| Some(context.variable(&variable_name(context, id))))
 }
 
 fn output_list<'a>(context: &Context<'a, '_>, multi: Element<'a>) -> Option<Rc<str>> {
     let id = reference(multi, "loopDataOutputRef")?;
     let mut associations = context.element.bpmn_children("dataOutputAssociation");
     let emptied = associations.find(|found| reference(*found, "sourceRef") == Some(id));
-    Some(variable_name(context, emptied.and_then(|found| reference(found, "targetRef")).unwrap_or(id)))
+    Some(variable_name(
+        context,
+        emptied.and_then(|found| reference(found, "targetRef")).unwrap_or(id),
+    ))
 }
 
 fn behaviours<'a>(context: &mut Context<'a, '_>, multi: Element<'a>) -> Vec<Behaviour> {
@@ -89,7 +108,9 @@ fn behaviours<'a>(context: &mut Context<'a, '_>, multi: Element<'a>) -> Vec<Beha
         "One" => ("oneBehaviorEventRef", true),
         "Complex" => {
             let complex = |definition: Element<'a>| {
-                let events = definition.bpmn_children("event").flat_map(|event| definitions.event_definitions(event));
+                let events = definition
+                    .bpmn_children("event")
+                    .flat_map(|event| definitions.event_definitions(event));
                 Behaviour {
                     condition: context.code_child(definition, "condition"),
                     ..behaviour(context, events, false)
@@ -108,7 +129,11 @@ fn behaviours<'a>(context: &mut Context<'a, '_>, multi: Element<'a>) -> Vec<Beha
     };
     let event = definitions.follow(multi, attribute);
     if let (None, Some(id)) = (event, multi.attribute(attribute)) {
-        context.error("UNKNOWN_REFERENCE", multi, format!("{attribute} '{id}' names no event definition"));
+        context.error(
+            "UNKNOWN_REFERENCE",
+            multi,
+            format!("{attribute} '{id}' names no event definition"),
+        );
     }
     vec![behaviour(context, event.into_iter(), only_first)]
 }
@@ -124,10 +149,16 @@ fn behaviour<'a>(
             Some(name @ ("message" | "signal" | "escalation")) => {
                 trigger::read(context, name, definition, true, &mut triggers)
             }
-            _ => {
-                context.error("INVALID_LOOP", definition, "an iteration can throw only a message, signal or escalation")
-            }
+            _ => context.error(
+                "INVALID_LOOP",
+                definition,
+                "an iteration can throw only a message, signal or escalation",
+            ),
         }
     }
-    Behaviour { only_first, condition: None, triggers }
+    Behaviour {
+        only_first,
+        condition: None,
+        triggers,
+    }
 }

@@ -44,15 +44,19 @@ pub fn read(text: &str, simulates: bool, limits: &Limits, findings: &mut Finding
         return Ok((Vec::new(), Some(dmn::read(root, findings))));
     }
     if !root.is(Namespace::Bpmn, "definitions") {
-        let message =
-            format!("expected <definitions> in the namespace {}, found <{}> in another", namespace::BPMN, root.name());
+        let message = format!(
+            "expected <definitions> in the namespace {}, found <{}> in another",
+            namespace::BPMN,
+            root.name()
+        );
         return Err(root.position().diagnostic("NOT_BPMN", message));
     }
     let definitions = Definitions::index(root, simulates);
     let declared = || root.bpmn_children("process");
     let executable = declared().filter(|process| definitions.runs(*process));
-    let processes: Vec<_> =
-        executable.map(|element| process::read(element, &definitions, limits.nesting, findings)).collect();
+    let processes: Vec<_> = executable
+        .map(|element| process::read(element, &definitions, limits.nesting, findings))
+        .collect();
     if processes.is_empty() {
         match declared().next() {
             Some(first) => findings.error(

@@ -12,10 +12,20 @@ use super::{
 use crate::api::Error;
 use std::collections::VecDeque;
 
-const EVENTS: [&str; 5] =
-    ["startEvent", "endEvent", "intermediateCatchEvent", "intermediateThrowEvent", "boundaryEvent"];
-const GATEWAYS: [&str; 5] =
-    ["exclusiveGateway", "parallelGateway", "inclusiveGateway", "complexGateway", "eventBasedGateway"];
+const EVENTS: [&str; 5] = [
+    "startEvent",
+    "endEvent",
+    "intermediateCatchEvent",
+    "intermediateThrowEvent",
+    "boundaryEvent",
+];
+const GATEWAYS: [&str; 5] = [
+    "exclusiveGateway",
+    "parallelGateway",
+    "inclusiveGateway",
+    "complexGateway",
+    "eventBasedGateway",
+];
 pub const ACTIVITIES: [&str; 12] = [
     "task",
     "manualTask",
@@ -36,14 +46,31 @@ pub fn read<'a>(root: Element<'a>, definitions: &Definitions<'a>, nesting: u32, 
     let mut containers = VecDeque::from([(root, None, 0)]);
     while let Some((container, parent, depth)) = containers.pop_front() {
         if depth > nesting {
-            findings.errors.push(*Place::of(container).fault(Error::limit("nesting", nesting)));
+            findings
+                .errors
+                .push(*Place::of(container).fault(Error::limit("nesting", nesting)));
             continue;
         }
-        for element in container.children().filter(|child| child.namespace() == Namespace::Bpmn) {
-            let tag = EVENTS.iter().chain(&GATEWAYS).chain(&ACTIVITIES).find(|tag| **tag == element.name());
+        for element in container
+            .children()
+            .filter(|child| child.namespace() == Namespace::Bpmn)
+        {
+            let tag = EVENTS
+                .iter()
+                .chain(&GATEWAYS)
+                .chain(&ACTIVITIES)
+                .find(|tag| **tag == element.name());
             let (expressions, key_rules, place) = (&mut expressions, &mut key_rules, Place::of(element));
-            let mut context =
-                Context { definitions, findings, expressions, key_rules, process: root, container, element, place };
+            let mut context = Context {
+                definitions,
+                findings,
+                expressions,
+                key_rules,
+                process: root,
+                container,
+                element,
+                place,
+            };
             match tag {
                 Some(tag) => {
                     let node = read_node(&mut context, tag, parent);
@@ -69,7 +96,9 @@ pub fn read<'a>(root: Element<'a>, definitions: &Definitions<'a>, nesting: u32, 
         element,
         place,
     });
-    let compensates_on_terminate = root.attribute_in(Namespace::Bw, "compensateOnTerminate").is_some_and(is_true);
+    let compensates_on_terminate = root
+        .attribute_in(Namespace::Bw, "compensateOnTerminate")
+        .is_some_and(is_true);
     Process {
         place: Place::of(root),
         name: label(root),
@@ -138,6 +167,8 @@ fn read_flow(context: &mut Context<'_, '_>) -> Flow {
         name: label(element),
         source: end("sourceRef"),
         target: end("targetRef"),
-        condition: context.code_child(element, "conditionExpression").or_else(|| is_marked.then(|| context.unusable())),
+        condition: context
+            .code_child(element, "conditionExpression")
+            .or_else(|| is_marked.then(|| context.unusable())),
     }
 }

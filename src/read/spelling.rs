@@ -30,20 +30,39 @@ pub fn check(context: &mut Context<'_, '_>) {
         for (namespace, name, value) in part.attributes() {
             let is_flag = matches!(namespace, Namespace::None | Namespace::Bw) && FLAGS.contains(&name);
             if namespace == Namespace::Bw && !belongs(name, part.name()) {
-                context.error("INVALID_ATTRIBUTE", part, format!("<{}> has no attribute bw:{name}", part.name()));
+                context.error(
+                    "INVALID_ATTRIBUTE",
+                    part,
+                    format!("<{}> has no attribute bw:{name}", part.name()),
+                );
             } else if is_flag && !matches!(&*value.trim().to_ascii_lowercase(), "" | "true" | "false" | "1" | "0") {
-                context.error("INVALID_ATTRIBUTE", part, format!("{name} must be true or false, found '{value}'"));
+                context.error(
+                    "INVALID_ATTRIBUTE",
+                    part,
+                    format!("{name} must be true or false, found '{value}'"),
+                );
             }
         }
     }
-    for own in element.extensions().filter(|extension| extension.namespace() == Namespace::Bw) {
+    for own in element
+        .extensions()
+        .filter(|extension| extension.namespace() == Namespace::Bw)
+    {
         let unknown = own
             .attributes()
             .find(|found| found.0 == Namespace::None && !["count", "requiredFlows", "condition"].contains(&found.1));
         if (element.name(), own.name()) != ("complexGateway", "activation") {
-            context.error("INVALID_ATTRIBUTE", own, format!("<{}> has no extension bw:{}", element.name(), own.name()));
+            context.error(
+                "INVALID_ATTRIBUTE",
+                own,
+                format!("<{}> has no extension bw:{}", element.name(), own.name()),
+            );
         } else if let Some((_, name, _)) = unknown {
-            context.error("INVALID_ATTRIBUTE", own, format!("<bw:activation> has no attribute {name}"));
+            context.error(
+                "INVALID_ATTRIBUTE",
+                own,
+                format!("<bw:activation> has no attribute {name}"),
+            );
         }
     }
 }
@@ -51,7 +70,10 @@ pub fn check(context: &mut Context<'_, '_>) {
 fn belongs(attribute: &str, tag: &str) -> bool {
     match attribute {
         "correlationKey" | "dependsOn" => {
-            matches!(tag, "startEvent" | "intermediateCatchEvent" | "boundaryEvent" | "receiveTask")
+            matches!(
+                tag,
+                "startEvent" | "intermediateCatchEvent" | "boundaryEvent" | "receiveTask"
+            )
         }
         "retries" => tag.ends_with("Task") || tag.ends_with("Event") || matches!(tag, "task" | "callActivity"),
         "compensateOnTerminate" => tag == "process",

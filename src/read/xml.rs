@@ -78,17 +78,24 @@ impl<'a> Element<'a> {
     }
 
     pub fn attributes(self) -> impl Iterator<Item = (Namespace, &'a str, &'a str)> {
-        self.record().attributes.iter().map(|(namespace, name, value)| (*namespace, &**name, &**value))
+        self.record()
+            .attributes
+            .iter()
+            .map(|(namespace, name, value)| (*namespace, &**name, &**value))
     }
 
     /// An attribute's value, even if that is blank.
     pub fn raw_attribute(self, namespace: Namespace, name: &str) -> Option<&'a str> {
-        self.attributes().find(|found| found.0 == namespace && found.1 == name).map(|found| found.2)
+        self.attributes()
+            .find(|found| found.0 == namespace && found.1 == name)
+            .map(|found| found.2)
     }
 
     /// Trimmed; editors write an empty attribute where they mean none.
     pub fn attribute_in(self, namespace: Namespace, name: &str) -> Option<&'a str> {
-        self.raw_attribute(namespace, name).map(str::trim).filter(|value| !value.is_empty())
+        self.raw_attribute(namespace, name)
+            .map(str::trim)
+            .filter(|value| !value.is_empty())
     }
 
     pub fn attribute(self, name: &str) -> Option<&'a str> {
@@ -127,8 +134,12 @@ pub fn parse(text: &str, nesting: u32, allowance: usize) -> Result<Tree, Diagnos
     let text = text.trim_start_matches('\u{feff}');
     let mut reader = NsReader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
-    let mut builder =
-        Builder { records: Vec::new(), open: Vec::new(), skipped: 0, cursor: Cursor::new(text.as_bytes()) };
+    let mut builder = Builder {
+        records: Vec::new(),
+        open: Vec::new(),
+        skipped: 0,
+        cursor: Cursor::new(text.as_bytes()),
+    };
     loop {
         let offset = reader.buffer_position() as usize;
         let outcome = match reader.read_event() {
@@ -199,7 +210,9 @@ impl Builder<'_> {
         let mut attributes = Vec::new();
         for attribute in start.attributes() {
             let attribute = attribute.map_err(|error| error.to_string())?;
-            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|error| error.to_string())?;
+            let value = attribute
+                .normalized_value(XmlVersion::Implicit1_0)
+                .map_err(|error| error.to_string())?;
             let (resolved, name) = resolver.resolve_attribute(attribute.key);
             let namespace = match resolved {
                 // People who write by hand leave xsi undeclared, and it means nothing to us.
@@ -213,7 +226,15 @@ impl Builder<'_> {
         let position = self.cursor.seek(offset);
         let (name, text) = (name.into_inner().into(), String::new());
         self.open.push(self.records.len());
-        self.records.push(Record { namespace, name, attributes, text, position, text_position: position, end: 0 });
+        self.records.push(Record {
+            namespace,
+            name,
+            attributes,
+            text,
+            position,
+            text_position: position,
+            end: 0,
+        });
         Ok(())
     }
 
@@ -247,7 +268,10 @@ impl Builder<'_> {
     fn finish(mut self) -> Result<Tree, Diagnostic> {
         let end = self.cursor.seek(usize::MAX);
         match self.open.last() {
-            Some(&index) => Err(malformed(end, &format!("it ends inside <{}>", self.records[index].name))),
+            Some(&index) => Err(malformed(
+                end,
+                &format!("it ends inside <{}>", self.records[index].name),
+            )),
             None if self.records.is_empty() => Err(malformed(end, "it has no element")),
             None => Ok(Tree(self.records)),
         }

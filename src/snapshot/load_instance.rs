@@ -20,7 +20,9 @@ pub fn load_instance(
     chain: Rc<Chain>,
     tracks: &mut Tracks,
 ) -> Result<(), Error> {
-    let version = registry.find(&saved.process, Some(saved.version)).map_err(|error| damaged(error.message))?;
+    let version = registry
+        .find(&saved.process, Some(saved.version))
+        .map_err(|error| damaged(error.message))?;
     let instance = state.instances.insert(Box::new(Instance {
         key: saved.key,
         holds_key: saved.holds_key,
@@ -32,21 +34,40 @@ pub fn load_instance(
         ..Instance::new(saved.id.clone(), saved.number, version.clone(), chain)
     }));
     if let Some((id, number)) = saved.caller {
-        let caller = state.instance_ids.get(&id).and_then(|&parent| Some((parent, *tracks.get(&(parent, number))?)));
+        let caller = state
+            .instance_ids
+            .get(&id)
+            .and_then(|&parent| Some((parent, *tracks.get(&(parent, number))?)));
         let (parent, caller) = caller.ok_or_else(|| damaged("an instance's caller is missing"))?;
-        require(state.tracks[caller].child.replace(instance).is_none(), "a call has two children")?;
+        require(
+            state.tracks[caller].child.replace(instance).is_none(),
+            "a call has two children",
+        )?;
         let descent = state.instances[parent].descent();
         let child = &mut state.instances[instance];
         (child.caller, (child.depth, child.family)) = (Some(caller), descent);
     }
-    require(state.instance_ids.insert(saved.id, instance).is_none(), "two instances have one id")?;
+    require(
+        state.instance_ids.insert(saved.id, instance).is_none(),
+        "two instances have one id",
+    )?;
     require(!saved.scopes.is_empty(), "an instance has no scope")?;
-    let mut loader = Loader { state, process: version, instance, tracks };
+    let mut loader = Loader {
+        state,
+        process: version,
+        instance,
+        tracks,
+    };
     for (index, scope) in saved.scopes.into_iter().enumerate() {
         require((index == 0) == scope.owner.is_none(), "a scope has the wrong owner")?;
         loader.scope(scope)?;
     }
-    let queue = |numbers: &[u64]| numbers.iter().map(|&number| loader.known_track(number)).collect::<Result<_, _>>();
+    let queue = |numbers: &[u64]| {
+        numbers
+            .iter()
+            .map(|&number| loader.known_track(number))
+            .collect::<Result<_, _>>()
+    };
     let queues = (queue(&saved.ready)?, queue(&saved.throwers)?);
     let instance = &mut state.instances[instance];
     (instance.ready, instance.throwers) = queues;
@@ -54,7 +75,11 @@ pub fn load_instance(
 }
 
 pub fn find_node(process: &Process, id: &str) -> Result<NodeIx, Error> {
-    process.node_ids.get(id).copied().ok_or_else(|| damaged(format!("its process has no flow node '{id}'")))
+    process
+        .node_ids
+        .get(id)
+        .copied()
+        .ok_or_else(|| damaged(format!("its process has no flow node '{id}'")))
 }
 
 struct Loader<'a> {
@@ -66,12 +91,24 @@ struct Loader<'a> {
 
 impl Loader<'_> {
     fn flow_into(&self, id: &str, node: NodeIx) -> Result<FlowIx, Error> {
-        let flow = self.process.flow_ids.get(id).copied().filter(|&flow| self.process.flows[flow].target == node);
-        flow.ok_or_else(|| damaged(format!("'{id}' is not an incoming flow of the node that it is named at")))
+        let flow = self
+            .process
+            .flow_ids
+            .get(id)
+            .copied()
+            .filter(|&flow| self.process.flows[flow].target == node);
+        flow.ok_or_else(|| {
+            damaged(format!(
+                "'{id}' is not an incoming flow of the node that it is named at"
+            ))
+        })
     }
 
     fn known_track(&self, number: u64) -> Result<TrackKey, Error> {
-        self.tracks.get(&(self.instance, number)).copied().ok_or_else(|| damaged(format!("it has no track {number}")))
+        self.tracks
+            .get(&(self.instance, number))
+            .copied()
+            .ok_or_else(|| damaged(format!("it has no track {number}")))
     }
 
     fn scope(&mut self, saved: format::Scope) -> Result<(), Error> {
@@ -93,15 +130,27 @@ impl Loader<'_> {
             }
         };
         self.state.scopes[scope].completed = self.completions(saved.completed)?;
-        saved.tracks.into_iter().try_for_each(|track| self.track(scope, track))?;
+        saved
+            .tracks
+            .into_iter()
+            .try_for_each(|track| self.track(scope, track))?;
         saved.joins.into_iter().try_for_each(|join| self.join(scope, join))?;
-        saved.waits.into_iter().try_for_each(|wait| self.wait(Owner::Scope(scope), wait))
+        saved
+            .waits
+            .into_iter()
+            .try_for_each(|wait| self.wait(Owner::Scope(scope), wait))
     }
 
     fn track(&mut self, scope: ScopeKey, saved: format::Track) -> Result<(), Error> {
-        require(!self.tracks.contains_key(&(self.instance, saved.number)), "two tracks have one number")?;
+        require(
+            !self.tracks.contains_key(&(self.instance, saved.number)),
+            "two tracks have one number",
+        )?;
         let node = find_node(self.process, &saved.node)?;
-        let memory = Memory { recalled: saved.recalled, completed: self.completions(saved.completed)? };
+        let memory = Memory {
+            recalled: saved.recalled,
+            completed: self.completions(saved.completed)?,
+        };
         let track = self.state.add_track(Track {
             via: saved.via.map(|id| self.flow_into(&id, node)).transpose()?,
             phase: saved.phase,
@@ -114,7 +163,10 @@ impl Loader<'_> {
         });
         self.tracks.insert((self.instance, saved.number), track);
         self.state.instances[self.instance].passive_tracks += u32::from(saved.phase == Phase::Joining);
-        saved.waits.into_iter().try_for_each(|wait| self.wait(Owner::Track(track), wait))
+        saved
+            .waits
+            .into_iter()
+            .try_for_each(|wait| self.wait(Owner::Track(track), wait))
     }
 
     /// Each span must cover whole completions.
@@ -123,11 +175,17 @@ impl Loader<'_> {
         for format::Completion { node, span, data } in saved {
             let mut covered = 0;
             while covered < span {
-                covered += outermost.pop().ok_or_else(|| damaged("a completion spans too many others"))?;
+                covered += outermost
+                    .pop()
+                    .ok_or_else(|| damaged("a completion spans too many others"))?;
             }
             require(covered == span, "a completion spans part of another")?;
             outermost.push(span + 1);
-            list.push(Completion { node: find_node(self.process, &node)?, span, data });
+            list.push(Completion {
+                node: find_node(self.process, &node)?,
+                span,
+                data,
+            });
         }
         Ok(list)
     }
@@ -138,10 +196,19 @@ impl Loader<'_> {
         for number in saved.tracks {
             let key = self.known_track(number)?;
             let track = &self.state.tracks[key];
-            let flow = track.via.filter(|_| (track.scope, track.node, track.phase) == (scope, node, Phase::Joining));
-            join.queue(flow.ok_or_else(|| damaged("a join holds a track that is not at it"))?, key);
+            let flow = track
+                .via
+                .filter(|_| (track.scope, track.node, track.phase) == (scope, node, Phase::Joining));
+            join.queue(
+                flow.ok_or_else(|| damaged("a join holds a track that is not at it"))?,
+                key,
+            );
         }
-        join.owed = saved.owed.iter().map(|id| self.flow_into(id, node)).collect::<Result<_, _>>()?;
+        join.owed = saved
+            .owed
+            .iter()
+            .map(|id| self.flow_into(id, node))
+            .collect::<Result<_, _>>()?;
         let scope = &mut self.state.scopes[scope];
         if self.process.nodes[node].watches_other_tokens() {
             scope.watching.insert(node);
@@ -150,10 +217,26 @@ impl Loader<'_> {
     }
 
     fn wait(&mut self, owner: Owner, saved: format::Wait) -> Result<(), Error> {
-        require(!self.state.wait_numbers.contains_key(&saved.number), "two waits have one number")?;
+        require(
+            !self.state.wait_numbers.contains_key(&saved.number),
+            "two waits have one number",
+        )?;
         let node = find_node(self.process, &saved.node)?;
-        let format::Wait { number, trigger, awaited, gathered, .. } = saved;
-        let key = self.state.add_wait(Wait { number, owner, node, trigger, awaited, gathered });
+        let format::Wait {
+            number,
+            trigger,
+            awaited,
+            gathered,
+            ..
+        } = saved;
+        let key = self.state.add_wait(Wait {
+            number,
+            owner,
+            node,
+            trigger,
+            awaited,
+            gathered,
+        });
         if let Owner::Scope(scope) = owner
             && let Some(join) = self.state.scopes[scope].joins.get(&node)
         {

@@ -24,7 +24,10 @@ pub struct Contents {
 }
 
 fn damaged(what: impl std::fmt::Display) -> Error {
-    Error::new(ErrorCode::InvalidSnapshot, format!("the saved state is damaged: {what}"))
+    Error::new(
+        ErrorCode::InvalidSnapshot,
+        format!("the saved state is damaged: {what}"),
+    )
 }
 
 fn require(holds: bool, otherwise: &str) -> Result<(), Error> {

@@ -51,7 +51,13 @@ impl Written {
         (now, seed): (i64, Option<u64>),
         time_counts: bool,
     ) -> BTreeMap<String, Option<String>> {
-        let changes = std::mem::replace(&mut state.changes, Changes { are_kept: true, ..Changes::default() });
+        let changes = std::mem::replace(
+            &mut state.changes,
+            Changes {
+                are_kept: true,
+                ..Changes::default()
+            },
+        );
         let mut records = BTreeMap::new();
         records.extend(changes.records.into_iter().map(|record| entry(state, record)));
         for instance in changes.instances.into_keys().map(|key| save_instance(state, key)) {
@@ -66,10 +72,23 @@ impl Written {
             }
             records.extend(before.into_keys().map(|key| (key, None)));
         }
-        let engine = EngineRecord { format: FORMAT, now, seed, counters: state.counters };
-        let before =
-            self.engine.unwrap_or(EngineRecord { format: FORMAT, now, seed: None, counters: Default::default() });
-        let is_new = engine != EngineRecord { now: if time_counts { before.now } else { now }, ..before };
+        let engine = EngineRecord {
+            format: FORMAT,
+            now,
+            seed,
+            counters: state.counters,
+        };
+        let before = self.engine.unwrap_or(EngineRecord {
+            format: FORMAT,
+            now,
+            seed: None,
+            counters: Default::default(),
+        });
+        let is_new = engine
+            != EngineRecord {
+                now: if time_counts { before.now } else { now },
+                ..before
+            };
         if is_new || (!records.is_empty() && self.engine != Some(engine)) {
             records.insert(ENGINE.into(), Some(json(&engine)));
             self.engine = Some(engine);
@@ -86,7 +105,10 @@ fn entry(state: &State, record: Record) -> (String, Option<String>) {
         Record::MessageId(number) => (format!("seen:{number}"), state.mail.ids.get(&number).map(json)),
         Record::TimerStart(number) => (
             format!("timer:{number}"),
-            state.timer_starts.get(&number).map(|start| json(&save_timer_start(number, start))),
+            state
+                .timer_starts
+                .get(&number)
+                .map(|start| json(&save_timer_start(number, start))),
         ),
     }
 }
@@ -96,14 +118,30 @@ pub fn load_records(records: &[(String, String)], sandbox: &mut Sandbox) -> Resu
     if records.is_empty() {
         return Ok(None);
     }
-    let (_, text) =
-        records.iter().find(|(key, _)| key == ENGINE).ok_or_else(|| damaged("the store has no record 'engine'"))?;
+    let (_, text) = records
+        .iter()
+        .find(|(key, _)| key == ENGINE)
+        .ok_or_else(|| damaged("the store has no record 'engine'"))?;
     check_format(text)?;
     let engine: EngineRecord = parse(text)?;
-    let EngineRecord { format, now, seed, counters } = engine;
+    let EngineRecord {
+        format,
+        now,
+        seed,
+        counters,
+    } = engine;
     let (documents, instances, timer_starts, inbox, message_ids) = Default::default();
-    let mut snapshot =
-        format::Snapshot { format, now, seed, counters, documents, instances, timer_starts, inbox, message_ids };
+    let mut snapshot = format::Snapshot {
+        format,
+        now,
+        seed,
+        counters,
+        documents,
+        instances,
+        timer_starts,
+        inbox,
+        message_ids,
+    };
     for (key, text) in records.iter().filter(|(key, _)| key != ENGINE) {
         let (kind, name) = key.split_once(':').unwrap_or_default();
         match (kind, name.parse()) {
@@ -117,6 +155,9 @@ pub fn load_records(records: &[(String, String)], sandbox: &mut Sandbox) -> Resu
     }
     snapshot.instances = sorted_by(snapshot.instances, |instance| instance.number);
     let contents = build(snapshot, sandbox)?;
-    let written = Written { engine: Some(engine), documents: self::documents(&contents.registry) };
+    let written = Written {
+        engine: Some(engine),
+        documents: self::documents(&contents.registry),
+    };
     Ok(Some((contents, written)))
 }

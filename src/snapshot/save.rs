@@ -8,7 +8,10 @@ use std::rc::Rc;
 pub fn save(state: &State, registry: &Registry, now: i64, seed: Option<u64>) -> String {
     let keys = sorted_by(state.instances.keys(), |&key| state.instances[key].number);
     let instances = keys.into_iter().map(|key| save_instance(state, key)).collect();
-    let timer_starts = state.timer_starts.iter().map(|(&number, start)| save_timer_start(number, start));
+    let timer_starts = state
+        .timer_starts
+        .iter()
+        .map(|(&number, start)| save_timer_start(number, start));
     let snapshot = format::Snapshot {
         format: FORMAT,
         now,
@@ -24,8 +27,17 @@ pub fn save(state: &State, registry: &Registry, now: i64, seed: Option<u64>) -> 
 }
 
 pub fn save_timer_start(number: u64, start: &TimerStart) -> format::TimerStart {
-    let (process, node) = (start.version.id().clone(), start.version.nodes[start.node].place.id.clone());
-    format::TimerStart { number, process, node, trigger: start.trigger, timer: start.timer.clone() }
+    let (process, node) = (
+        start.version.id().clone(),
+        start.version.nodes[start.node].place.id.clone(),
+    );
+    format::TimerStart {
+        number,
+        process,
+        node,
+        trigger: start.trigger,
+        timer: start.timer.clone(),
+    }
 }
 
 /// A document, and what is deployed from it.
@@ -37,7 +49,11 @@ pub struct Deployed {
 
 impl Deployed {
     pub fn save(&self) -> format::Document {
-        let Self { document, versions, decisions } = self;
+        let Self {
+            document,
+            versions,
+            decisions,
+        } = self;
         format::Document {
             text: document.text.clone(),
             options: document.options,
@@ -49,10 +65,19 @@ impl Deployed {
 
 pub fn deployed(registry: &Registry) -> Vec<Deployed> {
     let mut documents = IndexMap::<_, _, rustc_hash::FxBuildHasher>::default();
-    let processes = registry.versions().map(|version| (version.id(), &version.document, Some(version.number)));
-    let decisions = registry.decisions.documents().map(|(id, document)| (id, document, None));
+    let processes = registry
+        .versions()
+        .map(|version| (version.id(), &version.document, Some(version.number)));
+    let decisions = registry
+        .decisions
+        .documents()
+        .map(|(id, document)| (id, document, None));
     for (id, document, version) in processes.chain(decisions) {
-        let new = || Deployed { document: document.clone(), versions: Vec::new(), decisions: Vec::new() };
+        let new = || Deployed {
+            document: document.clone(),
+            versions: Vec::new(),
+            decisions: Vec::new(),
+        };
         let entry = documents.entry(Rc::as_ptr(document)).or_insert_with(new);
         match version {
             Some(number) => entry.versions.push((id.clone(), number)),
@@ -64,7 +89,10 @@ pub fn deployed(registry: &Registry) -> Vec<Deployed> {
 
 pub fn save_instance(state: &State, key: InstanceKey) -> format::Instance {
     let instance = &state.instances[key];
-    let saver = Saver { state, process: &instance.version };
+    let saver = Saver {
+        state,
+        process: &instance.version,
+    };
     format::Instance {
         id: instance.id.clone(),
         number: instance.number,
@@ -84,7 +112,11 @@ pub fn save_instance(state: &State, key: InstanceKey) -> format::Instance {
         throwers: saver.numbers(instance.throwers.iter().copied()),
         stuck: instance.stuck,
         cycle_fired: instance.cycle_fired,
-        scopes: state.scopes_of(key).into_iter().map(|scope| saver.scope(scope)).collect(),
+        scopes: state
+            .scopes_of(key)
+            .into_iter()
+            .map(|scope| saver.scope(scope))
+            .collect(),
     }
 }
 
@@ -103,7 +135,10 @@ impl Saver<'_> {
     }
 
     fn numbers(&self, tracks: impl IntoIterator<Item = TrackKey>) -> Vec<u64> {
-        tracks.into_iter().filter_map(|track| Some(self.state.tracks.get(track)?.number)).collect()
+        tracks
+            .into_iter()
+            .filter_map(|track| Some(self.state.tracks.get(track)?.number))
+            .collect()
     }
 
     fn scope(&self, key: ScopeKey) -> format::Scope {
@@ -139,15 +174,27 @@ impl Saver<'_> {
             payload: track.payload.clone(),
             ordinal: track.ordinal,
             errand: track.errand,
-            recalled: track.memory.as_ref().map(|memory| memory.recalled.clone()).unwrap_or_default(),
-            completed: track.memory.as_ref().map(|memory| self.completions(&memory.completed)).unwrap_or_default(),
+            recalled: track
+                .memory
+                .as_ref()
+                .map(|memory| memory.recalled.clone())
+                .unwrap_or_default(),
+            completed: track
+                .memory
+                .as_ref()
+                .map(|memory| self.completions(&memory.completed))
+                .unwrap_or_default(),
             waits: self.waits(&track.waits),
         }
     }
 
     fn completions(&self, list: &[Completion]) -> Vec<format::Completion> {
         list.iter()
-            .map(|one| format::Completion { node: self.node(one.node), span: one.span, data: one.data.clone() })
+            .map(|one| format::Completion {
+                node: self.node(one.node),
+                span: one.span,
+                data: one.data.clone(),
+            })
             .collect()
     }
 
@@ -156,8 +203,21 @@ impl Saver<'_> {
     }
 
     fn wait(&self, key: WaitKey) -> format::Wait {
-        let Wait { number, node, trigger, awaited, gathered, .. } = &*self.state.waits[key];
+        let Wait {
+            number,
+            node,
+            trigger,
+            awaited,
+            gathered,
+            ..
+        } = &*self.state.waits[key];
         let (awaited, gathered) = (awaited.clone(), gathered.clone());
-        format::Wait { number: *number, node: self.node(*node), trigger: *trigger, awaited, gathered }
+        format::Wait {
+            number: *number,
+            node: self.node(*node),
+            trigger: *trigger,
+            awaited,
+            gathered,
+        }
     }
 }

@@ -10,9 +10,30 @@ use rustc_hash::FxHashSet;
 const MAX_OUTPUTS: u32 = 1 << 24;
 
 pub fn verify(state: &State) -> Result<(), Error> {
-    let Counters { instances, waits, evaluations, events, turns, chains, messages, dropped_messages } = state.counters;
-    let counts = [instances, waits, evaluations, events, turns, chains, messages, dropped_messages];
-    require(counts.iter().all(|&count| count <= Ids::MAX_EXACT), "a counter is out of range")?;
+    let Counters {
+        instances,
+        waits,
+        evaluations,
+        events,
+        turns,
+        chains,
+        messages,
+        dropped_messages,
+    } = state.counters;
+    let counts = [
+        instances,
+        waits,
+        evaluations,
+        events,
+        turns,
+        chains,
+        messages,
+        dropped_messages,
+    ];
+    require(
+        counts.iter().all(|&count| count <= Ids::MAX_EXACT),
+        "a counter is out of range",
+    )?;
     let mut queued = FxHashSet::default();
     for instance in state.instances.values() {
         require(instance.tracks_made <= Ids::MAX_EXACT, "a counter is out of range")?;
@@ -32,8 +53,15 @@ pub fn verify(state: &State) -> Result<(), Error> {
         verify_track(state, track, queued.contains(&key))?;
     }
     verify_waits(state)?;
-    let is_sound = state.mail.inbox.keys().all(|number| *number <= messages && !state.mail.ids.contains_key(number));
-    require(is_sound && state.mail.ids.keys().all(|&number| number <= messages), "a message has a wrong number")
+    let is_sound = state
+        .mail
+        .inbox
+        .keys()
+        .all(|number| *number <= messages && !state.mail.ids.contains_key(number));
+    require(
+        is_sound && state.mail.ids.keys().all(|&number| number <= messages),
+        "a message has a wrong number",
+    )
 }
 
 fn verify_scope(state: &State, scope: &Scope, queued: &mut FxHashSet<TrackKey>) -> Result<(), Error> {
@@ -44,14 +72,22 @@ fn verify_scope(state: &State, scope: &Scope, queued: &mut FxHashSet<TrackKey>) 
         let (node, join) = (&state.instances[scope.instance].version.nodes[node], join.borrow());
         let may_be_owed = node.synchronization == Some(Synchronization::Complex);
         let is_sound = node.synchronization.is_some() && !join.is_idle() && (may_be_owed || join.owed.is_empty());
-        require(is_sound && join.wait.is_some() == (join.marked() > 0), "a join does not fit its gateway")?;
-        require(join.tokens().into_iter().all(|track| queued.insert(track)), "a track is queued twice")?;
+        require(
+            is_sound && join.wait.is_some() == (join.marked() > 0),
+            "a join does not fit its gateway",
+        )?;
+        require(
+            join.tokens().into_iter().all(|track| queued.insert(track)),
+            "a track is queued twice",
+        )?;
     }
     Ok(())
 }
 
 fn fits_owner(state: &State, scope: &Scope) -> bool {
-    let Some(key) = scope.owner else { return matches!(scope.role, Role::Body) };
+    let Some(key) = scope.owner else {
+        return matches!(scope.role, Role::Body);
+    };
     let (owner, node) = (&state.tracks[key], state.node_of(key));
     match &scope.role {
         Role::Iterations(all) => {
@@ -89,8 +125,13 @@ fn verify_track(state: &State, track: &Track, is_queued: bool) -> Result<(), Err
     require(track.number <= instance.tracks_made, "a track is ahead of its instance")?;
     let scope = &state.scopes[track.scope];
     let is_at_home = !scope.is_body() || node.parent == state.container_of(track.scope);
-    require(is_at_home && track.ordinal.is_some() == scope.iterations().is_some(), "a track is in the wrong scope")?;
-    let holds_compensation = track.inner.is_some_and(|inner| matches!(state.scopes[inner].role, Role::Compensation(_)));
+    require(
+        is_at_home && track.ordinal.is_some() == scope.iterations().is_some(),
+        "a track is in the wrong scope",
+    )?;
+    let holds_compensation = track
+        .inner
+        .is_some_and(|inner| matches!(state.scopes[inner].role, Role::Compensation(_)));
     let may_call = matches!(node.kind, Kind::Call(_)) && !track.is_host(node) && track.inner.is_none();
     require(
         (!track.errand || holds_compensation) && (track.child.is_none() || may_call),
@@ -101,7 +142,10 @@ fn verify_track(state: &State, track: &Track, is_queued: bool) -> Result<(), Err
     for wait in track.waits.values().map(|wait| &state.waits[wait]) {
         match wait.awaited {
             _ if node.boundaries.contains(&wait.node) => guards += 1,
-            Awaited::Incident { resume: Resume::Phase | Resume::Job { .. }, .. } => parked += 1,
+            Awaited::Incident {
+                resume: Resume::Phase | Resume::Job { .. },
+                ..
+            } => parked += 1,
             Awaited::Pause if track.phase != Phase::Paused => return require(false, "a track is not at its pause"),
             Awaited::Choice { .. } if track.phase != Phase::Choosing => {
                 return require(false, "a track is not at its choice");
@@ -131,15 +175,24 @@ fn verify_waits(state: &State) -> Result<(), Error> {
     let mut numbers: FxHashSet<u64> = state.wait_numbers.keys().copied().collect();
     let mut is_free = |number| number <= state.counters.waits && numbers.insert(number);
     for wait in state.waits.values() {
-        require(wait.number <= state.counters.waits && fits(state, wait), "a wait does not fit its element")?;
-        if let Awaited::Incident { resume: Resume::Job { number, .. }, .. } | Awaited::Backoff { job: number, .. } =
-            wait.awaited
+        require(
+            wait.number <= state.counters.waits && fits(state, wait),
+            "a wait does not fit its element",
+        )?;
+        if let Awaited::Incident {
+            resume: Resume::Job { number, .. },
+            ..
+        }
+        | Awaited::Backoff { job: number, .. } = wait.awaited
         {
             require(is_free(number), "a wait names a wrong job")?;
         }
     }
     for (&number, start) in &state.timer_starts {
-        let is_timer = matches!(start.version.nodes[start.node].triggers.get(start.trigger), Some(Trigger::Timer(_)));
+        let is_timer = matches!(
+            start.version.nodes[start.node].triggers.get(start.trigger),
+            Some(Trigger::Timer(_))
+        );
         let is_sound = is_timer && start.version.body.start_events.contains(&start.node);
         require(is_sound && is_free(number), "a timer start does not fit its element")?;
     }
@@ -150,9 +203,13 @@ fn fits(state: &State, wait: &Wait) -> bool {
     let process = &state.instances[state.instance_of(wait.owner)].version;
     let node = &process.nodes[wait.node];
     match (wait.owner, &wait.awaited) {
-        (Owner::Scope(scope), Awaited::Join | Awaited::Incident { resume: Resume::Join, .. }) => {
-            state.scopes[scope].joins.contains_key(&wait.node)
-        }
+        (
+            Owner::Scope(scope),
+            Awaited::Join
+            | Awaited::Incident {
+                resume: Resume::Join, ..
+            },
+        ) => state.scopes[scope].joins.contains_key(&wait.node),
         (Owner::Scope(scope), _) => {
             state.scopes[scope].is_body()
                 && process.body_of(state.container_of(scope)).handlers.contains(&wait.node)
@@ -160,14 +217,24 @@ fn fits(state: &State, wait: &Wait) -> bool {
         }
         (Owner::Track(track), awaited) if state.tracks[track].node == wait.node => match (awaited, &node.kind) {
             (
-                Awaited::Job { .. } | Awaited::Backoff { .. } | Awaited::Incident { resume: Resume::Job { .. }, .. },
+                Awaited::Job { .. }
+                | Awaited::Backoff { .. }
+                | Awaited::Incident {
+                    resume: Resume::Job { .. },
+                    ..
+                },
                 kind,
             ) => {
                 matches!(kind, Kind::Job(_))
             }
             (Awaited::User(_), Kind::UserTask(_))
             | (Awaited::Pause | Awaited::Choice { .. }, _)
-            | (Awaited::Incident { resume: Resume::Phase, .. }, _) => true,
+            | (
+                Awaited::Incident {
+                    resume: Resume::Phase, ..
+                },
+                _,
+            ) => true,
             (_, kind) => {
                 matches!(kind, Kind::Catch | Kind::StartEvent | Kind::EventGateway { .. }) && is_trigger(node, wait)
             }
@@ -183,9 +250,13 @@ fn fits(state: &State, wait: &Wait) -> bool {
 
 fn is_trigger(node: &Node, wait: &Wait) -> bool {
     match (&wait.awaited, node.triggers.get(wait.trigger)) {
-        (Awaited::Incident { resume: Resume::Arm { trigger }, .. }, _) => {
-            node.triggers.get(*trigger).is_some_and(Trigger::is_awaited)
-        }
+        (
+            Awaited::Incident {
+                resume: Resume::Arm { trigger },
+                ..
+            },
+            _,
+        ) => node.triggers.get(*trigger).is_some_and(Trigger::is_awaited),
         (Awaited::Trigger, Some(Trigger::Manual | Trigger::Timer(_) | Trigger::Condition { .. }))
         | (Awaited::Message(_), Some(Trigger::Message(_)))
         | (Awaited::Signal(_), Some(Trigger::Signal(_)))

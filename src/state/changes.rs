@@ -53,7 +53,10 @@ impl Changes {
 impl State {
     /// Every record but those of the deployments.
     pub fn records(&self) -> impl Iterator<Item = Record> {
-        let instances = self.instances.values().map(|instance| Record::Instance(instance.number));
+        let instances = self
+            .instances
+            .values()
+            .map(|instance| Record::Instance(instance.number));
         let mail = self
             .mail
             .inbox
@@ -61,6 +64,8 @@ impl State {
             .copied()
             .map(Record::Message)
             .chain(self.mail.ids.keys().copied().map(Record::MessageId));
-        instances.chain(mail).chain(self.timer_starts.keys().copied().map(Record::TimerStart))
+        instances
+            .chain(mail)
+            .chain(self.timer_starts.keys().copied().map(Record::TimerStart))
     }
 }

@@ -31,7 +31,10 @@ impl Ids {
 
     pub fn new(seed: u64) -> Self {
         let seed = seed & Self::MAX_EXACT;
-        Self { seed, prefix: format!("{:013x}", scramble(seed) >> 12) }
+        Self {
+            seed,
+            prefix: format!("{:013x}", scramble(seed) >> 12),
+        }
     }
 
     pub fn instance(&self, number: u64) -> String {

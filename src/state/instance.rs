@@ -55,7 +55,10 @@ impl Instance {
 
     /// Its process id and key, if it keeps other messages with that key from starting the process.
     pub fn held_key(&self) -> Option<(Rc<str>, Rc<str>)> {
-        self.key.clone().filter(|key| self.holds_key && !key.is_empty()).map(|key| (self.version.id().clone(), key))
+        self.key
+            .clone()
+            .filter(|key| self.holds_key && !key.is_empty())
+            .map(|key| (self.version.id().clone(), key))
     }
 
     pub fn new(id: Rc<str>, number: u64, version: Rc<Version>, chain: Rc<Chain>) -> Self {

@@ -76,10 +76,18 @@ impl Join {
 
     /// All queued tokens, in order of arrival.
     pub fn tokens(&self) -> Vec<TrackKey> {
-        in_order(self.queued.iter().map(|(&(_, arrival), &track)| (arrival, track)).collect())
+        in_order(
+            self.queued
+                .iter()
+                .map(|(&(_, arrival), &track)| (arrival, track))
+                .collect(),
+        )
     }
 }
 
 fn in_order(tokens: Vec<(u64, TrackKey)>) -> Vec<TrackKey> {
-    sorted_by(tokens, |(arrival, _)| *arrival).into_iter().map(|(_, track)| track).collect()
+    sorted_by(tokens, |(arrival, _)| *arrival)
+        .into_iter()
+        .map(|(_, track)| track)
+        .collect()
 }

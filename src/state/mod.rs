@@ -97,10 +97,11 @@ impl State {
 
     /// The sets of variables that `from` can read, nearest first.
     pub fn frames(&self, from: Owner) -> impl Iterator<Item = &Variables> {
-        let locals = self
-            .ancestry(from)
-            .map(|track| &self.tracks[track])
-            .flat_map(|track| [&track.locals].into_iter().chain(track.memory.as_ref().map(|memory| &memory.recalled)));
+        let locals = self.ancestry(from).map(|track| &self.tracks[track]).flat_map(|track| {
+            [&track.locals]
+                .into_iter()
+                .chain(track.memory.as_ref().map(|memory| &memory.recalled))
+        });
         locals.chain([&self.instances[self.instance_of(from)].variables])
     }
 
@@ -124,7 +125,12 @@ impl State {
         let mut scopes = vec![self.instances[instance].root];
         let mut visited = 0;
         while let Some(&scope) = scopes.get(visited) {
-            scopes.extend(self.scopes[scope].tracks.values().filter_map(|track| self.tracks[track].inner));
+            scopes.extend(
+                self.scopes[scope]
+                    .tracks
+                    .values()
+                    .filter_map(|track| self.tracks[track].inner),
+            );
             visited += 1;
         }
         scopes
@@ -135,7 +141,12 @@ impl State {
         let mut waits = Vec::new();
         for scope in self.scopes_of(instance).into_iter().map(|scope| &self.scopes[scope]) {
             waits.extend(scope.waits.values());
-            waits.extend(scope.tracks.values().flat_map(|track| self.tracks[track].waits.values()));
+            waits.extend(
+                scope
+                    .tracks
+                    .values()
+                    .flat_map(|track| self.tracks[track].waits.values()),
+            );
         }
         sorted_by(waits, |&wait| self.waits[wait].number)
     }

@@ -55,14 +55,19 @@ impl<K: Ord, V: Copy> Roster<K, V> {
 
     pub fn values(&self) -> impl DoubleEndedIterator<Item = V> {
         let (one, many) = self.parts();
-        one.into_iter().chain(many.into_iter().flat_map(|entries| entries.values().copied()))
+        one.into_iter()
+            .chain(many.into_iter().flat_map(|entries| entries.values().copied()))
     }
 
     /// All values, from the last at or before `key` downwards and then round from the end.
     pub fn values_back_from<'a>(&'a self, key: &'a K) -> impl Iterator<Item = V> {
         let (one, many) = self.parts();
         let round = move |entries: &'a BTreeMap<K, V>| {
-            entries.range(..=key).rev().chain(entries.range((Excluded(key), Unbounded)).rev()).map(|(_, value)| *value)
+            entries
+                .range(..=key)
+                .rev()
+                .chain(entries.range((Excluded(key), Unbounded)).rev())
+                .map(|(_, value)| *value)
         };
         one.into_iter().chain(many.into_iter().flat_map(round))
     }

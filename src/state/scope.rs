@@ -90,10 +90,18 @@ impl Scope {
     }
 
     pub fn iterations(&self) -> Option<&Iterations> {
-        if let Role::Iterations(iterations) = &self.role { Some(iterations) } else { None }
+        if let Role::Iterations(iterations) = &self.role {
+            Some(iterations)
+        } else {
+            None
+        }
     }
 
     pub fn iterations_mut(&mut self) -> Option<&mut Iterations> {
-        if let Role::Iterations(iterations) = &mut self.role { Some(iterations) } else { None }
+        if let Role::Iterations(iterations) = &mut self.role {
+            Some(iterations)
+        } else {
+            None
+        }
     }
 }

@@ -107,7 +107,14 @@ impl Timer {
 
 impl Wait {
     pub fn new(number: u64, owner: Owner, node: NodeIx, awaited: Awaited) -> Self {
-        Self { number, owner, node, trigger: 0, awaited, gathered: None }
+        Self {
+            number,
+            owner,
+            node,
+            trigger: 0,
+            awaited,
+            gathered: None,
+        }
     }
 }
 

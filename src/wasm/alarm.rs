@@ -25,7 +25,10 @@ impl Alarm {
         }
         self.set = due.map(|due| {
             let host = self.host.clone();
-            (due, Timeout::new(due.saturating_sub(now).clamp(0, LONGEST) as u32, move || host.ring()))
+            (
+                due,
+                Timeout::new(due.saturating_sub(now).clamp(0, LONGEST) as u32, move || host.ring()),
+            )
         });
     }
 }

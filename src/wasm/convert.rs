@@ -12,7 +12,11 @@ pub fn thrown(error: Error) -> JsValue {
         message: String,
         diagnostics: Vec<Diagnostic>,
     }
-    let refusal = Refusal { code: error.code.as_str(), message: error.message, diagnostics: error.diagnostics };
+    let refusal = Refusal {
+        code: error.code.as_str(),
+        message: error.message,
+        diagnostics: error.diagnostics,
+    };
     to_js(&refusal).unwrap_or_else(|failure| failure)
 }
 
@@ -35,9 +39,17 @@ pub fn to_json(value: &impl Serialize) -> String {
 }
 
 pub fn variables(json: Option<String>) -> Answer<Variables> {
-    json.map_or_else(|| Ok(Variables::default()), |json| parse_json(json.as_bytes()).map_err(thrown))
+    json.map_or_else(
+        || Ok(Variables::default()),
+        |json| parse_json(json.as_bytes()).map_err(thrown),
+    )
 }
 
 pub fn with_texts<T>(list: JsValue, action: impl FnOnce(&[&str]) -> T) -> Answer<T> {
-    Ok(action(&from_js::<Vec<String>>(list)?.iter().map(String::as_str).collect::<Vec<_>>()))
+    Ok(action(
+        &from_js::<Vec<String>>(list)?
+            .iter()
+            .map(String::as_str)
+            .collect::<Vec<_>>(),
+    ))
 }

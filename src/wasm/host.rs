@@ -34,7 +34,8 @@ impl Host {
     }
 
     pub fn seed(&self) -> u64 {
-        self.entropy().unwrap_or_else(|_| js_sys::Math::random() * 2_f64.powi(53)) as u64
+        self.entropy()
+            .unwrap_or_else(|_| js_sys::Math::random() * 2_f64.powi(53)) as u64
     }
 }
 

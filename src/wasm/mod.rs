@@ -38,8 +38,18 @@ impl Core {
     pub fn new(options: JsValue, host: Host) -> Answer<Core> {
         let (options, host): (Options, _) = (from_js(options)?, Rc::new(host));
         let limits = options.limits;
-        let engine = Engine::hosted(options, Box::new(HostedSandbox(host.clone())), Box::new(move || host.seed()));
-        Ok(Self { engine, limits, report: Report::default(), alarm: None, slots: Slots::default() })
+        let engine = Engine::hosted(
+            options,
+            Box::new(HostedSandbox(host.clone())),
+            Box::new(move || host.seed()),
+        );
+        Ok(Self {
+            engine,
+            limits,
+            report: Report::default(),
+            alarm: None,
+            slots: Slots::default(),
+        })
     }
 
     #[wasm_bindgen(js_name = setTime)]
@@ -89,13 +99,23 @@ impl Core {
         if let Some(alarm) = &mut self.alarm {
             alarm.set(self.engine.next_due(), self.engine.now());
         }
-        if self.report.unfinished { -1 } else { budget.saturating_sub(self.report.spent) as i32 }
+        if self.report.unfinished {
+            -1
+        } else {
+            budget.saturating_sub(self.report.spent) as i32
+        }
     }
 
     /// The report of the last `run`, unless it is empty.
     pub fn report(&mut self) -> Option<String> {
         let report = std::mem::take(&mut self.report);
-        let Report { events, jobs, cancelled_jobs, outcomes, .. } = &report;
+        let Report {
+            events,
+            jobs,
+            cancelled_jobs,
+            outcomes,
+            ..
+        } = &report;
         (events.len() + jobs.len() + cancelled_jobs.len() + outcomes.len() > 0).then(|| self.slots.pack_report(report))
     }
 
@@ -113,20 +133,35 @@ impl Core {
     }
 
     pub fn start(&mut self, process_id: &str, variables: Option<String>, options: JsValue) -> Answer<String> {
-        self.engine.start(process_id, convert::variables(variables)?, from_js(options)?).map_err(thrown)
+        self.engine
+            .start(process_id, convert::variables(variables)?, from_js(options)?)
+            .map_err(thrown)
     }
 
     pub fn publish(&mut self, message: JsValue, variables: Option<String>) -> Answer<JsValue> {
-        let message = Message { variables: convert::variables(variables)?, ..from_js(message)? };
+        let message = Message {
+            variables: convert::variables(variables)?,
+            ..from_js(message)?
+        };
         to_js(&self.engine.publish(message).map_err(thrown)?)
     }
 
     pub fn broadcast(&mut self, name: String, variables: Option<String>) -> Answer<JsValue> {
-        to_js(&self.engine.broadcast(Signal { name, variables: convert::variables(variables)? }).map_err(thrown)?)
+        to_js(
+            &self
+                .engine
+                .broadcast(Signal {
+                    name,
+                    variables: convert::variables(variables)?,
+                })
+                .map_err(thrown)?,
+        )
     }
 
     pub fn complete(&mut self, wait_id: &str, variables: Option<String>) -> Answer<()> {
-        self.engine.complete(wait_id, convert::variables(variables)?).map_err(thrown)
+        self.engine
+            .complete(wait_id, convert::variables(variables)?)
+            .map_err(thrown)
     }
 
     pub fn fail(
@@ -136,7 +171,16 @@ impl Core {
         message: String,
         variables: Option<String>,
     ) -> Answer<()> {
-        self.engine.fail(wait_id, JobError { code, message, variables: convert::variables(variables)? }).map_err(thrown)
+        self.engine
+            .fail(
+                wait_id,
+                JobError {
+                    code,
+                    message,
+                    variables: convert::variables(variables)?,
+                },
+            )
+            .map_err(thrown)
     }
 
     pub fn choose(&mut self, choice_id: &str, flow_ids: JsValue) -> Answer<()> {
@@ -158,7 +202,9 @@ impl Core {
     }
 
     pub fn retry(&mut self, incident_id: &str, variables: Option<String>) -> Answer<()> {
-        self.engine.retry(incident_id, convert::variables(variables)?).map_err(thrown)
+        self.engine
+            .retry(incident_id, convert::variables(variables)?)
+            .map_err(thrown)
     }
 
     pub fn cancel(&mut self, instance_id: &str) -> Answer<()> {
@@ -167,7 +213,9 @@ impl Core {
 
     #[wasm_bindgen(js_name = setVariables)]
     pub fn set_variables(&mut self, instance_id: &str, variables: Option<String>) -> Answer<()> {
-        self.engine.set_variables(instance_id, convert::variables(variables)?).map_err(thrown)
+        self.engine
+            .set_variables(instance_id, convert::variables(variables)?)
+            .map_err(thrown)
     }
 
     pub fn variables(&self, instance_id: &str) -> Answer<String> {
@@ -188,7 +236,10 @@ impl Core {
 
     /// A report of nothing but the open jobs.
     pub fn jobs(&mut self) -> String {
-        self.slots.pack_report(Report { jobs: self.engine.jobs(), ..Report::default() })
+        self.slots.pack_report(Report {
+            jobs: self.engine.jobs(),
+            ..Report::default()
+        })
     }
 
     pub fn stats(&self) -> Answer<JsValue> {
@@ -205,11 +256,21 @@ impl Core {
     }
 
     pub fn evaluate(&mut self, expression: &str, variables: Option<String>) -> Answer<String> {
-        Ok(to_json(&self.engine.evaluate(expression, &convert::variables(variables)?).map_err(thrown)?))
+        Ok(to_json(
+            &self
+                .engine
+                .evaluate(expression, &convert::variables(variables)?)
+                .map_err(thrown)?,
+        ))
     }
 
     pub fn decide(&mut self, decision_id: &str, variables: Option<String>) -> Answer<String> {
-        Ok(to_json(&self.engine.decide(decision_id, &convert::variables(variables)?).map_err(thrown)?))
+        Ok(to_json(
+            &self
+                .engine
+                .decide(decision_id, &convert::variables(variables)?)
+                .map_err(thrown)?,
+        ))
     }
 
     pub fn snapshot(&self) -> String {

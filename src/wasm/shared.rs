@@ -34,7 +34,9 @@ impl Holder for Report {
             _ => None,
         });
         let of_jobs = self.jobs.iter_mut().map(|job| &mut job.variables);
-        of_events.chain(of_jobs).chain(self.outcomes.iter_mut().map(|outcome| &mut outcome.variables))
+        of_events
+            .chain(of_jobs)
+            .chain(self.outcomes.iter_mut().map(|outcome| &mut outcome.variables))
     }
 }
 
@@ -63,9 +65,19 @@ impl Slots {
         let shared = self.extract(&mut report);
         let jobs = Listed(&report.jobs, |job| {
             let headers = Some(&job.headers).filter(|headers| !headers.is_empty());
-            (&job.id, &job.job_type, &job.instance_id, &job.element_id, job.attempt, &job.variables, headers)
+            (
+                &job.id,
+                &job.job_type,
+                &job.instance_id,
+                &job.element_id,
+                job.attempt,
+                &job.variables,
+                headers,
+            )
         });
-        let outcomes = Listed(&report.outcomes, |end| (&end.instance_id, end.status, &end.variables, &end.error));
+        let outcomes = Listed(&report.outcomes, |end| {
+            (&end.instance_id, end.status, &end.variables, &end.error)
+        });
         let cancelled = Listed(&report.cancelled_jobs, |id| id);
         to_json(&(
             Listed(&report.events, |event| event),
@@ -102,13 +114,23 @@ struct Listed<'a, T, U>(&'a [T], fn(&'a T) -> U);
 
 impl<T, U: Serialize> Serialize for Listed<'_, T, U> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.0.is_empty() { serializer.serialize_none() } else { serializer.collect_seq(self.0.iter().map(self.1)) }
+        if self.0.is_empty() {
+            serializer.serialize_none()
+        } else {
+            serializer.collect_seq(self.0.iter().map(self.1))
+        }
     }
 }
 
 /// It stops looking once the room is used up.
 fn room_after(value: &Value, room: isize) -> isize {
-    let take = |room: isize, value| if room < 0 { Err(room) } else { Ok(room_after(value, room - 8)) };
+    let take = |room: isize, value| {
+        if room < 0 {
+            Err(room)
+        } else {
+            Ok(room_after(value, room - 8))
+        }
+    };
     match value {
         Value::String(text) => room - text.len() as isize,
         Value::Array(items) => items.iter().try_fold(room, take).unwrap_or_else(|room| room),

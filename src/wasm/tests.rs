@@ -40,7 +40,8 @@ fn a_proto_key_stays_data() {
 #[wasm_bindgen_test]
 fn a_spent_budget_is_told_from_finished_work() {
     let mut core = core();
-    core.deploy(&document(r#"<task id="a"/><task id="b"/>"#), UNDEFINED).unwrap();
+    core.deploy(&document(r#"<task id="a"/><task id="b"/>"#), UNDEFINED)
+        .unwrap();
     core.start("p", None, UNDEFINED).unwrap();
     assert_eq!((core.run(1), core.report()), (-1, None));
     assert_eq!(core.run(10), 9);
@@ -58,5 +59,8 @@ fn a_host_that_throws_leaves_the_engine_usable() {
 #[wasm_bindgen_test]
 fn options_of_the_wrong_type_are_refused_with_a_code() {
     let options = JSON::parse(r#"{"version": "two"}"#).unwrap();
-    assert_eq!(code_of(core().start("p", None, options).unwrap_err()), "INVALID_ARGUMENT");
+    assert_eq!(
+        code_of(core().start("p", None, options).unwrap_err()),
+        "INVALID_ARGUMENT"
+    );
 }

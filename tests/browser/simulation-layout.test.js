@@ -44,7 +44,9 @@ test('on a narrow screen no control covers another, and an error can be read', a
       nodes
         .filter((node) => {
           const { left, right, y, height } = node.getBoundingClientRect();
-          return [left + 2, right - 2].some((x) => !node.contains(globalThis.document.elementFromPoint(x, y + height / 2)));
+          return [left + 2, right - 2].some(
+            (x) => !node.contains(globalThis.document.elementFromPoint(x, y + height / 2)),
+          );
         })
         .map((node) => node.ariaLabel ?? node.className),
     );
@@ -64,7 +66,8 @@ test('marks around boundary events cover neither names nor each other', async (t
       const all = (selector) => [...globalThis.document.querySelectorAll(selector)];
       const marks = all('.bw-chip, .bw-action, .bw-count');
       const meet = (a, b) =>
-        Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2;
+        Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2 &&
+        Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2;
       return marks.flatMap((one, index) =>
         [...marks.slice(index + 1), ...all('.djs-label tspan')]
           .filter((other) => meet(one.getBoundingClientRect(), other.getBoundingClientRect()))
@@ -86,5 +89,7 @@ test('the log shows the whole of a long condition, with its result', async (t) =
   await click(page, 'start');
   await status(page, 'Finished');
   const row = control(page.locator('.bw-log'), `${condition} is false`);
-  assert.ok(await row.evaluate((node) => node.scrollWidth <= node.clientWidth && node.scrollHeight <= node.clientHeight));
+  assert.ok(
+    await row.evaluate((node) => node.scrollWidth <= node.clientWidth && node.scrollHeight <= node.clientHeight),
+  );
 });

@@ -7,8 +7,7 @@ import { preview } from 'vite';
 import { findChromium } from '../../scripts/chromium.js';
 
 // bpmn-js sets style attributes, and embeds its font and some icons.
-const POLICY =
-  "default-src 'self' data:; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'";
+const POLICY = "default-src 'self' data:; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'";
 
 let server;
 let launched;
@@ -48,7 +47,9 @@ export const openSite = async (t, { hash = '', ...options } = {}) => {
   page.on('pageerror', (error) => problems.push(error.stack ?? error.message));
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
   await page.addInitScript(() =>
-    addEventListener('securitypolicyviolation', (event) => console.error(`${event.violatedDirective}: ${event.blockedURI}`)),
+    addEventListener('securitypolicyviolation', (event) =>
+      console.error(`${event.violatedDirective}: ${event.blockedURI}`),
+    ),
   );
   t.after(async () => {
     await context.close();

@@ -34,7 +34,8 @@ async function probe(settings) {
 
 const crash = () => server.kill().then(() => server.start());
 const ended = (object, id) => until('it has ended', () => object.status(id).then((one) => one.endedAt && one));
-const refuseInserts = (table) => `CREATE TRIGGER broken BEFORE INSERT ON ${table} BEGIN SELECT RAISE(ABORT, 'no room'); END`;
+const refuseInserts = (table) =>
+  `CREATE TRIGGER broken BEFORE INSERT ON ${table} BEGIN SELECT RAISE(ABORT, 'no room'); END`;
 
 for (const name of Object.keys(contract)) {
   test(`on a Durable Object's storage the store ${name}`, async () => void (await (await probe()).check(name)));
@@ -102,9 +103,14 @@ test('a cancelled or failed instance keeps its variables and error, and cancel c
 
 test('the codes of refusals survive RPC, and under a recent date as a property too', async (t) => {
   const object = await probe();
-  for (const method of ['start', 'complete', 'retry', 'cancel']) await assert.rejects(object[method]('x'), { code: 'NOT_FOUND' });
+  for (const method of ['start', 'complete', 'retry', 'cancel'])
+    await assert.rejects(object[method]('x'), { code: 'NOT_FOUND' });
   await assert.rejects(object.fail('x', 'why'), { code: 'NOT_FOUND' });
-  for (const refused of [() => object.status(1), () => object.publish({}), () => object.start('review', {}, { id: 'x'.repeat(3000) })]) {
+  for (const refused of [
+    () => object.status(1),
+    () => object.publish({}),
+    () => object.start('review', {}, { id: 'x'.repeat(3000) }),
+  ]) {
     await assert.rejects(refused, { code: 'INVALID_ARGUMENT' });
   }
   for (const options of [{ keep: 1 }, { lease: 0 }, { keepOutcomes: 'soon' }]) {
@@ -207,5 +213,8 @@ test('a changed model serves new instances, and running ones keep theirs', async
   await object.start('p');
   await object.restart({ models: [line('p', user('new'))] });
   await object.start('p');
-  assert.deepEqual((await object.waiting()).map(({ elementId }) => elementId), ['old', 'new']);
+  assert.deepEqual(
+    (await object.waiting()).map(({ elementId }) => elementId),
+    ['old', 'new'],
+  );
 });

@@ -17,10 +17,25 @@ function refusal(action) {
 /** Each takes a function that makes a store on one database, and one that runs SQL there. */
 export const contract = {
   'sets, replaces and deletes records, each table apart'(open) {
-    open().write([['a', '1'], ['b', '2'], ["'; --", '']]);
+    open().write([
+      ['a', '1'],
+      ['b', '2'],
+      ["'; --", ''],
+    ]);
     open({ table: 'other' }).write([['a', 'apart']]);
-    open().write([['a', '007'], ['b', null], ['missing', null]]);
-    same([...open().load()], [["'; --", ''], ['a', '007']], 'the records');
+    open().write([
+      ['a', '007'],
+      ['b', null],
+      ['missing', null],
+    ]);
+    same(
+      [...open().load()],
+      [
+        ["'; --", ''],
+        ['a', '007'],
+      ],
+      'the records',
+    );
   },
 
   'splits a large value into rows within 2 MB, and leaves none when it shrinks'(open, sql) {
@@ -37,9 +52,32 @@ export const contract = {
     sql('CREATE TABLE mine (n INTEGER CHECK (n < 2))');
     let count = 0;
     const store = open({ onWrite: () => sql(`INSERT INTO mine VALUES (${++count})`) });
-    store.write([['a', '1'], ['b', '1']]);
-    same(refusal(() => store.write([['a', '2'], ['b', null], ['c', '2']])).includes('CHECK'), true, 'the error');
-    same([[...store.load()], sql('SELECT n FROM mine')], [[['a', '1'], ['b', '1']], [{ n: 1 }]], 'the content');
+    store.write([
+      ['a', '1'],
+      ['b', '1'],
+    ]);
+    same(
+      refusal(() =>
+        store.write([
+          ['a', '2'],
+          ['b', null],
+          ['c', '2'],
+        ]),
+      ).includes('CHECK'),
+      true,
+      'the error',
+    );
+    same(
+      [[...store.load()], sql('SELECT n FROM mine')],
+      [
+        [
+          ['a', '1'],
+          ['b', '1'],
+        ],
+        [{ n: 1 }],
+      ],
+      'the content',
+    );
     count = 0;
     store.write([['a', null]]);
     same([...store.load()], [['b', '1']], 'the records after the next write');

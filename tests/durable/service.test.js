@@ -45,13 +45,22 @@ function testOn(host, serverWith) {
   test(`${host}: the routes need the token, check their input, and place and cancel an order`, async (t) => {
     const server = await started(t, serverWith({ API_TOKEN }));
     const codeOf = async (...request) => (await send(server, ...request)).code;
-    for (const [method, path, body] of [['PUT', 'a', '{"quantity":1}'], ['GET', 'a'], ['DELETE', 'a'], ['POST', 'a/payment']]) {
+    for (const [method, path, body] of [
+      ['PUT', 'a', '{"quantity":1}'],
+      ['GET', 'a'],
+      ['DELETE', 'a'],
+      ['POST', 'a/payment'],
+    ]) {
       for (const wrong of [null, API_TOKEN, `Bearer ${API_TOKEN}x`, `Bearer ${API_TOKEN.slice(0, -1)}`]) {
         assert.equal(await codeOf(method, path, body, wrong), 401);
       }
     }
-    for (const body of ['', 'null', '{"quantity":"2"}', '{"quantity":0}']) assert.equal(await codeOf('PUT', 'a', body), 400);
-    assert.deepEqual([await codeOf('GET', 'a'), await codeOf('GET', 'a/b'), await codeOf('POST', 'a')], [404, 404, 405]);
+    for (const body of ['', 'null', '{"quantity":"2"}', '{"quantity":0}'])
+      assert.equal(await codeOf('PUT', 'a', body), 400);
+    assert.deepEqual(
+      [await codeOf('GET', 'a'), await codeOf('GET', 'a/b'), await codeOf('POST', 'a')],
+      [404, 404, 405],
+    );
     assert.equal((await place(server, 'a')).status, 'active');
     assert.equal((await send(server, 'DELETE', 'a')).status, 'terminated');
     assert.equal((await place(server, 'a')).status, 'terminated');
@@ -79,7 +88,10 @@ function testOn(host, serverWith) {
     for (const id of late) await pay(server, id);
     await server.kill();
     const shipped = () => new Set(jobsOf(server).flatMap(({ type, order }) => (type === 'ship' ? order : [])));
-    assert.ok(late.some((id) => !shipped().has(id)), 'some timers have yet to fire');
+    assert.ok(
+      late.some((id) => !shipped().has(id)),
+      'some timers have yet to fire',
+    );
     await server.start();
     await until('all have shipped', () => shipped().size === ids.length);
 
@@ -88,7 +100,10 @@ function testOn(host, serverWith) {
     const jobs = jobsOf(server);
     for (const { id, status, variables } of outcomes) {
       const receipts = new Set(jobs.filter(({ order }) => order === id).map(({ type, key }) => `${type} W-${key}`));
-      assert.deepEqual([status, ...receipts], ['completed', `reserve ${variables.reservation}`, `ship ${variables.parcel}`]);
+      assert.deepEqual(
+        [status, ...receipts],
+        ['completed', `reserve ${variables.reservation}`, `ship ${variables.parcel}`],
+      );
     }
     assert.equal(new Set(jobs.map(({ key }) => key)).size, 400, 'no two jobs share an id');
     assert.ok(jobs.length > 400, 'some jobs were repeated');

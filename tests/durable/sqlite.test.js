@@ -28,7 +28,10 @@ for (const [driver, Driver] of Object.entries(drivers)) {
     engine.start('p', { text: 'a'.repeat(1_000_000) });
     await assert.rejects(engine.flush(), { code: 'STORE_FAILED', message: /full/ });
     const next = await engineWith(t, [], { store: sqliteStore(database) });
-    assert.deepEqual(next.instances().map(({ id }) => id), ['kept']);
+    assert.deepEqual(
+      next.instances().map(({ id }) => id),
+      ['kept'],
+    );
   });
 
   test(`on ${driver} a write is refused within a transaction of the user's, which stays open`, options, () => {
@@ -49,7 +52,10 @@ test("no statement exceeds Cloudflare's 100 parameters, 100 KB of text or 2 MB o
   const storage = { sql: { exec }, transactionSync: (work) => work(), sync() {} };
   sqliteStore(storage).write([...many, ['large', '€'.repeat(6_000_000)]]);
   assert.ok(sizes.length > 300);
-  assert.deepEqual(sizes.filter(([count, text, values]) => count > 100 || text > 100_000 || values > 2_000_000), []);
+  assert.deepEqual(
+    sizes.filter(([count, text, values]) => count > 100 || text > 100_000 || values > 2_000_000),
+    [],
+  );
 });
 
 test('what is no database, a closed one and a bad table name are refused', async () => {

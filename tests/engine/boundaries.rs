@@ -2,11 +2,14 @@ use crate::support::*;
 
 #[test]
 fn an_interrupted_activity_is_cancelled_first_and_its_job_withdrawn() {
-    scenario("service:t -> end:normal; boundary:b on(t) message(stop) -> end:e", |run| {
-        let job = run.start(json!({})).awaits("b t").wait_id("t");
-        run.send("stop").ran("!t b e").completed();
-        assert_eq!(run.cancelled_jobs, [job]);
-    });
+    scenario(
+        "service:t -> end:normal; boundary:b on(t) message(stop) -> end:e",
+        |run| {
+            let job = run.start(json!({})).awaits("b t").wait_id("t");
+            run.send("stop").ran("!t b e").completed();
+            assert_eq!(run.cancelled_jobs, [job]);
+        },
+    );
 }
 
 #[test]
@@ -19,14 +22,21 @@ fn only_the_guarded_token_is_cancelled() {
 #[test]
 fn a_non_interrupting_event_adds_a_token_each_time() {
     scenario("user:t; boundary:b beside(t) message(m) -> user:side", |run| {
-        run.start(json!({})).send("m").send("m").awaits("b t side side").complete("t").awaits("side side");
+        run.start(json!({}))
+            .send("m")
+            .send("m")
+            .awaits("b t side side")
+            .complete("t")
+            .awaits("side side");
     });
 }
 
 #[test]
 fn boundary_events_are_disarmed_when_the_activity_completes() {
     for task in ["task:t", "script:t js(1)", "sub:t { }"] {
-        scenario(&format!("{task} -> user:u; boundary:b on(t) signal(go)"), |run| _ = run.start(json!({})).awaits("u"));
+        scenario(&format!("{task} -> user:u; boundary:b on(t) signal(go)"), |run| {
+            _ = run.start(json!({})).awaits("u")
+        });
     }
 }
 
@@ -41,20 +51,29 @@ fn a_buffered_message_interrupts_before_the_work_begins() {
 #[test]
 fn completing_its_wait_fires_a_boundary_event() {
     scenario("user:t; boundary:b on(t) after(P1D)", |run| {
-        run.start(json!({})).complete_with("b", json!({"n": 1})).ran("!t b").has(json!({"n": 1}));
+        run.start(json!({}))
+            .complete_with("b", json!({"n": 1}))
+            .ran("!t b")
+            .has(json!({"n": 1}));
     });
 }
 
 #[test]
 fn one_event_has_at_most_one_interrupting_handler_in_one_place() {
     for event in ["message(m)", "signal(s)", "error(E)", "error()", "escalation(E)"] {
-        refused(&format!("user:t; boundary:a on(t) {event}; boundary:b on(t) {event}"), "DUPLICATE_HANDLER b");
+        refused(
+            &format!("user:t; boundary:a on(t) {event}; boundary:b on(t) {event}"),
+            "DUPLICATE_HANDLER b",
+        );
         refused(
             &format!("user:t; handler:x {{ start:a {event} }}; handler:y {{ start:b {event} }}"),
             "DUPLICATE_HANDLER b",
         );
     }
-    warned("user:t; boundary:a on(t) signal(s); boundary:b beside(t) signal(s); boundary:c beside(t) signal(s)", "");
+    warned(
+        "user:t; boundary:a on(t) signal(s); boundary:b beside(t) signal(s); boundary:c beside(t) signal(s)",
+        "",
+    );
 }
 
 #[test]
@@ -70,7 +89,12 @@ fn an_inclusive_join_fires_when_its_awaited_branch_leaves_by_an_error_boundary()
     let model = "start:s -> or:split -> task:a -> or:join -> end:e; split -> service:b -> join
         boundary:oops on(b) error() -> end:x";
     anywhere(model, |run| {
-        _ = run.start(json!({})).ran("s split a").fail("b", Some("E")).ran("!b oops join x e").completed()
+        _ = run
+            .start(json!({}))
+            .ran("s split a")
+            .fail("b", Some("E"))
+            .ran("!b oops join x e")
+            .completed()
     });
 }
 

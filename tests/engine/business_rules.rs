@@ -12,7 +12,9 @@ fn run(logic: &str, attributes: &str, content: &str, n: u32) -> Value {
            <process id="p"><businessRuleTask id="t" {attributes}>{content}</businessRuleTask></process></definitions>"#
     );
     engine.deploy(&process, DeployOptions::default()).unwrap();
-    engine.start("p", variables(json!({"n": n})), StartOptions::default()).unwrap();
+    engine
+        .start("p", variables(json!({"n": n})), StartOptions::default())
+        .unwrap();
     let outcome = engine.run(1000).outcomes.remove(0);
     match outcome.error {
         Some(fault) => json!([fault.code, fault.element_id]),
@@ -51,7 +53,13 @@ fn camunda_8_gets_the_result_as_dmn_defines_it() {
     let (logic, unique) = (table("FIRST", TWO_OUTPUTS), table("UNIQUE", ONE_OUTPUT));
     let named = called("decisionId='d' resultVariable='r'");
     assert_eq!(run(&logic, "", &named, 1), json!({"n": 1, "r": {"a": 1, "b": 2}}));
-    assert_eq!(run(&logic, "", &called("decisionId='d'"), 1), json!({"n": 1, "a": 1, "b": 2}));
+    assert_eq!(
+        run(&logic, "", &called("decisionId='d'"), 1),
+        json!({"n": 1, "a": 1, "b": 2})
+    );
     assert_eq!(run(&unique, "", &named, 2), json!(["EXPRESSION_FAILED", "t"]));
-    assert_eq!(run(&logic, "", &called("decisionId='other' resultVariable='r'"), 1), json!(["NOT_FOUND", "t"]));
+    assert_eq!(
+        run(&logic, "", &called("decisionId='other' resultVariable='r'"), 1),
+        json!(["NOT_FOUND", "t"])
+    );
 }

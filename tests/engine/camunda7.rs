@@ -19,7 +19,9 @@ fn a_jobs_type_is_its_topic_delegate_or_class() {
 fn flowable_and_activiti_are_read_alike() {
     for namespace in ["http://flowable.org/bpmn", "http://activiti.org/bpmn"] {
         let model = bpmn("service:t [camunda:class=shop.Pay]").replace("http://camunda.org/schema/1.0/bpmn", namespace);
-        scenario(&model, |run| assert_eq!(run.start(json!({})).jobs[0].job_type, "shop.Pay"));
+        scenario(&model, |run| {
+            assert_eq!(run.start(json!({})).jobs[0].job_type, "shop.Pay")
+        });
     }
 }
 
@@ -29,7 +31,10 @@ fn an_expression_fills_its_result_variable_and_a_call_on_a_bean_is_a_job() {
     warned(model, "UNKNOWN_CALL b");
     scenario(model, |run| {
         let job = &run.start(json!({"n": 2})).has(json!({"n": 2, "m": 4})).jobs[0];
-        assert_eq!((&*job.job_type, job.headers().collect()), ("b", vec![("expression", "${shop.save(m)}")]));
+        assert_eq!(
+            (&*job.job_type, job.headers().collect()),
+            ("b", vec![("expression", "${shop.save(m)}")])
+        );
     });
 }
 
@@ -38,14 +43,24 @@ fn a_bean_in_a_condition_deploys_and_faults_by_name() {
     let model = "xor:g -[${rules.allow(n)}]-> end:e";
     warned(model, "UNKNOWN_CALL g-e");
     scenario(model, |run| {
-        assert!(run.start(json!({"n": 1})).failed("EXPRESSION_FAILED", "g-e").contains("rules.allow"))
+        assert!(
+            run.start(json!({"n": 1}))
+                .failed("EXPRESSION_FAILED", "g-e")
+                .contains("rules.allow")
+        )
     });
 }
 
 #[test]
 fn conditions_are_tried_in_document_order() {
     let model = "xor:g [camunda:asyncBefore=true] xml(<outgoing>g-b</outgoing>) -[${not empty items}]-> end:a; g -[${true}]-> end:b";
-    scenario(model, |run| _ = run.start(json!({"items": [1]})).ran("g a").start(json!({"items": {}})).ran("g b"));
+    scenario(model, |run| {
+        _ = run
+            .start(json!({"items": [1]}))
+            .ran("g a")
+            .start(json!({"items": {}}))
+            .ran("g b")
+    });
 }
 
 #[test]
@@ -62,7 +77,8 @@ fn parameters_are_text_templates_lists_maps_or_scripts() {
     scenario(model, |run| {
         let expected = json!({"n": 1, "seen": true, "text": "=plain", "hello": "Hi 1", "nothing": null, "map": {"list": [1, "x"], "k1": "v"}, "sum": 2});
         assert_eq!(run.start(json!({"n": 1})).wait("t")["variables"], expected);
-        run.complete_with("t", json!({"answer": 5})).has(json!({"n": 1, "seen": true, "total": 7}));
+        run.complete_with("t", json!({"answer": 5}))
+            .has(json!({"n": 1, "seen": true, "total": 7}));
     });
 }
 
@@ -70,7 +86,9 @@ fn parameters_are_text_templates_lists_maps_or_scripts() {
 fn an_undeclared_assignment_in_a_script_stays_local() {
     let model = "script:a js(n = 5; own = 1) -> script:b [camunda:resultVariable=r] js(n = 6; list.push(n); execution.setVariable('set', 1); n)";
     scenario(model, |run| {
-        _ = run.start(json!({"n": 1, "list": []})).has(json!({"n": 1, "list": [6], "set": 1, "r": 6}))
+        _ = run
+            .start(json!({"n": 1, "list": []}))
+            .has(json!({"n": 1, "list": [6], "set": 1, "r": 6}))
     });
 }
 
@@ -119,7 +137,14 @@ fn a_retry_cycle_gives_the_attempts_and_their_pauses() {
     };
     for (cycle, second_due) in [("R3/PT1M", 120_000), ("PT1M,PT5M", 360_000)] {
         scenario(&model(cycle), |run| {
-            assert_eq!(run.start(json!({})).fail("t", None).advance(60).fail("t", None).wait("t")["due"], second_due);
+            assert_eq!(
+                run.start(json!({}))
+                    .fail("t", None)
+                    .advance(60)
+                    .fail("t", None)
+                    .wait("t")["due"],
+                second_due
+            );
             run.advance(300).fail("t", None).failed("JOB_FAILED", "t");
         });
     }
@@ -129,7 +154,9 @@ fn a_retry_cycle_gives_the_attempts_and_their_pauses() {
 #[test]
 fn only_a_delegates_last_failure_can_be_caught() {
     let model = |settings| format!("service:t {settings}; boundary:b on(t) error()");
-    scenario(&model("[camunda:class=X]"), |run| _ = run.start(json!({})).fail("t", None).ran("!t b"));
+    scenario(&model("[camunda:class=X]"), |run| {
+        _ = run.start(json!({})).fail("t", None).ran("!t b")
+    });
     scenario(&model("[camunda:type=external] [camunda:topic=x]"), |run| {
         _ = run.start(json!({})).fail("t", None).failed("JOB_FAILED", "t")
     });
@@ -139,7 +166,10 @@ fn only_a_delegates_last_failure_can_be_caught() {
 fn a_catcher_stores_the_errors_code_and_message() {
     let model = "service:t; boundary:b on(t) xml(<errorEventDefinition camunda:errorCodeVariable='code' camunda:errorMessageVariable='why'/>)";
     scenario(model, |run| {
-        _ = run.start(json!({})).fail("t", Some("E")).has(json!({"code": "E", "why": "it went wrong"}))
+        _ = run
+            .start(json!({}))
+            .fail("t", Some("E"))
+            .has(json!({"code": "E", "why": "it went wrong"}))
     });
 }
 
@@ -170,10 +200,19 @@ fn what_is_ignored_and_would_matter_is_warned_of() {
         "task:t [camunda:asyncBefore=true] [camunda:jobPriority=5] extension(<camunda:properties/><x:y xmlns:x='urn:x'/>)",
         "",
     );
-    warned("task:t extension(<camunda:executionListener event='end' class='X'/>)", "IGNORED_SETTING t");
+    warned(
+        "task:t extension(<camunda:executionListener event='end' class='X'/>)",
+        "IGNORED_SETTING t",
+    );
     warned("service:t extension(<camunda:connector/>)", "IGNORED_SETTING t");
-    warned("call:t [calledElement=q] [camunda:calledElementBinding=version]", "IGNORED_SETTING t");
-    warned("script:t [scriptFormat=javascript] [camunda:resource=a.js]", "SCRIPT_AS_JOB t");
+    warned(
+        "call:t [calledElement=q] [camunda:calledElementBinding=version]",
+        "IGNORED_SETTING t",
+    );
+    warned(
+        "script:t [scriptFormat=javascript] [camunda:resource=a.js]",
+        "SCRIPT_AS_JOB t",
+    );
     refused(
         "task:t -> end:e; sibling(<sequenceFlow id='f' sourceRef='t' targetRef='e'><conditionExpression language='groovy'>a</conditionExpression></sequenceFlow>)",
         "UNSUPPORTED_LANGUAGE f",
@@ -186,7 +225,10 @@ fn transfers_read_only_their_own_side_of_a_call() {
         "call:c [calledElement=q] extension(<camunda:in source='a' target='b'/><camunda:in source='b' target='c'/>
         <camunda:out source='ok' target='ok'/>); process:q { user:u }";
     scenario(model, |run| {
-        assert_eq!(run.start(json!({"a": 1, "b": 2, "ok": true})).wait("u")["variables"], json!({"b": 1, "c": 2}));
+        assert_eq!(
+            run.start(json!({"a": 1, "b": 2, "ok": true})).wait("u")["variables"],
+            json!({"b": 1, "c": 2})
+        );
         run.complete("u").has(json!({"a": 1, "b": 2, "ok": null}));
     });
 }
@@ -209,7 +251,9 @@ fn a_boundary_timer_reads_its_activitys_input_parameters() {
 fn a_retry_cycle_may_stand_in_the_loop_characteristics() {
     let model = "service:t xml(<multiInstanceLoopCharacteristics><extensionElements><camunda:failedJobRetryTimeCycle>R2/PT1M</camunda:failedJobRetryTimeCycle>
         </extensionElements><loopCardinality>1</loopCardinality></multiInstanceLoopCharacteristics>)";
-    scenario(model, |run| assert_eq!(run.start(json!({})).fail("t", None).wait("t")["due"], 60_000));
+    scenario(model, |run| {
+        assert_eq!(run.start(json!({})).fail("t", None).wait("t")["due"], 60_000)
+    });
 }
 
 #[test]
@@ -225,7 +269,9 @@ fn a_script_writes_its_own_input_parameter_whether_or_not_it_has_outputs() {
     let model = r#"script:t js(execution.setVariable('n', n - 1); execution.setVariable('other', n)) extension(<camunda:inputOutput>
         <camunda:inputParameter name="n">${n}</camunda:inputParameter>
         <camunda:outputParameter name="net">${n}</camunda:outputParameter></camunda:inputOutput>)"#;
-    scenario(model, |run| _ = run.start(json!({"n": 5})).has(json!({"n": 5, "other": 4, "net": 4})));
+    scenario(model, |run| {
+        _ = run.start(json!({"n": 5})).has(json!({"n": 5, "other": 4, "net": 4}))
+    });
 }
 
 #[test]
@@ -233,7 +279,8 @@ fn the_output_parameters_of_a_call_see_only_what_came_out_of_it() {
     let model = r#"call:c [calledElement=q] extension(<camunda:out source="b" target="c"/><camunda:inputOutput>
         <camunda:outputParameter name="both">${a} ${c}</camunda:outputParameter></camunda:inputOutput>); process:q { user:u }"#;
     scenario(model, |run| {
-        run.start(json!({"a": "parent"})).complete_with("u", json!({"a": "child", "b": "out"}));
+        run.start(json!({"a": "parent"}))
+            .complete_with("u", json!({"a": "child", "b": "out"}));
         run.has(json!({"a": "parent", "c": "out", "both": "parent out"}));
     });
 }

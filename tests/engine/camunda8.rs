@@ -6,16 +6,27 @@ fn a_task_definition_gives_a_job_with_headers_and_three_attempts() {
         <zeebe:taskHeaders><zeebe:header key="url" value="${as is}"/></zeebe:taskHeaders>); boundary:b on(t) error()"#;
     scenario(model, |run| {
         let job = &run.start(json!({"region": "eu"})).jobs[0];
-        assert_eq!((&*job.job_type, job.headers().collect()), ("ship-eu", vec![("url", "${as is}")]));
-        run.fail("t", None).advance(1).fail("t", None).advance(2).fail("t", None).failed("JOB_FAILED", "t");
+        assert_eq!(
+            (&*job.job_type, job.headers().collect()),
+            ("ship-eu", vec![("url", "${as is}")])
+        );
+        run.fail("t", None)
+            .advance(1)
+            .fail("t", None)
+            .advance(2)
+            .fail("t", None)
+            .failed("JOB_FAILED", "t");
     });
 }
 
 #[test]
 fn retries_may_be_computed_and_a_throw_with_a_task_definition_is_a_job() {
-    scenario("throw:t message(m) extension(<zeebe:taskDefinition type='tell' retries='=n'/>)", |run| {
-        run.start(json!({"n": 1})).fail("t", None).failed("JOB_FAILED", "t");
-    });
+    scenario(
+        "throw:t message(m) extension(<zeebe:taskDefinition type='tell' retries='=n'/>)",
+        |run| {
+            run.start(json!({"n": 1})).fail("t", None).failed("JOB_FAILED", "t");
+        },
+    );
 }
 
 #[test]
@@ -27,7 +38,8 @@ fn mappings_build_nested_values_and_only_the_mapped_ones_leave() {
             run.start(json!({"order": {"total": 3}})).wait("t")["variables"]["bill"],
             json!({"sum": 3, "unit": "${EUR}"})
         );
-        run.complete_with("t", json!({"receipt": 9, "noise": 1})).has(json!({"order": {"total": 3, "receipt": 9}}));
+        run.complete_with("t", json!({"receipt": 9, "noise": 1}))
+            .has(json!({"order": {"total": 3, "receipt": 9}}));
     });
 }
 
@@ -48,7 +60,11 @@ fn iterations_count_from_1_and_keep_their_output_element_to_themselves() {
     let model = r#"sub:p1 xml(<multiInstanceLoopCharacteristics><extensionElements><zeebe:loopCharacteristics inputCollection="=items"
           inputElement="item" outputCollection="results" outputElement="=result"/></extensionElements></multiInstanceLoopCharacteristics>)
         { script:t extension(<zeebe:script expression="=item * loopCounter" resultVariable="result"/>) }"#;
-    scenario(model, |run| _ = run.start(json!({"items": [5, 6]})).has(json!({"items": [5, 6], "results": [5, 12]})));
+    scenario(model, |run| {
+        _ = run
+            .start(json!({"items": [5, 6]}))
+            .has(json!({"items": [5, 6], "results": [5, 12]}))
+    });
 }
 
 #[test]
@@ -64,7 +80,11 @@ fn a_call_honours_both_propagation_flags() {
         });
     };
     play("", json!({"n": 1, "m": 1}), json!({"n": 1, "made": 2}));
-    play("propagateAllParentVariables='false' propagateAllChildVariables='false'", json!({"m": 1}), json!({"n": 1}));
+    play(
+        "propagateAllParentVariables='false' propagateAllChildVariables='false'",
+        json!({"m": 1}),
+        json!({"n": 1}),
+    );
 }
 
 #[test]
@@ -84,7 +104,14 @@ fn a_user_task_has_its_assignment_and_form() {
 fn timers_and_error_codes_may_be_computed() {
     let model = r#"sub:p1 { catch:c after(=duration("PT1S") * n) -> end:x xml(<errorEventDefinition errorRef="computed"/>) }
         boundary:b on(p1) error(E2); root(<error id="computed" errorCode='="E" + string(n)'/>)"#;
-    scenario(model, |run| _ = run.start(json!({"n": 2})).advance(1).ran("").advance(1).ran("c x !p1 b"));
+    scenario(model, |run| {
+        _ = run
+            .start(json!({"n": 2}))
+            .advance(1)
+            .ran("")
+            .advance(1)
+            .ran("c x !p1 b")
+    });
 }
 
 #[test]
@@ -97,12 +124,18 @@ fn a_condition_on_an_unset_variable_gives_null_which_is_a_fault() {
 #[test]
 fn what_is_ignored_is_warned_of_and_what_does_not_compile_is_refused() {
     warned("user:t extension(<zeebe:taskListeners/>)", "IGNORED_SETTING t");
-    warned("call:t extension(<zeebe:calledElement processId='q' bindingType='deployment'/>)", "IGNORED_SETTING t");
+    warned(
+        "call:t extension(<zeebe:calledElement processId='q' bindingType='deployment'/>)",
+        "IGNORED_SETTING t",
+    );
     refused(
         "task:t extension(<zeebe:ioMapping><zeebe:input source='=1 +' target='a'/></zeebe:ioMapping>)",
         "INVALID_EXPRESSION t",
     );
-    refused("adhoc:t extension(<zeebe:adHoc activeElementsCollection='=a'/>) { task:a }", "UNSUPPORTED_ELEMENT t");
+    refused(
+        "adhoc:t extension(<zeebe:adHoc activeElementsCollection='=a'/>) { task:a }",
+        "UNSUPPORTED_ELEMENT t",
+    );
     refused("start:s message(=name)", "INVALID_EXPRESSION s");
 }
 
@@ -112,8 +145,10 @@ fn an_iterations_output_may_add_to_its_item() {
         xml(<multiInstanceLoopCharacteristics><extensionElements><zeebe:loopCharacteristics inputCollection="=items"
           inputElement="x" outputCollection="results" outputElement="=x"/></extensionElements></multiInstanceLoopCharacteristics>)"#;
     scenario(model, |run| {
-        let results =
-            &run.start(json!({"items": [{"id": 1}]})).complete_with("t", json!({"z": 9})).variables()["results"];
+        let results = &run
+            .start(json!({"items": [{"id": 1}]}))
+            .complete_with("t", json!({"z": 9}))
+            .variables()["results"];
         assert_eq!(*results, json!([{"id": 1, "score": 9}]));
     });
 }
@@ -135,7 +170,10 @@ fn the_handler_of_a_multi_instance_activity_runs_once_and_those_within_for_each_
         (format!("sub:a {each} {inside} -> end:t undo()"), "ii"),
     ] {
         scenario(&model, |run| {
-            assert_eq!(run.start(json!({"items": [1, 2], "log": ""})).completed().variables()["log"], log)
+            assert_eq!(
+                run.start(json!({"items": [1, 2], "log": ""})).completed().variables()["log"],
+                log
+            )
         });
     }
 }
@@ -145,7 +183,11 @@ fn a_mapping_into_a_member_hides_no_other_member_from_the_next() {
     let both = |tag| {
         format!(r#"<zeebe:{tag} source="=order.a" target="order.a"/><zeebe:{tag} source="=order.b" target="order.b"/>"#)
     };
-    let model = format!("service:t extension(<zeebe:ioMapping>{}{}</zeebe:ioMapping>)", both("input"), both("output"));
+    let model = format!(
+        "service:t extension(<zeebe:ioMapping>{}{}</zeebe:ioMapping>)",
+        both("input"),
+        both("output")
+    );
     scenario(&model, |run| {
         run.start(json!({"order": {"a": 1, "b": 2, "c": 3}}));
         assert_eq!(run.wait("t")["variables"], json!({"order": {"a": 1, "b": 2}}));
@@ -160,7 +202,11 @@ fn a_completion_condition_reads_the_result_that_outputs_keep_in() {
         xml(<multiInstanceLoopCharacteristics><extensionElements><zeebe:loopCharacteristics inputCollection="=[1, 2]"/>
           </extensionElements><completionCondition>=rejected</completionCondition></multiInstanceLoopCharacteristics>)"#;
     scenario(model, |run| {
-        _ = run.start(json!({})).complete_with("t", json!({"rejected": true})).completed().has(json!({"n": 1}))
+        _ = run
+            .start(json!({}))
+            .complete_with("t", json!({"rejected": true}))
+            .completed()
+            .has(json!({"n": 1}))
     });
 }
 
@@ -169,7 +215,9 @@ fn a_retry_mends_the_variables_where_the_token_reads_them() {
     let model = r#"sub:p1 extension(<zeebe:ioMapping><zeebe:input source="=delay" target="pause"/></zeebe:ioMapping>) {
         catch:c after(=pause) -> service:t extension(<zeebe:ioMapping><zeebe:output source="=assert(r, r != null)" target="out"/></zeebe:ioMapping>) }"#;
     scenario_with(json!({"onFault": "incident"}), model, |run| {
-        run.start(json!({})).retry_with("c", json!({"pause": "PT1S", "note": 1})).advance(1);
+        run.start(json!({}))
+            .retry_with("c", json!({"pause": "PT1S", "note": 1}))
+            .advance(1);
         run.complete_with("t", json!({"r": null}))
             .retry_with("t", json!({"r": 3}))
             .completed()

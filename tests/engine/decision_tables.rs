@@ -1,6 +1,12 @@
 use crate::support::{dmn::*, *};
 
-const BANDS: &[&str] = &["n => out: 20, 30, 10", "> 0 => 10", "> 5 => 20", "> 8 => 30", "> 99 => 30"];
+const BANDS: &[&str] = &[
+    "n => out: 20, 30, 10",
+    "> 0 => 10",
+    "> 5 => 20",
+    "> 8 => 30",
+    "> 99 => 30",
+];
 
 fn outcome(logic: &str, given: Value) -> Result<Value, Error> {
     deployed(&dmn(&decision("d", "", logic))).decide("d", &variables(given))
@@ -19,8 +25,16 @@ fn each_hit_policy_gives_its_result_for_several_matches_and_for_none() {
         ("COLLECT/MAX", json!(30), json!(null)),
         ("COLLECT/COUNT", json!(4), json!(0)),
     ] {
-        assert_eq!(outcome(&table(policy, BANDS), json!({"n": 100})).unwrap(), several, "{policy}");
-        assert_eq!(outcome(&table(policy, BANDS), json!({"n": 0})).unwrap(), none, "{policy}");
+        assert_eq!(
+            outcome(&table(policy, BANDS), json!({"n": 100})).unwrap(),
+            several,
+            "{policy}"
+        );
+        assert_eq!(
+            outcome(&table(policy, BANDS), json!({"n": 0})).unwrap(),
+            none,
+            "{policy}"
+        );
     }
 }
 
@@ -30,16 +44,25 @@ fn a_broken_hit_policy_names_the_rules() {
         assert_eq!(outcome(&table(policy, BANDS), json!({"n": 1})).unwrap(), 10);
         let error = outcome(&table(policy, BANDS), json!({"n": 6})).unwrap_err();
         assert_eq!(error.code, ErrorCode::ExpressionFailed);
-        assert!(error.message.contains("rules 1 ('r1') and 2 ('r2')") && error.message.contains(policy), "{error}");
+        assert!(
+            error.message.contains("rules 1 ('r1') and 2 ('r2')") && error.message.contains(policy),
+            "{error}"
+        );
     }
-    assert_eq!(outcome(&table("ANY", &["n => out", "- => 1", "- => 1.0"]), json!({})).unwrap(), 1);
+    assert_eq!(
+        outcome(&table("ANY", &["n => out", "- => 1", "- => 1.0"]), json!({})).unwrap(),
+        1
+    );
 }
 
 #[test]
 fn several_outputs_give_a_context_and_defaults_stand_in_for_no_match() {
     let logic = table("UNIQUE", &["a | b => x = 0 | y", "1 | - => 1 | a + 1", "2 | => 2 |"]);
     assert_eq!(outcome(&logic, json!({"a": 1})).unwrap(), json!({"x": 1, "y": 2}));
-    assert_eq!(outcome(&logic, json!({"a": 2, "b": "any"})).unwrap(), json!({"x": 2, "y": null}));
+    assert_eq!(
+        outcome(&logic, json!({"a": 2, "b": "any"})).unwrap(),
+        json!({"x": 2, "y": null})
+    );
     assert_eq!(outcome(&logic, json!({"a": 3})).unwrap(), json!({"x": 0, "y": null}));
 }
 
@@ -52,8 +75,14 @@ fn an_input_is_also_known_as_cell_input_or_by_its_input_variable() {
     let renamed = rules("code").replace("<input>", r#"<input camunda:inputVariable="code">"#);
     for (logic, name) in [(rules("cellInput"), "cellInput"), (renamed, "code")] {
         let code = format!("{name}-1");
-        assert_eq!(outcome(&logic, json!({"order": {"code": code}, "other": {name: "x"}})).unwrap(), true);
-        assert_eq!(outcome(&logic, json!({"order": {"code": code}, "other": {name: code}})).unwrap(), false);
+        assert_eq!(
+            outcome(&logic, json!({"order": {"code": code}, "other": {name: "x"}})).unwrap(),
+            true
+        );
+        assert_eq!(
+            outcome(&logic, json!({"order": {"code": code}, "other": {name: code}})).unwrap(),
+            false
+        );
     }
 }
 
@@ -63,7 +92,14 @@ fn a_column_reads_a_date_from_text_and_refuses_no_other_type() {
         let logic = table("FIRST", &["x => out", rule]);
         logic.replace("<inputExpression>", &format!(r#"<inputExpression typeRef="{kind}">"#))
     };
-    assert_eq!(outcome(&typed("date", r#"< date("2030-01-01") => 1"#), json!({"x": "2029-12-31"})).unwrap(), 1);
+    assert_eq!(
+        outcome(
+            &typed("date", r#"< date("2030-01-01") => 1"#),
+            json!({"x": "2029-12-31"})
+        )
+        .unwrap(),
+        1
+    );
     assert_eq!(outcome(&typed("string", "> 5 => 1"), json!({"x": 6})).unwrap(), 1);
     let mut camunda = deployed(&dmn_with(CAMUNDA_7, &decision("d", "", &typed("long", "> 5 => 1"))));
     assert_eq!(decide(&mut camunda, "d", json!({"x": "6"})), 1);
@@ -71,8 +107,12 @@ fn a_column_reads_a_date_from_text_and_refuses_no_other_type() {
 
 #[test]
 fn a_camunda_7_column_of_dates_takes_every_form_of_a_moment() {
-    let rules =
-        ["x => out", r#"< date("2000-01-01") => 0"#, r#"< date and time("2030-01-01T00:00:00") => 1"#, "- => 2"];
+    let rules = [
+        "x => out",
+        r#"< date("2000-01-01") => 0"#,
+        r#"< date and time("2030-01-01T00:00:00") => 1"#,
+        "- => 2",
+    ];
     let logic = table("FIRST", &rules).replace("<inputExpression>", r#"<inputExpression typeRef="date">"#);
     let mut engine = deployed(&dmn_with(CAMUNDA_7, &decision("d", "", &logic)));
     for (x, rule) in [
@@ -93,8 +133,20 @@ fn input_values_bind_except_in_a_camunda_file() {
     let logic =
         table("FIRST", &["x => out", "- => 1"]).replace("</input>", &(cell("inputValues", "1, 2") + "</input>"));
     assert_eq!(outcome(&logic, json!({"x": 2})).unwrap(), 1);
-    assert!(outcome(&logic, json!({"x": 3})).unwrap_err().message.contains("input values"));
-    assert_eq!(decide(&mut deployed(&dmn_with(CAMUNDA_7, &decision("d", "", &logic))), "d", json!({"x": 3})), 1);
+    assert!(
+        outcome(&logic, json!({"x": 3}))
+            .unwrap_err()
+            .message
+            .contains("input values")
+    );
+    assert_eq!(
+        decide(
+            &mut deployed(&dmn_with(CAMUNDA_7, &decision("d", "", &logic))),
+            "d",
+            json!({"x": 3})
+        ),
+        1
+    );
 }
 
 #[test]
@@ -103,12 +155,26 @@ fn an_entry_in_another_language_runs_only_if_it_is_plain_feel() {
     let logic = juel("${cellInput > 5} => ${x * 2}");
     assert_eq!([6, 5].map(|x| outcome(&logic, json!({"x": x})).unwrap()), [12, 0]);
     let logic = juel("${other > 5} => 1");
-    assert_eq!([6, 5].map(|other| outcome(&logic, json!({"x": false, "other": other})).unwrap()), [1, 0]);
-    for rule in ["${x == 5} => 1", "${x gt 5} => 1", "- => ${list[0]}", "- => ${bean.price(x)}"] {
+    assert_eq!(
+        [6, 5].map(|other| outcome(&logic, json!({"x": false, "other": other})).unwrap()),
+        [1, 0]
+    );
+    for rule in [
+        "${x == 5} => 1",
+        "${x gt 5} => 1",
+        "- => ${list[0]}",
+        "- => ${bean.price(x)}",
+    ] {
         let found = errors(&dmn(&decision("d", "", &juel(rule))));
-        assert!(found[0].code == "UNSUPPORTED_LANGUAGE" && found[0].message.contains("JUEL"), "{rule}");
+        assert!(
+            found[0].code == "UNSUPPORTED_LANGUAGE" && found[0].message.contains("JUEL"),
+            "{rule}"
+        );
     }
-    let groovy = literal("x.size()").replace("<literalExpression", r#"<literalExpression expressionLanguage="groovy""#);
+    let groovy = literal("x.size()").replace(
+        "<literalExpression",
+        r#"<literalExpression expressionLanguage="groovy""#,
+    );
     assert!(errors(&dmn(&decision("d", "", &groovy)))[0].message.contains("groovy"));
 }
 
@@ -126,10 +192,18 @@ fn a_malformed_table_is_refused() {
 
 #[test]
 fn every_cell_that_does_not_compile_is_reported_where_it_stands() {
-    let document = dmn(&decision("d", "", &table("FIRST", &["a => x", "1 => 1", "> ) => 1", "1 => 2 + )"])));
+    let document = dmn(&decision(
+        "d",
+        "",
+        &table("FIRST", &["a => x", "1 => 1", "> ) => 1", "1 => 2 + )"]),
+    ));
     let at = |found: &Diagnostic| {
         let line = document.lines().nth(found.line.unwrap() as usize - 1).unwrap();
-        (found.code.to_string(), &line[..14], line.chars().nth(found.column.unwrap() as usize - 1))
+        (
+            found.code.to_string(),
+            &line[..14],
+            line.chars().nth(found.column.unwrap() as usize - 1),
+        )
     };
     let expected =
         [r#"<rule id="r2">"#, r#"<rule id="r3">"#].map(|rule| ("INVALID_EXPRESSION".into(), rule, Some(')')));

@@ -6,16 +6,24 @@ fn running_instances_keep_their_version() {
         run.start(json!({}));
         assert_eq!(run.deploy("start:s -> user:old").processes[0].version, 1);
         assert_eq!(run.deploy("start:s -> user:new").processes[0].version, 2);
-        run.start(json!({})).start_with("p", json!({}), json!({"version": 1})).awaits("old new old");
+        run.start(json!({}))
+            .start_with("p", json!({}), json!({"version": 1}))
+            .awaits("old new old");
     });
 }
 
 #[test]
 fn a_version_in_use_cannot_be_undeployed() {
     scenario("user:u", |run| {
-        assert_eq!(run.start(json!({})).engine.undeploy("p", None).unwrap_err().code, ErrorCode::InUse);
+        assert_eq!(
+            run.start(json!({})).engine.undeploy("p", None).unwrap_err().code,
+            ErrorCode::InUse
+        );
         run.complete("u").act(|engine| engine.undeploy("p", None)).unwrap();
-        let error = run.engine.start("p", Variables::default(), StartOptions::default()).unwrap_err();
+        let error = run
+            .engine
+            .start("p", Variables::default(), StartOptions::default())
+            .unwrap_err();
         assert_eq!(error.code, ErrorCode::NotFound);
     });
 }
@@ -25,14 +33,20 @@ fn a_live_id_cannot_be_used_again() {
     scenario("user:u", |run| {
         let again = serde_json::from_value(json!({"id": "order"})).unwrap();
         run.start_with("p", json!({}), json!({"id": "order"}));
-        assert_eq!(run.engine.start("p", Variables::default(), again).unwrap_err().code, ErrorCode::AlreadyExists);
+        assert_eq!(
+            run.engine.start("p", Variables::default(), again).unwrap_err().code,
+            ErrorCode::AlreadyExists
+        );
     });
 }
 
 #[test]
 fn a_choice_of_start_events_must_be_made() {
     scenario("start:a; start:b", |run| {
-        let error = run.engine.start("p", Variables::default(), StartOptions::default()).unwrap_err();
+        let error = run
+            .engine
+            .start("p", Variables::default(), StartOptions::default())
+            .unwrap_err();
         assert!(error.message.contains("a, b"), "{error}");
         run.start_with("p", json!({}), json!({"startEvent": "b"})).ran("b");
     });
@@ -41,7 +55,11 @@ fn a_choice_of_start_events_must_be_made() {
 #[test]
 fn every_error_is_reported_at_once_with_its_position() {
     let error = refusal("start:s -> nowhere; task:t [default=gone]; task:t; s -[1 +]-> end:e -> t");
-    let found: Vec<_> = error.diagnostics.iter().map(|found| (&*found.code, found.line.unwrap())).collect();
+    let found: Vec<_> = error
+        .diagnostics
+        .iter()
+        .map(|found| (&*found.code, found.line.unwrap()))
+        .collect();
     let expected = [
         ("UNKNOWN_REFERENCE", 5),
         ("DUPLICATE_ID", 6),
@@ -55,8 +73,17 @@ fn every_error_is_reported_at_once_with_its_position() {
 #[test]
 fn a_refused_document_deploys_none_of_its_processes() {
     let mut engine = Engine::new(Options::default());
-    engine.deploy(&bpmn("task:t; process:broken { task:x -> gone }"), DeployOptions::default()).unwrap_err();
-    assert!(engine.start("p", Variables::default(), StartOptions::default()).is_err());
+    engine
+        .deploy(
+            &bpmn("task:t; process:broken { task:x -> gone }"),
+            DeployOptions::default(),
+        )
+        .unwrap_err();
+    assert!(
+        engine
+            .start("p", Variables::default(), StartOptions::default())
+            .is_err()
+    );
 }
 
 #[test]

@@ -29,7 +29,9 @@ fn each_gives_the_same_path_and_result() {
         scenario(model, |run| {
             for (quantity, review) in [(2, ""), (3, "review ")] {
                 let mut order = json!({"id": "o1", "quantity": quantity, "unitPrice": 40, "items": ["a", "b"]});
-                run.start_with("p", order.clone(), json!({"key": "o1"})).complete(review).complete("pick pick");
+                run.start_with("p", order.clone(), json!({"key": "o1"}))
+                    .complete(review)
+                    .complete("pick pick");
                 run.complete_with("charge", json!({"receipt": "r"}))
                     .publish(json!({"message": "shipped", "key": "o1"}), "delivered");
                 (order["total"], order["paid"]) = (json!(quantity * 40), json!(true));

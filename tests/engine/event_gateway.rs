@@ -18,15 +18,24 @@ fn one_arm_wins_each_round_and_all_re_arm() {
             .ran("g c e")
             .completed();
         let started = run.field("track.started", "elementId");
-        assert!(!started.as_array().unwrap().contains(&json!("g")), "no arm ever gets a token of its own");
-        assert!(run.field("flow.taken", "elementId").as_array().unwrap().contains(&json!("g-c")));
+        assert!(
+            !started.as_array().unwrap().contains(&json!("g")),
+            "no arm ever gets a token of its own"
+        );
+        assert!(
+            run.field("flow.taken", "elementId")
+                .as_array()
+                .unwrap()
+                .contains(&json!("g-c"))
+        );
     });
 }
 
 #[test]
 fn the_winning_arm_binds_the_payload() {
     scenario("race:g -> receive:r message(m); g -> catch:c signal(go)", |run| {
-        run.start(json!({})).publish(json!({"message": "m", "variables": {"n": 1}}), "delivered");
+        run.start(json!({}))
+            .publish(json!({"message": "m", "variables": {"n": 1}}), "delivered");
         run.ran("g r").has(json!({"n": 1}));
     });
 }
@@ -49,11 +58,14 @@ fn two_arms_on_one_signal_give_one_token() {
 
 #[test]
 fn at_an_exclusive_start_each_event_makes_an_instance_that_waits_for_no_other() {
-    scenario("race:g [instantiate=true] -> catch:a message(a); g -> catch:b message(b)", |run| {
-        run.publish(json!({"message": "b"}), "started");
-        run.publish(json!({"message": "a"}), "started");
-        run.ran("g b g a").awaits("");
-    });
+    scenario(
+        "race:g [instantiate=true] -> catch:a message(a); g -> catch:b message(b)",
+        |run| {
+            run.publish(json!({"message": "b"}), "started");
+            run.publish(json!({"message": "a"}), "started");
+            run.ran("g b g a").awaits("");
+        },
+    );
 }
 
 const PARALLEL: &str = "race:g [instantiate=true] [eventGatewayType=Parallel]";
@@ -65,9 +77,15 @@ fn at_a_parallel_start_each_arm_goes_on_at_once_and_the_instance_waits_for_all()
         g -> catch:b message(b) [bw:correlationKey=order] -> task:y; g -> catch:c message(c) [bw:correlationKey=id]"
     );
     scenario(&model, |run| {
-        run.id = run.publish(json!({"message": "b", "variables": {"order": 7}}), "started").remove(0);
-        run.ran("b y").publish(json!({"message": "a", "variables": {"id": 8}}), "started");
-        assert_eq!(run.publish(json!({"message": "a", "variables": {"id": 7}}), "delivered"), [&*run.id]);
+        run.id = run
+            .publish(json!({"message": "b", "variables": {"order": 7}}), "started")
+            .remove(0);
+        run.ran("b y")
+            .publish(json!({"message": "a", "variables": {"id": 8}}), "started");
+        assert_eq!(
+            run.publish(json!({"message": "a", "variables": {"id": 7}}), "delivered"),
+            [&*run.id]
+        );
         assert!(run.ran("a x a x").outcome().is_none());
         run.publish(json!({"message": "c", "key": "7"}), "delivered");
         run.ran("g c").completed();
@@ -77,14 +95,20 @@ fn at_a_parallel_start_each_arm_goes_on_at_once_and_the_instance_waits_for_all()
 #[test]
 fn a_malformed_gateway_is_refused() {
     let check = |rest: &str, element: &str| {
-        refused(&format!("race:g -> catch:ok message(ok); {rest}"), &format!("INVALID_EVENT_GATEWAY {element}"));
+        refused(
+            &format!("race:g -> catch:ok message(ok); {rest}"),
+            &format!("INVALID_EVENT_GATEWAY {element}"),
+        );
     };
     check("", "g");
     check("g -> task:arm", "arm");
     check("g -> catch:arm signal(s); task:t -> arm", "arm");
     check("g -[true]-> catch:arm signal(s)", "g-arm");
     check("g -> receive:arm message(m)", "g");
-    refused("race:g -> catch:ok signal(s); g -> catch:arm link(L)", "INVALID_LINK arm, INVALID_EVENT_GATEWAY arm");
+    refused(
+        "race:g -> catch:ok signal(s); g -> catch:arm link(L)",
+        "INVALID_LINK arm, INVALID_EVENT_GATEWAY arm",
+    );
     refused(
         "race:g -> catch:ok signal(s); g -> receive:arm; boundary:b on(arm) signal(t)",
         "INVALID_EVENT_GATEWAY arm",
@@ -93,6 +117,12 @@ fn a_malformed_gateway_is_refused() {
         "race:g [instantiate=true] -> catch:ok message(m); g -> catch:arm after(PT1S)",
         "INVALID_EVENT_GATEWAY arm",
     );
-    refused(&format!("start:s -> {PARALLEL} -> receive:a; g -> receive:b"), "INVALID_EVENT_GATEWAY g");
-    refused(&format!("{PARALLEL} -> receive:a [bw:correlationKey=id]; g -> receive:arm"), "INVALID_EVENT_GATEWAY arm");
+    refused(
+        &format!("start:s -> {PARALLEL} -> receive:a; g -> receive:b"),
+        "INVALID_EVENT_GATEWAY g",
+    );
+    refused(
+        &format!("{PARALLEL} -> receive:a [bw:correlationKey=id]; g -> receive:arm"),
+        "INVALID_EVENT_GATEWAY arm",
+    );
 }

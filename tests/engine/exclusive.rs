@@ -19,17 +19,26 @@ fn outgoing_children_give_the_order_even_when_stale() {
 
 #[test]
 fn no_true_condition_and_no_default_is_a_fault_even_for_a_lone_flow() {
-    scenario("start:s -> xor:g -[false]-> end:e", |run| _ = run.start(json!({})).failed("NO_FLOW_TAKEN", "g"));
+    scenario("start:s -> xor:g -[false]-> end:e", |run| {
+        _ = run.start(json!({})).failed("NO_FLOW_TAKEN", "g")
+    });
 }
 
 #[test]
 fn a_condition_that_gives_no_boolean_is_a_fault() {
-    for (condition, says) in [("n", "gave 1"), ("'true'", "true or false"), ("typo > 1", "'typo'"), ("n.a.b", "failed")]
-    {
-        scenario(&format!("start:s -> xor:g -[{condition}]-> end:a; g -[default]-> end:b"), |run| {
-            let message = run.start(json!({"n": 1})).failed("EXPRESSION_FAILED", "g-a");
-            assert!(message.contains(says), "{message}");
-        });
+    for (condition, says) in [
+        ("n", "gave 1"),
+        ("'true'", "true or false"),
+        ("typo > 1", "'typo'"),
+        ("n.a.b", "failed"),
+    ] {
+        scenario(
+            &format!("start:s -> xor:g -[{condition}]-> end:a; g -[default]-> end:b"),
+            |run| {
+                let message = run.start(json!({"n": 1})).failed("EXPRESSION_FAILED", "g-a");
+                assert!(message.contains(says), "{message}");
+            },
+        );
     }
 }
 
@@ -38,7 +47,10 @@ fn a_merge_lets_each_token_through() {
     for merge in ["xor:m", "task:m"] {
         let model = format!("start:s -> and:fork -> user:a -> {merge} -> task:next -> end:e; fork -> user:b -> m");
         anywhere(&model, |run| {
-            run.start(json!({})).complete("a b").ran("s fork a m next e b m next e").completed();
+            run.start(json!({}))
+                .complete("a b")
+                .ran("s fork a m next e b m next e")
+                .completed();
         });
     }
 }

@@ -15,7 +15,11 @@ fn engines() -> impl Iterator<Item = Engine> {
     });
     let loaded = STORES.map(|records| {
         let mut engine = Engine::new(Options::default());
-        engine.load(&Vec::from_iter(serde_json::from_str::<BTreeMap<_, _>>(records).unwrap())).unwrap();
+        engine
+            .load(&Vec::from_iter(
+                serde_json::from_str::<BTreeMap<_, _>>(records).unwrap(),
+            ))
+            .unwrap();
         engine
     });
     restored.into_iter().chain(loaded)
@@ -37,7 +41,12 @@ fn messages_ids_decisions_and_timer_starts_are_there() {
         assert_eq!((engine.stats().inbox, engine.now()), (1, 1000));
         engine.set_time(86_400_000);
         assert_eq!(
-            engine.run(u32::MAX).outcomes.iter().filter(|outcome| outcome.variables.get("daily").is_some()).count(),
+            engine
+                .run(u32::MAX)
+                .outcomes
+                .iter()
+                .filter(|outcome| outcome.variables.get("daily").is_some())
+                .count(),
             1
         );
     }
@@ -59,8 +68,15 @@ fn the_work_can_be_finished() {
             .unwrap();
             outcomes.extend(engine.run(u32::MAX).outcomes);
         }
-        assert!(outcomes.iter().all(|outcome| outcome.status == Status::Completed), "{outcomes:?}");
-        let order = &outcomes.iter().find(|outcome| outcome.instance_id == "order").unwrap().variables;
+        assert!(
+            outcomes.iter().all(|outcome| outcome.status == Status::Completed),
+            "{outcomes:?}"
+        );
+        let order = &outcomes
+            .iter()
+            .find(|outcome| outcome.instance_id == "order")
+            .unwrap()
+            .variables;
         assert_eq!(
             (order.get("results"), order.get("undone")),
             (Some(&json!(["first", "each"])), Some(&json!([2, 1])))

@@ -8,7 +8,10 @@ fn of_two_instances_with_one_key_the_earlier_gets_it_and_the_receipt_says_so() {
     anywhere(KEYED, |run| {
         let first = run.start(json!({"order": 7})).id.clone();
         run.start(json!({"order": 7}));
-        assert_eq!(run.publish(json!({"message": "paid", "key": "7"}), "delivered"), [first]);
+        assert_eq!(
+            run.publish(json!({"message": "paid", "key": "7"}), "delivered"),
+            [first]
+        );
         run.awaits("c");
     });
 }
@@ -18,14 +21,20 @@ fn a_message_with_a_key_matches_only_that_key() {
     scenario(PLAIN, |run| {
         run.start(json!({})).start_with("p", json!({}), json!({"key": "a"}));
         run.publish(json!({"message": "paid", "key": "b", "ttl": 0}), "unheard");
-        assert_eq!(run.publish(json!({"message": "paid", "key": "a"}), "delivered"), [&*run.id]);
+        assert_eq!(
+            run.publish(json!({"message": "paid", "key": "a"}), "delivered"),
+            [&*run.id]
+        );
     });
 }
 
 #[test]
 fn a_message_without_a_key_matches_only_subscriptions_without_a_key_expression() {
     scenario(&format!("{KEYED}; process:q {{ receive:r message(paid) }}"), |run| {
-        run.start(json!({"order": 7})).start_with("q", json!({}), json!({"key": "a"})).send("paid").awaits("c");
+        run.start(json!({"order": 7}))
+            .start_with("q", json!({}), json!({"key": "a"}))
+            .send("paid")
+            .awaits("c");
     });
 }
 
@@ -33,14 +42,22 @@ fn a_message_without_a_key_matches_only_subscriptions_without_a_key_expression()
 fn naming_the_instance_waives_a_key_that_either_side_lacks() {
     scenario(KEYED, |run| {
         let id = run.start(json!({"order": 1})).start(json!({"order": 2})).id.clone();
-        run.publish(json!({"message": "paid", "key": "1", "instanceId": id, "ttl": 0}), "unheard");
-        assert_eq!(run.publish(json!({"message": "paid", "instanceId": id}), "delivered"), [id]);
+        run.publish(
+            json!({"message": "paid", "key": "1", "instanceId": id, "ttl": 0}),
+            "unheard",
+        );
+        assert_eq!(
+            run.publish(json!({"message": "paid", "instanceId": id}), "delivered"),
+            [id]
+        );
     });
 }
 
 #[test]
 fn a_key_that_cannot_be_evaluated_is_a_fault() {
-    scenario(KEYED, |run| _ = run.start(json!({"order": {}})).failed("EXPRESSION_FAILED", "c"));
+    scenario(KEYED, |run| {
+        _ = run.start(json!({"order": {}})).failed("EXPRESSION_FAILED", "c")
+    });
 }
 
 #[test]
@@ -48,8 +65,15 @@ fn early_messages_wait_in_the_inbox_first_in_first_out() {
     scenario(PLAIN, |run| {
         run.publish(json!({"message": "paid", "variables": {"n": 1}}), "buffered");
         run.publish(json!({"message": "paid", "variables": {"n": 2}}), "buffered");
-        assert_eq!((run.engine.stats().inbox, run.events_of("message.buffered").len()), (2, 2));
-        run.start(json!({})).completed().has(json!({"n": 1})).start(json!({})).has(json!({"n": 2}));
+        assert_eq!(
+            (run.engine.stats().inbox, run.events_of("message.buffered").len()),
+            (2, 2)
+        );
+        run.start(json!({}))
+            .completed()
+            .has(json!({"n": 1}))
+            .start(json!({}))
+            .has(json!({"n": 2}));
         assert_eq!(run.engine.stats().inbox, 0);
     });
 }
@@ -71,9 +95,15 @@ fn a_message_expires_after_its_ttl_and_is_counted() {
         run.publish(json!({"message": "paid", "ttl": 5000}), "buffered");
         run.publish(json!({"message": "other"}), "buffered");
         run.advance(5).start(json!({})).awaits("c");
-        assert_eq!((run.engine.stats().inbox, run.advance(3595).engine.stats().inbox), (1, 0));
         assert_eq!(
-            (run.field("message.dropped", "reason"), run.engine.stats().dropped_messages),
+            (run.engine.stats().inbox, run.advance(3595).engine.stats().inbox),
+            (1, 0)
+        );
+        assert_eq!(
+            (
+                run.field("message.dropped", "reason"),
+                run.engine.stats().dropped_messages
+            ),
             (json!(["expired", "expired"]), 2)
         );
     });
@@ -83,7 +113,9 @@ fn a_message_expires_after_its_ttl_and_is_counted() {
 fn a_repeated_id_is_a_duplicate_for_at_least_an_hour() {
     scenario(PLAIN, |run| {
         let message = json!({"message": "paid", "id": "m1", "ttl": 0});
-        run.start(json!({})).start(json!({})).publish(message.clone(), "delivered");
+        run.start(json!({}))
+            .start(json!({}))
+            .publish(message.clone(), "delivered");
         run.advance(3599).publish(message.clone(), "duplicate");
         run.advance(1).publish(message, "delivered");
     });
@@ -97,7 +129,8 @@ fn a_full_inbox_refuses_a_publish_and_drops_a_throw() {
         assert!(error.code == ErrorCode::LimitExceeded && error.message.contains("inboxMessages"));
         run.start(json!({})).completed();
         assert_eq!(run.field("message.dropped", "reason"), json!(["full"]));
-        run.advance(3600).publish(json!({"message": "m", "id": "x"}), "buffered");
+        run.advance(3600)
+            .publish(json!({"message": "m", "id": "x"}), "buffered");
     });
 }
 
@@ -117,7 +150,8 @@ fn each_delivery_binds_its_own_payload() {
     scenario(model, |run| {
         run.start(json!({"seen": []})).awaits("c c");
         run.publish(json!({"message": "m", "variables": {"n": 1}}), "delivered");
-        run.awaits("c").publish(json!({"message": "m", "variables": {"n": 2}}), "delivered");
+        run.awaits("c")
+            .publish(json!({"message": "m", "variables": {"n": 2}}), "delivered");
         run.has(json!({"seen": [1, 2], "n": 2}));
     });
 }
@@ -141,19 +175,25 @@ fn pools_talk_along_message_flows_without_names() {
         process:shop { start:asked message() -> end:answer message() }
         root(<collaboration><messageFlow sourceRef="ask" targetRef="asked"/>
           <messageFlow sourceRef="answer" targetRef="answered"/></collaboration>)"#;
-    scenario(model, |run| _ = run.start(json!({})).ran("s ask asked answer answered e").completed());
+    scenario(model, |run| {
+        _ = run.start(json!({})).ran("s ask asked answer answered e").completed()
+    });
 }
 
 #[test]
 fn a_message_flow_picks_its_receiver_among_those_of_one_name() {
     let model = r#"throw:t message(m); process:q { receive:a message(m); receive:b message(m) }
         root(<collaboration><messageFlow sourceRef="t" targetRef="b"/></collaboration>)"#;
-    scenario(model, |run| _ = run.start_with("q", json!({}), json!({})).start(json!({})).awaits("a"));
+    scenario(model, |run| {
+        _ = run.start_with("q", json!({}), json!({})).start(json!({})).awaits("a")
+    });
 }
 
 #[test]
 fn a_send_task_without_a_message_is_a_job() {
-    scenario("send:mail", |run| assert_eq!(run.start(json!({})).jobs[0].job_type, "mail"));
+    scenario("send:mail", |run| {
+        assert_eq!(run.start(json!({})).jobs[0].job_type, "mail")
+    });
 }
 
 const PROPERTY: &str = r#"root(<correlationProperty id="number">
@@ -164,13 +204,27 @@ const PROPERTY: &str = r#"root(<correlationProperty id="number">
 
 #[test]
 fn standard_retrieval_expressions_derive_a_messages_key() {
-    scenario(&format!("start:s message(placed) -> receive:c message(paid); {PROPERTY}"), |run| {
-        run.publish(json!({"message": "placed", "variables": {"order": {"id": 1}}}), "started");
-        let second = run.publish(json!({"message": "placed", "variables": {"order": {"id": 2}}}), "started");
-        assert_eq!(run.publish(json!({"message": "paid", "variables": {"reference": "2"}}), "delivered"), second);
-        let error = run.try_publish(json!({"message": "paid", "variables": {"reference": []}})).unwrap_err();
-        assert_eq!(error.code, ErrorCode::ExpressionFailed);
-    });
+    scenario(
+        &format!("start:s message(placed) -> receive:c message(paid); {PROPERTY}"),
+        |run| {
+            run.publish(
+                json!({"message": "placed", "variables": {"order": {"id": 1}}}),
+                "started",
+            );
+            let second = run.publish(
+                json!({"message": "placed", "variables": {"order": {"id": 2}}}),
+                "started",
+            );
+            assert_eq!(
+                run.publish(json!({"message": "paid", "variables": {"reference": "2"}}), "delivered"),
+                second
+            );
+            let error = run
+                .try_publish(json!({"message": "paid", "variables": {"reference": []}}))
+                .unwrap_err();
+            assert_eq!(error.code, ErrorCode::ExpressionFailed);
+        },
+    );
 }
 
 #[test]

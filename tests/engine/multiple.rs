@@ -11,16 +11,28 @@ fn a_multiple_event_fires_at_its_first_trigger() {
 fn a_parallel_multiple_event_waits_for_all_and_gathers_their_payloads() {
     scenario("catch:c message(m) signal(go) [parallelMultiple=true]", |run| {
         run.start(json!({})).signal_with("go", json!({"a": 1}));
-        run.ran("").has(json!({})).publish(json!({"message": "m", "variables": {"b": 2}}), "delivered");
+        run.ran("")
+            .has(json!({}))
+            .publish(json!({"message": "m", "variables": {"b": 2}}), "delivered");
         run.completed().has(json!({"a": 1, "b": 2}));
     });
 }
 
 #[test]
 fn a_parallel_multiple_boundary_that_does_not_interrupt_re_arms() {
-    scenario("user:u; boundary:b beside(u) message(m) signal(go) [parallelMultiple=true]", |run| {
-        run.start(json!({})).send("m").signal("go").ran("b").signal("go").ran("").send("m").ran("b");
-    });
+    scenario(
+        "user:u; boundary:b beside(u) message(m) signal(go) [parallelMultiple=true]",
+        |run| {
+            run.start(json!({}))
+                .send("m")
+                .signal("go")
+                .ran("b")
+                .signal("go")
+                .ran("")
+                .send("m")
+                .ran("b");
+        },
+    );
 }
 
 #[test]
@@ -41,12 +53,16 @@ fn a_definition_may_stand_elsewhere() {
     let model = r#"catch:c xml(<eventDefinitionRef>shared</eventDefinitionRef>)
         root(<timerEventDefinition id="shared"><timeDuration>PT1S</timeDuration></timerEventDefinition>)"#;
     scenario(model, |run| _ = run.start(json!({})).advance(1).completed());
-    refused("catch:c xml(<eventDefinitionRef>gone</eventDefinitionRef>)", "UNKNOWN_REFERENCE c");
+    refused(
+        "catch:c xml(<eventDefinitionRef>gone</eventDefinitionRef>)",
+        "UNKNOWN_REFERENCE c",
+    );
 }
 
 #[test]
 fn a_timer_completes_a_parallel_multiple_start_that_waits_for_it() {
-    scenario("start:s signal(go) at(1970-01-01T00:00:10Z) [parallelMultiple=true]", |run| {
-        _ = run.signal("go").advance(20).ran("s").awaits("")
-    });
+    scenario(
+        "start:s signal(go) at(1970-01-01T00:00:10Z) [parallelMultiple=true]",
+        |run| _ = run.signal("go").advance(20).ran("s").awaits(""),
+    );
 }

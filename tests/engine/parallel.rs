@@ -41,30 +41,43 @@ fn it_waits_for_the_real_token_of_a_branch_with_a_choice() {
     let model = "start:s -> and:fork -> task:a -> and:join -> end:e
         fork -> xor:split -[left]-> user:l -> xor:merge -> join; split -[default]-> user:r -> merge";
     anywhere(model, |run| {
-        run.start(json!({"left": false})).ran("s fork a split").complete("r").ran("r merge join e").completed();
+        run.start(json!({"left": false}))
+            .ran("s fork a split")
+            .complete("r")
+            .ran("r merge join e")
+            .completed();
     });
 }
 
 #[test]
 fn every_kind_of_join_re_arms_in_a_loop() {
-    for join in ["and:join", "or:join", r#"complex:join extension(<bw:activation count="2"/>)"#] {
+    for join in [
+        "and:join",
+        "or:join",
+        r#"complex:join extension(<bw:activation count="2"/>)"#,
+    ] {
         let model = format!(
             "start:s -> xor:top -> and:fork -> script:a js(n += 1) -> {join} -> xor:again -[n < 3]-> top
             fork -> task:b -> join; again -[default]-> end:e"
         );
         anywhere(&model, |run| {
-            run.start(json!({"n": 0})).ran(&format!("s {}e", "top fork a b join again ".repeat(3))).completed();
+            run.start(json!({"n": 0}))
+                .ran(&format!("s {}e", "top fork a b join again ".repeat(3)))
+                .completed();
         });
     }
 }
 
 #[test]
 fn a_loop_flow_straight_into_the_join_is_stuck_and_the_missing_flow_is_named() {
-    scenario("start:s -> and:join -> task:a -> xor:g -[again]-> join; g -[default]-> end:e", |run| {
-        run.start(json!({"again": true})).ran("s").awaits("join");
-        let stuck = run.events_of("instance.stuck");
-        assert_eq!((stuck.len(), &stuck[0]["waits"][0]["missing"]), (1, &json!(["g-join"])));
-    });
+    scenario(
+        "start:s -> and:join -> task:a -> xor:g -[again]-> join; g -[default]-> end:e",
+        |run| {
+            run.start(json!({"again": true})).ran("s").awaits("join");
+            let stuck = run.events_of("instance.stuck");
+            assert_eq!((stuck.len(), &stuck[0]["waits"][0]["missing"]), (1, &json!(["g-join"])));
+        },
+    );
 }
 
 #[test]
@@ -77,7 +90,9 @@ fn a_join_that_cannot_fire_names_the_missing_flow() {
 #[test]
 fn one_gateway_joins_and_then_splits() {
     let model = "start:s -> and:fork -> task:a -> and:both -> end:x; fork -> task:b -> both -> end:y";
-    anywhere(model, |run| _ = run.start(json!({})).ran("s fork a b both x y").completed());
+    anywhere(model, |run| {
+        _ = run.start(json!({})).ran("s fork a b both x y").completed()
+    });
 }
 
 #[test]
@@ -90,9 +105,13 @@ fn conditions_after_it_are_ignored_with_a_warning() {
 #[test]
 fn instances_do_not_share_arrivals() {
     scenario(DIAMOND, |run| {
-        run.start(json!({})).complete("a").start(json!({})).ran("s fork a s fork");
+        run.start(json!({}))
+            .complete("a")
+            .start(json!({}))
+            .ran("s fork a s fork");
         let second = run.waits_at("b")[1]["id"].as_str().unwrap().to_string();
-        run.act(|engine| engine.complete(&second, Variables::default())).unwrap();
+        run.act(|engine| engine.complete(&second, Variables::default()))
+            .unwrap();
         run.ran("b").awaits("b join a join");
     });
 }

@@ -7,7 +7,9 @@ fn runs_alike(bytes: &[u8]) {
     let mut engine = Engine::new(Options::default());
     engine.deploy_bytes(bytes, DeployOptions::default()).unwrap();
     engine.subscribe(&[EventType::ElementCompleted]);
-    engine.start("p", variables(json!({"name": "Zoë", "n": 1})), StartOptions::default()).unwrap();
+    engine
+        .start("p", variables(json!({"name": "Zoë", "n": 1})), StartOptions::default())
+        .unwrap();
     assert_eq!(engine.run(1000).events.pop().unwrap().element_id.unwrap(), "yes");
 }
 
@@ -31,15 +33,24 @@ fn encodings_marks_and_line_ends_make_no_difference() {
 
 #[test]
 fn prefixes_cdata_and_character_references_make_no_difference() {
-    let prefixed = bpmn(MODEL).replace('<', "<b:").replace("<b:/", "</b:").replace("xmlns=", "xmlns:b=");
+    let prefixed = bpmn(MODEL)
+        .replace('<', "<b:")
+        .replace("<b:/", "</b:")
+        .replace("xmlns=", "xmlns:b=");
     runs_alike(prefixed.as_bytes());
-    runs_alike(bpmn(MODEL).replace("&amp;&amp; n &lt;", "<![CDATA[&& n <]]>").as_bytes());
+    runs_alike(
+        bpmn(MODEL)
+            .replace("&amp;&amp; n &lt;", "<![CDATA[&& n <]]>")
+            .as_bytes(),
+    );
     runs_alike(bpmn(MODEL).replace('ë', "&#235;").as_bytes());
 }
 
 #[test]
 fn text_is_already_decoded_whatever_it_declares() {
-    scenario(&declared("ISO-8859-1"), |run| _ = run.start(json!({"name": "Zoë", "n": 1})).ran("s g yes"));
+    scenario(&declared("ISO-8859-1"), |run| {
+        _ = run.start(json!({"name": "Zoë", "n": 1})).ran("s g yes")
+    });
 }
 
 #[test]
@@ -75,9 +86,15 @@ fn a_syntax_error_is_placed_within_its_script() {
 #[test]
 fn a_setting_that_would_be_misread_is_refused() {
     refused("receive:r [bw:correlationkey=id]", "INVALID_ATTRIBUTE r");
-    refused("catch:c xml(<messageEventDefinition bw:correlationKey='id'/>)", "INVALID_ATTRIBUTE c");
+    refused(
+        "catch:c xml(<messageEventDefinition bw:correlationKey='id'/>)",
+        "INVALID_ATTRIBUTE c",
+    );
     refused("catch:c when(a) [bw:dependsOn=a, b]", "INVALID_ATTRIBUTE c");
-    refused("user:u; boundary:b on(u) signal(s) [cancelActivity=yes]", "INVALID_ATTRIBUTE b");
+    refused(
+        "user:u; boundary:b on(u) signal(s) [cancelActivity=yes]",
+        "INVALID_ATTRIBUTE b",
+    );
     refused("or:g extension(<bw:activation count='1'/>)", "INVALID_ATTRIBUTE g");
     refused("process:q [bw:compensate=true] { task:t }", "INVALID_ATTRIBUTE q");
 }

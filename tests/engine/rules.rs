@@ -12,9 +12,15 @@ fn an_exclusive_split_evaluates_nothing_after_the_first_true_condition() {
 
 #[test]
 fn an_inclusive_split_takes_its_default_only_when_nothing_else() {
-    scenario("or:g -[n > 0]-> task:a; g -[default]-> task:other; g -[n > 1]-> task:b", |run| {
-        run.start(json!({"n": 2})).ran("g a b").start(json!({"n": 0})).ran("g other");
-    });
+    scenario(
+        "or:g -[n > 0]-> task:a; g -[default]-> task:other; g -[n > 1]-> task:b",
+        |run| {
+            run.start(json!({"n": 2}))
+                .ran("g a b")
+                .start(json!({"n": 0}))
+                .ran("g other");
+        },
+    );
 }
 
 #[test]
@@ -27,7 +33,10 @@ fn a_condition_on_a_default_flow_is_ignored_with_a_warning() {
 #[test]
 fn an_event_forks_as_an_activity_does() {
     scenario("start:s -> task:a; s -[n > 1]-> task:b", |run| {
-        run.start(json!({"n": 2})).ran("s a b").start(json!({"n": 0})).ran("s a");
+        run.start(json!({"n": 2}))
+            .ran("s a b")
+            .start(json!({"n": 0}))
+            .ran("s a");
     });
 }
 
@@ -49,7 +58,9 @@ fn an_inclusive_join_splits_by_its_conditions() {
 #[test]
 fn an_inclusive_join_ignores_the_tokens_of_another_activation() {
     let model = "sub:p1 { task:a -> or:join; user:u -> join }; task:x -> p1; task:y -> p1";
-    scenario(model, |run| _ = run.start(json!({})).ran("x y a a").complete("u").ran("u join p1"));
+    scenario(model, |run| {
+        _ = run.start(json!({})).ran("x y a a").complete("u").ran("u join p1")
+    });
 }
 
 #[test]
@@ -61,14 +72,25 @@ fn an_inclusive_join_stops_waiting_for_the_losing_arm_of_an_event_based_gateway(
 #[test]
 fn a_complex_joins_guard_is_checked_again_when_data_changes() {
     let model = r#"task:a -> complex:join extension(<bw:activation count="1" condition="go"/>); user:b -> join"#;
-    scenario(model, |run| _ = run.start(json!({"go": false})).ran("a").set(json!({"go": true})).ran("join"));
+    scenario(model, |run| {
+        _ = run
+            .start(json!({"go": false}))
+            .ran("a")
+            .set(json!({"go": true}))
+            .ran("join")
+    });
 }
 
 #[test]
 fn a_message_after_the_race_is_decided_goes_to_the_inbox() {
-    scenario("race:g -> catch:a message(a) -> user:u; g -> catch:b message(b)", |run| {
-        run.start(json!({})).send("a").publish(json!({"message": "b"}), "buffered");
-    });
+    scenario(
+        "race:g -> catch:a message(a) -> user:u; g -> catch:b message(b)",
+        |run| {
+            run.start(json!({}))
+                .send("a")
+                .publish(json!({"message": "b"}), "buffered");
+        },
+    );
 }
 
 #[test]
@@ -89,40 +111,82 @@ fn only_messages_can_be_arms_of_a_gateway_that_starts_a_process() {
 #[test]
 fn each_token_at_one_catch_event_has_its_own_timer() {
     scenario("task:a -> catch:c after(PT10S); user:u -> c", |run| {
-        run.start(json!({})).advance(4).complete("u").ran("a u").advance(6).ran("c").advance(4).ran("c").completed();
+        run.start(json!({}))
+            .advance(4)
+            .complete("u")
+            .ran("a u")
+            .advance(6)
+            .ran("c")
+            .advance(4)
+            .ran("c")
+            .completed();
     });
 }
 
 #[test]
 fn every_token_at_one_catch_event_gets_a_signal_or_condition() {
     let model = "task:a -> catch:c signal(go) -> catch:d when(ready); task:b -> c";
-    scenario(model, |run| _ = run.start(json!({})).signal("go").ran("a b c c").set(json!({"ready": true})).ran("d d"));
+    scenario(model, |run| {
+        _ = run
+            .start(json!({}))
+            .signal("go")
+            .ran("a b c c")
+            .set(json!({"ready": true}))
+            .ran("d d")
+    });
 }
 
 #[test]
 fn a_commit_fires_no_condition_of_another_instance() {
-    scenario("catch:c when(go)", |run| _ = run.start(json!({})).start(json!({})).set(json!({"go": true})).awaits("c"));
+    scenario("catch:c when(go)", |run| {
+        _ = run
+            .start(json!({}))
+            .start(json!({}))
+            .set(json!({"go": true}))
+            .awaits("c")
+    });
 }
 
 #[test]
 fn a_commit_that_changes_nothing_evaluates_nothing() {
     scenario("catch:c when(n > 1)", |run| {
-        assert_eq!(run.start(json!({"n": 0})).set(json!({"n": 0})).events_of("condition.evaluated").len(), 1);
+        assert_eq!(
+            run.start(json!({"n": 0}))
+                .set(json!({"n": 0}))
+                .events_of("condition.evaluated")
+                .len(),
+            1
+        );
     });
 }
 
 #[test]
 fn a_non_interrupting_conditional_event_sub_process_starts_at_each_edge() {
-    scenario("user:u; handler:h { start:hs when(n > 0) [isInterrupting=false] }", |run| {
-        run.start(json!({"n": 1})).ran("hs h").set(json!({"n": 2})).set(json!({"n": 0})).ran("");
-        run.set(json!({"n": 1})).ran("hs h");
-    });
+    scenario(
+        "user:u; handler:h { start:hs when(n > 0) [isInterrupting=false] }",
+        |run| {
+            run.start(json!({"n": 1}))
+                .ran("hs h")
+                .set(json!({"n": 2}))
+                .set(json!({"n": 0}))
+                .ran("");
+            run.set(json!({"n": 1})).ran("hs h");
+        },
+    );
 }
 
 #[test]
 fn a_timer_starts_an_event_sub_process_only_while_its_scope_is_open() {
     let model = "sub:p1 { user:u; handler:h { start:hs every(R/PT5S) [isInterrupting=false] } } -> user:next";
-    scenario(model, |run| _ = run.start(json!({})).advance(10).ran("hs h hs h").complete("u").advance(10).ran("u p1"));
+    scenario(model, |run| {
+        _ = run
+            .start(json!({}))
+            .advance(10)
+            .ran("hs h hs h")
+            .complete("u")
+            .advance(10)
+            .ran("u p1")
+    });
 }
 
 #[test]
@@ -134,11 +198,17 @@ fn a_boundary_timer_begins_anew_each_time_its_activity_is_entered() {
 
 #[test]
 fn a_signal_interrupts_each_instance_by_a_boundary_event_and_starts_another() {
-    scenario("user:u; boundary:b on(u) signal(go); process:q { start:s signal(go) }", |run| {
-        let receipt = run.start(json!({})).start(json!({})).signal_with("go", json!({}));
-        assert_eq!((receipt.outcome, receipt.instance_ids.len()), (Publication::Delivered, 3));
-        run.awaits("");
-    });
+    scenario(
+        "user:u; boundary:b on(u) signal(go); process:q { start:s signal(go) }",
+        |run| {
+            let receipt = run.start(json!({})).start(json!({})).signal_with("go", json!({}));
+            assert_eq!(
+                (receipt.outcome, receipt.instance_ids.len()),
+                (Publication::Delivered, 3)
+            );
+            run.awaits("");
+        },
+    );
 }
 
 #[test]
@@ -152,7 +222,12 @@ fn a_message_or_signal_without_a_name_goes_by_its_id() {
 fn an_operation_does_not_make_a_throw_a_job() {
     let model = r#"send:t message(m) [operationRef=op]
         root(<interface id="i"><operation id="op" name="post"/></interface>)"#;
-    scenario(model, |run| assert_eq!(run.start(json!({})).completed().field("message.thrown", "name"), json!(["m"])));
+    scenario(model, |run| {
+        assert_eq!(
+            run.start(json!({})).completed().field("message.thrown", "name"),
+            json!(["m"])
+        )
+    });
 }
 
 #[test]
@@ -186,7 +261,9 @@ fn a_catcher_whose_error_has_an_empty_code_takes_all() {
 #[test]
 fn an_inner_catch_all_goes_before_an_outer_exact_code() {
     let model = "sub:p1 { service:t; boundary:all on(t) error() }; boundary:exact on(p1) error(E)";
-    scenario(model, |run| _ = run.start(json!({})).fail("t", Some("E")).ran("!t all p1"));
+    scenario(model, |run| {
+        _ = run.start(json!({})).fail("t", Some("E")).ran("!t all p1")
+    });
 }
 
 #[test]
@@ -198,7 +275,10 @@ fn a_fault_is_no_error_that_a_boundary_event_catches() {
 
 #[test]
 fn an_error_always_interrupts_and_terminate_only_ends() {
-    refused("user:u; handler:h { start:s error(E) [isInterrupting=false] }", "INVALID_EVENT s");
+    refused(
+        "user:u; handler:h { start:s error(E) [isInterrupting=false] }",
+        "INVALID_EVENT s",
+    );
     refused("throw:t terminate()", "INVALID_EVENT t");
     refused("throw:t when(true)", "INVALID_EVENT t");
 }
@@ -206,7 +286,12 @@ fn an_error_always_interrupts_and_terminate_only_ends() {
 #[test]
 fn terminate_performs_no_other_end_event() {
     scenario("start:s -> end:stop terminate(); s -> end:other message(m)", |run| {
-        assert!(run.start(json!({})).ended(Status::Terminated).events_of("message.thrown").is_empty());
+        assert!(
+            run.start(json!({}))
+                .ended(Status::Terminated)
+                .events_of("message.thrown")
+                .is_empty()
+        );
     });
 }
 
@@ -215,5 +300,8 @@ fn sub_processes_nest_only_to_the_limit() {
     let mut engine = Engine::new(options(json!({"limits": {"nesting": 1}})));
     let mut deploy = |model| engine.deploy(&bpmn(model), DeployOptions::default());
     assert!(deploy("sub:a { task:t }").is_ok());
-    assert_eq!(deploy("sub:a { sub:b { task:t } }").unwrap_err().code, ErrorCode::LimitExceeded);
+    assert_eq!(
+        deploy("sub:a { sub:b { task:t } }").unwrap_err().code,
+        ErrorCode::LimitExceeded
+    );
 }

@@ -2,11 +2,17 @@ use crate::support::*;
 
 #[test]
 fn a_signal_reaches_every_catcher_with_its_payload() {
-    scenario("catch:a signal(go); catch:b signal(go); catch:other signal(stop)", |run| {
-        let receipt = run.start(json!({})).start(json!({})).signal_with("go", json!({"n": 1}));
-        assert_eq!((receipt.outcome, receipt.instance_ids.len()), (Publication::Delivered, 2));
-        run.awaits("other other").has(json!({"n": 1}));
-    });
+    scenario(
+        "catch:a signal(go); catch:b signal(go); catch:other signal(stop)",
+        |run| {
+            let receipt = run.start(json!({})).start(json!({})).signal_with("go", json!({"n": 1}));
+            assert_eq!(
+                (receipt.outcome, receipt.instance_ids.len()),
+                (Publication::Delivered, 2)
+            );
+            run.awaits("other other").has(json!({"n": 1}));
+        },
+    );
 }
 
 #[test]

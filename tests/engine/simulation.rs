@@ -6,38 +6,54 @@ fn sketch(model: &str, actions: impl Fn(&mut Run)) {
 
 #[test]
 fn what_would_be_an_error_is_a_warning() {
-    sketch("process:p [isExecutable=false] { task:a -> gone; task:a; catch:c }", |run| {
-        let warnings = run.deploy("process:p [isExecutable=false] { task:a -> gone; task:a; catch:c }").warnings;
-        assert_eq!(
-            warnings.iter().map(|found| &*found.code).collect::<Vec<_>>(),
-            ["DUPLICATE_ID", "INVALID_EVENT", "UNKNOWN_REFERENCE"]
-        );
-        run.start(json!({})).complete("c").completed();
-        assert!(run.deploy(&definitions("")).processes.is_empty());
-    });
+    sketch(
+        "process:p [isExecutable=false] { task:a -> gone; task:a; catch:c }",
+        |run| {
+            let warnings = run
+                .deploy("process:p [isExecutable=false] { task:a -> gone; task:a; catch:c }")
+                .warnings;
+            assert_eq!(
+                warnings.iter().map(|found| &*found.code).collect::<Vec<_>>(),
+                ["DUPLICATE_ID", "INVALID_EVENT", "UNKNOWN_REFERENCE"]
+            );
+            run.start(json!({})).complete("c").completed();
+            assert!(run.deploy(&definitions("")).processes.is_empty());
+        },
+    );
 }
 
 #[test]
 fn tasks_pass_through_unless_a_handler_takes_them() {
     let model = "service:a -> user:b -> call:c [calledElement=gone] -> script:d js(Check the stock) -> script:e js(x = y) -> service:f";
     sketch(model, |run| _ = run.start(json!({})).ran("a b c d e f").completed());
-    scenario_with(json!({"simulate": true, "serve": "f"}), model, |run| _ = run.start(json!({})).awaits("f"));
+    scenario_with(json!({"simulate": true, "serve": "f"}), model, |run| {
+        _ = run.start(json!({})).awaits("f")
+    });
 }
 
 #[test]
 fn a_split_without_usable_conditions_asks() {
-    sketch("xor:g -> end:a; g -[is it late?]-> end:b; g -[n > 1]-> end:c; g -[default]-> end:d", |run| {
-        let wait = run.start(json!({})).wait("g");
-        assert_eq!(json!([wait["flows"], wait["multiple"]]), json!([["g-a", "g-b", "g-c", "g-d"], false]));
-        for wrong in [&[][..], &["g-a", "g-b"], &["nowhere"]] {
+    sketch(
+        "xor:g -> end:a; g -[is it late?]-> end:b; g -[n > 1]-> end:c; g -[default]-> end:d",
+        |run| {
+            let wait = run.start(json!({})).wait("g");
             assert_eq!(
-                run.engine.choose(wait["id"].as_str().unwrap(), wrong).unwrap_err().code,
-                ErrorCode::InvalidArgument
+                json!([wait["flows"], wait["multiple"]]),
+                json!([["g-a", "g-b", "g-c", "g-d"], false])
             );
-        }
-        run.choose("g", "g-b").ran("g b");
-        assert_eq!(run.start(json!({"n": 0})).wait("g")["flows"], json!(["g-a", "g-b", "g-d"]));
-    });
+            for wrong in [&[][..], &["g-a", "g-b"], &["nowhere"]] {
+                assert_eq!(
+                    run.engine.choose(wait["id"].as_str().unwrap(), wrong).unwrap_err().code,
+                    ErrorCode::InvalidArgument
+                );
+            }
+            run.choose("g", "g-b").ran("g b");
+            assert_eq!(
+                run.start(json!({"n": 0})).wait("g")["flows"],
+                json!(["g-a", "g-b", "g-d"])
+            );
+        },
+    );
 }
 
 #[test]
@@ -45,20 +61,36 @@ fn conditions_that_can_be_evaluated_are() {
     sketch("xor:g -[n > 1]-> end:a; g -> end:b", |run| {
         _ = run.start(json!({"n": 2})).ran("g a").start(json!({"n": 0})).ran("g b")
     });
-    sketch("or:g -[true]-> end:a; g -[false]-> end:b; g -> end:c; g -> end:d", |run| {
-        assert_eq!(run.start(json!({})).wait("g")["flows"], json!(["g-c", "g-d"]));
-        run.choose("g", "g-d").ran("g a d").start(json!({})).choose("g", "").ran("g a");
-    });
+    sketch(
+        "or:g -[true]-> end:a; g -[false]-> end:b; g -> end:c; g -> end:d",
+        |run| {
+            assert_eq!(run.start(json!({})).wait("g")["flows"], json!(["g-c", "g-d"]));
+            run.choose("g", "g-d")
+                .ran("g a d")
+                .start(json!({}))
+                .choose("g", "")
+                .ran("g a");
+        },
+    );
 }
 
 #[test]
 fn an_activity_asks_only_about_its_conditional_flows() {
-    sketch("task:t -> end:a; t -[approved]-> end:b", |run| _ = run.start(json!({})).choose("t", "t-b").ran("t a b"));
+    sketch("task:t -> end:a; t -[approved]-> end:b", |run| {
+        _ = run.start(json!({})).choose("t", "t-b").ran("t a b")
+    });
 }
 
 #[test]
 fn an_event_that_cannot_fire_by_itself_waits_for_a_click() {
-    for event in ["", "after()", "after(two weeks)", "when()", "when(the goods are in)", "message()"] {
+    for event in [
+        "",
+        "after()",
+        "after(two weeks)",
+        "when()",
+        "when(the goods are in)",
+        "message()",
+    ] {
         sketch(&format!("catch:c {event}"), |run| {
             assert_eq!(run.start(json!({})).wait("c")["kind"], "trigger");
             run.complete("c").completed();
@@ -73,28 +105,39 @@ fn an_event_that_cannot_fire_by_itself_waits_for_a_click() {
 fn a_held_task_can_be_left_by_its_error_boundary() {
     let model = "start:s -> service:t -> end:e; boundary:b on(t) error()";
     scenario_with(json!({"simulate": true, "pauseAt": "t"}), model, |run| {
-        run.start(json!({})).awaits("b t").complete("b").ran("s !t b").start(json!({})).complete("t").ran("s t e");
+        run.start(json!({}))
+            .awaits("b t")
+            .complete("b")
+            .ran("s !t b")
+            .start(json!({}))
+            .complete("t")
+            .ran("s t e");
     });
 }
 
 #[test]
 fn a_pause_holds_a_token_before_its_work_in_a_strict_run_too() {
-    scenario_with(json!({"pauseAt": "all"}), "start:s -> script:t js(m = n) in_turn(2)", |run| {
-        run.start(json!({}))
-            .ran("")
-            .complete("s")
-            .complete_with("t", json!({"n": 1}))
-            .ran("s t")
-            .has(json!({"n": 1, "m": 1}));
-        run.complete("t").completed();
-    });
+    scenario_with(
+        json!({"pauseAt": "all"}),
+        "start:s -> script:t js(m = n) in_turn(2)",
+        |run| {
+            run.start(json!({}))
+                .ran("")
+                .complete("s")
+                .complete_with("t", json!({"n": 1}))
+                .ran("s t")
+                .has(json!({"n": 1, "m": 1}));
+            run.complete("t").completed();
+        },
+    );
 }
 
 #[test]
 fn unnamed_signals_and_links_match_each_other() {
-    sketch("catch:c signal(); throw:t signal() -> throw:out link(); catch:in link()", |run| {
-        _ = run.start(json!({})).ran("t c out in")
-    });
+    sketch(
+        "catch:c signal(); throw:t signal() -> throw:out link(); catch:in link()",
+        |run| _ = run.start(json!({})).ran("t c out in"),
+    );
 }
 
 #[test]
@@ -102,32 +145,49 @@ fn any_node_sends_along_its_message_flows_and_a_none_start_event_receives() {
     let model = r#"start:s -> task:ask -> catch:answered message(); process:shop { start:asked -> end:answer }
         root(<collaboration><messageFlow sourceRef="ask" targetRef="asked"/>
           <messageFlow sourceRef="answer" targetRef="answered"/></collaboration>)"#;
-    sketch(model, |run| _ = run.start(json!({})).ran("s ask asked answer answered").completed());
+    sketch(model, |run| {
+        _ = run.start(json!({})).ran("s ask asked answer answered").completed()
+    });
 }
 
 #[test]
 fn loose_nodes_start_beside_the_start_event() {
-    sketch("start:s; sub:loose { start:in; task:t }", |run| _ = run.start(json!({})).ran("s in t loose"));
+    sketch("start:s; sub:loose { start:in; task:t }", |run| {
+        _ = run.start(json!({})).ran("s in t loose")
+    });
 }
 
 #[test]
 fn an_iteration_without_usable_data_runs_once() {
-    for iteration in
-        ["together()", "together(n)", "in_turn(item in items)", "repeat()", "repeat(testBefore='true'|until it fits)"]
-    {
-        sketch(&format!("task:t {iteration}"), |run| _ = run.start(json!({})).ran("t").completed());
+    for iteration in [
+        "together()",
+        "together(n)",
+        "in_turn(item in items)",
+        "repeat()",
+        "repeat(testBefore='true'|until it fits)",
+    ] {
+        sketch(&format!("task:t {iteration}"), |run| {
+            _ = run.start(json!({})).ran("t").completed()
+        });
     }
 }
 
 #[test]
 fn nothing_starts_by_itself_on_a_timer() {
-    sketch("start:s every(R/PT1S)", |run| _ = run.advance(5).ran("").start(json!({})).ran("s"));
+    sketch("start:s every(R/PT1S)", |run| {
+        _ = run.advance(5).ran("").start(json!({})).ran("s")
+    });
 }
 
 #[test]
 fn choosing_none_of_several_flows_takes_the_default() {
     sketch("or:g -> end:a; g -> end:b; g -[default]-> end:d", |run| {
-        run.start(json!({})).choose("g", "").ran("g d").start(json!({})).choose("g", "g-a").ran("g a");
+        run.start(json!({}))
+            .choose("g", "")
+            .ran("g d")
+            .start(json!({}))
+            .choose("g", "g-a")
+            .ran("g a");
     });
     sketch("task:t -> end:a; t -[approved]-> end:b; t -[default]-> end:d", |run| {
         run.start(json!({})).choose("t", "").ran("t a d");
@@ -136,9 +196,12 @@ fn choosing_none_of_several_flows_takes_the_default() {
 
 #[test]
 fn a_thrown_message_waits_for_its_receiver_however_long_that_takes() {
-    sketch("throw:t message(m) -> catch:later after(P9D) -> catch:c message(m)", |run| {
-        run.start(json!({})).advance(9 * 86_400).ran("t later c").completed();
-    });
+    sketch(
+        "throw:t message(m) -> catch:later after(P9D) -> catch:c message(m)",
+        |run| {
+            run.start(json!({})).advance(9 * 86_400).ran("t later c").completed();
+        },
+    );
 }
 
 #[test]
@@ -159,7 +222,10 @@ fn a_deployment_lists_the_elements_and_what_the_document_sends_to() {
             json!({"id": "h", "type": "subProcess", "triggeredByEvent": true}),
             json!({"id": "s", "type": "startEvent", "parentId": "h"}),
         ] {
-            assert!(elements(0).contains(&expected) || elements(1).contains(&expected), "{expected} in {deployed}");
+            assert!(
+                elements(0).contains(&expected) || elements(1).contains(&expected),
+                "{expected} in {deployed}"
+            );
         }
     });
 }
@@ -168,7 +234,9 @@ fn a_deployment_lists_the_elements_and_what_the_document_sends_to() {
 fn an_unnamed_signal_does_not_start_the_path_that_throws_it() {
     let model = "start:again signal() -> sub:inner { throw:t signal() }; start:other signal() -> end:e";
     sketch(model, |run| {
-        _ = run.start_with("p", json!({}), json!({"startEvent": "again"})).ran("again t other inner e")
+        _ = run
+            .start_with("p", json!({}), json!({"startEvent": "again"}))
+            .ran("again t other inner e")
     });
 }
 

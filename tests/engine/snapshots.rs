@@ -3,7 +3,9 @@ use crate::support::*;
 fn busy_engine() -> Engine {
     let model = "start:s -> and:fork -> service:a -> or:join -> end:e; fork -> task:b -> join";
     let mut engine = bare_engine(json!({"seed": 7}), model);
-    engine.start("p", variables(json!({"n": 1})), StartOptions::default()).unwrap();
+    engine
+        .start("p", variables(json!({"n": 1})), StartOptions::default())
+        .unwrap();
     engine.run(100);
     engine
 }
@@ -33,7 +35,11 @@ fn a_damaged_or_newer_snapshot_is_refused_and_changes_nothing() {
     ];
     let edited = edits.iter().map(|(from, to)| good.replacen(from, to, 1));
     for bad in edited.chain([String::new(), "{}".into(), good[..good.len() / 2].into()]) {
-        assert_eq!(engine.restore(&bad).unwrap_err().code, ErrorCode::InvalidSnapshot, "{bad}");
+        assert_eq!(
+            engine.restore(&bad).unwrap_err().code,
+            ErrorCode::InvalidSnapshot,
+            "{bad}"
+        );
         assert_eq!(engine.snapshot(), good);
     }
 }
@@ -51,12 +57,27 @@ fn a_snapshot_taken_at_any_time_can_be_restored() {
 
 #[test]
 fn a_wait_whose_id_nobody_has_seen_is_saved_whole() {
-    for model in ["user:u", "service:t", "catch:c message(m)", "catch:c after(PT1S)", "task:a -> and:j -> j"] {
+    for model in [
+        "user:u",
+        "service:t",
+        "catch:c message(m)",
+        "catch:c after(PT1S)",
+        "task:a -> and:j -> j",
+    ] {
         let mut first = bare_engine(json!({}), model);
-        first.start("p", Variables::default(), serde_json::from_value(json!({"id": "own"})).unwrap()).unwrap();
+        first
+            .start(
+                "p",
+                Variables::default(),
+                serde_json::from_value(json!({"id": "own"})).unwrap(),
+            )
+            .unwrap();
         first.run(100);
         let mut second = Engine::new(options(json!({"seed": 9})));
         second.restore(&first.snapshot()).unwrap();
-        assert_eq!(second.waiting(&WaitFilter::default()), first.waiting(&WaitFilter::default()));
+        assert_eq!(
+            second.waiting(&WaitFilter::default()),
+            first.waiting(&WaitFilter::default())
+        );
     }
 }

@@ -3,8 +3,13 @@ use crate::support::*;
 #[test]
 fn a_message_makes_an_instance_of_the_latest_version() {
     scenario("start:s message(m) -> user:old", |run| {
-        assert_eq!(run.deploy("start:s message(m) -> user:new").processes[0].start_events[0].trigger, "message");
-        run.id = run.publish(json!({"message": "m", "variables": {"n": 1}}), "started").remove(0);
+        assert_eq!(
+            run.deploy("start:s message(m) -> user:new").processes[0].start_events[0].trigger,
+            "message"
+        );
+        run.id = run
+            .publish(json!({"message": "m", "variables": {"n": 1}}), "started")
+            .remove(0);
         run.awaits("new").has(json!({"n": 1})).complete("new");
         run.act(|engine| engine.undeploy("p", Some(2))).unwrap();
         run.publish(json!({"message": "m"}), "started");
@@ -24,7 +29,10 @@ fn a_subscription_goes_before_a_start() {
 fn one_key_starts_one_live_instance_and_the_next_message_waits_for_it_to_end() {
     scenario("start:s message(m) -> user:u", |run| {
         run.publish(json!({"message": "m", "key": "a"}), "started");
-        run.publish(json!({"message": "m", "key": "a", "variables": {"second": true}}), "buffered");
+        run.publish(
+            json!({"message": "m", "key": "a", "variables": {"second": true}}),
+            "buffered",
+        );
         run.awaits("u").complete("u").awaits("u");
         assert_eq!(run.wait("u")["variables"], json!({"second": true}));
         run.publish(json!({"message": "m", "key": "b"}), "started");
@@ -79,7 +87,10 @@ fn definitions_in_the_wrong_position_are_refused() {
     refused("catch:c error(E)", "INVALID_EVENT c");
     refused("catch:c", "INVALID_EVENT c");
     refused("catch:c signal()", "INVALID_EVENT c");
-    refused("catch:c xml(<messageEventDefinition messageRef='gone'/>)", "UNKNOWN_REFERENCE c");
+    refused(
+        "catch:c xml(<messageEventDefinition messageRef='gone'/>)",
+        "UNKNOWN_REFERENCE c",
+    );
 }
 
 #[test]

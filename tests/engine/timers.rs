@@ -7,15 +7,29 @@ const NOW: i64 = 1_706_659_200_000;
 fn first_due(timer: &str) -> i64 {
     let mut engine = bare_engine(json!({}), &format!("catch:c {timer}"));
     engine.set_time(NOW);
-    engine.start("p", Variables::default(), StartOptions::default()).unwrap();
+    engine
+        .start("p", Variables::default(), StartOptions::default())
+        .unwrap();
     engine.run(1);
     engine.next_due().unwrap() - NOW
 }
 
 #[test]
 fn durations_follow_the_calendar() {
-    let cases = [("PT1.5S", 1500), ("PT0,5M", 30_000), ("P1W", 7 * DAY), ("P1DT12H", DAY * 3 / 2), ("P1M", 29 * DAY)];
-    let more = [("P1Y", 366 * DAY), ("P0.5Y", 182 * DAY), ("P0.5M", 15 * DAY), ("-PT1S", -1000), (" pt1s ", 1000)];
+    let cases = [
+        ("PT1.5S", 1500),
+        ("PT0,5M", 30_000),
+        ("P1W", 7 * DAY),
+        ("P1DT12H", DAY * 3 / 2),
+        ("P1M", 29 * DAY),
+    ];
+    let more = [
+        ("P1Y", 366 * DAY),
+        ("P0.5Y", 182 * DAY),
+        ("P0.5M", 15 * DAY),
+        ("-PT1S", -1000),
+        (" pt1s ", 1000),
+    ];
     for (text, expected) in cases.into_iter().chain(more) {
         assert_eq!(first_due(&format!("after({text})")), expected, "{text}");
     }
@@ -23,9 +37,18 @@ fn durations_follow_the_calendar() {
 
 #[test]
 fn a_date_without_an_offset_is_utc() {
-    let dates =
-        ["2024-02-01", "2024-02-01T00:00", "2024-02-01T00:00:00", "2024-02-01T00:00:00.000Z", "2024-02-01T00:00Z"];
-    let zoned = ["2024-02-01T01:00:00+01:00", "2024-02-01T01:00+0100", "2024-02-01T01:00:00+01:00[Europe/Berlin]"];
+    let dates = [
+        "2024-02-01",
+        "2024-02-01T00:00",
+        "2024-02-01T00:00:00",
+        "2024-02-01T00:00:00.000Z",
+        "2024-02-01T00:00Z",
+    ];
+    let zoned = [
+        "2024-02-01T01:00:00+01:00",
+        "2024-02-01T01:00+0100",
+        "2024-02-01T01:00:00+01:00[Europe/Berlin]",
+    ];
     for text in dates.into_iter().chain(zoned) {
         assert_eq!(first_due(&format!("at({text})")), DAY, "{text}");
     }
@@ -51,8 +74,15 @@ fn cycles_are_anchored_at_their_start_and_cron_is_read_in_its_usual_forms() {
 
 #[test]
 fn a_timer_that_cannot_be_armed_is_refused() {
-    let timers =
-        ["after(10 minutes)", "after(P)", "after(PT)", "after(P1S)", "after(P1e9D)", "after(P999999999Y)", "after()"];
+    let timers = [
+        "after(10 minutes)",
+        "after(P)",
+        "after(PT)",
+        "after(P1S)",
+        "after(P1e9D)",
+        "after(P999999999Y)",
+        "after()",
+    ];
     let more = [
         "at(2024-02-30)",
         "at(2024-02-01T00:00[Europe/Berlin])",
@@ -83,8 +113,17 @@ fn a_date_in_the_past_fires_at_once() {
 fn a_computed_timer_is_text_or_milliseconds() {
     let model = r#"catch:c xml(<timerEventDefinition><timeDuration language="javascript">delay</timeDuration></timerEventDefinition>)"#;
     scenario(model, |run| {
-        run.start(json!({"delay": "PT2S"})).start(json!({"delay": 1000})).advance(1).completed().advance(1).awaits("");
-        assert!(run.start(json!({"delay": "soon"})).failed("EXPRESSION_FAILED", "c").contains("ISO 8601"));
+        run.start(json!({"delay": "PT2S"}))
+            .start(json!({"delay": 1000}))
+            .advance(1)
+            .completed()
+            .advance(1)
+            .awaits("");
+        assert!(
+            run.start(json!({"delay": "soon"}))
+                .failed("EXPRESSION_FAILED", "c")
+                .contains("ISO 8601")
+        );
     });
 }
 
@@ -92,12 +131,22 @@ const REMINDED: &str = "user:u; boundary:b beside(u) every(R/PT5S)";
 
 #[test]
 fn a_non_interrupting_cycle_repeats_until_the_activity_ends() {
-    anywhere(REMINDED, |run| _ = run.start(json!({})).advance(16).ran("b b b").complete("u").advance(60).ran("u"));
+    anywhere(REMINDED, |run| {
+        _ = run
+            .start(json!({}))
+            .advance(16)
+            .ran("b b b")
+            .complete("u")
+            .advance(60)
+            .ran("u")
+    });
 }
 
 #[test]
 fn after_missed_time_a_cycle_fires_once_and_keeps_its_alignment() {
-    scenario(REMINDED, |run| assert_eq!(run.start(json!({})).sleep(23).ran("b").wait("b")["due"], 25_000));
+    scenario(REMINDED, |run| {
+        assert_eq!(run.start(json!({})).sleep(23).ran("b").wait("b")["due"], 25_000)
+    });
 }
 
 #[test]
@@ -111,9 +160,15 @@ fn a_cycle_ends_at_its_count_or_its_end_date() {
 
 #[test]
 fn a_monthly_cycle_returns_to_its_day_after_a_short_month() {
-    scenario("user:u; boundary:b beside(u) every(R/1970-01-31T00:00:00Z/P1M)", |run| {
-        assert_eq!(run.start(json!({})).advance(60 * 86_400).ran("b b").wait("b")["due"], (31 + 28 + 30) * DAY);
-    });
+    scenario(
+        "user:u; boundary:b beside(u) every(R/1970-01-31T00:00:00Z/P1M)",
+        |run| {
+            assert_eq!(
+                run.start(json!({})).advance(60 * 86_400).ran("b b").wait("b")["due"],
+                (31 + 28 + 30) * DAY
+            );
+        },
+    );
 }
 
 #[test]
@@ -128,7 +183,9 @@ fn a_timer_interrupts_a_busy_loop() {
         json!({}),
         "sub:p1 { start:s -> task:a -> a }; boundary:n beside(p1) after(PT1S); boundary:b on(p1) after(PT1S)",
     );
-    engine.start("p", Variables::default(), StartOptions::default()).unwrap();
+    engine
+        .start("p", Variables::default(), StartOptions::default())
+        .unwrap();
     assert!(engine.run(100).unfinished);
     engine.set_time(1000);
     assert_eq!(engine.run(3000).outcomes[0].status, Status::Completed);
@@ -158,21 +215,34 @@ fn a_cycle_that_is_over_starts_nothing_and_holds_no_token() {
 
 #[test]
 fn months_are_counted_at_the_offset_of_the_start() {
-    scenario("user:u; boundary:b beside(u) every(R/1970-03-01T00:00:00+01:00/P1M)", |run| {
-        assert_eq!(run.start(json!({})).advance(60 * 86_400).ran("b").wait("b")["due"], 90 * DAY - 3_600_000);
-    });
+    scenario(
+        "user:u; boundary:b beside(u) every(R/1970-03-01T00:00:00+01:00/P1M)",
+        |run| {
+            assert_eq!(
+                run.start(json!({})).advance(60 * 86_400).ran("b").wait("b")["due"],
+                90 * DAY - 3_600_000
+            );
+        },
+    );
 }
 
 #[test]
 fn a_token_that_loops_back_to_a_cycle_waits_for_the_next_occurrence() {
-    scenario("start:s -> catch:c every(R/1970-01-01T00:00:00Z/PT10S) -> task:t -> c", |run| {
-        run.start(json!({})).ran("s c t").advance(25).ran("c t c t");
-    });
+    scenario(
+        "start:s -> catch:c every(R/1970-01-01T00:00:00Z/PT10S) -> task:t -> c",
+        |run| {
+            run.start(json!({})).ran("s c t").advance(25).ran("c t c t");
+        },
+    );
 }
 
 #[test]
 fn a_date_may_name_its_zone_as_feel_does() {
-    for date in ["1970-01-02T00:00:00@UTC", "1970-01-02T00:00:00@Etc/UTC", "1970-01-02T01:00:00+01:00@Europe/Berlin"] {
+    for date in [
+        "1970-01-02T00:00:00@UTC",
+        "1970-01-02T00:00:00@Etc/UTC",
+        "1970-01-02T01:00:00+01:00@Europe/Berlin",
+    ] {
         let model = format!("catch:c xml(<timerEventDefinition><timeDate>{date}</timeDate></timerEventDefinition>)");
         scenario(&model, |run| assert_eq!(run.start(json!({})).wait("c")["due"], DAY));
     }

@@ -22,7 +22,10 @@ test('npm builds the package from a git URL, and it runs', (t) => {
   writeFileSync(join(cwd, 'package.json'), '{ "private": true }');
   run(`npm install --no-audit --no-fund "git+${repository}#${commit}"`);
   assert.match(run('node node_modules/bpmn-wasm/examples/order/order.js'), /Order shipped.*The order is completed/s);
-  assert.match(run('npm exec --offline --no -- bpmn-wasm check node_modules/bpmn-wasm/examples/order/order.bpmn'), /: ok$/m);
+  assert.match(
+    run('npm exec --offline --no -- bpmn-wasm check node_modules/bpmn-wasm/examples/order/order.bpmn'),
+    /: ok$/m,
+  );
 });
 
 test('cargo builds the crate as a git dependency, and the Rust example runs on it', (t) => {

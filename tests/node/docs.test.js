@@ -33,13 +33,21 @@ const prose = (url) => read(url).replace(/^ *```.*?^ *```$/gms, '');
 /** The anchors that GitHub makes of a page's headings. */
 const anchorsOf = (url) =>
   [...prose(url).matchAll(/^#+ (.+)$/gm)].map(
-    ([, heading]) => `#${heading.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-')}`,
+    ([, heading]) =>
+      `#${heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-')}`,
   );
 
 test('each relative link leads to a file, and to a heading if it names one', () => {
   const broken = ['../README.md', '../CONTRIBUTING.md', ...pages].flatMap((page) => {
     const from = new URL(page, docs);
-    const links = [...prose(from).replace(/`[^`]*`/g, '').matchAll(/\]\(([^)]+)\)/g)];
+    const links = [
+      ...prose(from)
+        .replace(/`[^`]*`/g, '')
+        .matchAll(/\]\(([^)]+)\)/g),
+    ];
     return links
       .map(([, link]) => new URL(link, from))
       .filter((to) => to.protocol === 'file:' && !(existsSync(to) && (!to.hash || anchorsOf(to).includes(to.hash))))

@@ -86,6 +86,7 @@ test('however many programs it has compiled, an evaluation has a third of the me
   const sandbox = new Sandbox(module);
   for (let number = 0; number < 12_000; number++) {
     assert.equal(evaluate(sandbox, `Math.max(a, ${number})`, { a: 0 }).body, number);
-    if (number % 500 === 0) assert.equal(evaluate(sandbox, 'new ArrayBuffer(20e6).byteLength', {}, 5 * FUEL).body, 20e6);
+    if (number % 500 === 0)
+      assert.equal(evaluate(sandbox, 'new ArrayBuffer(20e6).byteLength', {}, 5 * FUEL).body, 20e6);
   }
 });

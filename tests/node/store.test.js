@@ -93,7 +93,10 @@ test('when the store fails at each write in turn, a new engine finishes what was
     );
     await work(memoryStore(records));
     assert.deepEqual([...jobs.keys()].sort(), ['one a', 'one b', 'two a', 'two b']);
-    assert.deepEqual([errors.length, [...records.keys()].filter((key) => key.startsWith('instance'))], [Number(failed), []]);
+    assert.deepEqual(
+      [errors.length, [...records.keys()].filter((key) => key.startsWith('instance'))],
+      [Number(failed), []],
+    );
     assert.ok(failed || failAt > 5);
   }
 });
@@ -110,7 +113,10 @@ test('a failed write stops the engine, aborts handlers and rejects what waits', 
   const refusal = { code: 'STORE_FAILED', message: /disk is full/ };
   await Promise.all([finished, engine.flush(), engine.idle()].map((promise) => assert.rejects(promise, refusal)));
   assert.throws(() => engine.start('p'), refusal);
-  assert.deepEqual(calls.map(({ job }) => job.signal.aborted), [true]);
+  assert.deepEqual(
+    calls.map(({ job }) => job.signal.aborted),
+    [true],
+  );
 });
 
 test("loading runs nothing and sets no alarm; then a host's clock covers handlers, ready tracks and timers", async (t) => {
@@ -153,14 +159,19 @@ test('a restore replaces the content of the store', async (t) => {
   await engine.flush();
   await engine.restore(other.snapshot());
   assert.deepEqual([...store.records.keys()].sort(), ['document:1:q', 'engine', 'instance:1']);
-  assert.deepEqual((await engineWith(t, [], { store: memoryStore(new Map(store.records)) })).waiting(), other.waiting());
+  assert.deepEqual(
+    (await engineWith(t, [], { store: memoryStore(new Map(store.records)) })).waiting(),
+    other.waiting(),
+  );
 });
 
 test('a store that cannot be read, or holds something else, is refused', async () => {
   const broken = { load: () => Promise.reject(new Error('locked')), write() {} };
   await assert.rejects(createEngine({ store: broken }), { code: 'STORE_FAILED', message: /locked/ });
   await assert.rejects(createEngine({ store: memoryStore(new Map([['mine', '1']])) }), { code: 'INVALID_SNAPSHOT' });
-  await assert.rejects(createEngine({ store: memoryStore(new Map([['engine', '{"format":2}']])) }), { message: /upgrade/ });
+  await assert.rejects(createEngine({ store: memoryStore(new Map([['engine', '{"format":2}']])) }), {
+    message: /upgrade/,
+  });
   await assert.rejects(createEngine({ store: new Map() }), { code: 'INVALID_ARGUMENT' });
 });
 

@@ -79,7 +79,8 @@ test('a wasm URL that returns HTML gives advice, and following it works', patien
       ({ code, message }) => `${code} ${message}`,
     );
   };
-  const advice = /^LOAD_FAILED .*moved\/engine\.wasm returned HTML; serve the file there, or give its URL in the wasm option/;
+  const advice =
+    /^LOAD_FAILED .*moved\/engine\.wasm returned HTML; serve the file there, or give its URL in the wasm option/;
   assert.match(await page.evaluate(attempt, [API, 'moved/engine.wasm']), advice);
   assert.equal(await page.evaluate(attempt, [API, 'node_modules/bpmn-wasm/pkg/dist/engine.wasm']), 'loaded');
 });

@@ -35,7 +35,10 @@ test('a run survives a reload, and a job that was under way keeps its id', async
     await engine.idle();
     return finished;
   });
-  assert.deepEqual(outcome, { status: 'completed', variables: { note: 'größer 📦', approved: true, jobId: interrupted } });
+  assert.deepEqual(outcome, {
+    status: 'completed',
+    variables: { note: 'größer 📦', approved: true, jobId: interrupted },
+  });
 
   await page.reload();
   assert.equal(await page.evaluate(async () => (await window.openEngine()).instances().length), 0);
@@ -46,12 +49,29 @@ test('a write that fails halfway changes nothing', async (t) => {
   const result = await page.evaluate(async () => {
     const store = window.indexedDbStore('orders');
     await store.load();
-    await store.write([['a', '1'], ['b', '2'], ['c', '3']]);
+    await store.write([
+      ['a', '1'],
+      ['b', '2'],
+      ['c', '3'],
+    ]);
     await store.write([['c', null]]);
-    const failure = await store.write([['a', null], ['b', 'changed'], [{}, 'no key']]).catch((error) => error.name);
+    const failure = await store
+      .write([
+        ['a', null],
+        ['b', 'changed'],
+        [{}, 'no key'],
+      ])
+      .catch((error) => error.name);
     return { failure, records: await store.load(), others: await window.indexedDbStore('others').load() };
   });
-  assert.deepEqual(result, { failure: 'DataError', records: [['a', '1'], ['b', '2']], others: [] });
+  assert.deepEqual(result, {
+    failure: 'DataError',
+    records: [
+      ['a', '1'],
+      ['b', '2'],
+    ],
+    others: [],
+  });
 });
 
 test('a second tab takes the database over, and the first can no longer write', async (t) => {

@@ -12,12 +12,15 @@ const entries = Object.keys(manifest.exports).filter((entry) => typeof manifest.
 
 test('publint has no error, warning or suggestion', async () => {
   const { messages, pkg } = await publint({ pack: { tarball: new Uint8Array(readFileSync(tarball)).buffer } });
-  assert.deepEqual(messages.map((message) => formatMessage(message, pkg)), []);
+  assert.deepEqual(
+    messages.map((message) => formatMessage(message, pkg)),
+    [],
+  );
 });
 
 test('the types of every entry resolve, and match its code', async () => {
   const attw = here('node_modules/@arethetypeswrong/cli/dist/index.js');
-  const options = [ '--no-definitely-typed', '--format', 'ascii', '--entrypoints', ...entries];
+  const options = ['--no-definitely-typed', '--format', 'ascii', '--entrypoints', ...entries];
   const { stdout } = await run(process.execPath, attw, tarball, ...options);
   for (const entry of entries) assert.ok(stdout.includes(`"bpmn-wasm${entry.slice(1)}"`), `${entry} was not checked`);
 });

@@ -22,7 +22,13 @@ cpSync(here('app'), project, { recursive: true });
 writeFileSync(join(project, 'package.json'), '{ "name": "app", "private": true, "type": "module" }');
 npm(`install --offline --no-audit --no-fund "${tarball}"`, project);
 
-const env = { ...process.env, NO_COLOR: '1', DENO_NO_UPDATE_CHECK: '1', DENO_DIR: join(project, '.deno'), DO_NOT_TRACK: '1' };
+const env = {
+  ...process.env,
+  NO_COLOR: '1',
+  DENO_NO_UPDATE_CHECK: '1',
+  DENO_DIR: join(project, '.deno'),
+  DO_NOT_TRACK: '1',
+};
 
 /** Runs a program in the project. If it fails, the error holds what it printed. */
 export const run = (program, ...args) =>

@@ -38,9 +38,18 @@ pub struct Case {
 
 impl fmt::Debug for Case {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { incidents, rolls, budget, restore_after, .. } = self;
+        let Self {
+            incidents,
+            rolls,
+            budget,
+            restore_after,
+            ..
+        } = self;
         writeln!(f, "\n{}", self.model.notation(PROCESS))?;
-        write!(f, "incidents {incidents}, budget {budget}, restore after {restore_after}, rolls {rolls:?}")
+        write!(
+            f,
+            "incidents {incidents}, budget {budget}, restore after {restore_after}, rolls {rolls:?}"
+        )
     }
 }
 
@@ -62,7 +71,10 @@ impl Reached {
         for event in events {
             count(&format!("{:?}", event.kind));
             if let (EventType::ElementEntered, Some(id)) = (event.kind, &event.element_id) {
-                model.nodes[node_of(id)].constructs.iter().for_each(|construct| count(construct));
+                model.nodes[node_of(id)]
+                    .constructs
+                    .iter()
+                    .for_each(|construct| count(construct));
             }
         }
     }
@@ -70,7 +82,13 @@ impl Reached {
 
 /// Runs `cases` cases, or more in proportion as `PROPTEST_CASES` is above its default of 256.
 pub fn check(cases: u32, wild: bool, required: &str, property: impl Fn(&Case, &mut Reached)) {
-    let dice = (vec(any::<u8>(), 0..500), vec(any::<Roll>(), 1..40), any::<bool>(), 1..6_u32, 1..4_u32);
+    let dice = (
+        vec(any::<u8>(), 0..500),
+        vec(any::<Roll>(), 1..40),
+        any::<bool>(),
+        1..6_u32,
+        1..4_u32,
+    );
     let strategy = dice.prop_map(|(dice, rolls, incidents, budget, restore_after)| Case {
         model: generate(&dice, wild),
         wild,
@@ -94,6 +112,9 @@ pub fn check(cases: u32, wild: bool, required: &str, property: impl Fn(&Case, &m
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
     let Reached(counts) = reached.into_inner();
     println!("{counts:?}");
-    let rare: Vec<_> = required.split(", ").filter(|&name| counts.get(name).is_none_or(|&n| n < AT_LEAST)).collect();
+    let rare: Vec<_> = required
+        .split(", ")
+        .filter(|&name| counts.get(name).is_none_or(|&n| n < AT_LEAST))
+        .collect();
     assert!(rare.is_empty(), "the cases hardly reach {rare:?}");
 }

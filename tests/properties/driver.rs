@@ -36,7 +36,10 @@ pub struct Pace {
     pub restore_after: Option<u32>,
 }
 
-pub const PLAIN: Pace = Pace { budget: u32::MAX, restore_after: None };
+pub const PLAIN: Pace = Pace {
+    budget: u32::MAX,
+    restore_after: None,
+};
 
 pub struct Driver<'a> {
     model: &'a Model,
@@ -49,24 +52,44 @@ pub struct Driver<'a> {
 
 fn variables(flags: Flags) -> Variables {
     let mut variables = Variables::default();
-    flags.iter().enumerate().for_each(|(index, &flag)| variables.set(&format!("f{index}"), flag));
+    flags
+        .iter()
+        .enumerate()
+        .for_each(|(index, &flag)| variables.set(&format!("f{index}"), flag));
     variables
 }
 
 impl<'a> Driver<'a> {
     pub fn new(model: &'a Model, wild: bool, incidents: bool, pace: Pace) -> Self {
         // Low limits cut short the wild models that never rest.
-        let limits = if wild { json!({"stepsWithoutWait": 100, "tracksPerInstance": 60}) } else { json!({}) };
+        let limits = if wild {
+            json!({"stepsWithoutWait": 100, "tracksPerInstance": 60})
+        } else {
+            json!({})
+        };
         let options = json!({"onFault": if incidents { "incident" } else { "fail" }, "limits": limits});
         let options: Options = serde_json::from_value(options).unwrap();
         let mut engine = Engine::new(options.clone());
         engine.subscribe_to_all();
-        engine.deploy(&bpmn(&model.notation(PROCESS)), Default::default()).unwrap_or_else(|error| panic!("{error}"));
-        Self { model, wild, options, pace, engine, ledger: Ledger::default() }
+        engine
+            .deploy(&bpmn(&model.notation(PROCESS)), Default::default())
+            .unwrap_or_else(|error| panic!("{error}"));
+        Self {
+            model,
+            wild,
+            options,
+            pace,
+            engine,
+            ledger: Ledger::default(),
+        }
     }
 
     pub fn waits(&self) -> Vec<usize> {
-        self.engine.waiting(&Default::default()).iter().map(|wait| node_of(&wait.element_id)).collect()
+        self.engine
+            .waiting(&Default::default())
+            .iter()
+            .map(|wait| node_of(&wait.element_id))
+            .collect()
     }
 
     pub fn act(&mut self, roll: Roll) -> (Action, Vec<Event>) {
@@ -122,19 +145,33 @@ impl<'a> Driver<'a> {
                 let (code, mut error) = ([Some(0), Some(1), None][usize::from(what) % 3], JobError::default());
                 error.code = code.map(|code| CODES[code].into());
                 engine.fail(&wait.id, error).unwrap();
-                Action::Fail { node: node_of(&wait.element_id), code }
+                Action::Fail {
+                    node: node_of(&wait.element_id),
+                    code,
+                }
             }
             (side, Some(wait)) => {
                 let flags = (side >= 16).then_some(flags);
-                engine.complete(&wait.id, flags.map(variables).unwrap_or_default()).unwrap();
-                Action::Complete { node: node_of(&wait.element_id), flags }
+                engine
+                    .complete(&wait.id, flags.map(variables).unwrap_or_default())
+                    .unwrap();
+                Action::Complete {
+                    node: node_of(&wait.element_id),
+                    flags,
+                }
             }
         }
     }
 
     fn start(&mut self, flags: Flags) -> Action {
         let (mut given, mut options) = (variables(flags), StartOptions::default());
-        for (index, _) in self.model.nodes.iter().enumerate().filter(|(_, node)| node.kind == Kind::Counter) {
+        for (index, _) in self
+            .model
+            .nodes
+            .iter()
+            .enumerate()
+            .filter(|(_, node)| node.kind == Kind::Counter)
+        {
             given.set(&format!("c{index}"), 0);
         }
         given.set("key", "k");
@@ -148,7 +185,11 @@ impl<'a> Driver<'a> {
         for runs in 1..100_000 {
             let report = self.engine.run(self.pace.budget);
             events.extend(report.events);
-            if self.pace.restore_after.is_some_and(|after| runs == after || (runs < after && !report.unfinished)) {
+            if self
+                .pace
+                .restore_after
+                .is_some_and(|after| runs == after || (runs < after && !report.unfinished))
+            {
                 self.move_to_new_engine();
             }
             if !report.unfinished {

@@ -19,24 +19,44 @@ impl Ledger {
             assert!(self.note(event), "out of turn: {event:?}");
         }
         let live: BTreeSet<_> = engine.instances(None).into_iter().map(|instance| instance.id).collect();
-        assert!(live.iter().eq(self.instances.keys()), "the events give other instances than {live:?}");
+        assert!(
+            live.iter().eq(self.instances.keys()),
+            "the events give other instances than {live:?}"
+        );
         for (instance, what) in &self.open {
             assert!(live.contains(instance), "{what} neither completed nor was cancelled");
         }
 
         let waits = engine.waiting(&Default::default());
-        assert_eq!(self.waits, waits.iter().map(|wait| wait.id.clone()).collect(), "the events give other waits");
-        assert!(waits.iter().all(|wait| live.contains(&wait.instance_id)), "a wait outlives its instance");
+        assert_eq!(
+            self.waits,
+            waits.iter().map(|wait| wait.id.clone()).collect(),
+            "the events give other waits"
+        );
+        assert!(
+            waits.iter().all(|wait| live.contains(&wait.instance_id)),
+            "a wait outlives its instance"
+        );
         let callers: BTreeSet<_> = self.instances.values().flatten().collect();
-        assert!(callers.iter().all(|&caller| live.contains(caller)), "a called instance outlives its caller");
+        assert!(
+            callers.iter().all(|&caller| live.contains(caller)),
+            "a called instance outlives its caller"
+        );
         for id in &live {
-            assert!(callers.contains(id) || waits.iter().any(|wait| &wait.instance_id == id), "{id} awaits nothing");
+            assert!(
+                callers.contains(id) || waits.iter().any(|wait| &wait.instance_id == id),
+                "{id} awaits nothing"
+            );
         }
 
         let stats = engine.stats();
         assert_eq!((stats.instances, stats.waits), (live.len(), waits.len()));
         if live.is_empty() {
-            assert_eq!((stats.tracks, stats.waits, stats.timers), (0, 0, 0), "ended instances leave something");
+            assert_eq!(
+                (stats.tracks, stats.waits, stats.timers),
+                (0, 0, 0),
+                "ended instances leave something"
+            );
         }
     }
 

@@ -28,9 +28,16 @@ fn the_elements_run_and_the_open_waits_are_those_of_a_token_game() {
             let (mut agreeing, mut others) = (BTreeMap::new(), Vec::new());
             for mut game in apply(&case.model, games, action) {
                 let played = game.play();
-                if played == seen { _ = agreeing.insert(game.shape(0), game) } else { others.push(played) }
+                if played == seen {
+                    _ = agreeing.insert(game.shape(0), game)
+                } else {
+                    others.push(played)
+                }
             }
-            assert!(!agreeing.is_empty(), "after {action:?}\nthe engine: {seen:?}\nthe oracle: {others:?}");
+            assert!(
+                !agreeing.is_empty(),
+                "after {action:?}\nthe engine: {seen:?}\nthe oracle: {others:?}"
+            );
             games = agreeing.into_values().collect();
         }
         driver.finish();
@@ -39,7 +46,12 @@ fn the_elements_run_and_the_open_waits_are_those_of_a_token_game() {
 
 #[test]
 fn restoring_and_budgets_change_no_event() {
-    check(64, false, "parallel join, inclusive join, sub-process, parallel multi-instance", same_at_every_pace);
+    check(
+        64,
+        false,
+        "parallel join, inclusive join, sub-process, parallel multi-instance",
+        same_at_every_pace,
+    );
 }
 
 #[test]
@@ -51,9 +63,18 @@ fn wild_models_keep_the_invariants_at_every_pace() {
 fn same_at_every_pace(case: &Case, reached: &mut Reached) {
     let driver = |pace| Driver::new(&case.model, case.wild, case.incidents, pace);
     let paces = [
-        Pace { restore_after: Some(1), ..PLAIN },
-        Pace { budget: case.budget, ..PLAIN },
-        Pace { budget: case.budget, restore_after: Some(case.restore_after) },
+        Pace {
+            restore_after: Some(1),
+            ..PLAIN
+        },
+        Pace {
+            budget: case.budget,
+            ..PLAIN
+        },
+        Pace {
+            budget: case.budget,
+            restore_after: Some(case.restore_after),
+        },
     ];
     let assert_same = |plain: &[Event], paced: &[Event], pace: Pace| {
         for index in 0..plain.len().max(paced.len()) {
@@ -64,10 +85,14 @@ fn same_at_every_pace(case: &Case, reached: &mut Reached) {
     for &roll in &case.rolls {
         let (action, events) = plain.act(roll);
         reached.count(&case.model, action, &events);
-        paced.iter_mut().for_each(|(pace, driver)| assert_same(&events, &driver.act(roll).1, *pace));
+        paced
+            .iter_mut()
+            .for_each(|(pace, driver)| assert_same(&events, &driver.act(roll).1, *pace));
     }
     let events = plain.finish();
-    paced.into_iter().for_each(|(pace, driver)| assert_same(&events, &driver.finish(), pace));
+    paced
+        .into_iter()
+        .for_each(|(pace, driver)| assert_same(&events, &driver.finish(), pace));
 }
 
 /// Which of several waits at one element is the older depends on the order of ready tracks. So the oracle tries each,
@@ -103,7 +128,9 @@ fn apply<'a>(model: &'a Model, mut games: Vec<Game<'a>>, action: Action) -> Vec<
 fn observe(events: &[Event], mut waits: Vec<usize>) -> Observation {
     let nodes = |kind| {
         let events = events.iter().filter(|event| event.kind == kind);
-        let mut nodes: Vec<_> = events.map(|event| node_of(event.element_id.as_ref().unwrap())).collect();
+        let mut nodes: Vec<_> = events
+            .map(|event| node_of(event.element_id.as_ref().unwrap()))
+            .collect();
         nodes.sort();
         nodes
     };
@@ -115,5 +142,10 @@ fn observe(events: &[Event], mut waits: Vec<usize>) -> Observation {
     });
     waits.sort();
     let (completed, cancelled) = (nodes(EventType::ElementCompleted), nodes(EventType::ElementCancelled));
-    Observation { completed, cancelled, waits, status }
+    Observation {
+        completed,
+        cancelled,
+        waits,
+        status,
+    }
 }

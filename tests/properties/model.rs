@@ -109,20 +109,30 @@ impl Model {
 
     pub fn notation(&self, scope: usize) -> String {
         let nodes = self.children(scope).map(|index| {
-            let Node { word, settings, repeat, .. } = &self.nodes[index];
+            let Node {
+                word, settings, repeat, ..
+            } = &self.nodes[index];
             let inside = self.notation(index);
-            let inside = if inside.is_empty() { inside } else { format!(" {{\n{inside}}}") };
+            let inside = if inside.is_empty() {
+                inside
+            } else {
+                format!(" {{\n{inside}}}")
+            };
             format!("{word}:n{index} {settings}{}{inside}\n", repeat.notation())
         });
-        let flows = self.flows.iter().filter(|flow| self.nodes[flow.from].scope == scope).map(|flow| {
-            let guard = match flow.guard {
-                Guard::Always => String::new(),
-                Guard::Default => "[default]-".into(),
-                Guard::Flag(flag) => format!("[f{flag}]-"),
-                Guard::Again(counter) => format!("[c{counter} % 3 != 0]-"),
-            };
-            format!("n{} -{guard}> n{}; ", flow.from, flow.to)
-        });
+        let flows = self
+            .flows
+            .iter()
+            .filter(|flow| self.nodes[flow.from].scope == scope)
+            .map(|flow| {
+                let guard = match flow.guard {
+                    Guard::Always => String::new(),
+                    Guard::Default => "[default]-".into(),
+                    Guard::Flag(flag) => format!("[f{flag}]-"),
+                    Guard::Again(counter) => format!("[c{counter} % 3 != 0]-"),
+                };
+                format!("n{} -{guard}> n{}; ", flow.from, flow.to)
+            });
         nodes.chain(flows).collect()
     }
 }
@@ -131,15 +141,29 @@ impl Repeat {
     fn notation(self) -> String {
         let (tag, attributes, content) = match self {
             Self::Once => return String::new(),
-            Self::MultiInstance { count, sequential, enough } => {
+            Self::MultiInstance {
+                count,
+                sequential,
+                enough,
+            } => {
                 let until = |n| format!("<completionCondition>nrOfCompletedInstances == {n}</completionCondition>");
-                let content =
-                    format!("<loopCardinality>{count}</loopCardinality>{}", enough.map(until).unwrap_or_default());
+                let content = format!(
+                    "<loopCardinality>{count}</loopCardinality>{}",
+                    enough.map(until).unwrap_or_default()
+                );
                 ("multiInstance", format!("isSequential='{sequential}'"), content)
             }
-            Self::While { flag, test_before, maximum } => {
+            Self::While {
+                flag,
+                test_before,
+                maximum,
+            } => {
                 let attributes = format!("testBefore='{test_before}' loopMaximum='{maximum}'");
-                ("standard", attributes, format!("<loopCondition>f{flag}</loopCondition>"))
+                (
+                    "standard",
+                    attributes,
+                    format!("<loopCondition>f{flag}</loopCondition>"),
+                )
             }
         };
         format!(" xml(<{tag}LoopCharacteristics {attributes}>{content}</{tag}LoopCharacteristics>)")

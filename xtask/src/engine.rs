@@ -40,6 +40,12 @@ pub fn build(profile: Profile) -> Result<()> {
         let script = glue::factory(bindings.js())?.into_bytes();
         let types = glue::declarations(bindings.js(), bindings.ts().context("wasm-bindgen made no types")?);
         let types = types.into_bytes();
-        Ok([bindings.wasm_mut().emit_wasm(), script.clone(), types.clone(), script, types])
+        Ok([
+            bindings.wasm_mut().emit_wasm(),
+            script.clone(),
+            types.clone(),
+            script,
+            types,
+        ])
     })
 }

@@ -5,15 +5,35 @@
 use anyhow::{Result, ensure};
 
 const HEADER: &str = "// Written by `cargo xtask engine`. Do not edit.";
-const DROPPED_LINES: [&str; 4] = ["/* @ts-self-types", "const wasmPath =", "const wasmBytes =", "const wasmModule ="];
+const DROPPED_LINES: [&str; 4] = [
+    "/* @ts-self-types",
+    "const wasmPath =",
+    "const wasmBytes =",
+    "const wasmModule =",
+];
 /// Each of these fails on at least one host.
-const FORBIDDEN: [&str; 6] = ["require(", "__dirname", "import.meta", "fetch(", "eval(", "new Function("];
+const FORBIDDEN: [&str; 6] = [
+    "require(",
+    "__dirname",
+    "import.meta",
+    "fetch(",
+    "eval(",
+    "new Function(",
+];
 
 pub fn factory(common_js: &str) -> Result<String> {
     let kept = |line: &&str| !DROPPED_LINES.iter().any(|start| line.starts_with(start));
-    let body = common_js.lines().map(str::trim).filter(kept).collect::<Vec<_>>().join("\n");
+    let body = common_js
+        .lines()
+        .map(str::trim)
+        .filter(kept)
+        .collect::<Vec<_>>()
+        .join("\n");
     for text in FORBIDDEN {
-        ensure!(!body.contains(text), "the glue must run on every host, but contains `{text}`");
+        ensure!(
+            !body.contains(text),
+            "the glue must run on every host, but contains `{text}`"
+        );
     }
     Ok(format!(
         "{HEADER}
@@ -30,12 +50,16 @@ return exports;
 
 /// The classes exist only per instance, so the module exports their types and not their values.
 pub fn declarations(common_js: &str, typescript: &str) -> String {
-    let names: Vec<_> =
-        common_js.lines().filter_map(|line| Some(line.trim().strip_prefix("exports.")?.split_once(" = ")?.0)).collect();
+    let names: Vec<_> = common_js
+        .lines()
+        .filter_map(|line| Some(line.trim().strip_prefix("exports.")?.split_once(" = ")?.0))
+        .collect();
     let members: Vec<_> = names.iter().map(|name| format!("{name}: typeof {name}")).collect();
-    let body = ["class", "function", "enum"].iter().fold(typescript.to_owned(), |text, kind| {
-        text.replace(&format!("export {kind} "), &format!("declare {kind} "))
-    });
+    let body = ["class", "function", "enum"]
+        .iter()
+        .fold(typescript.to_owned(), |text, kind| {
+            text.replace(&format!("export {kind} "), &format!("declare {kind} "))
+        });
     format!(
         "{HEADER}
 /// <reference lib=\"esnext.disposable\" />

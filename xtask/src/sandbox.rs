@@ -15,10 +15,21 @@ pub fn build() -> Result<()> {
 }
 
 fn confine(wasm: &[u8]) -> Result<Vec<u8>> {
-    let mut module = ModuleConfig::new().generate_name_section(false).generate_producers_section(false).parse(wasm)?;
+    let mut module = ModuleConfig::new()
+        .generate_name_section(false)
+        .generate_producers_section(false)
+        .parse(wasm)?;
 
-    let imports: Vec<_> = module.imports.iter().map(|import| format!("{}.{}", import.module, import.name)).collect();
-    ensure!(imports.is_empty(), "the sandbox must import nothing, but imports {}", imports.join(", "));
+    let imports: Vec<_> = module
+        .imports
+        .iter()
+        .map(|import| format!("{}.{}", import.module, import.name))
+        .collect();
+    ensure!(
+        imports.is_empty(),
+        "the sandbox must import nothing, but imports {}",
+        imports.join(", ")
+    );
 
     let memory = module.memories.iter_mut().next().context("the sandbox has no memory")?;
     memory.maximum = Some(MEMORY_BYTES / PAGE_BYTES);
@@ -34,7 +45,9 @@ fn confine(wasm: &[u8]) -> Result<Vec<u8>> {
 
 /// Exports `fuel`, which the host fills before a call. It stays at zero after the trap, which tells the host why.
 fn add_meter(module: &mut Module) {
-    let fuel = module.globals.add_local(ValType::I32, true, false, ConstExpr::Value(Value::I32(i32::MAX)));
+    let fuel = module
+        .globals
+        .add_local(ValType::I32, true, false, ConstExpr::Value(Value::I32(i32::MAX)));
     module.exports.add("fuel", fuel);
     for (_, function) in module.funcs.iter_local_mut() {
         let mut loops = Loops::default();
@@ -48,8 +61,13 @@ fn add_meter(module: &mut Module) {
 fn charge_each_round(function: &mut LocalFunction, loop_body: InstrSeqId, fuel: GlobalId) {
     let mut body = function.builder_mut().instr_seq(loop_body);
     let work = std::mem::take(body.instrs_mut());
-    body.global_get(fuel).unop(UnaryOp::I32Eqz).if_else(None, |empty| _ = empty.unreachable(), |_| {});
-    body.global_get(fuel).i32_const(1).binop(BinaryOp::I32Sub).global_set(fuel);
+    body.global_get(fuel)
+        .unop(UnaryOp::I32Eqz)
+        .if_else(None, |empty| _ = empty.unreachable(), |_| {});
+    body.global_get(fuel)
+        .i32_const(1)
+        .binop(BinaryOp::I32Sub)
+        .global_set(fuel);
     body.instrs_mut().extend(work);
 }
 
@@ -72,7 +90,10 @@ mod tests {
         let signature = module.types.add(&[], &[]);
         module.add_import_func("env", "now", signature);
         let error = confine(&module.emit_wasm()).unwrap_err();
-        assert_eq!(error.to_string(), "the sandbox must import nothing, but imports env.now");
+        assert_eq!(
+            error.to_string(),
+            "the sandbox must import nothing, but imports env.now"
+        );
     }
 
     #[test]
@@ -81,6 +102,13 @@ mod tests {
         module.memories.add_local(false, false, 1, None, None);
         let confined = Module::from_buffer(&confine(&module.emit_wasm()).unwrap()).unwrap();
         assert_eq!(confined.memories.iter().next().unwrap().maximum, Some(1024));
-        assert_eq!(confined.exports.iter().map(|export| export.name.as_str()).collect::<Vec<_>>(), ["fuel"]);
+        assert_eq!(
+            confined
+                .exports
+                .iter()
+                .map(|export| export.name.as_str())
+                .collect::<Vec<_>>(),
+            ["fuel"]
+        );
     }
 }

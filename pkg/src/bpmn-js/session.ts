@@ -149,7 +149,10 @@ export class Session {
     player.travels = [];
     this.changed();
     if (!isAtRest)
-      throw new EngineError('INVALID_ARGUMENT', 'Tokens keep moving, so no time can pass. Set a pause, or fire the timer.');
+      throw new EngineError(
+        'INVALID_ARGUMENT',
+        'Tokens keep moving, so no time can pass. Set a pause, or fire the timer.',
+      );
     const time = run.nextTimer;
     if (time !== undefined) await run.advance(time, `Skipped ${formatDuration(time)}`);
     this.goOn(() => {});

@@ -8,8 +8,7 @@ export type Model = string | ArrayBuffer | Uint8Array;
 
 /** The settings of a `DurableEngine`. Here `onFault` is `'incident'` by default. */
 export interface DurableOptions
-  extends Pick<EngineOptions, 'onFault' | 'limits' | 'onError'>,
-    Pick<DeployOptions, 'inclusiveJoin'> {
+  extends Pick<EngineOptions, 'onFault' | 'limits' | 'onError'>, Pick<DeployOptions, 'inclusiveJoin'> {
   /** How long `status` and `start` know an instance after its end. The default is `'P7D'`; `Infinity` is for good. */
   keepOutcomes?: Duration;
   /** How soon work that an eviction cut short, or a failed `forward`, is taken up again. The default is `'PT30S'`. */

@@ -26,7 +26,14 @@ export interface Job {
 /** One thing that a live instance waits for. */
 export type Wait = { id: string; instanceId: string; elementId: string; trackId?: string; iteration?: number } & (
   | { kind: 'job'; type: string; variables: Variables }
-  | { kind: 'user'; variables: Variables; assignee?: string; candidateGroups?: string[]; candidateUsers?: string[]; formKey?: string }
+  | {
+      kind: 'user';
+      variables: Variables;
+      assignee?: string;
+      candidateGroups?: string[];
+      candidateUsers?: string[];
+      formKey?: string;
+    }
   | { kind: 'message'; name: string; key?: string }
   | { kind: 'signal'; name: string }
   | { kind: 'timer'; due: number }

@@ -30,7 +30,11 @@ impl Compiler<'_> {
             Boxed::List(items) => {
                 let items: Vec<_> = items.iter().map(|item| self.boxed(item)).collect();
                 Rc::new(move |scope, evaluation| {
-                    Ok(items.iter().map(|item| item(scope, evaluation)).collect::<Outcome<Vec<_>>>()?.into())
+                    Ok(items
+                        .iter()
+                        .map(|item| item(scope, evaluation))
+                        .collect::<Outcome<Vec<_>>>()?
+                        .into())
                 })
             }
             Boxed::Invocation(function, bindings) => invocation(self.boxed(function), self.entries(bindings)),
@@ -92,8 +96,12 @@ fn context(entries: Vec<(Name, Body)>) -> Body {
 
 fn invocation(function: Body, bindings: Vec<(Name, Body)>) -> Body {
     Rc::new(move |scope, evaluation| {
-        let Value::Function(function) = function(scope, evaluation)? else { return Ok(Value::Null) };
-        let arguments = bindings.iter().map(|(name, body)| Ok((name.clone(), body(scope, evaluation)?)));
+        let Value::Function(function) = function(scope, evaluation)? else {
+            return Ok(Value::Null);
+        };
+        let arguments = bindings
+            .iter()
+            .map(|(name, body)| Ok((name.clone(), body(scope, evaluation)?)));
         function.call_named(&arguments.collect::<Outcome<Vec<_>>>()?, evaluation)
     })
 }

@@ -74,8 +74,18 @@ impl<'a> Compiler<'a> {
 
     fn admit<T>(&mut self, cell: CellIx, parsed: Result<T, Failure>) -> Option<T> {
         let flaw = |failure| match failure {
-            Failure::Syntax { message, line, column } => Flaw { cell, message, line, column },
-            _ => Flaw { cell, message: "it is too large".into(), line: 1, column: 1 },
+            Failure::Syntax { message, line, column } => Flaw {
+                cell,
+                message,
+                line,
+                column,
+            },
+            _ => Flaw {
+                cell,
+                message: "it is too large".into(),
+                line: 1,
+                column: 1,
+            },
         };
         parsed.map_err(|failure| self.flaws.push(flaw(failure))).ok()
     }

@@ -28,17 +28,37 @@ impl Graph {
         let mut reads = vec![BTreeSet::new(); model.elements.len()];
         for &index in &model.order {
             let element = &model.elements[index];
-            let required = element.requires.iter().flat_map(|&required| &model.elements[required].names);
+            let required = element
+                .requires
+                .iter()
+                .flat_map(|&required| &model.elements[required].names);
             let bound: BTreeSet<_> = required.map(|name| compiler.name(name)).collect();
             nodes.insert(index, compiler.node(element));
-            let own = compiler.reads.drain(..).filter(|path| path.first().is_none_or(|name| !bound.contains(&**name)));
-            let all: BTreeSet<_> = own.chain(element.requires.iter().flat_map(|&at| reads[at].clone())).collect();
-            reads[index] = if all.len() > MAX_READS { BTreeSet::from([Vec::new()]) } else { all };
+            let own = compiler
+                .reads
+                .drain(..)
+                .filter(|path| path.first().is_none_or(|name| !bound.contains(&**name)));
+            let all: BTreeSet<_> = own
+                .chain(element.requires.iter().flat_map(|&at| reads[at].clone()))
+                .collect();
+            reads[index] = if all.len() > MAX_READS {
+                BTreeSet::from([Vec::new()])
+            } else {
+                all
+            };
         }
         let numbered = reads.into_iter().enumerate().flat_map(|(index, paths)| {
-            paths.into_iter().map(move |path| [index.to_string()].into_iter().chain(path).collect())
+            paths
+                .into_iter()
+                .map(move |path| [index.to_string()].into_iter().chain(path).collect())
         });
-        (Self { nodes, spreads_outputs: model.is_camunda_7 }, numbered.collect())
+        (
+            Self {
+                nodes,
+                spreads_outputs: model.is_camunda_7,
+            },
+            numbered.collect(),
+        )
     }
 
     pub fn decide(
@@ -48,7 +68,10 @@ impl Graph {
         variables: &Scope,
         run: &mut Evaluation,
     ) -> Outcome {
-        let node = self.nodes.get(&element).ok_or_else(|| thrown("there is no such decision"))?;
+        let node = self
+            .nodes
+            .get(&element)
+            .ok_or_else(|| thrown("there is no such decision"))?;
         let mut results = Results::new();
         self.evaluate(element, &mut results, variables, run)?;
         let (mut value, mut rows) = results.remove(&element).unwrap_or_default();
@@ -75,7 +98,10 @@ impl Graph {
             run.pay(1)?;
             let node = &self.nodes[&at];
             if is_ready {
-                let scope = node.requires.iter().fold(variables.clone(), |scope, at| self.bind(scope, *at, results));
+                let scope = node
+                    .requires
+                    .iter()
+                    .fold(variables.clone(), |scope, at| self.bind(scope, *at, results));
                 results.insert(at, self.perform(node, &scope, run)?);
             } else if !results.contains_key(&at) {
                 pending.push((at, true));
@@ -87,7 +113,10 @@ impl Graph {
 
     fn bind(&self, mut scope: Scope, element: ElementIx, results: &Results) -> Scope {
         let (node, (value, rows)) = (&self.nodes[&element], &results[&element]);
-        scope = node.names.iter().fold(scope, |scope, name| scope.with(name.clone(), value.clone()));
+        scope = node
+            .names
+            .iter()
+            .fold(scope, |scope, name| scope.with(name.clone(), value.clone()));
         if let Work::Table(table) = &node.work
             && self.spreads_outputs
         {
@@ -103,7 +132,11 @@ impl Graph {
         let value = run.nested(|run| match &node.work {
             Work::Input => node.take_from(scope, run),
             Work::Expression(body) => body(scope, run),
-            Work::Service { inputs, outputs, result } => Ok(self.service(inputs, outputs, result, scope).into()),
+            Work::Service {
+                inputs,
+                outputs,
+                result,
+            } => Ok(self.service(inputs, outputs, result, scope).into()),
             Work::Table(table) => {
                 rows = table.rows(scope, run)?;
                 Ok(table.natural(&rows))
@@ -115,17 +148,30 @@ impl Graph {
     /// A function whose arguments stand in for the inputs. With several outputs it gives a context of them.
     fn service(self: &Rc<Self>, inputs: &[ElementIx], outputs: &[ElementIx], result: &Type, scope: &Scope) -> Function {
         let parameters = inputs.iter().map(|input| &self.nodes[input]);
-        let parameters =
-            parameters.map(|node| Parameter { name: node.name.clone(), kind: node.kind.clone() }).collect();
+        let parameters = parameters
+            .map(|node| Parameter {
+                name: node.name.clone(),
+                kind: node.kind.clone(),
+            })
+            .collect();
         let (graph, inputs, outputs, result) = (self.clone(), inputs.to_vec(), outputs.to_vec(), result.clone());
         let body = move |scope: &Scope, run: &mut Evaluation| {
-            let given = |&input| (input, (scope.get(&graph.nodes[&input].name).cloned().into(), Vec::new()));
+            let given = |&input| {
+                (
+                    input,
+                    (scope.get(&graph.nodes[&input].name).cloned().into(), Vec::new()),
+                )
+            };
             let (mut results, mut context) = (inputs.iter().map(given).collect(), Context::default());
             for output in &outputs {
                 graph.evaluate(*output, &mut results, scope, run)?;
                 context.insert(graph.nodes[output].name.clone(), results[output].0.clone());
             }
-            let value = if context.len() == 1 { context[0].clone() } else { context.into() };
+            let value = if context.len() == 1 {
+                context[0].clone()
+            } else {
+                context.into()
+            };
             Ok(result.coerce(&value, run)?.into())
         };
         Function::new(None, parameters, Rc::new(body), scope.clone())

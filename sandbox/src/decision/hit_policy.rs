@@ -31,10 +31,16 @@ impl Table {
             HitPolicy::Unique | HitPolicy::Any | HitPolicy::First => rows.truncate(1),
             HitPolicy::RuleOrder => {}
             HitPolicy::Priority | HitPolicy::OutputOrder => {
-                let ranked = rows.into_iter().map(|row| Ok((self.rank(&row, scope, evaluation)?, row)));
+                let ranked = rows
+                    .into_iter()
+                    .map(|row| Ok((self.rank(&row, scope, evaluation)?, row)));
                 let mut ranked = ranked.collect::<Outcome<Vec<_>>>()?;
                 ranked.sort_by(|a, b| a.0.cmp(&b.0));
-                let kept = if self.hit_policy == HitPolicy::Priority { 1 } else { ranked.len() };
+                let kept = if self.hit_policy == HitPolicy::Priority {
+                    1
+                } else {
+                    ranked.len()
+                };
                 rows = ranked.into_iter().take(kept).map(|(_, row)| row).collect();
             }
             HitPolicy::Sum | HitPolicy::Min | HitPolicy::Max | HitPolicy::Count => rows = self.aggregate(&hits)?,
@@ -44,17 +50,27 @@ impl Table {
 
     /// Where each output stands among its output values. The lowest comes first.
     fn rank(&self, row: &Context, scope: &Scope, evaluation: &mut Evaluation) -> Outcome<Vec<usize>> {
-        let ordered = self.outputs.iter().filter_map(|output| Some((output.values.as_ref()?, output.of(row))));
-        ordered.map(|(values, value)| Ok(values.position(&value, scope, evaluation)?.unwrap_or(usize::MAX))).collect()
+        let ordered = self
+            .outputs
+            .iter()
+            .filter_map(|output| Some((output.values.as_ref()?, output.of(row))));
+        ordered
+            .map(|(values, value)| Ok(values.position(&value, scope, evaluation)?.unwrap_or(usize::MAX)))
+            .collect()
     }
 
     fn aggregate(&self, hits: &[Hit]) -> Outcome<Vec<Context>> {
-        let values = hits.iter().filter_map(|hit| hit.row.values().next()).filter(|value| !value.is_null());
+        let values = hits
+            .iter()
+            .filter_map(|hit| hit.row.values().next())
+            .filter(|value| !value.is_null());
         let mut values = values.cloned();
         let total = match self.hit_policy {
             HitPolicy::Count => values.count().into(),
             policy => {
-                let Some(first) = values.next() else { return Ok(Vec::new()) };
+                let Some(first) = values.next() else {
+                    return Ok(Vec::new());
+                };
                 let total = values.try_fold(first, |total, value| match (policy, &total, &value) {
                     (HitPolicy::Sum, Value::Number(a), Value::Number(b)) => a.checked_add(*b).map(Value::from),
                     (HitPolicy::Sum, ..) => None,
@@ -64,7 +80,11 @@ impl Table {
                 total.ok_or_else(|| self.broken(hits, "COLLECT cannot aggregate their outputs"))?
             }
         };
-        Ok(self.outputs.iter().map(|output| Context::from_iter([(output.name.clone(), total.clone())])).collect())
+        Ok(self
+            .outputs
+            .iter()
+            .map(|output| Context::from_iter([(output.name.clone(), total.clone())]))
+            .collect())
     }
 
     fn broken(&self, hits: &[Hit], why: &str) -> Box<Failure> {
@@ -73,8 +93,15 @@ impl Table {
             None => (hit.rule + 1).to_string(),
         };
         let mut named: Vec<_> = hits.iter().take(MAX_NAMED).map(name).collect();
-        let last = if hits.len() > MAX_NAMED { "others".into() } else { named.pop().unwrap_or_default() };
+        let last = if hits.len() > MAX_NAMED {
+            "others".into()
+        } else {
+            named.pop().unwrap_or_default()
+        };
         let (rules, owner) = (named.join(", "), &self.owner);
-        thrown(format!("the rules {rules} and {last} of '{owner}' match, and the hit policy {why}")).into()
+        thrown(format!(
+            "the rules {rules} and {last} of '{owner}' match, and the hit policy {why}"
+        ))
+        .into()
     }
 }

@@ -16,7 +16,11 @@ impl<'a> Compiler<'a> {
 
     /// The type of what an element of the named type gives when it is called.
     pub fn result_kind(&mut self, name: Option<&String>) -> Type {
-        let function = self.model.items.iter().find(|item| item.is_function && Some(&item.name) == name);
+        let function = self
+            .model
+            .items
+            .iter()
+            .find(|item| item.is_function && Some(&item.name) == name);
         self.kind(function.map_or(name, |function| function.type_ref.as_ref()))
     }
 
@@ -53,7 +57,14 @@ impl<'a> Compiler<'a> {
         if let Some(tests) = self.tests(item.allowed_values, "") {
             kind = Type::Constrained(Rc::new(kind), tests);
         }
-        (if item.is_collection { Type::List(Rc::new(kind)) } else { kind }, height + 1)
+        (
+            if item.is_collection {
+                Type::List(Rc::new(kind))
+            } else {
+                kind
+            },
+            height + 1,
+        )
     }
 }
 

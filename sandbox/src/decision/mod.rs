@@ -36,8 +36,17 @@ pub fn compile(text: &str) -> Result<Rc<dyn Program>, Failure> {
         return Err(Failure::Cells { flaws: compiler.flaws });
     }
     let (unknown_calls, calling_cells) = compiler.unknown_calls.into_iter().unzip();
-    let compiled = Compiled { reads: Some(reads), unknown_calls, calling_cells, ..Compiled::default() };
-    Ok(Rc::new(Decisions { graph: Rc::new(graph), compiled, bound: Cell::default() }))
+    let compiled = Compiled {
+        reads: Some(reads),
+        unknown_calls,
+        calling_cells,
+        ..Compiled::default()
+    };
+    Ok(Rc::new(Decisions {
+        graph: Rc::new(graph),
+        compiled,
+        bound: Cell::default(),
+    }))
 }
 
 impl Program for Decisions {
@@ -50,7 +59,12 @@ impl Program for Decisions {
         else {
             return Err(thrown("the variables are not an object"));
         };
-        self.bound.set(Some((element, shape, Scope::default().with_entries(variables), Evaluation::new(inputs))));
+        self.bound.set(Some((
+            element,
+            shape,
+            Scope::default().with_entries(variables),
+            Evaluation::new(inputs),
+        )));
         Ok(())
     }
 
@@ -64,5 +78,7 @@ impl Program for Decisions {
 }
 
 fn thrown(reason: impl ToString) -> Failure {
-    Failure::Thrown { message: reason.to_string() }
+    Failure::Thrown {
+        message: reason.to_string(),
+    }
 }

@@ -20,7 +20,11 @@ pub enum Work {
     Input,
     Table(Table),
     Expression(Body),
-    Service { inputs: Vec<ElementIx>, outputs: Vec<ElementIx>, result: Type },
+    Service {
+        inputs: Vec<ElementIx>,
+        outputs: Vec<ElementIx>,
+        result: Type,
+    },
 }
 
 impl Node {
@@ -48,20 +52,36 @@ impl Compiler<'_> {
             Logic::Expression(Boxed::Function(parameters, body)) => {
                 // Editors give a knowledge model the type of its result, or that of a function.
                 let result = self.result_kind(type_ref);
-                let result = if matches!(result, Type::Function(None)) { Type::Any } else { result };
+                let result = if matches!(result, Type::Function(None)) {
+                    Type::Any
+                } else {
+                    result
+                };
                 kind = Type::Any;
                 self.names.add(&name);
                 Work::Expression(self.function(Some(name.clone()), parameters, body, result))
             }
             Logic::Expression(boxed) => Work::Expression(self.boxed(boxed)),
             Logic::Service { inputs, outputs } => {
-                let read = inputs.iter().filter_map(|&input| self.model.elements[input].names.first());
+                let read = inputs
+                    .iter()
+                    .filter_map(|&input| self.model.elements[input].names.first());
                 self.reads.extend(read.map(|name| vec![name.clone()]));
                 // Its outputs are evaluated when it is called.
                 (kind, requires) = (Type::Any, Vec::new());
-                Work::Service { inputs: inputs.clone(), outputs: outputs.clone(), result: self.result_kind(type_ref) }
+                Work::Service {
+                    inputs: inputs.clone(),
+                    outputs: outputs.clone(),
+                    result: self.result_kind(type_ref),
+                }
             }
         };
-        Node { name, names, kind, requires, work }
+        Node {
+            name,
+            names,
+            kind,
+            requires,
+            work,
+        }
     }
 }

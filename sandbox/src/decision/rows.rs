@@ -11,7 +11,9 @@ pub fn shaped(shape: Shape, natural: Value, rows: &[Context]) -> Outcome {
         Shape::Natural => natural,
         Shape::ResultList => Value::list(rows.iter().map(whole)),
         Shape::SingleResult => only_row(rows)?.map(whole).into(),
-        Shape::SingleEntry => only_output(only_row(rows)?.map_or(&[], std::slice::from_ref))?.pop().into(),
+        Shape::SingleEntry => only_output(only_row(rows)?.map_or(&[], std::slice::from_ref))?
+            .pop()
+            .into(),
         Shape::CollectEntries => only_output(rows)?.into(),
     })
 }

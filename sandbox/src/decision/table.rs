@@ -47,7 +47,11 @@ impl Compiler<'_> {
             hit_policy: table.hit_policy,
             inputs: table.inputs.iter().map(|input| self.input(input)).collect(),
             rules: table.rules.iter().map(|rule| self.rule(rule, &table.inputs)).collect(),
-            defaults: table.outputs.iter().map(|output| Some(self.expression(output.default?))).collect(),
+            defaults: table
+                .outputs
+                .iter()
+                .map(|output| Some(self.expression(output.default?)))
+                .collect(),
             outputs: table.outputs.iter().map(|output| self.output(output)).collect(),
             is_camunda_7: self.model.is_camunda_7,
         }
@@ -59,7 +63,11 @@ impl Compiler<'_> {
             Boxed::Typed(type_ref, expression) => (Some(type_ref), &**expression),
             expression => (None, expression),
         };
-        Input { expression: self.boxed(expression), kind: self.kind(type_ref), values: self.tests(input.values, "") }
+        Input {
+            expression: self.boxed(expression),
+            kind: self.kind(type_ref),
+            values: self.tests(input.values, ""),
+        }
     }
 
     fn output(&mut self, output: &dmn::Output) -> Output {
@@ -68,13 +76,22 @@ impl Compiler<'_> {
             Type::Constrained(_, allowed) => Some(allowed.clone()),
             _ => None,
         });
-        Output { name: self.name(&output.name), kind, values }
+        Output {
+            name: self.name(&output.name),
+            kind,
+            values,
+        }
     }
 
     fn rule(&mut self, rule: &dmn::Rule, inputs: &[dmn::Input]) -> Rule {
         Rule {
             id: rule.id.clone(),
-            inputs: rule.inputs.iter().zip(inputs).map(|(&cell, input)| self.tests(cell, &input.variable)).collect(),
+            inputs: rule
+                .inputs
+                .iter()
+                .zip(inputs)
+                .map(|(&cell, input)| self.tests(cell, &input.variable))
+                .collect(),
             outputs: rule.outputs.iter().map(|&cell| Some(self.expression(cell?))).collect(),
         }
     }
@@ -87,7 +104,10 @@ impl Table {
         let mut hits = Vec::new();
         for (index, rule) in self.rules.iter().enumerate() {
             if rule.matches(&inputs, scope, evaluation)? {
-                hits.push(Hit { rule: index, row: self.row(&rule.outputs, scope, evaluation)? });
+                hits.push(Hit {
+                    rule: index,
+                    row: self.row(&rule.outputs, scope, evaluation)?,
+                });
                 if self.hit_policy == HitPolicy::First {
                     break;
                 }
@@ -103,7 +123,12 @@ impl Table {
     pub fn natural(&self, rows: &[Context]) -> Value {
         self.gather(rows, |row| match &self.outputs[..] {
             [only] => only.of(row),
-            outputs => Value::Context(outputs.iter().map(|output| (output.name.clone(), output.of(row))).collect()),
+            outputs => Value::Context(
+                outputs
+                    .iter()
+                    .map(|output| (output.name.clone(), output.of(row)))
+                    .collect(),
+            ),
         })
     }
 
@@ -116,7 +141,11 @@ impl Table {
     }
 
     fn convert(&self, kind: &Type, value: &Value) -> Value {
-        if self.is_camunda_7 { convert_as_camunda_7(kind, value) } else { convert(kind, value) }
+        if self.is_camunda_7 {
+            convert_as_camunda_7(kind, value)
+        } else {
+            convert(kind, value)
+        }
     }
 
     fn input_values(&self, scope: &Scope, evaluation: &mut Evaluation) -> Outcome<Vec<Given>> {
@@ -130,8 +159,9 @@ impl Table {
                 let (column, owner) = (values.len() + 1, &self.owner);
                 return Err(thrown(format!("input {column} of '{owner}' is not among its input values")).into());
             }
-            let other =
-                (self.is_camunda_7 && matches!(input.kind, Type::Date)).then(|| camunda_7_date(&value)).flatten();
+            let other = (self.is_camunda_7 && matches!(input.kind, Type::Date))
+                .then(|| camunda_7_date(&value))
+                .flatten();
             values.push(Given(value, other));
         }
         Ok(values)
@@ -141,7 +171,10 @@ impl Table {
         let mut row = Context::default();
         for (output, entry) in self.outputs.iter().zip(entries) {
             if let Some(entry) = entry {
-                row.insert(output.name.clone(), self.convert(&output.kind, &entry(scope, evaluation)?));
+                row.insert(
+                    output.name.clone(),
+                    self.convert(&output.kind, &entry(scope, evaluation)?),
+                );
             }
         }
         Ok(row)

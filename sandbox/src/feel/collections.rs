@@ -38,7 +38,10 @@ impl Deref for List {
 
 impl From<Vec<Value>> for List {
     fn from(items: Vec<Value>) -> Self {
-        Self { size: items.iter().fold(Size::default(), Size::holding), items: items.into() }
+        Self {
+            size: items.iter().fold(Size::default(), Size::holding),
+            items: items.into(),
+        }
     }
 }
 
@@ -52,7 +55,10 @@ impl Context {
     /// Adds or replaces an entry. Clones of this context do not see it.
     pub fn insert(&mut self, name: Name, value: Value) {
         self.size = self.size.holding(&value);
-        self.size.weight = self.size.weight.saturating_add(Value::String(name.clone()).size().weight);
+        self.size.weight = self
+            .size
+            .weight
+            .saturating_add(Value::String(name.clone()).size().weight);
         if let Some(old) = Rc::make_mut(&mut self.entries).insert(name, value) {
             self.size.weight = self.size.weight.saturating_sub(Size::default().holding(&old).weight);
         }
@@ -74,7 +80,9 @@ impl Deref for Context {
 impl FromIterator<(Name, Value)> for Context {
     fn from_iter<I: IntoIterator<Item = (Name, Value)>>(entries: I) -> Self {
         let mut context = Self::default();
-        entries.into_iter().for_each(|(name, value)| context.insert(name, value));
+        entries
+            .into_iter()
+            .for_each(|(name, value)| context.insert(name, value));
         context
     }
 }

@@ -40,7 +40,13 @@ impl PartialEq for Value {
 impl Range {
     /// A range with both ends.
     pub fn new(start_included: bool, start: Value, end: Value, end_included: bool) -> Self {
-        Self { start: Some(start), end: Some(end), start_included, end_included, form: RangeForm::Interval }
+        Self {
+            start: Some(start),
+            end: Some(end),
+            start_included,
+            end_included,
+            form: RangeForm::Interval,
+        }
     }
 
     pub fn contains(&self, value: &Value) -> Option<bool> {
@@ -48,8 +54,14 @@ impl Range {
             return Some(value.equals(self.start.as_ref()?)? == (self.form == RangeForm::Equal));
         }
         let before = |a: &Value, b: &Value, or_at: bool| a.compare(b).map(|it| it.is_lt() || or_at && it.is_eq());
-        let after_start = self.start.as_ref().map_or(Some(true), |start| before(start, value, self.start_included));
-        let before_end = self.end.as_ref().map_or(Some(true), |end| before(value, end, self.end_included));
+        let after_start = self
+            .start
+            .as_ref()
+            .map_or(Some(true), |start| before(start, value, self.start_included));
+        let before_end = self
+            .end
+            .as_ref()
+            .map_or(Some(true), |end| before(value, end, self.end_included));
         Some(after_start? & before_end?)
     }
 

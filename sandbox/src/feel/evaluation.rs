@@ -23,7 +23,12 @@ pub struct Evaluation {
 
 impl Evaluation {
     pub fn new(inputs: &Inputs) -> Self {
-        Self { now: inputs.now, seed: inputs.seed, fuel: inputs.fuel.map_or(u64::MAX, u64::from), nesting: 0 }
+        Self {
+            now: inputs.now,
+            seed: inputs.seed,
+            fuel: inputs.fuel.map_or(u64::MAX, u64::from),
+            nesting: 0,
+        }
     }
 
     /// The next 64 bits of the seeded sequence (SplitMix64).
@@ -42,7 +47,11 @@ impl Evaluation {
 
     /// Fails if a string of this many bytes would be too large. Ask before building one that can outgrow its parts.
     pub fn reserve_text(&mut self, bytes: usize) -> Outcome<()> {
-        if bytes / 16 > MAX_VALUE_WEIGHT as usize / 4 { Err(exhausted("memory")) } else { self.pay(bytes / 16) }
+        if bytes / 16 > MAX_VALUE_WEIGHT as usize / 4 {
+            Err(exhausted("memory"))
+        } else {
+            self.pay(bytes / 16)
+        }
     }
 
     /// Runs `step` one level deeper, and refuses a result that is too large to walk. All recursion goes through here.
@@ -68,10 +77,16 @@ impl Evaluation {
 
 /// Fails if a value of this size is too large.
 pub(super) fn admit(size: Size) -> Outcome<()> {
-    if size.weight > MAX_VALUE_WEIGHT || size.depth > MAX_VALUE_DEPTH { Err(exhausted("memory")) } else { Ok(()) }
+    if size.weight > MAX_VALUE_WEIGHT || size.depth > MAX_VALUE_DEPTH {
+        Err(exhausted("memory"))
+    } else {
+        Ok(())
+    }
 }
 
 #[cold]
 pub(super) fn exhausted(what: &str) -> Box<Failure> {
-    Box::new(Failure::Exhausted { message: format!("the expression ran out of {what}") })
+    Box::new(Failure::Exhausted {
+        message: format!("the expression ran out of {what}"),
+    })
 }

@@ -25,7 +25,10 @@ impl Expression {
     /// Fails with [`Failure::Syntax`].
     pub fn parse(text: &str, names: &Names) -> Result<Self, Failure> {
         let (root, unknown_calls) = Parser::parse(text, names, Parser::expression)?;
-        Ok(Self { root: root.into(), unknown_calls })
+        Ok(Self {
+            root: root.into(),
+            unknown_calls,
+        })
     }
 
     pub fn evaluate(&self, scope: &Scope, evaluation: &mut Evaluation) -> Outcome {
@@ -47,7 +50,10 @@ impl UnaryTests {
     /// Fails with [`Failure::Syntax`]. Empty text is `-`.
     pub fn parse(text: &str, names: &Names) -> Result<Self, Failure> {
         let (root, unknown_calls) = Parser::parse(text, names, Parser::unary_tests)?;
-        Ok(Self { root: root.into(), unknown_calls })
+        Ok(Self {
+            root: root.into(),
+            unknown_calls,
+        })
     }
 
     /// Whether `input` passes; `None` is null.

@@ -43,7 +43,12 @@ pub struct Closure {
 impl Function {
     /// A function whose body sees `scope` and the parameters. One with a `name` also sees itself, and so can recur.
     pub fn new(name: Option<Name>, parameters: Rc<[Parameter]>, body: Body, scope: Scope) -> Self {
-        Self::Defined(Rc::new(Closure { name, parameters, body, scope }))
+        Self::Defined(Rc::new(Closure {
+            name,
+            parameters,
+            body,
+            scope,
+        }))
     }
 
     /// Calls with positional arguments. The wrong number of them gives null.
@@ -51,7 +56,9 @@ impl Function {
         evaluation.nested(|evaluation| match self {
             _ if !self.accepts(arguments.len()) => Ok(Value::Null),
             Self::Builtin(builtin) => {
-                arguments.iter().try_for_each(|argument| evaluation.pay(argument.size().weight as usize))?;
+                arguments
+                    .iter()
+                    .try_for_each(|argument| evaluation.pay(argument.size().weight as usize))?;
                 (builtin.call)(arguments, evaluation)
             }
             Self::Defined(closure) => match self.bind(closure, arguments, evaluation)? {
@@ -64,8 +71,12 @@ impl Function {
     /// Calls with named arguments. A parameter that is left out is null, and an unknown name gives null.
     pub fn call_named(&self, arguments: &[(Name, Value)], evaluation: &mut Evaluation) -> Outcome {
         let arrange = |parameters: &[&str]| -> Option<Vec<Value>> {
-            let value =
-                |parameter: &&str| arguments.iter().find(|(name, _)| **name == **parameter).map(|it| it.1.clone());
+            let value = |parameter: &&str| {
+                arguments
+                    .iter()
+                    .find(|(name, _)| **name == **parameter)
+                    .map(|it| it.1.clone())
+            };
             let known = arguments.iter().all(|(name, _)| parameters.contains(&&**name));
             known.then(|| parameters.iter().map(|parameter| value(parameter).into()).collect())
         };
@@ -116,7 +127,9 @@ impl Function {
             None => closure.scope.clone(),
         };
         for (parameter, argument) in closure.parameters.iter().zip(arguments) {
-            let Some(value) = parameter.kind.coerce(argument, evaluation)? else { return Ok(None) };
+            let Some(value) = parameter.kind.coerce(argument, evaluation)? else {
+                return Ok(None);
+            };
             scope = scope.with(parameter.name.clone(), value);
         }
         Ok(Some(scope))

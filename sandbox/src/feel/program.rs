@@ -14,9 +14,16 @@ struct Feel {
 
 pub fn compile(text: &str) -> Result<Rc<dyn Program>, Failure> {
     let expression = Expression::parse(text, &Names::default())?;
-    let compiled =
-        Compiled { reads: Some(expression.reads()), unknown_calls: expression.unknown_calls(), ..Compiled::default() };
-    Ok(Rc::new(Feel { expression, compiled, bound: Cell::default() }))
+    let compiled = Compiled {
+        reads: Some(expression.reads()),
+        unknown_calls: expression.unknown_calls(),
+        ..Compiled::default()
+    };
+    Ok(Rc::new(Feel {
+        expression,
+        compiled,
+        bound: Cell::default(),
+    }))
 }
 
 impl Program for Feel {
@@ -28,18 +35,29 @@ impl Program for Feel {
         let Value::Context(variables) = serde_json::from_slice(inputs.variables).map_err(thrown)? else {
             return Err(thrown("the variables are not an object"));
         };
-        self.bound.set(Some((Scope::default().with_entries(variables), Evaluation::new(inputs))));
+        self.bound.set(Some((
+            Scope::default().with_entries(variables),
+            Evaluation::new(inputs),
+        )));
         Ok(())
     }
 
     fn run(&self, body: &mut Vec<u8>) -> Result<Status, Failure> {
-        let (scope, mut evaluation) = self.bound.take().ok_or_else(|| thrown("the expression has no inputs"))?;
-        let value = self.expression.evaluate(&scope, &mut evaluation).map_err(|failure| *failure)?;
+        let (scope, mut evaluation) = self
+            .bound
+            .take()
+            .ok_or_else(|| thrown("the expression has no inputs"))?;
+        let value = self
+            .expression
+            .evaluate(&scope, &mut evaluation)
+            .map_err(|failure| *failure)?;
         serde_json::to_writer(body, &value).map_err(thrown)?;
         Ok(Status::Done)
     }
 }
 
 fn thrown(reason: impl ToString) -> Failure {
-    Failure::Thrown { message: reason.to_string() }
+    Failure::Thrown {
+        message: reason.to_string(),
+    }
 }

@@ -37,7 +37,10 @@ impl Scope {
     /// As `get`, but pays for the length of the search.
     pub(super) fn look_up(&self, name: &str, evaluation: &mut Evaluation) -> Outcome<Option<&Value>> {
         let mut searched = 0;
-        let found = self.frames().inspect(|_| searched += 1).find_map(|frame| frame.get(name));
+        let found = self
+            .frames()
+            .inspect(|_| searched += 1)
+            .find_map(|frame| frame.get(name));
         evaluation.pay(searched).map(|()| found)
     }
 
@@ -50,7 +53,11 @@ impl Scope {
     }
 
     fn push(&self, depth: u32, bindings: Bindings) -> Self {
-        Self(Some(Rc::new(Frame { bindings, outer: self.clone(), depth: depth.max(self.depth()) })))
+        Self(Some(Rc::new(Frame {
+            bindings,
+            outer: self.clone(),
+            depth: depth.max(self.depth()),
+        })))
     }
 }
 

@@ -56,7 +56,11 @@ impl Type {
 
     /// FEEL's `instance of`, which ignores constraints.
     pub(super) fn has_instance(&self, value: &Value, evaluation: &mut Evaluation) -> Outcome<bool> {
-        if value.is_null() { Ok(matches!(self, Self::Null)) } else { self.fits(value, false, evaluation) }
+        if value.is_null() {
+            Ok(matches!(self, Self::Null))
+        } else {
+            self.fits(value, false, evaluation)
+        }
     }
 
     fn fits(&self, value: &Value, constrained: bool, evaluation: &mut Evaluation) -> Outcome<bool> {
@@ -78,7 +82,10 @@ impl Type {
             }
             (Self::Context(fields), Value::Context(entries)) => {
                 for (name, kind) in fields.iter() {
-                    if !entries.get(name).map_or(Ok(false), |entry| kind.fits(entry, constrained, evaluation))? {
+                    if !entries
+                        .get(name)
+                        .map_or(Ok(false), |entry| kind.fits(entry, constrained, evaluation))?
+                    {
                         return Ok(false);
                     }
                 }
@@ -99,9 +106,15 @@ impl Type {
         if self.admits(value, evaluation)? {
             return Ok(Some(value.clone()));
         }
-        let midnight =
-            if let Value::Date(date) = value { Some(Value::DateTime(DateTime::midnight(*date))) } else { None };
-        for converted in [value.single().clone(), Value::list([value.clone()])].into_iter().chain(midnight) {
+        let midnight = if let Value::Date(date) = value {
+            Some(Value::DateTime(DateTime::midnight(*date)))
+        } else {
+            None
+        };
+        for converted in [value.single().clone(), Value::list([value.clone()])]
+            .into_iter()
+            .chain(midnight)
+        {
             if self.admits(&converted, evaluation)? {
                 return Ok(Some(converted));
             }

@@ -60,7 +60,10 @@ impl Size {
     pub fn holding(self, item: &Value) -> Self {
         let item = item.size();
         let weight = self.weight.saturating_add(item.weight).saturating_add(1);
-        Self { weight, depth: self.depth.max(item.depth.saturating_add(1)) }
+        Self {
+            weight,
+            depth: self.depth.max(item.depth.saturating_add(1)),
+        }
     }
 }
 
@@ -96,11 +99,21 @@ impl Value {
     /// Takes constant time.
     pub fn size(&self) -> Size {
         match self {
-            Self::String(text) => Size { weight: u32::try_from(text.len() / 16).unwrap_or(u32::MAX), depth: 0 },
+            Self::String(text) => Size {
+                weight: u32::try_from(text.len() / 16).unwrap_or(u32::MAX),
+                depth: 0,
+            },
             Self::List(list) => list.size(),
             Self::Context(context) => context.size(),
-            Self::Range(range) => range.start.iter().chain(&range.end).fold(Size::default(), Size::holding),
-            Self::Function(function) => Size { weight: 0, depth: function.depth() },
+            Self::Range(range) => range
+                .start
+                .iter()
+                .chain(&range.end)
+                .fold(Size::default(), Size::holding),
+            Self::Function(function) => Size {
+                weight: 0,
+                depth: function.depth(),
+            },
             _ => Size::default(),
         }
     }

@@ -79,8 +79,20 @@ impl Term {
             Self::Operation(operator, operands) => (*operator, operands),
         };
         let value = |index: usize| operands.get(index)?.value(variables);
-        let truth = |index| if let Scalar::Boolean(truth) = value(index)? { Some(truth) } else { None };
-        let number = |index| if let Scalar::Number(number) = value(index)? { Some(number) } else { None };
+        let truth = |index| {
+            if let Scalar::Boolean(truth) = value(index)? {
+                Some(truth)
+            } else {
+                None
+            }
+        };
+        let number = |index| {
+            if let Scalar::Number(number) = value(index)? {
+                Some(number)
+            } else {
+                None
+            }
+        };
         let finite = |number: f64| number.is_finite().then_some(Scalar::Number(number));
         Some(Scalar::Boolean(match operator {
             Operator::Choose => return value(if truth(0)? { 1 } else { 2 }),
@@ -105,7 +117,11 @@ impl Term {
 
 /// How a finite number is stored, whether a formula or the interpreter worked it out.
 pub(crate) fn json_number(number: f64) -> Value {
-    if number.fract() == 0.0 && number.abs() <= MAX_SAFE_INTEGER { (number as i64).into() } else { number.into() }
+    if number.fract() == 0.0 && number.abs() <= MAX_SAFE_INTEGER {
+        (number as i64).into()
+    } else {
+        number.into()
+    }
 }
 
 fn follow<'a>(value: &'a Value, path: &[String]) -> Option<Scalar<'a>> {

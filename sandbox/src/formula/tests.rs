@@ -5,8 +5,9 @@ use crate::programs::{Draft, Interpreters};
 use crate::wire::{Effects, Language, Role, Source, Status};
 use serde_json::Value;
 
-const OPERANDS: [&str; 16] =
-    ["a", "b", "a", "b", "c.d", "c.length", "c", "unset", "0", "1", "2.5", "1e308", "'x'", "'1'", "true", "null"];
+const OPERANDS: [&str; 16] = [
+    "a", "b", "a", "b", "c.d", "c.length", "c", "unset", "0", "1", "2.5", "1e308", "'x'", "'1'", "true", "null",
+];
 const VALUES: &str =
     r#"0 -0.0 1 1 2 -7 0.1 2147483647 9007199254740993 1e308 "" "x" "1" "é" "\n" true false null [1] {}"#;
 const OPERATORS: &str = "&& || == != < <= > >= + - * / %";
@@ -53,7 +54,10 @@ fn effects(status: Status, body: &[u8]) -> Effects {
     if status == Status::Wrote {
         serde_json::from_value(value).unwrap()
     } else {
-        Effects { value, ..Effects::default() }
+        Effects {
+            value,
+            ..Effects::default()
+        }
     }
 }
 
@@ -61,13 +65,30 @@ fn agree(language: Language, role: Role, write: impl Fn(&mut Dice) -> String) {
     let (mut dice, mut interpreters, mut answered) = (Dice(1), Interpreters::default(), 0);
     for _ in 0..1500 {
         let text = write(&mut dice);
-        let draft = Draft::of(&Source { language, role, text: text.clone() }).unwrap();
-        let (formula, program) = (draft.compiled().formula.as_ref().expect(&text), interpreters.link(&draft).unwrap());
+        let draft = Draft::of(&Source {
+            language,
+            role,
+            text: text.clone(),
+        })
+        .unwrap();
+        let (formula, program) = (
+            draft.compiled().formula.as_ref().expect(&text),
+            interpreters.link(&draft).unwrap(),
+        );
         for _ in 0..60 {
             let (variables, mut body) = (dice.variables(), Vec::new());
             let parsed: Value = serde_json::from_str(&variables).unwrap();
-            let Some(answer) = formula.evaluate(&|name| parsed.get(name)) else { continue };
-            program.bind(&Inputs { now: 0.0, seed: 0, variables: variables.as_bytes(), fuel: None }).unwrap();
+            let Some(answer) = formula.evaluate(&|name| parsed.get(name)) else {
+                continue;
+            };
+            program
+                .bind(&Inputs {
+                    now: 0.0,
+                    seed: 0,
+                    variables: variables.as_bytes(),
+                    fuel: None,
+                })
+                .unwrap();
             assert_eq!(
                 Ok(answer),
                 program.run(&mut body).map(|status| effects(status, &body)),
@@ -81,20 +102,26 @@ fn agree(language: Language, role: Role, write: impl Fn(&mut Dice) -> String) {
 
 #[test]
 fn javascript_expressions() {
-    agree(Language::JavaScript, Role::Expression, |dice| dice.term(&format!("{OPERATORS} === !=="), 2));
+    agree(Language::JavaScript, Role::Expression, |dice| {
+        dice.term(&format!("{OPERATORS} === !=="), 2)
+    });
 }
 
 #[test]
 fn javascript_assignments() {
-    agree(Language::JavaScript, Role::Script, |dice| match dice.word("= = += -= *= /= %= ++ --") {
-        step @ ("++" | "--") => format!("{}{step}", dice.word("a b")),
-        operator => format!("{} {operator} {}", dice.word("a b c"), dice.term(OPERATORS, 1)),
+    agree(Language::JavaScript, Role::Script, |dice| {
+        match dice.word("= = += -= *= /= %= ++ --") {
+            step @ ("++" | "--") => format!("{}{step}", dice.word("a b")),
+            operator => format!("{} {operator} {}", dice.word("a b c"), dice.term(OPERATORS, 1)),
+        }
     });
 }
 
 #[test]
 fn juel_expressions() {
-    agree(Language::Juel, Role::Expression, |dice| format!("${{{}}}", dice.term(OPERATORS, 2)));
+    agree(Language::Juel, Role::Expression, |dice| {
+        format!("${{{}}}", dice.term(OPERATORS, 2))
+    });
 }
 
 #[test]
@@ -107,7 +134,11 @@ fn names_with_a_meaning_of_their_own_are_left_to_the_interpreter() {
         (Role::Expression, "a < 1e999"),
         (Role::Expression, r"a == '\ud800'"),
     ] {
-        let source = Source { language: Language::JavaScript, role, text: text.into() };
+        let source = Source {
+            language: Language::JavaScript,
+            role,
+            text: text.into(),
+        };
         assert!(Draft::of(&source).unwrap().compiled().formula.is_none(), "{text}");
     }
 }

@@ -18,12 +18,18 @@ pub fn read(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResu
 }
 
 fn milliseconds(text: &str) -> Option<i64> {
-    let of_mail = || DateTime::parse_from_rfc2822(text).ok().map(|time| time.timestamp_millis());
+    let of_mail = || {
+        DateTime::parse_from_rfc2822(text)
+            .ok()
+            .map(|time| time.timestamp_millis())
+    };
     DAYS.iter().find_map(|day| beginning_with(day, text)).or_else(of_mail)
 }
 
 fn beginning_with(day: &str, text: &str) -> Option<i64> {
-    let (date, rest) = NaiveDate::parse_and_remainder(text, day).ok().filter(|(date, _)| date.year() >= 1000)?;
+    let (date, rest) = NaiveDate::parse_and_remainder(text, day)
+        .ok()
+        .filter(|(date, _)| date.year() >= 1000)?;
     let (time, zone) = CLOCKS
         .iter()
         .find_map(|clock| NaiveTime::parse_and_remainder(rest, clock).ok())

@@ -10,17 +10,23 @@ use serde_json::Map;
 
 /// The interpreter would not compile what its parser had accepted.
 pub fn refused(error: JsError) -> Failure {
-    Failure::Syntax { message: error.to_string(), line: 1, column: 1 }
+    Failure::Syntax {
+        message: error.to_string(),
+        line: 1,
+        column: 1,
+    }
 }
 
 pub fn explain(error: JsError, compiled: &Compiled, realm: &mut Realm) -> Failure {
     // Looking at a thrown value may run the program's getters, which may throw in turn.
-    classify(error, compiled, realm).or_else(|second| classify(second, compiled, realm)).unwrap_or_else(|third| {
-        match third.as_engine() {
+    classify(error, compiled, realm)
+        .or_else(|second| classify(second, compiled, realm))
+        .unwrap_or_else(|third| match third.as_engine() {
             Some(stop) => exhausted(stop),
-            None => Failure::Thrown { message: "it threw a value that cannot be described".into() },
-        }
-    })
+            None => Failure::Thrown {
+                message: "it threw a value that cannot be described".into(),
+            },
+        })
 }
 
 fn classify(error: JsError, compiled: &Compiled, realm: &mut Realm) -> JsResult<Failure> {
@@ -39,9 +45,15 @@ fn classify(error: JsError, compiled: &Compiled, realm: &mut Realm) -> JsResult<
         _ => text(&thrown, context)?,
     };
     // A local that is read before its declaration gives the same message.
-    let is_variable =
-        |name: &&str| compiled.reads.as_ref().is_none_or(|paths| paths.iter().any(|path| path[0] == *name));
-    let name = message.strip_prefix("ReferenceError: ").and_then(|rest| rest.strip_suffix(" is not defined"));
+    let is_variable = |name: &&str| {
+        compiled
+            .reads
+            .as_ref()
+            .is_none_or(|paths| paths.iter().any(|path| path[0] == *name))
+    };
+    let name = message
+        .strip_prefix("ReferenceError: ")
+        .and_then(|rest| rest.strip_suffix(" is not defined"));
     Ok(match name.filter(is_variable) {
         Some(name) => Failure::Unset { name: name.into() },
         None => Failure::Thrown { message },
@@ -64,7 +76,11 @@ fn inherits(object: &JsObject, prototype: &JsObject) -> bool {
 }
 
 fn bpmn_error(error: &JsObject, context: &mut Context) -> JsResult<Failure> {
-    let misuse = |message: &str| Ok(Failure::Thrown { message: format!("TypeError: {message}") });
+    let misuse = |message: &str| {
+        Ok(Failure::Thrown {
+            message: format!("TypeError: {message}"),
+        })
+    };
     let code = error.get(js_string!("code"), context)?;
     if code.is_null_or_undefined() {
         return misuse("a BpmnError needs a code");
@@ -76,7 +92,11 @@ fn bpmn_error(error: &JsObject, context: &mut Context) -> JsResult<Failure> {
         return misuse("the variables of a BpmnError must be an object, less than 128 levels deep");
     };
     let message = text(&error.get(js_string!("message"), context)?, context)?;
-    Ok(Failure::BpmnError { code: text(&code, context)?, message, variables: variables.unwrap_or_default() })
+    Ok(Failure::BpmnError {
+        code: text(&code, context)?,
+        message,
+        variables: variables.unwrap_or_default(),
+    })
 }
 
 fn text(value: &JsValue, context: &mut Context) -> JsResult<String> {

@@ -18,8 +18,12 @@ use serde_json::{Number, Value};
 const SPECIAL_NAMES: [&str; 5] = ["undefined", "NaN", "Infinity", "__proto__", "execution"];
 
 pub fn of(role: Role, body: &FunctionBody, interner: &Interner) -> Option<Formula> {
-    let [StatementListItem::Statement(statement)] = body.statements() else { return None };
-    let Statement::Expression(expression) = &**statement else { return None };
+    let [StatementListItem::Statement(statement)] = body.statements() else {
+        return None;
+    };
+    let Statement::Expression(expression) = &**statement else {
+        return None;
+    };
     let reader = Reader(interner);
     match role {
         Role::Expression => Some(Formula(reader.term(expression)?, None)),
@@ -34,7 +38,9 @@ impl Reader<'_> {
     fn assignment(&self, expression: &Expression) -> Option<Formula> {
         let (name, operator, operand) = match expression {
             Expression::Assign(assign) => {
-                let AssignTarget::Identifier(name) = assign.lhs() else { return None };
+                let AssignTarget::Identifier(name) = assign.lhs() else {
+                    return None;
+                };
                 let operator = match assign.op() {
                     AssignOp::Assign => None,
                     AssignOp::Add => Some(Operator::Add),
@@ -47,9 +53,15 @@ impl Reader<'_> {
                 (name, operator, self.term(assign.rhs())?)
             }
             Expression::Update(update) => {
-                let UpdateTarget::Identifier(name) = update.target() else { return None };
+                let UpdateTarget::Identifier(name) = update.target() else {
+                    return None;
+                };
                 let rises = matches!(update.op(), UpdateOp::IncrementPost | UpdateOp::IncrementPre);
-                (name, Some(if rises { Operator::Add } else { Operator::Subtract }), Term::Constant(1.into()))
+                (
+                    name,
+                    Some(if rises { Operator::Add } else { Operator::Subtract }),
+                    Term::Constant(1.into()),
+                )
             }
             _ => return None,
         };
@@ -71,7 +83,13 @@ impl Reader<'_> {
             Expression::Conditional(it) => (Operator::Choose, vec![it.condition(), it.if_true(), it.if_false()]),
             _ => return self.path(expression).map(Term::Path),
         };
-        Some(Term::Operation(operator, operands.into_iter().map(|operand| self.term(operand)).collect::<Option<_>>()?))
+        Some(Term::Operation(
+            operator,
+            operands
+                .into_iter()
+                .map(|operand| self.term(operand))
+                .collect::<Option<_>>()?,
+        ))
     }
 
     fn constant(&self, literal: &LiteralKind) -> Option<Value> {
@@ -89,7 +107,9 @@ impl Reader<'_> {
         match expression {
             Expression::Identifier(name) => Some(vec![self.variable(name)?]),
             Expression::PropertyAccess(PropertyAccess::Simple(access)) => {
-                let PropertyAccessField::Const(name) = access.field() else { return None };
+                let PropertyAccessField::Const(name) = access.field() else {
+                    return None;
+                };
                 let mut path = self.path(access.target())?;
                 path.push(self.text(name.sym())?);
                 Some(path)
@@ -99,7 +119,8 @@ impl Reader<'_> {
     }
 
     fn variable(&self, name: &Identifier) -> Option<String> {
-        self.text(name.sym()).filter(|name| !SPECIAL_NAMES.contains(&name.as_str()))
+        self.text(name.sym())
+            .filter(|name| !SPECIAL_NAMES.contains(&name.as_str()))
     }
 
     fn text(&self, text: Sym) -> Option<String> {

@@ -59,7 +59,10 @@ fn unnamed_built_ins(context: &Context) -> Vec<JsObject> {
 fn properties(object: &JsObject, context: &mut Context) -> JsResult<Vec<(PropertyKey, PropertyDescriptor)>> {
     let keys = object.own_property_keys(context)?;
     let object = object.borrow();
-    Ok(keys.into_iter().filter_map(|key| object.properties().get(&key).map(|property| (key, property))).collect())
+    Ok(keys
+        .into_iter()
+        .filter_map(|key| object.properties().get(&key).map(|property| (key, property)))
+        .collect())
 }
 
 /// A read-only property also forbids assignment on everything that inherits it, as in `error.name = 'X'`.
@@ -72,7 +75,9 @@ fn keep_overridable(prototype: &JsObject, context: &mut Context) -> JsResult<()>
         };
         let get = NativeFunction::from_copy_closure_with_captures(|_, _, value, _| Ok(value.clone()), value.clone());
         let set = NativeFunction::from_copy_closure_with_captures(set_on_heir, JsValue::from(key.clone()));
-        let accessor = PropertyDescriptor::builder().get(frozen(get, context)?).set(frozen(set, context)?);
+        let accessor = PropertyDescriptor::builder()
+            .get(frozen(get, context)?)
+            .set(frozen(set, context)?);
         prototype.define_property_or_throw(key, accessor.configurable(false), context)?;
     }
     Ok(())
@@ -80,7 +85,11 @@ fn keep_overridable(prototype: &JsObject, context: &mut Context) -> JsResult<()>
 
 fn set_on_heir(heir: &JsValue, arguments: &[JsValue], key: &JsValue, context: &mut Context) -> JsResult<JsValue> {
     if let Some(heir) = heir.as_object() {
-        heir.create_data_property(key.to_property_key(context)?, arguments.get_or_undefined(0).clone(), context)?;
+        heir.create_data_property(
+            key.to_property_key(context)?,
+            arguments.get_or_undefined(0).clone(),
+            context,
+        )?;
     }
     Ok(JsValue::undefined())
 }

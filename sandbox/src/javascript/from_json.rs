@@ -31,8 +31,15 @@ impl<'de> Visitor<'de> for Variables<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
         while let Some(Name(name)) = members.next_key()? {
-            let value = members.next_value_seed(Builder { context: self.context, depth: 0 })?;
-            self.given.push(Given { name, value, contents: None });
+            let value = members.next_value_seed(Builder {
+                context: self.context,
+                depth: 0,
+            })?;
+            self.given.push(Given {
+                name,
+                value,
+                contents: None,
+            });
         }
         Ok(())
     }
@@ -67,7 +74,10 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn inner(&mut self) -> Builder<'_> {
-        Builder { context: self.context, depth: self.depth + 1 }
+        Builder {
+            context: self.context,
+            depth: self.depth + 1,
+        }
     }
 }
 
@@ -75,7 +85,11 @@ impl<'de> DeserializeSeed<'de> for Builder<'_> {
     type Value = JsValue;
 
     fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<JsValue, D::Error> {
-        if self.depth > MAX_DEPTH { Err(Error::custom("nested too deeply")) } else { parser.deserialize_any(self) }
+        if self.depth > MAX_DEPTH {
+            Err(Error::custom("nested too deeply"))
+        } else {
+            parser.deserialize_any(self)
+        }
     }
 }
 

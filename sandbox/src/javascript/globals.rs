@@ -84,18 +84,31 @@ impl World {
 pub fn install(world: Rc<World>, context: &mut Context) -> JsResult<JsObject> {
     context.insert_data(world);
     let random = NativeFunction::from_fn_ptr(|_, _, context| {
-        Ok(context.get_data::<Rc<World>>().map_or(JsValue::nan(), |world| world.random().into()))
+        Ok(context
+            .get_data::<Rc<World>>()
+            .map_or(JsValue::nan(), |world| world.random().into()))
     });
-    let random = FunctionObjectBuilder::new(context.realm(), random).name("random").build();
-    context.intrinsics().objects().math().set(js_string!("random"), random, true, context)?;
+    let random = FunctionObjectBuilder::new(context.realm(), random)
+        .name("random")
+        .build();
+    context
+        .intrinsics()
+        .objects()
+        .math()
+        .set(js_string!("random"), random, true, context)?;
     let note = NativeFunction::from_fn_ptr(|_, arguments, context| {
         let name = arguments.get_or_undefined(0).to_property_key(context)?;
-        context.get_data::<Rc<World>>().map(|world| world.set.borrow_mut().insert(name));
+        context
+            .get_data::<Rc<World>>()
+            .map(|world| world.set.borrow_mut().insert(name));
         Ok(JsValue::undefined())
     });
     let note = FunctionObjectBuilder::new(context.realm(), note).build().into();
-    let read_date =
-        FunctionObjectBuilder::new(context.realm(), NativeFunction::from_fn_ptr(dates::read)).build().into();
+    let read_date = FunctionObjectBuilder::new(context.realm(), NativeFunction::from_fn_ptr(dates::read))
+        .build()
+        .into();
     let prelude = context.eval(Source::from_bytes(PRELUDE))?.to_object(context)?;
-    prelude.call(&JsValue::undefined(), &[note, read_date], context)?.to_object(context)
+    prelude
+        .call(&JsValue::undefined(), &[note, read_date], context)?
+        .to_object(context)
 }

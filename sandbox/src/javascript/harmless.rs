@@ -18,7 +18,11 @@ struct Harmless;
 
 impl Harmless {
     fn descend_if(&mut self, allowed: bool, node: &impl VisitWith) -> ControlFlow<()> {
-        if allowed { node.visit_with(self) } else { ControlFlow::Break(()) }
+        if allowed {
+            node.visit_with(self)
+        } else {
+            ControlFlow::Break(())
+        }
     }
 }
 
@@ -27,7 +31,10 @@ impl<'ast> Visitor<'ast> for Harmless {
 
     fn visit_statement(&mut self, statement: &'ast Statement) -> ControlFlow<()> {
         use Statement::{Block, Empty, Expression, If, Return, Var};
-        self.descend_if(matches!(statement, Block(_) | Empty | Expression(_) | If(_) | Return(_) | Var(_)), statement)
+        self.descend_if(
+            matches!(statement, Block(_) | Empty | Expression(_) | If(_) | Return(_) | Var(_)),
+            statement,
+        )
     }
 
     fn visit_declaration(&mut self, declaration: &'ast Declaration) -> ControlFlow<()> {
@@ -51,9 +58,10 @@ impl<'ast> Visitor<'ast> for Harmless {
             Expression::Unary(unary) => unary.op() != UnaryOp::Delete,
             Expression::Assign(assign) => matches!(assign.lhs(), AssignTarget::Identifier(_)),
             Expression::Update(update) => matches!(update.target(), UpdateTarget::Identifier(_)),
-            Expression::Optional(optional) => {
-                !optional.chain().iter().any(|link| matches!(link.kind(), OptionalOperationKind::Call { .. }))
-            }
+            Expression::Optional(optional) => !optional
+                .chain()
+                .iter()
+                .any(|link| matches!(link.kind(), OptionalOperationKind::Call { .. })),
             _ => false,
         };
         self.descend_if(allowed, expression)

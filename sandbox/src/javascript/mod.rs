@@ -48,7 +48,12 @@ struct Canary {
 impl Default for JavaScript {
     fn default() -> Self {
         let life = Rc::new(());
-        Self { plain: None, frozen: None, heap: Rc::downgrade(&life), _canary: Gc::new(Canary { _life: life }) }
+        Self {
+            plain: None,
+            frozen: None,
+            heap: Rc::downgrade(&life),
+            _canary: Gc::new(Canary { _life: life }),
+        }
     }
 }
 
@@ -58,11 +63,17 @@ impl JavaScript {
     }
 
     pub fn link(&mut self, analysis: &Analysis) -> Result<Rc<dyn Program>, Failure> {
-        let realm = match if analysis.harmless { &mut self.plain } else { &mut self.frozen } {
+        let realm = match if analysis.harmless {
+            &mut self.plain
+        } else {
+            &mut self.frozen
+        } {
             Some(realm) => realm.clone(),
             empty => {
                 let realm = Realm::new(!analysis.harmless);
-                let realm = realm.map_err(|error| Failure::Thrown { message: error.to_string() })?;
+                let realm = realm.map_err(|error| Failure::Thrown {
+                    message: error.to_string(),
+                })?;
                 empty.insert(Rc::new(RefCell::new(realm))).clone()
             }
         };
@@ -87,11 +98,27 @@ pub fn analyse(given_role: Role, text: &str) -> Result<Analysis, Failure> {
     };
     let mut interner = Interner::default();
     let parsed = syntax::parse(role, text, &mut interner)?;
-    let formula = (text.len() <= MAX_TEXT).then(|| formula::of(given_role, &parsed.body, &interner)).flatten();
+    let formula = (text.len() <= MAX_TEXT)
+        .then(|| formula::of(given_role, &parsed.body, &interner))
+        .flatten();
     let harmless = harmless::is_harmless(&parsed.body);
     let reads = reads::paths(&parsed.body, &interner, role != Role::Expression && !harmless);
     let harmless = harmless && reads.is_some();
-    let code = if role == Role::Script { parsed.code } else { result::with_returns(&parsed) };
-    let compiled = Compiled { reads, formula, ..Compiled::default() };
-    Ok(Analysis { compiled, code, role, assignments_write, harmless })
+    let code = if role == Role::Script {
+        parsed.code
+    } else {
+        result::with_returns(&parsed)
+    };
+    let compiled = Compiled {
+        reads,
+        formula,
+        ..Compiled::default()
+    };
+    Ok(Analysis {
+        compiled,
+        code,
+        role,
+        assignments_write,
+        harmless,
+    })
 }

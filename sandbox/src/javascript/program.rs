@@ -19,9 +19,19 @@ pub struct Function {
 
 impl Function {
     pub fn new(realm: Rc<RefCell<Realm>>, analysis: &Analysis) -> Result<Self, Failure> {
-        let &Analysis { role, assignments_write, .. } = analysis;
+        let &Analysis {
+            role,
+            assignments_write,
+            ..
+        } = analysis;
         let function = realm.borrow_mut().compile(&analysis.code).map_err(failure::refused)?;
-        Ok(Self { realm, function, role, assignments_write, compiled: analysis.compiled.clone() })
+        Ok(Self {
+            realm,
+            function,
+            role,
+            assignments_write,
+            compiled: analysis.compiled.clone(),
+        })
     }
 
     fn evaluate(&self, realm: &mut Realm, body: &mut Vec<u8>) -> JsResult<Status> {
@@ -61,6 +71,8 @@ impl Program for Function {
     }
 
     fn run(&self, body: &mut Vec<u8>) -> Result<Status, Failure> {
-        self.realm.borrow_mut().conclude(&self.compiled, |realm| self.evaluate(realm, body))
+        self.realm
+            .borrow_mut()
+            .conclude(&self.compiled, |realm| self.evaluate(realm, body))
     }
 }

@@ -23,8 +23,15 @@ type Flow<T = ()> = ControlFlow<(), T>;
 
 /// With `may_change`, a variable is listed whole unless what is read of it goes straight into an operator.
 pub fn paths(body: &FunctionBody, interner: &Interner, may_change: bool) -> Option<Vec<Path>> {
-    let mut survey = Survey { interner, may_change, locals: Vec::new(), paths: BTreeSet::new() };
-    survey.function(&FormalParameterList::default(), body).continue_value()?;
+    let mut survey = Survey {
+        interner,
+        may_change,
+        locals: Vec::new(),
+        paths: BTreeSet::new(),
+    };
+    survey
+        .function(&FormalParameterList::default(), body)
+        .continue_value()?;
     let mut paths = Vec::from_iter(survey.paths);
     paths.dedup_by(|longer, shorter| longer.starts_with(shorter));
     Some(paths)
@@ -96,7 +103,10 @@ impl Survey<'_> {
             Expression::TaggedTemplate(template) => {
                 let callee = self.follow(template.tag())?;
                 self.hold_owner(callee)?;
-                template.exprs().iter().try_for_each(|part| self.visit_expression(part))?;
+                template
+                    .exprs()
+                    .iter()
+                    .try_for_each(|part| self.visit_expression(part))?;
             }
             Expression::Unary(unary) if unary.op() != UnaryOp::Delete => self.operand(unary.target())?,
             Expression::Binary(binary) if !passes_on(binary.op()) => {
@@ -143,14 +153,20 @@ impl Survey<'_> {
             }
             _ => self.hold_owner(callee)?,
         }
-        arguments.iter().try_for_each(|argument| self.visit_expression(argument))
+        arguments
+            .iter()
+            .try_for_each(|argument| self.visit_expression(argument))
     }
 
     fn function(&mut self, parameters: &FormalParameterList, body: &FunctionBody) -> Flow {
         let outer = self.locals.len();
         self.locals.extend(bound_names(parameters));
         self.visit_formal_parameter_list(parameters)?;
-        self.locals.extend(var_declared_names(body).into_iter().chain(lexically_declared_names(body)));
+        self.locals.extend(
+            var_declared_names(body)
+                .into_iter()
+                .chain(lexically_declared_names(body)),
+        );
         self.visit_function_body(body)?;
         self.locals.truncate(outer);
         Continue(())
@@ -159,7 +175,10 @@ impl Survey<'_> {
 
 /// Whether an operand may become the result, or reach the program's own code.
 fn passes_on(operator: BinaryOp) -> bool {
-    matches!(operator, BinaryOp::Logical(_) | BinaryOp::Comma | BinaryOp::Relational(RelationalOp::InstanceOf))
+    matches!(
+        operator,
+        BinaryOp::Logical(_) | BinaryOp::Comma | BinaryOp::Relational(RelationalOp::InstanceOf)
+    )
 }
 
 impl<'ast> Visitor<'ast> for Survey<'_> {

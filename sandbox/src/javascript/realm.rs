@@ -57,7 +57,11 @@ impl HostHooks for Hooks {
 
     /// Freezing alone does not keep a class from stamping private fields on a built-in.
     fn ensure_can_add_private_element(&self, object: &JsObject, context: &mut Context) -> JsResult<()> {
-        let refusal = || JsNativeError::typ().with_message("cannot add a private member to a frozen object").into();
+        let refusal = || {
+            JsNativeError::typ()
+                .with_message("cannot add a private member to a frozen object")
+                .into()
+        };
         object.is_extensible(context)?.then_some(()).ok_or_else(refusal)
     }
 }
@@ -102,7 +106,9 @@ impl Realm {
 
     /// `code` is a function expression.
     pub fn compile(&mut self, code: &str) -> JsResult<JsObject> {
-        self.context.eval(Source::from_bytes(code))?.to_object(&mut self.context)
+        self.context
+            .eval(Source::from_bytes(code))?
+            .to_object(&mut self.context)
     }
 
     /// Begins an evaluation, and reads its variables into `given`.
@@ -122,8 +128,11 @@ impl Realm {
             self.bytes_since_collection = 0;
         }
         self.bytes_since_collection += inputs.variables.len();
-        from_json::read_variables(inputs.variables, &mut self.given, &mut self.context)
-            .map_err(|error| Failure::Thrown { message: format!("its variables cannot be read: {error}") })
+        from_json::read_variables(inputs.variables, &mut self.given, &mut self.context).map_err(|error| {
+            Failure::Thrown {
+                message: format!("its variables cannot be read: {error}"),
+            }
+        })
     }
 
     /// Runs the evaluation that `admit` began.
@@ -156,7 +165,12 @@ impl Realm {
 
 /// A property as assignment makes it.
 pub fn ordinary(value: JsValue) -> PropertyDescriptor {
-    PropertyDescriptor::builder().value(value).writable(true).enumerable(true).configurable(true).build()
+    PropertyDescriptor::builder()
+        .value(value)
+        .writable(true)
+        .enumerable(true)
+        .configurable(true)
+        .build()
 }
 
 /// Exchanges properties, prototypes and extensibility. A realm's global object itself cannot be replaced.

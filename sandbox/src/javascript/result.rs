@@ -8,7 +8,11 @@ use std::ops::ControlFlow;
 pub fn with_returns(parsed: &Parsed) -> String {
     let mut tails = Tails::default();
     tails.in_list(parsed.body.statements());
-    let mut starts = tails.0.iter().map(|start| (start.line_number(), start.column_number())).peekable();
+    let mut starts = tails
+        .0
+        .iter()
+        .map(|start| (start.line_number(), start.column_number()))
+        .peekable();
     let (mut code, mut copied) = (String::new(), 0);
     for (offset, place) in places(&parsed.code) {
         if starts.next_if_eq(&place).is_some() {
@@ -43,11 +47,17 @@ impl Tails {
             Statement::Block(block) => self.in_list(block.statement_list()),
             Statement::If(choice) => {
                 self.in_statement(choice.body());
-                choice.else_node().into_iter().for_each(|other| self.in_statement(other));
+                choice
+                    .else_node()
+                    .into_iter()
+                    .for_each(|other| self.in_statement(other));
             }
             Statement::Try(attempt) => {
                 self.in_list(attempt.block().statement_list());
-                attempt.catch().into_iter().for_each(|catch| self.in_list(catch.block().statement_list()));
+                attempt
+                    .catch()
+                    .into_iter()
+                    .for_each(|catch| self.in_list(catch.block().statement_list()));
             }
             Statement::Switch(switch) => {
                 for (index, case) in switch.cases().iter().enumerate() {

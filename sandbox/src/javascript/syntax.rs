@@ -36,8 +36,14 @@ pub fn parse(role: Role, text: &str, interner: &mut Interner) -> Result<Parsed, 
         None => Err(at_start("a bracket is closed that was not opened")),
         Some(body) if role == Role::Expression && body.statements().is_empty() => Err(at_start("it is empty")),
         Some(body) => match redeclared(body) {
-            Some(name) => Err(at_start(&format!("'{}' is declared twice", interner.resolve_expect(name)))),
-            None => Ok(Parsed { body: body.clone(), code }),
+            Some(name) => Err(at_start(&format!(
+                "'{}' is declared twice",
+                interner.resolve_expect(name)
+            ))),
+            None => Ok(Parsed {
+                body: body.clone(),
+                code,
+            }),
         },
     }
 }
@@ -45,45 +51,70 @@ pub fn parse(role: Role, text: &str, interner: &mut Interner) -> Result<Parsed, 
 /// boa makes this check for blocks, but not for the body of an arrow function.
 fn redeclared(body: &FunctionBody) -> Option<Sym> {
     let mut declared = var_declared_names(body);
-    lexically_declared_names(body).into_iter().find(|name| !declared.insert(*name))
+    lexically_declared_names(body)
+        .into_iter()
+        .find(|name| !declared.insert(*name))
 }
 
 fn sole_parenthesized(items: &[StatementListItem]) -> Option<&Expression> {
-    let [StatementListItem::Statement(statement)] = items else { return None };
-    let Statement::Expression(Expression::Parenthesized(inner)) = &**statement else { return None };
+    let [StatementListItem::Statement(statement)] = items else {
+        return None;
+    };
+    let Statement::Expression(Expression::Parenthesized(inner)) = &**statement else {
+        return None;
+    };
     Some(inner.expression())
 }
 
 /// Each character's byte offset with its line and column, counted as boa does, and at last those of the end.
 pub fn places(text: &str) -> impl Iterator<Item = (usize, (u32, u32))> {
-    text.char_indices().chain([(text.len(), ' ')]).scan((1, 1), move |next, (offset, character)| {
-        let (line, column) = *next;
-        let ends_line = match character {
-            '\r' => !text[offset..].starts_with("\r\n"),
-            other => matches!(other, '\n' | '\u{2028}' | '\u{2029}'),
-        };
-        *next = if ends_line { (line + 1, 1) } else { (line, column + 1) };
-        Some((offset, (line, column)))
-    })
+    text.char_indices()
+        .chain([(text.len(), ' ')])
+        .scan((1, 1), move |next, (offset, character)| {
+            let (line, column) = *next;
+            let ends_line = match character {
+                '\r' => !text[offset..].starts_with("\r\n"),
+                other => matches!(other, '\n' | '\u{2028}' | '\u{2029}'),
+            };
+            *next = if ends_line { (line + 1, 1) } else { (line, column + 1) };
+            Some((offset, (line, column)))
+        })
 }
 
 fn locate(error: &Error, text: &str) -> Failure {
     let position = match error {
         Error::Expected { span, .. } | Error::Unexpected { span, .. } => Some(span.start()),
-        Error::General { position, .. } | Error::Lex { err: lexer::Error::Syntax(_, position) } => Some(*position),
+        Error::General { position, .. }
+        | Error::Lex {
+            err: lexer::Error::Syntax(_, position),
+        } => Some(*position),
         Error::ScopeAnalysis { .. } => Some(Position::new(1, 1)),
         Error::AbruptEnd | Error::Lex { .. } => None,
     };
     let described = error.to_string();
-    let message = described.rsplit_once(" at line ").map_or(&*described, |(message, _)| message);
+    let message = described
+        .rsplit_once(" at line ")
+        .map_or(&*described, |(message, _)| message);
     let end = places(text.trim_end()).last().map_or((1, 1), |(_, place)| place);
     match position.map(|position| (position.line_number() - 1, position.column_number())) {
         Some((0, _)) => at_start(message),
-        Some((line, column)) if (line, column) <= end => Failure::Syntax { message: message.into(), line, column },
-        _ => Failure::Syntax { message: "unexpected end of the text".into(), line: end.0, column: end.1 },
+        Some((line, column)) if (line, column) <= end => Failure::Syntax {
+            message: message.into(),
+            line,
+            column,
+        },
+        _ => Failure::Syntax {
+            message: "unexpected end of the text".into(),
+            line: end.0,
+            column: end.1,
+        },
     }
 }
 
 fn at_start(message: &str) -> Failure {
-    Failure::Syntax { message: message.into(), line: 1, column: 1 }
+    Failure::Syntax {
+        message: message.into(),
+        line: 1,
+        column: 1,
+    }
 }

@@ -17,7 +17,14 @@ const MAX_BYTES: usize = 64 << 20;
 
 /// Appends `value`, or null for what has no JSON. Refusals start their path with `name`.
 pub fn write(name: &PropertyKey, value: JsValue, json: &mut Vec<u8>, context: &mut Context) -> JsResult<()> {
-    Writer { json, context, name, path: Vec::new(), open: Vec::new() }.value_or_null(value)
+    Writer {
+        json,
+        context,
+        name,
+        path: Vec::new(),
+        open: Vec::new(),
+    }
+    .value_or_null(value)
 }
 
 pub fn write_name(name: &PropertyKey, json: &mut Vec<u8>) {
@@ -36,7 +43,12 @@ fn text(name: &PropertyKey) -> String {
 }
 
 fn append_string(text: &JsString, json: &mut Vec<u8>) {
-    match text.as_str().as_latin1().filter(|bytes| bytes.is_ascii()).map(str::from_utf8) {
+    match text
+        .as_str()
+        .as_latin1()
+        .filter(|bytes| bytes.is_ascii())
+        .map(str::from_utf8)
+    {
         Some(Ok(ascii)) => append(&ascii, json),
         _ => append(&text.to_std_string_lossy(), json),
     }
@@ -83,7 +95,9 @@ impl Writer<'_> {
 
     /// Applies `toJSON`, and unwraps the likes of `new Number(1)`.
     fn simplified(&mut self, mut value: JsValue) -> JsResult<JsValue> {
-        let Some(object) = value.as_object() else { return Ok(value) };
+        let Some(object) = value.as_object() else {
+            return Ok(value);
+        };
         if let Some(convert) = object.get(js_string!("toJSON"), self.context)?.as_callable() {
             let key = JsString::from(self.path.last().map(text).unwrap_or_default());
             value = convert.call(&value, &[key.into()], self.context)?;
@@ -110,7 +124,11 @@ impl Writer<'_> {
             return Err(self.refusal(fault));
         }
         self.open.push(object.clone());
-        if object.is_array() { self.items(object) } else { self.members(object) }?;
+        if object.is_array() {
+            self.items(object)
+        } else {
+            self.members(object)
+        }?;
         self.open.pop();
         Ok(())
     }
@@ -133,7 +151,11 @@ impl Writer<'_> {
         self.json.push(b'{');
         let first = self.json.len();
         for key in object.own_property_keys(self.context)? {
-            let enumerable = object.borrow().properties().get(&key).and_then(|property| property.enumerable());
+            let enumerable = object
+                .borrow()
+                .properties()
+                .get(&key)
+                .and_then(|property| property.enumerable());
             if matches!(key, PropertyKey::Symbol(_)) || enumerable == Some(false) {
                 continue;
             }

@@ -31,20 +31,35 @@ impl Library {
         let mut realm = Realm::new(false).map_err(refused)?;
         realm.bind_given();
         let functions = realm.context.eval(Source::from_bytes(code)).map_err(refused)?;
-        Ok(Self { realm: Rc::new(RefCell::new(realm)), functions })
+        Ok(Self {
+            realm: Rc::new(RefCell::new(realm)),
+            functions,
+        })
     }
 
     pub fn link(&self, role: Role, translation: &Translation) -> Result<Rc<dyn Program>, Failure> {
-        let Translation { code, parameters, compiled } = translation;
+        let Translation {
+            code,
+            parameters,
+            compiled,
+        } = translation;
         let realm = &mut *self.realm.borrow_mut();
         let mut link = || {
             let (outer, context) = (realm.compile(code)?, &mut realm.context);
-            outer.call(&JsValue::undefined(), std::slice::from_ref(&self.functions), context)?.to_object(context)
+            outer
+                .call(&JsValue::undefined(), std::slice::from_ref(&self.functions), context)?
+                .to_object(context)
         };
         let function = link().map_err(refused)?;
         let key = |name: &String| JsString::from(&**name).into();
         let parameters = parameters.as_ref().map(|names| names.iter().map(key).collect());
-        Ok(Rc::new(Translated { realm: self.realm.clone(), function, parameters, role, compiled: compiled.clone() }))
+        Ok(Rc::new(Translated {
+            realm: self.realm.clone(),
+            function,
+            parameters,
+            role,
+            compiled: compiled.clone(),
+        }))
     }
 }
 
@@ -61,7 +76,10 @@ impl Translated {
         let mut writes = None;
         let arguments: Vec<JsValue> = if let Some(names) = &self.parameters {
             let find = |name: &PropertyKey| given.iter().find(|given| given.name == *name);
-            names.iter().map(|name| find(name).map(|given| given.value.clone()).unwrap_or_default()).collect()
+            names
+                .iter()
+                .map(|name| find(name).map(|given| given.value.clone()).unwrap_or_default())
+                .collect()
         } else {
             let scope = JsObject::with_null_proto();
             for given in given {
@@ -70,7 +88,11 @@ impl Translated {
             vec![scope.into(), writes.insert(JsObject::with_null_proto()).clone().into()]
         };
         let value = self.function.call(&JsValue::undefined(), &arguments, context)?;
-        let value = if self.role == Role::Script { JsValue::null() } else { value };
+        let value = if self.role == Role::Script {
+            JsValue::null()
+        } else {
+            value
+        };
         let result = js_string!("result").into();
         match writes {
             Some(writes) if self.role != Role::Expression && !writes.own_property_keys(context)?.is_empty() => {
@@ -96,6 +118,8 @@ impl Program for Translated {
     }
 
     fn run(&self, body: &mut Vec<u8>) -> Result<Status, Failure> {
-        self.realm.borrow_mut().conclude(&self.compiled, |realm| self.evaluate(realm, body))
+        self.realm
+            .borrow_mut()
+            .conclude(&self.compiled, |realm| self.evaluate(realm, body))
     }
 }

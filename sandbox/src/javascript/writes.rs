@@ -9,7 +9,12 @@ use boa_engine::{Context, JsResult, JsValue};
 /// The request's own text would not do for the comparison: it may spell numbers and order keys differently.
 pub fn note_contents(realm: &mut Realm) -> JsResult<()> {
     for given in realm.given.iter_mut().filter(|given| given.value.is_object()) {
-        to_json::write(&given.name, given.value.clone(), given.contents.insert(Vec::new()), &mut realm.context)?;
+        to_json::write(
+            &given.name,
+            given.value.clone(),
+            given.contents.insert(Vec::new()),
+            &mut realm.context,
+        )?;
     }
     Ok(())
 }
@@ -21,7 +26,13 @@ pub struct Writes<'a> {
 
 impl Writes<'_> {
     /// Unless `assignments` count, a variable changes only by `setVariable` or within the object that it held.
-    pub fn of_globals(&mut self, Realm { context, given, world, .. }: &mut Realm, assignments: bool) -> JsResult<()> {
+    pub fn of_globals(
+        &mut self,
+        Realm {
+            context, given, world, ..
+        }: &mut Realm,
+        assignments: bool,
+    ) -> JsResult<()> {
         let global = context.global_object();
         for (index, name) in global.own_property_keys(context)?.iter().enumerate() {
             // Properties keep their order, so the search is seldom needed.
@@ -49,7 +60,8 @@ impl Writes<'_> {
             return Ok(());
         }
         let start = self.body.len();
-        self.body.extend_from_slice(if self.any { b"," } else { br#"{"writes":{"# });
+        self.body
+            .extend_from_slice(if self.any { b"," } else { br#"{"writes":{"# });
         to_json::write_name(name, self.body);
         let contents = self.body.len();
         to_json::write(name, value, self.body, context)?;
@@ -65,10 +77,12 @@ impl Writes<'_> {
 /// boa compares even a string with itself letter by letter, which the user's fuel would pay for.
 fn is_same(one: &JsValue, other: &JsValue) -> bool {
     let shares_text =
-        one.as_string().zip(other.as_string()).is_some_and(|(one, other)| match (one.variant(), other.variant()) {
-            (Latin1(one), Latin1(other)) => std::ptr::eq(one, other),
-            (Utf16(one), Utf16(other)) => std::ptr::eq(one, other),
-            _ => false,
-        });
+        one.as_string()
+            .zip(other.as_string())
+            .is_some_and(|(one, other)| match (one.variant(), other.variant()) {
+                (Latin1(one), Latin1(other)) => std::ptr::eq(one, other),
+                (Utf16(one), Utf16(other)) => std::ptr::eq(one, other),
+                _ => false,
+            });
     shares_text || one.strict_equals(other)
 }

@@ -22,14 +22,27 @@ enum Kind<'a> {
 }
 
 fn kind(step: &Step) -> Kind<'_> {
-    let Some(arguments) = &step.arguments else { return Kind::Member };
-    let Some(method) = step.key.as_text() else { return Kind::Unknown };
-    if METHODS.get(arguments.len()).is_some_and(|names| names.split(' ').any(|name| name == method)) {
+    let Some(arguments) = &step.arguments else {
+        return Kind::Member;
+    };
+    let Some(method) = step.key.as_text() else {
+        return Kind::Unknown;
+    };
+    if METHODS
+        .get(arguments.len())
+        .is_some_and(|names| names.split(' ').any(|name| name == method))
+    {
         return Kind::Method(method, arguments);
     }
-    let property = method.strip_prefix("get").or(method.strip_prefix("is")).unwrap_or_default();
+    let property = method
+        .strip_prefix("get")
+        .or(method.strip_prefix("is"))
+        .unwrap_or_default();
     let mut letters = property.chars();
-    match letters.next().filter(|first| first.is_uppercase() && arguments.is_empty()) {
+    match letters
+        .next()
+        .filter(|first| first.is_uppercase() && arguments.is_empty())
+    {
         None => Kind::Unknown,
         // JavaBeans keeps the capitals of `getURL`.
         Some(_) if letters.as_str().starts_with(char::is_uppercase) => Kind::Getter(method, property.into()),
@@ -46,7 +59,11 @@ fn spelled(base: &Node, steps: &[Step]) -> String {
     };
     for (index, step) in steps.iter().enumerate() {
         text += &step.key.as_text().map_or("[…]".into(), |key| format!(".{key}"));
-        text += if step.arguments.is_some() && index + 1 < steps.len() { "()" } else { "" };
+        text += if step.arguments.is_some() && index + 1 < steps.len() {
+            "()"
+        } else {
+            ""
+        };
     }
     text
 }
@@ -54,16 +71,28 @@ fn spelled(base: &Node, steps: &[Step]) -> String {
 impl Emitter {
     pub fn access(&mut self, base: &Node, steps: &[Step], slot: usize) -> (String, Option<Path>) {
         let is_execution = matches!(base, Node::Name(name) if name == "execution");
-        let rest = if is_execution { steps.get(1..).unwrap_or_default() } else { steps };
+        let rest = if is_execution {
+            steps.get(1..).unwrap_or_default()
+        } else {
+            steps
+        };
         // Nothing before such a call is evaluated, so that the failure names the call and not an unset bean.
         if let Some(index) = rest.iter().position(|step| matches!(kind(step), Kind::Unknown)) {
-            return (self.unknown_call(&spelled(base, &steps[..=index + steps.len() - rest.len()]), slot), None);
+            return (
+                self.unknown_call(&spelled(base, &steps[..=index + steps.len() - rest.len()]), slot),
+                None,
+            );
         }
         let start = match base {
             _ if is_execution => steps
                 .first()
                 .and_then(|step| self.execution(step, slot))
-                .unwrap_or_else(|| (self.unknown_call(&spelled(base, &steps[..steps.len() - rest.len()]), slot), None)),
+                .unwrap_or_else(|| {
+                    (
+                        self.unknown_call(&spelled(base, &steps[..steps.len() - rest.len()]), slot),
+                        None,
+                    )
+                }),
             Node::Name(name) => {
                 let value = self.variable(name, slot);
                 let complaint = match steps.first().map(kind) {
@@ -75,26 +104,37 @@ impl Emitter {
             }
             _ => self.follow(base, slot),
         };
-        rest.iter().fold(start, |(owner, path), step| self.step(&owner, path, step, slot))
+        rest.iter()
+            .fold(start, |(owner, path), step| self.step(&owner, path, step, slot))
     }
 
     fn step(&mut self, owner: &str, path: Option<Path>, step: &Step, slot: usize) -> (String, Option<Path>) {
         let (call, path) = match kind(step) {
-            Kind::Getter(_, property) => {
-                (format!("el.member({owner},{})", quoted(&property)), self.enter(path, Some(&property)))
-            }
+            Kind::Getter(_, property) => (
+                format!("el.member({owner},{})", quoted(&property)),
+                self.enter(path, Some(&property)),
+            ),
             Kind::Method(method @ ("size" | "isEmpty"), _) => {
                 self.reads.note(path, Need::Size);
                 (format!("el.{method}({owner})"), None)
             }
             Kind::Method(method, arguments) => {
-                let key = arguments.first().filter(|_| matches!(method, "get" | "prop")).and_then(Node::as_text);
+                let key = arguments
+                    .first()
+                    .filter(|_| matches!(method, "get" | "prop"))
+                    .and_then(Node::as_text);
                 let arguments = self.arguments(arguments, slot + 1);
-                (format!("el.call({owner},{},{arguments})", quoted(method)), self.enter(path, key))
+                (
+                    format!("el.call({owner},{},{arguments})", quoted(method)),
+                    self.enter(path, key),
+                )
             }
             Kind::Member | Kind::Unknown => {
                 let key = self.value(&step.key, slot + 1, Need::Whole);
-                (format!("el.member({owner},{key})"), self.enter(path, step.key.as_text()))
+                (
+                    format!("el.member({owner},{key})"),
+                    self.enter(path, step.key.as_text()),
+                )
             }
         };
         (self.assign(slot, call), path)
@@ -112,13 +152,19 @@ impl Emitter {
     }
 
     fn arguments(&mut self, arguments: &[Node], slot: usize) -> String {
-        let values = arguments.iter().zip(slot..).map(|(argument, slot)| self.value(argument, slot, Need::Whole));
+        let values = arguments
+            .iter()
+            .zip(slot..)
+            .map(|(argument, slot)| self.value(argument, slot, Need::Whole));
         Vec::from_iter(values).join(",")
     }
 
     fn execution(&mut self, step: &Step, slot: usize) -> Option<(String, Option<Path>)> {
         let method = step.key.as_text()?;
-        match (method.strip_suffix("Local").unwrap_or(method), step.arguments.as_deref()?) {
+        match (
+            method.strip_suffix("Local").unwrap_or(method),
+            step.arguments.as_deref()?,
+        ) {
             ("getVariable", [name]) => {
                 let (value, path) = self.named(name, slot);
                 Some((self.assign(slot, format!("{value}??null")), path))
@@ -131,7 +177,10 @@ impl Emitter {
             ("setVariable", arguments @ [_, _]) => {
                 self.needs_scope = true;
                 let arguments = self.arguments(arguments, slot);
-                Some((self.assign(slot, format!("el.setVariable(scope,writes,{arguments})")), None))
+                Some((
+                    self.assign(slot, format!("el.setVariable(scope,writes,{arguments})")),
+                    None,
+                ))
             }
             _ => None,
         }
@@ -143,7 +192,10 @@ impl Emitter {
             return (self.variable(name, slot), Some(vec![name.into()]));
         }
         (self.needs_scope, self.reads_anything) = (true, true);
-        (format!("scope[el.toText({})]", self.value(name, slot, Need::Whole)), None)
+        (
+            format!("scope[el.toText({})]", self.value(name, slot, Need::Whole)),
+            None,
+        )
     }
 
     pub fn function(&mut self, name: &str, arguments: &[Node], slot: usize) -> String {

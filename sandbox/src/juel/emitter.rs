@@ -13,19 +13,44 @@ pub fn emit(tree: &Node) -> Translation {
     let mut emitter = Emitter::default();
     let mut result = emitter.value(tree, 0, Need::Whole);
     if emitter.needs_scope {
-        emitter = Emitter { has_scope: true, ..Emitter::default() };
+        emitter = Emitter {
+            has_scope: true,
+            ..Emitter::default()
+        };
         result = emitter.value(tree, 0, Need::Whole);
     }
-    let Emitter { code, slots, names, reads, reads_anything, unknown_calls, has_scope, .. } = emitter;
+    let Emitter {
+        code,
+        slots,
+        names,
+        reads,
+        reads_anything,
+        unknown_calls,
+        has_scope,
+        ..
+    } = emitter;
     let numbered = |letter, count| Vec::from_iter((0..count).map(|index| format!("{letter}{index}"))).join(",");
-    let parameters = if has_scope { "scope,writes".into() } else { numbered('v', names.len()) };
-    let (reads, sizes) = if reads_anything { Default::default() } else { reads.finish() };
+    let parameters = if has_scope {
+        "scope,writes".into()
+    } else {
+        numbered('v', names.len())
+    };
+    let (reads, sizes) = if reads_anything {
+        Default::default()
+    } else {
+        reads.finish()
+    };
     let temporaries = numbered('t', slots.max(1));
     Translation {
         // Without the catch, boa leaves values on its stack when the library throws.
         code: format!("(el=>({parameters})=>{{let {temporaries};try{{{code}return {result}}}catch(e){{throw e}}}})"),
         parameters: (!has_scope).then_some(names),
-        compiled: Compiled { reads: (!reads_anything).then_some(reads), sizes, unknown_calls, ..Compiled::default() },
+        compiled: Compiled {
+            reads: (!reads_anything).then_some(reads),
+            sizes,
+            unknown_calls,
+            ..Compiled::default()
+        },
     }
 }
 
@@ -62,7 +87,11 @@ impl Emitter {
             Node::Access(base, steps) => return self.access(base, steps, slot),
             Node::Function(name, arguments) => self.function(name, arguments, slot),
             Node::Unary(operator, operand) => {
-                let operand = self.value(operand, slot, if *operator == "empty" { Need::Size } else { Need::Whole });
+                let operand = self.value(
+                    operand,
+                    slot,
+                    if *operator == "empty" { Need::Size } else { Need::Whole },
+                );
                 self.assign(slot, format!("el.{operator}({operand})"))
             }
             Node::Binary(first, rest) => self.binary(first, rest, slot),
@@ -80,7 +109,9 @@ impl Emitter {
             "eq" | "ne" if other.is_null() => Need::Presence,
             _ => Need::Whole,
         };
-        let first_need = rest.first().map_or(Need::Whole, |(operator, second)| need(*operator, second));
+        let first_need = rest
+            .first()
+            .map_or(Need::Whole, |(operator, second)| need(*operator, second));
         let mut left = self.value(first, slot, first_need);
         for (index, (operator, right)) in rest.iter().enumerate() {
             if matches!(*operator, "and" | "or") {
@@ -90,7 +121,15 @@ impl Emitter {
                 self.assign(slot, format!("el.toBoolean({right})"));
                 self.code += "}";
             } else {
-                let right = self.value(right, slot + 1, if index == 0 { need(*operator, first) } else { Need::Whole });
+                let right = self.value(
+                    right,
+                    slot + 1,
+                    if index == 0 {
+                        need(*operator, first)
+                    } else {
+                        Need::Whole
+                    },
+                );
                 left = self.assign(slot, format!("el.{operator}({left},{right})"));
             }
         }
@@ -99,7 +138,10 @@ impl Emitter {
 
     fn choice(&mut self, [condition, then, otherwise]: &[Node; 3], slot: usize) -> String {
         let condition = self.value(condition, slot, Need::Whole);
-        for (opening, branch) in [(format!("if(el.toBoolean({condition})){{"), then), ("else{".into(), otherwise)] {
+        for (opening, branch) in [
+            (format!("if(el.toBoolean({condition})){{"), then),
+            ("else{".into(), otherwise),
+        ] {
             self.code += &opening;
             let value = self.value(branch, slot, Need::Whole);
             self.assign(slot, value);

@@ -14,7 +14,10 @@ fn term(node: &Node) -> Option<Term> {
         Node::Binary(first, rest) => rest.iter().try_fold(term(first)?, |left, (name, right)| {
             Some(Term::Operation(operator(name)?, vec![left, term(right)?]))
         }),
-        Node::Choice(parts) => Some(Term::Operation(Operator::Choose, parts.iter().map(term).collect::<Option<_>>()?)),
+        Node::Choice(parts) => Some(Term::Operation(
+            Operator::Choose,
+            parts.iter().map(term).collect::<Option<_>>()?,
+        )),
         _ => path(node).map(Term::Path),
     }
 }

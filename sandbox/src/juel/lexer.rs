@@ -46,7 +46,11 @@ pub fn token(text: &str, from: usize) -> Result<Token<'_>, Mistake> {
             None => return Err(Mistake::new(format!("unexpected '{other}'"), at)),
         },
     };
-    Ok(Token { kind, text: &rest[..length], at })
+    Ok(Token {
+        kind,
+        text: &rest[..length],
+        at,
+    })
 }
 
 fn digits(text: &str) -> usize {
@@ -65,7 +69,14 @@ fn number(rest: &str, at: usize) -> Result<(Kind, usize), Mistake> {
         }
     }
     let number = rest[..length].parse().ok().and_then(Number::from_f64);
-    Ok((Kind::Literal(number.ok_or_else(|| Mistake::new("the number is too large", at))?.into()), length))
+    Ok((
+        Kind::Literal(
+            number
+                .ok_or_else(|| Mistake::new("the number is too large", at))?
+                .into(),
+        ),
+        length,
+    ))
 }
 
 fn string(rest: &str, quote: char, at: usize) -> Result<(Kind, usize), Mistake> {
@@ -74,7 +85,12 @@ fn string(rest: &str, quote: char, at: usize) -> Result<(Kind, usize), Mistake> 
         match letter {
             '\\' => match letters.next() {
                 Some((_, escaped @ ('\\' | '\'' | '"'))) => value.push(escaped),
-                Some(_) => return Err(Mistake::new("a backslash escapes only a quote or a backslash", at + offset)),
+                Some(_) => {
+                    return Err(Mistake::new(
+                        "a backslash escapes only a quote or a backslash",
+                        at + offset,
+                    ));
+                }
                 None => break,
             },
             _ if letter == quote => return Ok((Kind::Literal(value.into()), offset + 1)),

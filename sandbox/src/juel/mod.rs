@@ -25,7 +25,11 @@ pub fn translate(role: Role, text: &str) -> Result<Translation, Failure> {
         let before = text[..mistake.at].replace("\r\n", "\n");
         let lines = before.split(['\n', '\r']);
         let column = lines.clone().next_back().map_or(0, |line| line.chars().count()) + 1;
-        Failure::Syntax { message: mistake.message, line: lines.count() as u32, column: column as u32 }
+        Failure::Syntax {
+            message: mistake.message,
+            line: lines.count() as u32,
+            column: column as u32,
+        }
     })?;
     let mut translation = emitter::emit(&tree);
     if role == Role::Expression && text.len() <= MAX_TEXT {
@@ -42,6 +46,9 @@ struct Mistake {
 
 impl Mistake {
     fn new(message: impl Into<String>, at: usize) -> Self {
-        Self { message: message.into(), at }
+        Self {
+            message: message.into(),
+            at,
+        }
     }
 }

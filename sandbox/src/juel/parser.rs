@@ -18,7 +18,13 @@ pub fn parse(text: &str) -> Parsed {
     let opens = |text: &str| text.starts_with("${") || text.starts_with("#{");
     while let Some(letter) = text[at..].chars().next() {
         if opens(&text[at..]) {
-            let mut parser = Parser { text, next: token(text, at + 2)?, depth: 0, open_choices: 0, tokens };
+            let mut parser = Parser {
+                text,
+                next: token(text, at + 2)?,
+                depth: 0,
+                open_choices: 0,
+                tokens,
+            };
             let expression = parser.expression()?;
             if parser.next.text != "}" {
                 return Err(parser.expected("'}'"));
@@ -74,18 +80,29 @@ impl<'a> Parser<'a> {
     fn advance(&mut self) -> Parsed<&'a str> {
         self.tokens += 1;
         if self.tokens > MAX_TOKENS {
-            return Err(Mistake::new(format!("it has more than {MAX_TOKENS} names, values and signs"), self.next.at));
+            return Err(Mistake::new(
+                format!("it has more than {MAX_TOKENS} names, values and signs"),
+                self.next.at,
+            ));
         }
         let following = token(self.text, self.next.end())?;
         Ok(std::mem::replace(&mut self.next, following).text)
     }
 
     fn take(&mut self, sign: &str) -> Parsed<bool> {
-        if self.next.text == sign { self.advance().map(|_| true) } else { Ok(false) }
+        if self.next.text == sign {
+            self.advance().map(|_| true)
+        } else {
+            Ok(false)
+        }
     }
 
     fn require(&mut self, sign: &str) -> Parsed<()> {
-        if self.take(sign)? { Ok(()) } else { Err(self.expected(&format!("'{sign}'"))) }
+        if self.take(sign)? {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("'{sign}'")))
+        }
     }
 
     fn expected(&self, what: &str) -> Mistake {
@@ -99,7 +116,10 @@ impl<'a> Parser<'a> {
 
     fn nested(&mut self, parse: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
         if self.depth == MAX_DEPTH {
-            return Err(Mistake::new(format!("it is nested more than {MAX_DEPTH} levels deep"), self.next.at));
+            return Err(Mistake::new(
+                format!("it is nested more than {MAX_DEPTH} levels deep"),
+                self.next.at,
+            ));
         }
         self.depth += 1;
         let node = parse(self);
@@ -127,7 +147,11 @@ impl<'a> Parser<'a> {
             self.advance()?;
             rest.push((operator, self.nested(|parser| parser.binary(level + 1))?));
         }
-        Ok(if rest.is_empty() { first } else { Node::Binary(first.into(), rest) })
+        Ok(if rest.is_empty() {
+            first
+        } else {
+            Node::Binary(first.into(), rest)
+        })
     }
 
     fn unary(&mut self) -> Parsed {
@@ -145,14 +169,23 @@ impl<'a> Parser<'a> {
         let (base, mut steps) = (self.primary()?, Vec::new());
         loop {
             let key = if self.take(".")? {
-                let Kind::Word = self.next.kind else { return Err(self.expected("a name")) };
+                let Kind::Word = self.next.kind else {
+                    return Err(self.expected("a name"));
+                };
                 Node::Literal(self.advance()?.into())
             } else if self.take("[")? {
                 self.closed_by("]")?
             } else {
-                return Ok(if steps.is_empty() { base } else { Node::Access(base.into(), steps) });
+                return Ok(if steps.is_empty() {
+                    base
+                } else {
+                    Node::Access(base.into(), steps)
+                });
             };
-            steps.push(Step { key, arguments: self.arguments()? });
+            steps.push(Step {
+                key,
+                arguments: self.arguments()?,
+            });
         }
     }
 

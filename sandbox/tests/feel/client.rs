@@ -23,8 +23,17 @@ fn send(sandbox: &mut Sandbox, operation: Operation, body: &[u8]) -> Result<Valu
 }
 
 fn compile_in(sandbox: &mut Sandbox, text: &str) -> Result<Compiled, Failure> {
-    let source = Source { language: Language::Feel, role: Role::Expression, text: text.into() };
-    Ok(serde_json::from_value(send(sandbox, Operation::Compile, &serde_json::to_vec(&source).unwrap())?).unwrap())
+    let source = Source {
+        language: Language::Feel,
+        role: Role::Expression,
+        text: text.into(),
+    };
+    Ok(serde_json::from_value(send(
+        sandbox,
+        Operation::Compile,
+        &serde_json::to_vec(&source).unwrap(),
+    )?)
+    .unwrap())
 }
 
 pub fn compile(text: &str) -> Result<Compiled, Failure> {
@@ -37,8 +46,16 @@ pub fn run(text: &str) -> Result<Value, Failure> {
         let mut sandbox = Sandbox::new();
         sandbox.set_fuel(200_000);
         let reads = compile_in(&mut sandbox, text)?.reads.unwrap();
-        let variables = if only_read { least(&variables(), &[], &reads) } else { variables() };
-        send(&mut sandbox, Operation::Run, &[&[0; 16], variables.to_string().as_bytes()].concat())
+        let variables = if only_read {
+            least(&variables(), &[], &reads)
+        } else {
+            variables()
+        };
+        send(
+            &mut sandbox,
+            Operation::Run,
+            &[&[0; 16], variables.to_string().as_bytes()].concat(),
+        )
     });
     assert_eq!(whole, least, "{text}");
     whole

@@ -65,7 +65,10 @@ fn a_built_in_and_a_variable_can_share_a_name() {
 #[test]
 fn an_unknown_function_is_reported_and_gives_null() {
     let unknown = |text| compile(text).unwrap().unknown_calls;
-    assert_eq!(unknown("look up(1) + order.total.round() + abs(1)"), ["look up", "order.total.round"]);
+    assert_eq!(
+        unknown("look up(1) + order.total.round() + abs(1)"),
+        ["look up", "order.total.round"]
+    );
     assert!(unknown("{f: function(g) g(), r: f(now)}").is_empty());
     assert_values("look up(1) => null\nn() => null");
 }

@@ -2,13 +2,22 @@ use crate::client::compile;
 
 #[track_caller]
 fn assert_reads(text: &str, expected: &[&str]) {
-    let reads: Vec<_> = compile(text).unwrap().reads.unwrap().iter().map(|path| path.join(".")).collect();
+    let reads: Vec<_> = compile(text)
+        .unwrap()
+        .reads
+        .unwrap()
+        .iter()
+        .map(|path| path.join("."))
+        .collect();
     assert_eq!(reads, expected, "{text}");
 }
 
 #[test]
 fn only_the_paths_named_are_read() {
-    assert_reads("order.total > limit and count(order.lines) > 0", &["limit", "order.lines", "order.total"]);
+    assert_reads(
+        "order.total > limit and count(order.lines) > 0",
+        &["limit", "order.lines", "order.total"],
+    );
     assert_reads("[order.total, order]", &["order"]);
     assert_reads("lines[1].sku", &["lines"]);
 }

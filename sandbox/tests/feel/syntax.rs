@@ -75,6 +75,14 @@ fn a_mistake_has_a_line_and_a_column() {
         ("f(a: 1, 2)", "expected the name of a parameter, found `2`", 1, 9),
         ("1e9999", "the number is too large", 1, 1),
     ] {
-        assert_eq!(compile(text), Err(Failure::Syntax { message: message.into(), line, column }), "{text}");
+        assert_eq!(
+            compile(text),
+            Err(Failure::Syntax {
+                message: message.into(),
+                line,
+                column
+            }),
+            "{text}"
+        );
     }
 }

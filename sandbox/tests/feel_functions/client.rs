@@ -16,9 +16,16 @@ pub fn run_seeded(text: &str, seed: u64) -> Result<Value, Failure> {
             _ => Ok(serde_json::from_slice(body).unwrap()),
         }
     };
-    let source = Source { language: Language::Feel, role: Role::Expression, text: text.into() };
+    let source = Source {
+        language: Language::Feel,
+        role: Role::Expression,
+        text: text.into(),
+    };
     send(Operation::Compile, &serde_json::to_vec(&source).unwrap())?;
-    send(Operation::Run, &[&NOW.to_le_bytes()[..], &seed.to_le_bytes(), b"{}"].concat())
+    send(
+        Operation::Run,
+        &[&NOW.to_le_bytes()[..], &seed.to_le_bytes(), b"{}"].concat(),
+    )
 }
 
 pub fn run(text: &str) -> Result<Value, Failure> {

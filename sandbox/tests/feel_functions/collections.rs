@@ -64,5 +64,10 @@ fn null_is_tested_and_replaced() {
 
 #[test]
 fn a_failed_assertion_ends_the_evaluation_with_its_cause() {
-    assert_eq!(run(r#"[assert(1, null, "no total")]"#), Err(Failure::Thrown { message: "no total".into() }));
+    assert_eq!(
+        run(r#"[assert(1, null, "no total")]"#),
+        Err(Failure::Thrown {
+            message: "no total".into()
+        })
+    );
 }

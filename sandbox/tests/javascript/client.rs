@@ -25,7 +25,12 @@ impl Client {
     }
 
     pub fn compile(&mut self, role: Role, text: &str) -> Result<Compiled, Failure> {
-        let source = serde_json::to_vec(&Source { language: Language::JavaScript, role, text: text.into() }).unwrap();
+        let source = serde_json::to_vec(&Source {
+            language: Language::JavaScript,
+            role,
+            text: text.into(),
+        })
+        .unwrap();
         match self.send(&[&[Operation::Compile as u8][..], &key(role, text), &source].concat()) {
             (status, body) if status == Status::Done as u8 => Ok(serde_json::from_slice(&body).unwrap()),
             (_, body) => Err(serde_json::from_slice(&body).unwrap()),
@@ -41,9 +46,10 @@ impl Client {
         self.compile(role, text)?;
         let (status, body) = self.run_key(key(role, text), &variables.to_string());
         match status {
-            _ if status == Status::Done as u8 => {
-                Ok(Effects { value: serde_json::from_slice(&body).unwrap(), ..Effects::default() })
-            }
+            _ if status == Status::Done as u8 => Ok(Effects {
+                value: serde_json::from_slice(&body).unwrap(),
+                ..Effects::default()
+            }),
             _ if status == Status::Wrote as u8 => Ok(serde_json::from_slice(&body).unwrap()),
             _ => Err(serde_json::from_slice(&body).unwrap()),
         }

@@ -37,7 +37,10 @@ fn reading_an_unset_variable_names_it() {
         assert_eq!(client.failure(text), Failure::Unset { name: "x".into() }, "{text}");
     }
     assert_eq!(client.failure("valueOf"), Failure::Unset { name: "valueOf".into() });
-    assert!(matches!(client.failure("const f = () => y; f(); let y"), Failure::Thrown { .. }));
+    assert!(matches!(
+        client.failure("const f = () => y; f(); let y"),
+        Failure::Thrown { .. }
+    ));
 }
 
 #[test]
@@ -50,7 +53,10 @@ fn a_variable_shadows_a_built_in_only_while_it_is_set() {
         }
     }
     assert_eq!(client.value("arguments", &json!({"arguments": 1})), 1);
-    assert_eq!(client.value("execution.getVariable('Object')", &json!({"Object": 1})), 1);
+    assert_eq!(
+        client.value("execution.getVariable('Object')", &json!({"Object": 1})),
+        1
+    );
 }
 
 #[test]
@@ -79,9 +85,17 @@ fn a_syntax_failure_has_its_place_in_the_text() {
 
 #[test]
 fn dates_see_the_time_of_the_request_in_utc() {
-    let mut client = Client { now: 1_700_000_000_000.0, ..Client::default() };
+    let mut client = Client {
+        now: 1_700_000_000_000.0,
+        ..Client::default()
+    };
     let text = "[Date.now(), new Date(), new Date().getHours(), new Date(2020, 0, 1)]";
-    let expected = json!([1_700_000_000_000_u64, "2023-11-14T22:13:20.000Z", 22, "2020-01-01T00:00:00.000Z"]);
+    let expected = json!([
+        1_700_000_000_000_u64,
+        "2023-11-14T22:13:20.000Z",
+        22,
+        "2020-01-01T00:00:00.000Z"
+    ]);
     assert_eq!(client.value(text, &json!({})), expected);
     client.now = -1.0;
     assert_eq!(client.value("Date.now()", &json!({})), -1);

@@ -12,7 +12,10 @@ fn nothing_that_one_evaluation_does_is_seen_by_the_next() {
         ("(0, eval)('let leak = 1')", "typeof leak"),
         ("eval('var leak = 1')", "typeof leak"),
         ("Object.defineProperty(globalThis, 'leak', {value: 1})", "typeof leak"),
-        ("Object.setPrototypeOf(globalThis, {leak: 1})", "typeof leak + typeof Math"),
+        (
+            "Object.setPrototypeOf(globalThis, {leak: 1})",
+            "typeof leak + typeof Math",
+        ),
         ("Object.getPrototypeOf(globalThis).leak = 1", "typeof leak"),
         ("Object.freeze(globalThis)", "(a = 1, typeof a)"),
         ("Math = 1", "typeof Math"),
@@ -22,11 +25,20 @@ fn nothing_that_one_evaluation_does_is_seen_by_the_next() {
         ("Array.prototype.join = () => 1", "[1, 2] + ''"),
         ("[].values().__proto__.next = () => ({done: true})", "[...[1]]"),
         ("execution.getVariable.leak = 1", "execution.getVariable.leak"),
-        ("execution.__proto__.leak = Object.getPrototypeOf(execution).leak = 1", "'leak' in execution"),
-        ("Date.parse.leak = Date.now.leak = Date.leak = 1", "[Date.parse.leak, Date.now.leak, Date.leak]"),
+        (
+            "execution.__proto__.leak = Object.getPrototypeOf(execution).leak = 1",
+            "'leak' in execution",
+        ),
+        (
+            "Date.parse.leak = Date.now.leak = Date.leak = 1",
+            "[Date.parse.leak, Date.now.leak, Date.leak]",
+        ),
         ("/(a)/.test('a')", "[RegExp.$1, RegExp.lastMatch]"),
         ("Promise.resolve().then(() => { leak = 1 })", "typeof leak"),
-        ("[] instanceof {[Symbol.hasInstance]: Object.freeze}; ({'Math.leak = 1': {toJSON: eval}})", "Math.leak"),
+        (
+            "[] instanceof {[Symbol.hasInstance]: Object.freeze}; ({'Math.leak = 1': {toJSON: eval}})",
+            "Math.leak",
+        ),
     ] {
         // The comma and the call move the probe from the plain context to the frozen one.
         let probes = [probe.to_owned(), format!("(String(), {probe})")];
@@ -34,7 +46,11 @@ fn nothing_that_one_evaluation_does_is_seen_by_the_next() {
         for role in [Role::Expression, Role::ScriptWithResult] {
             client.compile(role, attempt).expect(attempt);
             let _ = client.run(role, attempt, &json!({}));
-            assert_eq!(probes.each_ref().map(|probe| client.value(probe, &json!({}))), before, "{attempt}");
+            assert_eq!(
+                probes.each_ref().map(|probe| client.value(probe, &json!({}))),
+                before,
+                "{attempt}"
+            );
         }
     }
 }
@@ -51,7 +67,11 @@ fn a_program_does_not_see_its_own_earlier_run() {
         "(strings => strings.n = (strings.n ?? 0) + 1)`a`",
     ] {
         let first = client.run(Role::ScriptWithResult, text, &json!({})).expect(text);
-        assert_eq!(client.run(Role::ScriptWithResult, text, &json!({})), Ok(first), "{text}");
+        assert_eq!(
+            client.run(Role::ScriptWithResult, text, &json!({})),
+            Ok(first),
+            "{text}"
+        );
     }
 }
 

@@ -10,8 +10,14 @@ fn a_forgotten_program_is_unknown_until_it_is_compiled_again() {
     for number in 1..17_000 {
         client.compile(Role::Expression, &number.to_string()).unwrap();
     }
-    assert_eq!(client.run_key(key(Role::Expression, "0"), "{}"), (Status::Unknown as u8, Vec::new()));
-    assert_eq!(client.run_key(key(Role::Expression, "16999"), "{}"), (Status::Done as u8, b"16999".to_vec()));
+    assert_eq!(
+        client.run_key(key(Role::Expression, "0"), "{}"),
+        (Status::Unknown as u8, Vec::new())
+    );
+    assert_eq!(
+        client.run_key(key(Role::Expression, "16999"), "{}"),
+        (Status::Done as u8, b"16999".to_vec())
+    );
     assert_eq!(client.value("0", &json!({})), 0);
 }
 
@@ -26,8 +32,14 @@ fn endless_loops_and_recursion_are_stopped_and_cannot_be_caught() {
         ("a = {toJSON() { for (;;) {} }}", "scriptFuel"),
     ] {
         let failure = client.failure(text);
-        assert!(matches!(&failure, Failure::Exhausted { message } if message.contains(cause)), "{text}: {failure:?}");
-        assert_eq!(client.writes("for (n = 0; n < 100; n++) {}", &json!({})), json!({"n": 100}));
+        assert!(
+            matches!(&failure, Failure::Exhausted { message } if message.contains(cause)),
+            "{text}: {failure:?}"
+        );
+        assert_eq!(
+            client.writes("for (n = 0; n < 100; n++) {}", &json!({})),
+            json!({"n": 100})
+        );
     }
 }
 
@@ -37,7 +49,10 @@ fn exceptions_from_deep_calls_do_not_use_up_the_stack() {
     let text = "(() => (() => { throw 'up' })(...items))(...items)";
     let variables = json!({"items": vec![0; 10_000]});
     for _ in 0..120 {
-        assert_eq!(client.run(Role::Script, text, &variables), Err(Failure::Thrown { message: "up".into() }));
+        assert_eq!(
+            client.run(Role::Script, text, &variables),
+            Err(Failure::Thrown { message: "up".into() })
+        );
     }
 }
 
@@ -50,7 +65,10 @@ fn a_malformed_request_fails() {
     }
     client.compile(Role::Expression, "1").unwrap();
     for variables in ["", "[]", "{} 1", &format!("{{\"a\":{}", "[".repeat(100_000))] {
-        assert_eq!(client.run_key(key(Role::Expression, "1"), variables).0, Status::Failed as u8);
+        assert_eq!(
+            client.run_key(key(Role::Expression, "1"), variables).0,
+            Status::Failed as u8
+        );
     }
 }
 

@@ -12,11 +12,20 @@ fn a_script_writes_what_it_assigns_or_changes() {
         ("order.items.push(2)", json!({"order": {"items": [1, 2]}})),
         ("const alias = order; delete alias.items", json!({"order": {}})),
         ("[a, {b}] = [1, {b: 2}]", json!({"a": 1, "b": 2})),
-        ("execution.setVariable('a b', 1); c = execution.getVariable('a b')", json!({"a b": 1, "c": 1})),
+        (
+            "execution.setVariable('a b', 1); c = execution.getVariable('a b')",
+            json!({"a b": 1, "c": 1}),
+        ),
         ("var i = 7; execution.setVariable('i', i)", json!({"i": 7})),
-        ("a = ['i', 'no', 'Map'].map(execution.hasVariable)", json!({"a": [true, false, false]})),
+        (
+            "a = ['i', 'no', 'Map'].map(execution.hasVariable)",
+            json!({"a": [true, false, false]}),
+        ),
         ("a = execution.getVariable('no')", json!({"a": null})),
-        ("var i = 5; let a = 1; const b = 2; function c() {} class D {}", json!({})),
+        (
+            "var i = 5; let a = 1; const b = 2; function c() {} class D {}",
+            json!({}),
+        ),
         ("if (i) return; a = 1", json!({})),
         ("i = undefined; helper = () => 1", json!({"i": null})),
         ("Map = 1", json!({"Map": 1})),
@@ -35,7 +44,10 @@ fn a_variable_that_javascript_spells_differently_is_not_written() {
     let text = "String(data)";
     client.compile(Role::Script, text).unwrap();
     let variables = r#"{"data": {"b": 1.0, "2": 18446744073709551615, "1": -0.0}}"#;
-    assert_eq!(client.run_key(key(Role::Script, text), variables), (Status::Done as u8, b"null".to_vec()));
+    assert_eq!(
+        client.run_key(key(Role::Script, text), variables),
+        (Status::Done as u8, b"null".to_vec())
+    );
 }
 
 #[test]
@@ -64,7 +76,9 @@ fn the_result_is_that_of_return_or_else_of_the_last_statement() {
         "try { null.a } catch { 3 } finally { 4 }",
         "switch (2) { case 1: 1; break; case 2: 2; case 5: 3; break; default: 4 }",
     ] {
-        let result = client.run(Role::ScriptWithResult, text, &json!({})).map(|effects| effects.value);
+        let result = client
+            .run(Role::ScriptWithResult, text, &json!({}))
+            .map(|effects| effects.value);
         assert_eq!(result, Ok(json!(3)), "{text}");
     }
     let effects = client.run(Role::ScriptWithResult, "[a] = [1]", &json!({})).unwrap();
@@ -83,7 +97,11 @@ fn values_convert_as_json_stringify_would() {
         "(shared => [shared, shared])({})",
     ] {
         let writes = client.writes(&format!("a = {value}; b = JSON.stringify(a)"), &json!({}));
-        assert_eq!(writes["a"], writes["b"].as_str().unwrap().parse::<serde_json::Value>().unwrap(), "{value}");
+        assert_eq!(
+            writes["a"],
+            writes["b"].as_str().unwrap().parse::<serde_json::Value>().unwrap(),
+            "{value}"
+        );
     }
 }
 
@@ -98,10 +116,16 @@ fn a_value_that_json_cannot_hold_is_refused_by_its_path() {
         ("a = new Set()", "a is a Set"),
         ("(async () => 1)()", "result is a Promise"),
         ("a = {}; a.self = a", "a.self is a cycle"),
-        ("a = []; for (let i = 0; i < 999; i++) a = [a]", "[0] is nested too deeply"),
+        (
+            "a = []; for (let i = 0; i < 999; i++) a = [a]",
+            "[0] is nested too deeply",
+        ),
     ] {
         let failure = client.failure(text);
-        assert!(matches!(&failure, Failure::Thrown { message } if message.contains(expected)), "{text}: {failure:?}");
+        assert!(
+            matches!(&failure, Failure::Thrown { message } if message.contains(expected)),
+            "{text}: {failure:?}"
+        );
     }
 }
 
@@ -121,16 +145,27 @@ fn what_is_thrown_is_reported() {
         message: message.into(),
         variables: serde_json::from_value(variables).unwrap(),
     };
-    let thrown = |message: &str| Failure::Thrown { message: message.into() };
+    let thrown = |message: &str| Failure::Thrown {
+        message: message.into(),
+    };
     for (text, expected) in [
         ("throw new BpmnError('LATE')", bpmn_error("LATE", "", json!({}))),
-        ("throw new BpmnError(404, 'gone', {a: 1})", bpmn_error("404", "gone", json!({"a": 1}))),
-        ("class Late extends BpmnError {}; throw new Late('L')", bpmn_error("L", "", json!({}))),
+        (
+            "throw new BpmnError(404, 'gone', {a: 1})",
+            bpmn_error("404", "gone", json!({"a": 1})),
+        ),
+        (
+            "class Late extends BpmnError {}; throw new Late('L')",
+            bpmn_error("L", "", json!({})),
+        ),
         ("throw new BpmnError()", thrown("TypeError: a BpmnError needs a code")),
         ("throw new RangeError('far')", thrown("RangeError: far")),
         ("throw 'text'", thrown("text")),
         ("throw {code: 1}", thrown(r#"{"code":1}"#)),
-        ("throw {get a() { throw this }}", thrown("it threw a value that cannot be described")),
+        (
+            "throw {get a() { throw this }}",
+            thrown("it threw a value that cannot be described"),
+        ),
     ] {
         assert_eq!(client.failure(text), expected, "{text}");
     }

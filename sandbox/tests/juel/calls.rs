@@ -46,7 +46,10 @@ fn a_misused_method_throws() {
         ("items.get(3)", "the index 3 is out of range"),
         ("name.substring(3, 2)", "the index 3 is out of range"),
         ("order.prop('x')", "there is no property 'x'"),
-        ("shop.getTotal()", "cannot call shop.getTotal(): 'shop' is not a variable that is set, and may be a bean"),
+        (
+            "shop.getTotal()",
+            "cannot call shop.getTotal(): 'shop' is not a variable that is set, and may be a bean",
+        ),
     ]);
 }
 
@@ -64,7 +67,10 @@ fn set_variable_writes_only_in_a_script() {
     let mut client = Client::new();
     let text = "${n}${execution.setVariable('n', n + 1)}${execution.setVariable('__proto__', order.lines)}${n}";
     let effects = client.run(Role::ScriptWithResult, text).unwrap();
-    assert_eq!((effects.value, effects.writes.into()), (json!("56"), json!({"n": 6, "__proto__": [7, 8]})));
+    assert_eq!(
+        (effects.value, effects.writes.into()),
+        (json!("56"), json!({"n": 6, "__proto__": [7, 8]}))
+    );
     assert!(client.run(Role::Expression, text).unwrap().writes.is_empty());
 }
 

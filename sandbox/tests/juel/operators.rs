@@ -61,8 +61,16 @@ fn any_java_name_is_a_variable() {
 #[test]
 fn an_unset_name_fails_only_if_it_is_reached() {
     let mut client = Client::new();
-    for (text, name) in [("${x}", "x"), ("${empty x}", "x"), ("${x.y == null}", "x"), ("a ${Math}", "Math")] {
-        assert_eq!(client.run(Role::Expression, text), Err(Failure::Unset { name: name.into() }));
+    for (text, name) in [
+        ("${x}", "x"),
+        ("${empty x}", "x"),
+        ("${x.y == null}", "x"),
+        ("a ${Math}", "Math"),
+    ] {
+        assert_eq!(
+            client.run(Role::Expression, text),
+            Err(Failure::Unset { name: name.into() })
+        );
     }
     assert_values(json!({"flag or x": true, "!flag and x": false, "flag ? 1 : x": 1}));
 }

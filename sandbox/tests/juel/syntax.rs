@@ -28,7 +28,11 @@ fn a_syntax_error_has_its_place_in_the_text() {
         ("${'a\\d'}", "a backslash escapes only a quote or a backslash", 1, 5),
         ("${1e999}", "the number is too large", 1, 3),
     ] {
-        let failure = Failure::Syntax { message: message.into(), line, column };
+        let failure = Failure::Syntax {
+            message: message.into(),
+            line,
+            column,
+        };
         assert_eq!(client.compile(Role::Expression, text), Err(failure), "{text}");
     }
 }
@@ -36,28 +40,57 @@ fn a_syntax_error_has_its_place_in_the_text() {
 #[test]
 fn the_users_text_never_becomes_code() {
     let mut client = Client::new();
-    for text in ["\");throw 1;(\"", "');throw 1;('", "`+1+`", "\\\"+1//", "*/}})\n/*", "\u{2028}\0\r😀", "\\u0022", "e"]
-    {
+    for text in [
+        "\");throw 1;(\"",
+        "');throw 1;('",
+        "`+1+`",
+        "\\\"+1//",
+        "*/}})\n/*",
+        "\u{2028}\0\r😀",
+        "\\u0022",
+        "e",
+    ] {
         let literal = format!("'{}'", text.replace('\\', "\\\\").replace('\'', "\\'"));
         client.variables = json!({text: 1, "map": {text: 2}});
-        assert_eq!(client.value(&format!("{text} ${{{literal}}}")), format!("{text} {text}"));
-        assert_eq!(client.value(&format!("${{execution.getVariable({literal}) + map[{literal}]}}")), 3);
-        let effects = client.run(Role::ScriptWithResult, &format!("${{execution.setVariable({literal}, 3)}}"));
+        assert_eq!(
+            client.value(&format!("{text} ${{{literal}}}")),
+            format!("{text} {text}")
+        );
+        assert_eq!(
+            client.value(&format!("${{execution.getVariable({literal}) + map[{literal}]}}")),
+            3
+        );
+        let effects = client.run(
+            Role::ScriptWithResult,
+            &format!("${{execution.setVariable({literal}, 3)}}"),
+        );
         assert_eq!(effects.unwrap().writes[text], 3);
         let call = client.run(Role::Expression, &format!("${{map[{literal}]()}}"));
-        assert!(matches!(call, Err(Failure::Thrown { message }) if message.contains(text)), "{text}");
+        assert!(
+            matches!(call, Err(Failure::Thrown { message }) if message.contains(text)),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn nesting_runs_up_to_its_limit_and_is_refused_beyond() {
     let mut client = Client::new();
-    for (open, close) in [("(", ")"), ("-", ""), ("flag?", ":0"), ("!flag?0:", ""), ("none[", "]"), ("''.concat(", ")")]
-    {
+    for (open, close) in [
+        ("(", ")"),
+        ("-", ""),
+        ("flag?", ":0"),
+        ("!flag?0:", ""),
+        ("none[", "]"),
+        ("''.concat(", ")"),
+    ] {
         let nested = |depth| format!("${{{}1{}}}", open.repeat(depth), close.repeat(depth));
         assert!(client.run(Role::Expression, &nested(63)).is_ok(), "{open}");
         let refusal = client.compile(Role::Expression, &nested(100_000));
-        assert!(matches!(refusal, Err(Failure::Syntax { message, .. }) if message.contains("nested")), "{open}");
+        assert!(
+            matches!(refusal, Err(Failure::Syntax { message, .. }) if message.contains("nested")),
+            "{open}"
+        );
     }
 }
 
@@ -65,7 +98,10 @@ fn nesting_runs_up_to_its_limit_and_is_refused_beyond() {
 fn long_runs_are_not_nesting() {
     let mut client = Client::new();
     assert_eq!(client.value(&format!("${{0{}}}", "+1".repeat(4000))), 4000);
-    assert_eq!(client.value(&format!("${{false{} or flag}}", " or n == 0".repeat(2000))), true);
+    assert_eq!(
+        client.value(&format!("${{false{} or flag}}", " or n == 0".repeat(2000))),
+        true
+    );
     assert_eq!(client.value(&format!("${{blank{}}}", ".a".repeat(4000))), json!(null));
     let refusal = client.compile(Role::Expression, &"${n}".repeat(100_000));
     assert!(matches!(refusal, Err(Failure::Syntax { message, .. }) if message.contains("more than 10000")));
@@ -75,17 +111,49 @@ fn long_runs_are_not_nesting() {
 fn a_bad_pattern_or_bad_json_throws() {
     let mut client = Client::new();
     client.variables = json!({"deep": "(".repeat(100_000), "list": "[".repeat(100_000)});
-    for text in ["${'a'.matches('a)|(b')}", "${'a'.matches(deep)}", "${S('{')}", "${S(list)}"] {
-        assert!(matches!(client.run(Role::Expression, text), Err(Failure::Thrown { .. })), "{text}");
+    for text in [
+        "${'a'.matches('a)|(b')}",
+        "${'a'.matches(deep)}",
+        "${S('{')}",
+        "${S(list)}",
+    ] {
+        assert!(
+            matches!(client.run(Role::Expression, text), Err(Failure::Thrown { .. })),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn random_text_is_refused_by_the_parser_or_runs() {
-    let operands =
-        ["n", "order", "items", "x", "null", "'é'", "1.5", "execution", "(name)", "now()", "empty box", "!flag"];
-    let suffixes =
-        ["", "", "", "", ".total", ".size()", "[0]", ".get('lines')", ".getVariable(name)", ".f(", "\\", "'"];
+    let operands = [
+        "n",
+        "order",
+        "items",
+        "x",
+        "null",
+        "'é'",
+        "1.5",
+        "execution",
+        "(name)",
+        "now()",
+        "empty box",
+        "!flag",
+    ];
+    let suffixes = [
+        "",
+        "",
+        "",
+        "",
+        ".total",
+        ".size()",
+        "[0]",
+        ".get('lines')",
+        ".getVariable(name)",
+        ".f(",
+        "\\",
+        "'",
+    ];
     let operators = [" + ", " == ", " != ", " and ", " or ", " < ", " ? n : ", "}${", " : "];
     let (mut client, mut seed, mut ran) = (Client::new(), 1_u64, 0);
     let mut pick = |choices: &[&'static str]| {
@@ -94,7 +162,10 @@ fn random_text_is_refused_by_the_parser_or_runs() {
     };
     for length in [5, 8].repeat(1000) {
         let parts = [&operands[..], &suffixes, &operators].repeat(3);
-        let text = format!("${{{}}}", String::from_iter(parts[..length].iter().map(|choices| pick(choices))));
+        let text = format!(
+            "${{{}}}",
+            String::from_iter(parts[..length].iter().map(|choices| pick(choices)))
+        );
         match client.run(Role::ScriptWithResult, &text) {
             // Only generated code that boa refused has its error before the opening brace.
             Err(Failure::Syntax { column, .. }) => assert!(column > 2, "{text}"),

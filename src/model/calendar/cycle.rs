@@ -31,7 +31,11 @@ impl Cycle {
                 .map(|cron| Self::Cron(cron.into()));
         };
         let (count, interval) = interval.split_once('/')?;
-        let count = if matches!(count, "" | "-1") { i64::MAX } else { count.parse::<u32>().ok()?.into() };
+        let count = if matches!(count, "" | "-1") {
+            i64::MAX
+        } else {
+            count.parse::<u32>().ok()?.into()
+        };
         let (start, period, end) = match split(interval)[..] {
             [period] => (None, Period::parse(period)?, None),
             [one, other] => match (date(one), date(other)) {
@@ -46,7 +50,14 @@ impl Cycle {
         let offset = start.map_or(0, |start| i64::from(start.offset().local_minus_utc()) * 1000);
         let start = start.map_or(armed, |start| start.timestamp_millis());
         let (last, end) = (count - 1 + first, end.map_or(i64::MAX, |end| end.timestamp_millis()));
-        (period.is_positive() && count > 0).then_some(Self::Interval { start, offset, period, first, last, end })
+        (period.is_positive() && count > 0).then_some(Self::Interval {
+            start,
+            offset,
+            period,
+            first,
+            last,
+            end,
+        })
     }
 
     /// The first occurrence from `now` on. For an interval that is over, it gives a time just past.
@@ -62,13 +73,24 @@ impl Cycle {
         match *self {
             Self::Cron(ref cron) => {
                 let second = DateTime::from_timestamp(time.div_euclid(1000), 0)?;
-                cron.find_next_occurrence(&second, false).ok().map(|found| found.timestamp_millis())
+                cron.find_next_occurrence(&second, false)
+                    .ok()
+                    .map(|found| found.timestamp_millis())
             }
-            Self::Interval { start, offset, period, first, last, end } => {
+            Self::Interval {
+                start,
+                offset,
+                period,
+                first,
+                last,
+                end,
+            } => {
                 let mut index = first;
                 while index <= last {
-                    let due =
-                        period.after(start + offset, index).map(|local| local - offset).filter(|&due| due <= end)?;
+                    let due = period
+                        .after(start + offset, index)
+                        .map(|local| local - offset)
+                        .filter(|&due| due <= end)?;
                     if due > time {
                         return Some(due);
                     }

@@ -35,13 +35,20 @@ fn levels(process: &Process, event: &Node) -> impl Iterator<Item = Option<NodeIx
 }
 
 fn can_undo(process: &Process, event: &Node, id: &str) -> bool {
-    let activity = process.node_ids.get(id).map(|&index| &process.nodes[index]).filter(|node| node.is_activity());
+    let activity = process
+        .node_ids
+        .get(id)
+        .map(|&index| &process.nodes[index])
+        .filter(|node| node.is_activity());
     activity.is_some_and(|activity| levels(process, event).any(|level| level == activity.parent))
 }
 
 fn cancel_fault(process: &Process, event: &Node) -> Option<&'static str> {
     let around = event.host.or_else(|| levels(process, event).last()?);
-    let Some(transaction) = around.map(|index| &process.nodes[index]).filter(|node| node.tag == "transaction") else {
+    let Some(transaction) = around
+        .map(|index| &process.nodes[index])
+        .filter(|node| node.tag == "transaction")
+    else {
         return Some("a cancel event belongs in a transaction, or on its boundary");
     };
     let is_caught = process.cancel_boundary(transaction).is_some();

@@ -3,18 +3,31 @@ use crate::read::Findings;
 
 /// Where a message makes an instance, the key expression has only the message's variables to read.
 pub fn correlate_starts(process: &mut Process) {
-    for trigger in process.body.start_events.iter().flat_map(|&start| &process.nodes[start].triggers) {
+    for trigger in process
+        .body
+        .start_events
+        .iter()
+        .flat_map(|&start| &process.nodes[start].triggers)
+    {
         if let Trigger::Message(message) = trigger
             && !message.key.is_empty()
         {
-            process.key_rules.insert(0, KeyRule { message: message.name, parts: message.key.clone() });
+            process.key_rules.insert(
+                0,
+                KeyRule {
+                    message: message.name,
+                    parts: message.key.clone(),
+                },
+            );
         }
     }
 }
 
 pub fn check(process: &Process, findings: &mut Findings) {
     for (index, gateway) in process.nodes.iter().enumerate() {
-        let Kind::EventGateway { parallel } = gateway.kind else { continue };
+        let Kind::EventGateway { parallel } = gateway.kind else {
+            continue;
+        };
         if let Some(message) = gateway_fault(process, index, parallel) {
             findings.error("INVALID_EVENT_GATEWAY", &gateway.place, message);
         }
@@ -33,7 +46,11 @@ pub fn check(process: &Process, findings: &mut Findings) {
 
 fn gateway_fault(process: &Process, index: NodeIx, parallel: bool) -> Option<&'static str> {
     let arms = || process.targets(index).map(|arm| &process.nodes[arm]);
-    let takes_messages = |arm: &Node| arm.triggers.iter().any(|trigger| matches!(trigger, Trigger::Message(_)));
+    let takes_messages = |arm: &Node| {
+        arm.triggers
+            .iter()
+            .any(|trigger| matches!(trigger, Trigger::Message(_)))
+    };
     let has_arm = |is_event| arms().any(|arm| takes_messages(arm) && arm.is_event() == is_event);
     match () {
         () if arms().count() < 2 => Some("an event-based gateway needs at least two arms"),
@@ -61,7 +78,12 @@ fn arm_fault(process: &Process, arm: &Node, instantiates: bool, parallel: bool) 
         () if arm.iteration.is_some() || arm.start_quantity > 1 => {
             Some("an arm of an event-based gateway takes one event, and cannot iterate")
         }
-        () if instantiates && !arm.triggers.iter().all(|trigger| matches!(trigger, Trigger::Message(_))) => {
+        () if instantiates
+            && !arm
+                .triggers
+                .iter()
+                .all(|trigger| matches!(trigger, Trigger::Message(_))) =>
+        {
             Some("the arms of a gateway that starts a process must wait for messages")
         }
         () if instantiates && parallel && !arm.triggers.iter().all(has_key_rule) => {

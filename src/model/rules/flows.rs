@@ -13,7 +13,11 @@ pub fn drop_ignored_conditions(process: &mut Process, findings: &mut Findings) -
         };
         if let Some(condition) = flow.condition.take() {
             ignored.insert(condition);
-            findings.warn("IGNORED_CONDITION", &flow.place, format!("the condition is ignored, because {reason}"));
+            findings.warn(
+                "IGNORED_CONDITION",
+                &flow.place,
+                format!("the condition is ignored, because {reason}"),
+            );
         }
     }
     ignored
@@ -23,7 +27,11 @@ pub fn warn_of_hidden_flows(process: &Process, findings: &mut Findings) {
     if process.options.simulate {
         return;
     }
-    for node in process.nodes.iter().filter(|node| matches!(node.kind, Kind::ExclusiveGateway)) {
+    for node in process
+        .nodes
+        .iter()
+        .filter(|node| matches!(node.kind, Kind::ExclusiveGateway))
+    {
         let tried = node.outgoing.iter().copied().filter(|&flow| Some(flow) != node.default);
         let mut rest = tried.skip_while(|&flow| process.flows[flow].condition.is_some());
         if let (Some(always), Some(hidden)) = (rest.next(), rest.next().or(node.default)) {

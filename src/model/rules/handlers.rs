@@ -10,7 +10,11 @@ pub fn check(process: &Process, findings: &mut Findings) {
         refuse_rivals(process, &node.boundaries, findings);
         refuse_rivals(process, &node.body.handlers, findings);
         if matches!(node.kind, Kind::EventSubProcess) && node.body.start_events.len() != 1 {
-            findings.error("INVALID_EVENT", &node.place, "an event sub-process needs exactly one start event");
+            findings.error(
+                "INVALID_EVENT",
+                &node.place,
+                "an event sub-process needs exactly one start event",
+            );
         }
     }
 }
@@ -20,8 +24,10 @@ fn refuse_rivals(process: &Process, handlers: &[NodeIx], findings: &mut Findings
     let text = |expression: usize| &*process.programs[expression].text;
     let code = |coded: &Coded| coded.code.map_or("", text);
     let mut taken = FxHashSet::default();
-    for node in
-        handlers.iter().map(|&node| &process.nodes[node]).filter(|node| node.interrupting && !node.parallel_multiple)
+    for node in handlers
+        .iter()
+        .map(|&node| &process.nodes[node])
+        .filter(|node| node.interrupting && !node.parallel_multiple)
     {
         for trigger in &node.triggers {
             let (kind, name) = match trigger {
@@ -33,7 +39,11 @@ fn refuse_rivals(process: &Process, handlers: &[NodeIx], findings: &mut Findings
                 _ => continue,
             };
             if !taken.insert((kind, name)) {
-                let event = if name.is_empty() { format!("every {kind}") } else { format!("the {kind} '{name}'") };
+                let event = if name.is_empty() {
+                    format!("every {kind}")
+                } else {
+                    format!("the {kind} '{name}'")
+                };
                 findings.error(
                     "DUPLICATE_HANDLER",
                     &node.place,

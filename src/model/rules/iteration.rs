@@ -6,8 +6,10 @@ pub fn check(process: &Process, findings: &mut Findings) {
     let is_parallel = |node: &Node| node.multi_instance().is_some_and(|multi| !multi.sequential);
     let mut within_parallel = Vec::with_capacity(process.nodes.len());
     for node in &process.nodes {
-        let is_within =
-            is_parallel(node) || node.parent.is_some_and(|parent| within_parallel.get(parent) == Some(&true));
+        let is_within = is_parallel(node)
+            || node
+                .parent
+                .is_some_and(|parent| within_parallel.get(parent) == Some(&true));
         within_parallel.push(is_within);
         let lacks_key = node.has(|trigger| matches!(trigger, Trigger::Message(message) if message.key.is_empty()));
         if is_within && lacks_key && !matches!(node.kind, Kind::Throw | Kind::EndEvent) {
@@ -15,7 +17,11 @@ pub fn check(process: &Process, findings: &mut Findings) {
             findings.error("MISSING_CORRELATION", &node.place, message);
         }
         if node.iteration.is_some() && node.is_instantiator() {
-            findings.error("INVALID_LOOP", &node.place, "a receive task that starts the process cannot iterate");
+            findings.error(
+                "INVALID_LOOP",
+                &node.place,
+                "a receive task that starts the process cannot iterate",
+            );
         }
     }
 }

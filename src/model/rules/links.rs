@@ -11,13 +11,22 @@ fn link_name(node: &Node) -> Option<&str> {
 
 /// Points each link throw event at the one catch event of its name on its own level.
 pub fn pair(process: &mut Process, findings: &mut Findings) {
-    let links = || process.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, node, link_name(node)?)));
+    let links = || {
+        process
+            .nodes
+            .iter()
+            .enumerate()
+            .filter_map(|(index, node)| Some((index, node, link_name(node)?)))
+    };
     let mut refuse = |node: &Node, message: String| findings.error("INVALID_LINK", &node.place, message);
     let (mut targets, mut names) = (FxHashMap::default(), FxHashSet::default());
     for (index, node, name) in links().filter(|link| matches!(link.1.kind, Kind::Catch)) {
         names.insert(name);
         if *targets.entry((node.parent, name)).or_insert(index) != index {
-            refuse(node, format!("another link catch event on this level is also named '{name}'"));
+            refuse(
+                node,
+                format!("another link catch event on this level is also named '{name}'"),
+            );
         } else if !node.incoming.is_empty() {
             refuse(node, "a sequence flow cannot lead into a link catch event".into());
         }
@@ -31,11 +40,14 @@ pub fn pair(process: &mut Process, findings: &mut Findings) {
             Some(&target) => pairs.push((index, target)),
             // The missing name is already reported.
             None if name.is_empty() => {}
-            None if names.contains(name) => {
-                refuse(node, format!("the link '{name}' cannot cross the border of a sub-process"))
-            }
+            None if names.contains(name) => refuse(
+                node,
+                format!("the link '{name}' cannot cross the border of a sub-process"),
+            ),
             None => refuse(node, format!("no link catch event is named '{name}'")),
         }
     }
-    pairs.into_iter().for_each(|(source, target)| process.nodes[source].link = Some(target));
+    pairs
+        .into_iter()
+        .for_each(|(source, target)| process.nodes[source].link = Some(target));
 }

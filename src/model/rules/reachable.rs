@@ -13,7 +13,14 @@ pub fn warn_of_unreachable_nodes(process: &Process, findings: &mut Findings) {
             let node = &process.nodes[index];
             pending.extend(process.successors(index, true).map(|(next, _)| next));
             // An instantiating gateway is reached through its arms, and an event sub-process through its start.
-            pending.extend(node.body.starts().iter().chain(&node.body.handlers).chain(&node.host).chain(&node.parent));
+            pending.extend(
+                node.body
+                    .starts()
+                    .iter()
+                    .chain(&node.body.handlers)
+                    .chain(&node.host)
+                    .chain(&node.parent),
+            );
         }
     }
     for (node, _) in process.nodes.iter().zip(&reached).filter(|(_, reached)| !**reached) {

@@ -7,7 +7,9 @@ pub fn check(process: &Process, findings: &mut Findings) {
     for node in &process.nodes {
         if let Kind::Job(job) = &node.kind
             && let Some(program) = job.retries.map(|retries| &process.programs[retries])
-            && let Some(text) = program.literal().filter(|text| Retries::parse(&(***text).into()).is_none())
+            && let Some(text) = program
+                .literal()
+                .filter(|text| Retries::parse(&(***text).into()).is_none())
         {
             findings.error(
                 "INVALID_ATTRIBUTE",
@@ -22,7 +24,11 @@ pub fn check(process: &Process, findings: &mut Findings) {
         if let Some(text) = program.literal()
             && let Err(expected) = calendar::first_due(*timer, text, 0, false)
         {
-            findings.error("INVALID_TIMER", &program.place, format!("expected {expected}, found '{text}'"));
+            findings.error(
+                "INVALID_TIMER",
+                &program.place,
+                format!("expected {expected}, found '{text}'"),
+            );
         }
     }
 }

@@ -7,8 +7,16 @@ use crate::ops::{Fault, Runtime, Token};
 use crate::state::{Owner, Role, ScopeKey};
 
 pub fn execute(runtime: &mut Runtime, token: Token<'_>, ad_hoc: &AdHoc) -> Result<Progress, Fault> {
-    let count = if ad_hoc.sequential { 1 } else { token.node.body.starts().len() };
-    runtime.reserve_tracks(runtime.state.tracks[token.track].instance, count as u64, &token.node.place)?;
+    let count = if ad_hoc.sequential {
+        1
+    } else {
+        token.node.body.starts().len()
+    };
+    runtime.reserve_tracks(
+        runtime.state.tracks[token.track].instance,
+        count as u64,
+        &token.node.place,
+    )?;
     let scope = runtime.state.add_scope(token.track, Role::AdHoc { started: 0 });
     (0..count).for_each(|_| _ = start_next(runtime, scope));
     runtime.arm_scope(scope, token.process);
@@ -17,9 +25,13 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>, ad_hoc: &AdHoc) -> Resul
 
 /// Returns false if the scope has no activity left to start.
 pub fn start_next(runtime: &mut Runtime, key: ScopeKey) -> bool {
-    let Role::AdHoc { started } = runtime.state.scopes[key].role else { return false };
+    let Role::AdHoc { started } = runtime.state.scopes[key].role else {
+        return false;
+    };
     let process = runtime.version_of(Owner::Scope(key));
-    let Some(&next) = process.body_of(runtime.state.container_of(key)).starts().get(started) else { return false };
+    let Some(&next) = process.body_of(runtime.state.container_of(key)).starts().get(started) else {
+        return false;
+    };
     runtime.state.scopes[key].role = Role::AdHoc { started: started + 1 };
     runtime.spawn(key, next, runtime.state.scopes[key].owner);
     true
@@ -32,10 +44,18 @@ pub fn satisfied<'a>(runtime: &mut Runtime, token: Token<'a>) -> Result<Option<&
     };
     let scope = runtime.state.tracks[token.track].scope;
     let applies = token.node.is_activity() && runtime.state.scopes[scope].is_body();
-    let Some(condition) = ad_hoc.completion.filter(|_| applies) else { return Ok(None) };
-    Ok(runtime.test(&token.process.programs[condition], Owner::Scope(scope))?.then_some(ad_hoc))
+    let Some(condition) = ad_hoc.completion.filter(|_| applies) else {
+        return Ok(None);
+    };
+    Ok(runtime
+        .test(&token.process.programs[condition], Owner::Scope(scope))?
+        .then_some(ad_hoc))
 }
 
 pub fn wind_up(runtime: &mut Runtime, scope: ScopeKey, ad_hoc: &AdHoc) {
-    if ad_hoc.cancels_remaining { runtime.interrupt_scope(scope) } else { runtime.start_no_more(scope) }
+    if ad_hoc.cancels_remaining {
+        runtime.interrupt_scope(scope)
+    } else {
+        runtime.start_no_more(scope)
+    }
 }

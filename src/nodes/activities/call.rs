@@ -10,8 +10,15 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>, call: &Call) -> Result<P
     if token.process.options.simulate && runtime.registry.get(&process_id, None).is_none() {
         return Ok(Progress::Done);
     }
-    let key = call.key.map(|key| runtime.evaluate_text(&token.process.programs[key], token.owner())).transpose()?;
-    let mut variables = if call.passes_all { runtime.visible(token.owner()) } else { Variables::default() };
+    let key = call
+        .key
+        .map(|key| runtime.evaluate_text(&token.process.programs[key], token.owner()))
+        .transpose()?;
+    let mut variables = if call.passes_all {
+        runtime.visible(token.owner())
+    } else {
+        Variables::default()
+    };
     variables.merge(match &call.passed {
         Some(mappings) => runtime.map_inputs(token, mappings)?,
         None => runtime.state.tracks[token.track].locals.clone(),

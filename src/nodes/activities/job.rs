@@ -8,7 +8,10 @@ use crate::ops::{Fault, Runtime, Token};
 pub fn execute(runtime: &mut Runtime, token: Token<'_>, job: &Job) -> Result<Progress, Fault> {
     if token.process.options.simulate {
         let job_type = runtime.evaluate_text(&token.process.programs[job.job_type], token.owner())?;
-        if ![&*job_type, &token.node.place.id, "*"].iter().any(|name| runtime.served.contains(*name)) {
+        if ![&*job_type, &token.node.place.id, "*"]
+            .iter()
+            .any(|name| runtime.served.contains(*name))
+        {
             return Ok(Progress::Done);
         }
     }

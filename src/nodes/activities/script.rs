@@ -14,10 +14,15 @@ pub fn execute(
     result: Option<&Rc<str>>,
 ) -> Result<Progress, Fault> {
     let program = &token.process.programs[script];
-    result.into_iter().for_each(|name| _ = runtime.prefer_present(token.owner(), name));
+    result
+        .into_iter()
+        .for_each(|name| _ = runtime.prefer_present(token.owner(), name));
     let outcome = run_on_present_values(runtime, token, program);
     let admit = |runtime: &Runtime, variables: Variables| {
-        variables.check(&runtime.options.limits).map(|()| variables).map_err(|error| program.place.fault(error))
+        variables
+            .check(&runtime.options.limits)
+            .map(|()| variables)
+            .map_err(|error| program.place.fault(error))
     };
     let (code, message, variables) = match outcome {
         Ok(Effects { value, writes }) => {
@@ -28,12 +33,26 @@ pub fn execute(
         }
         Err(Failure::Unset { .. }) if program.lenient => return Ok(Progress::Done),
         Err(failure @ Failure::Exhausted { .. }) => return Err(runtime.fault_of(program, &failure)),
-        Err(Failure::BpmnError { code, message, variables }) => {
-            (Some(code), message, admit(runtime, variables.into())?)
-        }
-        Err(failure) => (None, runtime.error_of(&program.text, &failure).message, Variables::default()),
+        Err(Failure::BpmnError {
+            code,
+            message,
+            variables,
+        }) => (Some(code), message, admit(runtime, variables.into())?),
+        Err(failure) => (
+            None,
+            runtime.error_of(&program.text, &failure).message,
+            Variables::default(),
+        ),
     };
-    runtime.throw_error(token.track, Thrown { code, message, variables, otherwise: ErrorCode::ExpressionFailed })?;
+    runtime.throw_error(
+        token.track,
+        Thrown {
+            code,
+            message,
+            variables,
+            otherwise: ErrorCode::ExpressionFailed,
+        },
+    )?;
     Ok(Progress::Gone)
 }
 
@@ -62,8 +81,9 @@ fn run_on_present_values(runtime: &mut Runtime, token: Token<'_>, program: &Prog
 fn run(runtime: &mut Runtime, vantage: Vantage<'_>, program: &Program) -> Result<Effects, Failure> {
     match &program.body {
         ProgramBody::Code(code) => runtime.run_code(code, vantage),
-        _ => runtime
-            .try_evaluate(program, vantage)
-            .map(|value| Effects { value: (*value).clone(), ..Effects::default() }),
+        _ => runtime.try_evaluate(program, vantage).map(|value| Effects {
+            value: (*value).clone(),
+            ..Effects::default()
+        }),
     }
 }

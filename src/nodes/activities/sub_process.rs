@@ -7,7 +7,11 @@ use crate::state::Role;
 
 pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Fault> {
     let starts = token.node.body.starts();
-    runtime.reserve_tracks(runtime.state.tracks[token.track].instance, starts.len() as u64, &token.node.place)?;
+    runtime.reserve_tracks(
+        runtime.state.tracks[token.track].instance,
+        starts.len() as u64,
+        &token.node.place,
+    )?;
     let scope = runtime.state.add_scope(token.track, Role::Body);
     for &start in starts {
         let track = runtime.spawn(scope, start, Some(token.track));

@@ -27,14 +27,24 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>, assignment: &Assignment)
         candidate_users: split(texts(assignment.candidate_users)?),
         form_key: texts(assignment.form_key)?.into_iter().next(),
     };
-    runtime.open_wait(token.owner(), runtime.state.tracks[token.track].node, Awaited::User(Box::new(assigned)));
+    runtime.open_wait(
+        token.owner(),
+        runtime.state.tracks[token.track].node,
+        Awaited::User(Box::new(assigned)),
+    );
     Ok(Progress::Waiting)
 }
 
 /// A setting gives a text, a list of them, or null for none.
 fn texts(runtime: &mut Runtime, token: Token<'_>, setting: Option<ExpressionIx>) -> Result<Vec<String>, Fault> {
-    let Some(program) = setting.map(|setting| &token.process.programs[setting]) else { return Ok(Vec::new()) };
+    let Some(program) = setting.map(|setting| &token.process.programs[setting]) else {
+        return Ok(Vec::new());
+    };
     let value = runtime.evaluate(program, token.owner())?;
     let values = value.as_array().map_or(std::slice::from_ref(&*value), Vec::as_slice);
-    values.iter().filter(|value| **value != Value::Null).map(|value| Ok(as_text(program, value)?.to_string())).collect()
+    values
+        .iter()
+        .filter(|value| **value != Value::Null)
+        .map(|value| Ok(as_text(program, value)?.to_string()))
+        .collect()
 }

@@ -8,6 +8,10 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Faul
     if let [Trigger::Link(_)] = token.node.triggers[..] {
         return Ok(Progress::Done);
     }
-    runtime.arm(token.owner(), token.process, [runtime.state.tracks[token.track].node].into_iter())?;
+    runtime.arm(
+        token.owner(),
+        token.process,
+        [runtime.state.tracks[token.track].node].into_iter(),
+    )?;
     Ok(Progress::Waiting)
 }

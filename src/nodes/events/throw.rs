@@ -23,7 +23,11 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Faul
     }
     let throws = runtime.prepare_throws(token, &node.triggers)?;
     runtime.throw_all(track, throws)?;
-    Ok(if runtime.state.tracks.contains_key(track) { Progress::Done } else { Progress::Gone })
+    Ok(if runtime.state.tracks.contains_key(track) {
+        Progress::Done
+    } else {
+        Progress::Gone
+    })
 }
 
 /// Returns whether the token waits for handlers. A cancel or terminate event first stops the other tokens.
@@ -31,11 +35,17 @@ fn compensate(runtime: &mut Runtime, token: Token<'_>) -> bool {
     token.node.triggers.iter().any(|trigger| match trigger {
         Trigger::Compensate { activity, waits } => runtime.compensate(
             token,
-            activity.as_ref().and_then(|id| token.process.node_ids.get(id.as_str())).copied(),
+            activity
+                .as_ref()
+                .and_then(|id| token.process.node_ids.get(id.as_str()))
+                .copied(),
             *waits,
         ),
         Trigger::Cancel => {
-            runtime.levels(token.track).into_iter().for_each(|level| runtime.cancel_others(level));
+            runtime
+                .levels(token.track)
+                .into_iter()
+                .for_each(|level| runtime.cancel_others(level));
             runtime.compensate(token, None, true)
         }
         Trigger::Terminate if token.process.compensates_on_terminate => {

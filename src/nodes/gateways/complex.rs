@@ -9,14 +9,21 @@ use crate::state::Owner;
 use rustc_hash::FxHashSet;
 
 pub fn verdict(runtime: &mut Runtime, site: Site<'_>) -> Result<Verdict, Fault> {
-    let Kind::ComplexGateway(activations) = &site.node.kind else { return Ok(Verdict::Wait) };
+    let Kind::ComplexGateway(activations) = &site.node.kind else {
+        return Ok(Verdict::Wait);
+    };
     forgive_what_cannot_come(runtime, site);
     let arrived: FxHashSet<FlowIx> = {
         let join = site.join(runtime).borrow();
         if !join.owed.is_empty() || join.marked() == 0 {
             return Ok(Verdict::Wait);
         }
-        site.node.incoming.iter().copied().filter(|&flow| join.is_marked(flow)).collect()
+        site.node
+            .incoming
+            .iter()
+            .copied()
+            .filter(|&flow| join.is_marked(flow))
+            .collect()
     };
     let satisfied_by = |flows: &FxHashSet<FlowIx>| {
         let with_required = activations.iter().zip(&site.node.required_flows);
@@ -32,11 +39,17 @@ pub fn verdict(runtime: &mut Runtime, site: Site<'_>) -> Result<Verdict, Fault> 
             count.set("activationCount", arrived.len());
         }
         let vantage = Vantage::with(&count, Owner::Scope(site.scope));
-        let holds =
-            activation.condition.map_or(Ok(Some(true)), |guard| runtime.ask(&site.process.programs[guard], vantage))?;
+        let holds = activation.condition.map_or(Ok(Some(true)), |guard| {
+            runtime.ask(&site.process.programs[guard], vantage)
+        })?;
         is_undecided |= holds.is_none();
         if holds == Some(true) {
-            let trailing = site.node.incoming.iter().copied().filter(|flow| !arrived.contains(flow));
+            let trailing = site
+                .node
+                .incoming
+                .iter()
+                .copied()
+                .filter(|flow| !arrived.contains(flow));
             site.join(runtime).borrow_mut().owed = trailing.collect();
             return Ok(Verdict::Fire);
         }
@@ -53,7 +66,11 @@ pub fn verdict(runtime: &mut Runtime, site: Site<'_>) -> Result<Verdict, Fault> 
         () => return Ok(Verdict::Wait),
     };
     let message = format!("the complex join can no longer fire: {reason}");
-    Err(Box::new(site.node.place.diagnostic(ErrorCode::ActivationUnsatisfiable.as_str(), message)))
+    Err(Box::new(
+        site.node
+            .place
+            .diagnostic(ErrorCode::ActivationUnsatisfiable.as_str(), message),
+    ))
 }
 
 /// In a loop, the token that left the join can reach every incoming flow again. It belongs to the next round, so there

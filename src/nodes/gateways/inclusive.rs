@@ -27,7 +27,11 @@ pub fn verdict(runtime: &mut Runtime, site: Site<'_>) -> Verdict {
         let found = search.witness(from, &|flow| !is_marked(flow), standard.then_some(&is_marked));
         found.map(|witness| Witness { marked, ..witness })
     });
-    let verdict = if join.witness.is_some() { Verdict::Wait } else { Verdict::Fire };
+    let verdict = if join.witness.is_some() {
+        Verdict::Wait
+    } else {
+        Verdict::Fire
+    };
     let effort = search.effort;
     drop(join);
     runtime.effort = runtime.effort.saturating_add(effort / 4);
@@ -36,5 +40,9 @@ pub fn verdict(runtime: &mut Runtime, site: Site<'_>) -> Verdict {
 
 pub fn split<'a>(runtime: &mut Runtime, token: Token<'a>) -> Result<Flows<'a>, Fault> {
     let taken = true_flows(runtime, token)?;
-    if taken.is_empty() { default_flow(token) } else { Ok(taken.into()) }
+    if taken.is_empty() {
+        default_flow(token)
+    } else {
+        Ok(taken.into())
+    }
 }

@@ -33,10 +33,22 @@ impl<'a> Site<'a> {
 
 /// Returns whether the arrival fired the join, and goes on as its survivor.
 pub fn arrive(runtime: &mut Runtime, token: Token<'_>) -> bool {
-    let &Track { instance, scope, node: index, via: Some(flow), .. } = &runtime.state.tracks[token.track] else {
+    let &Track {
+        instance,
+        scope,
+        node: index,
+        via: Some(flow),
+        ..
+    } = &runtime.state.tracks[token.track]
+    else {
         return true;
     };
-    let site = Site { process: token.process, node: token.node, index, scope };
+    let site = Site {
+        process: token.process,
+        node: token.node,
+        index,
+        scope,
+    };
     let record = &mut runtime.state.scopes[scope];
     if token.node.watches_other_tokens() {
         record.watching.insert(index);
@@ -58,15 +70,33 @@ pub fn arrive(runtime: &mut Runtime, token: Token<'_>) -> bool {
 pub fn recheck(runtime: &mut Runtime, scope: ScopeKey) {
     let version = runtime.version_of(Owner::Scope(scope));
     let mut from = 0;
-    while let Some(&index) = runtime.state.scopes.get(scope).and_then(|scope| scope.watching.range(from..).next()) {
-        check(runtime, Site { process: &version, node: &version.nodes[index], index, scope }, None);
+    while let Some(&index) = runtime
+        .state
+        .scopes
+        .get(scope)
+        .and_then(|scope| scope.watching.range(from..).next())
+    {
+        check(
+            runtime,
+            Site {
+                process: &version,
+                node: &version.nodes[index],
+                index,
+                scope,
+            },
+            None,
+        );
         from = index + 1;
     }
 }
 
 /// Returns whether the join fired with `arrival` as its survivor.
 fn check(runtime: &mut Runtime, site: Site<'_>, arrival: Option<TrackKey>) -> bool {
-    let wait = site.join(runtime).borrow().wait.filter(|&wait| runtime.state.waits.contains_key(wait));
+    let wait = site
+        .join(runtime)
+        .borrow()
+        .wait
+        .filter(|&wait| runtime.state.waits.contains_key(wait));
     if wait.is_some_and(|wait| matches!(runtime.state.waits[wait].awaited, Awaited::Incident { .. })) {
         return false;
     }
@@ -105,9 +135,15 @@ fn check(runtime: &mut Runtime, site: Site<'_>, arrival: Option<TrackKey>) -> bo
 
 /// The arrival that completes the join survives. When a death or a move fires it, the earliest arrival does.
 fn fire(runtime: &mut Runtime, site: Site<'_>, arrival: Option<TrackKey>) -> Option<TrackKey> {
-    let take = if site.node.start_quantity > 1 { Join::take_all } else { Join::take_one_from_each };
+    let take = if site.node.start_quantity > 1 {
+        Join::take_all
+    } else {
+        Join::take_one_from_each
+    };
     let taken = take(&mut site.join(runtime).borrow_mut());
-    let survivor = arrival.filter(|arrival| taken.contains(arrival)).or(taken.first().copied())?;
+    let survivor = arrival
+        .filter(|arrival| taken.contains(arrival))
+        .or(taken.first().copied())?;
     for &track in taken.iter().filter(|&&track| track != survivor) {
         runtime.merge_track(track, survivor);
     }

@@ -5,7 +5,11 @@ use crate::nodes::Flows;
 use crate::ops::{Runtime, Token};
 
 pub fn verdict(runtime: &Runtime, site: Site<'_>) -> Verdict {
-    if site.join(runtime).borrow().marked() == site.node.incoming.len() { Verdict::Fire } else { Verdict::Wait }
+    if site.join(runtime).borrow().marked() == site.node.incoming.len() {
+        Verdict::Fire
+    } else {
+        Verdict::Wait
+    }
 }
 
 pub fn split(token: Token<'_>) -> Flows<'_> {

@@ -32,7 +32,14 @@ pub fn finish(runtime: &mut Runtime, token: Token<'_>, iteration: &Iteration) ->
 
 fn open(runtime: &mut Runtime, host: TrackKey, total: u32, items: Option<Rc<Value>>) -> ScopeKey {
     let anchor = next(&mut runtime.state.counters.waits);
-    let iterations = Iterations { anchor, total, started: 0, completed: 0, items, outputs: Vec::new() };
+    let iterations = Iterations {
+        anchor,
+        total,
+        started: 0,
+        completed: 0,
+        items,
+        outputs: Vec::new(),
+    };
     let scope = runtime.state.add_scope(host, Role::Iterations(Box::new(iterations)));
     runtime.touch(scope);
     scope
@@ -51,8 +58,13 @@ fn start_next(runtime: &mut Runtime, token: Token<'_>, key: ScopeKey) {
         return;
     };
     let mut locals = counter(all.started + token.node.multi_instance().map_or(0, |multi| multi.first_counter));
-    if let (Some(name), Some(items)) = (token.node.multi_instance().and_then(|multi| multi.item.as_ref()), &all.items) {
-        locals.0.insert(name.clone(), Rc::new(items[all.started as usize].clone()));
+    if let (Some(name), Some(items)) = (
+        token.node.multi_instance().and_then(|multi| multi.item.as_ref()),
+        &all.items,
+    ) {
+        locals
+            .0
+            .insert(name.clone(), Rc::new(items[all.started as usize].clone()));
     }
     if let Some(name) = token.node.multi_instance().and_then(|multi| multi.output_item.as_ref()) {
         locals.0.entry(name.clone()).or_insert_with(|| Rc::new(Value::Null));
@@ -65,5 +77,8 @@ fn start_next(runtime: &mut Runtime, token: Token<'_>, key: ScopeKey) {
 fn end(runtime: &mut Runtime, token: Token<'_>, scope: ScopeKey) {
     runtime.complete_element(token);
     runtime.end_track(token.track, "ended");
-    runtime.state.scopes[scope].iterations_mut().into_iter().for_each(|all| all.completed += 1);
+    runtime.state.scopes[scope]
+        .iterations_mut()
+        .into_iter()
+        .for_each(|all| all.completed += 1);
 }

@@ -18,8 +18,16 @@ pub fn begin(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> 
     let at_once = if multi.sequential { total.min(1) } else { total };
     // An output list has a place for every iteration from the start.
     let listed = items.as_deref().and_then(Value::as_array).map_or(0, Vec::len);
-    let room = if multi.output.is_some() && total as usize > listed { total } else { at_once };
-    runtime.reserve_tracks(runtime.state.tracks[token.track].instance, room.into(), &token.node.place)?;
+    let room = if multi.output.is_some() && total as usize > listed {
+        total
+    } else {
+        at_once
+    };
+    runtime.reserve_tracks(
+        runtime.state.tracks[token.track].instance,
+        room.into(),
+        &token.node.place,
+    )?;
     let scope = open(runtime, token.track, total, items);
     runtime.state.tracks[token.track].locals = counters(total, at_once, 0);
     (0..at_once).for_each(|_| start_next(runtime, token, scope));
@@ -32,10 +40,16 @@ fn size(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> Resul
     let (mut total, mut items) = (1, None);
     if let Some(program) = multi.collection.map(|collection| &token.process.programs[collection]) {
         let list = runtime.evaluate(program, token.owner())?;
-        total = list.as_array().ok_or_else(|| wrong_kind(program, "a list", &list))?.len() as u64;
+        total = list
+            .as_array()
+            .ok_or_else(|| wrong_kind(program, "a list", &list))?
+            .len() as u64;
         items = Some(list);
     }
-    if let Some(program) = multi.cardinality.map(|cardinality| &token.process.programs[cardinality]) {
+    if let Some(program) = multi
+        .cardinality
+        .map(|cardinality| &token.process.programs[cardinality])
+    {
         let count = runtime.evaluate(program, token.owner())?;
         let whole = count
             .as_f64()
@@ -43,19 +57,29 @@ fn size(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> Resul
             .filter(|count| *count >= 0.0 && count.fract() == 0.0);
         total = whole.ok_or_else(|| wrong_kind(program, "a whole number from 0", &count))? as u64;
     }
-    let too_many =
-        |_| token.node.place.fault(Error::limit("tracksPerInstance", runtime.options.limits.tracks_per_instance));
+    let too_many = |_| {
+        token.node.place.fault(Error::limit(
+            "tracksPerInstance",
+            runtime.options.limits.tracks_per_instance,
+        ))
+    };
     Ok((total.try_into().map_err(too_many)?, items))
 }
 
 /// In the standard's spelling and in Camunda 7's.
 fn counters(total: u32, active: u32, completed: u32) -> Variables {
     let mut counters = Variables::default();
-    let names =
-        ["numberOfInstances", "numberOfActiveInstances", "numberOfCompletedInstances", "numberOfTerminatedInstances"];
+    let names = [
+        "numberOfInstances",
+        "numberOfActiveInstances",
+        "numberOfCompletedInstances",
+        "numberOfTerminatedInstances",
+    ];
     let short = ["nrOfInstances", "nrOfActiveInstances", "nrOfCompletedInstances"];
-    for (name, count) in
-        names.into_iter().zip([total, active, completed, 0]).chain(short.into_iter().zip([total, active, completed]))
+    for (name, count) in names
+        .into_iter()
+        .zip([total, active, completed, 0])
+        .chain(short.into_iter().zip([total, active, completed]))
     {
         counters.set(name, count);
     }
@@ -78,7 +102,9 @@ pub fn output_element(runtime: &mut Runtime, token: Token<'_>, frame: &Variables
 pub fn finish(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> Result<(), Fault> {
     let key = runtime.state.tracks[token.track].scope;
     let scope = &runtime.state.scopes[key];
-    let (Some(all), Some(host)) = (scope.iterations(), scope.owner) else { return Ok(()) };
+    let (Some(all), Some(host)) = (scope.iterations(), scope.owner) else {
+        return Ok(());
+    };
     let completed = all.completed + 1;
     let mut after = counters(all.total, all.started - completed, completed);
     // Building the list for each iteration costs its length, so only a condition that reads it gets it.
@@ -91,10 +117,19 @@ pub fn finish(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) ->
     let holds = |runtime: &mut Runtime, condition: usize| {
         runtime.test(&token.process.programs[condition], Vantage::with(&after, token.owner()))
     };
-    let is_over = multi.completion.map_or(Ok(false), |condition| holds(runtime, condition))?;
+    let is_over = multi
+        .completion
+        .map_or(Ok(false), |condition| holds(runtime, condition))?;
     let mut throws = Vec::new();
-    for behaviour in multi.behaviours.iter().filter(|behaviour| completed == 1 || !behaviour.only_first) {
-        if behaviour.condition.map_or(Ok(true), |condition| holds(runtime, condition))? {
+    for behaviour in multi
+        .behaviours
+        .iter()
+        .filter(|behaviour| completed == 1 || !behaviour.only_first)
+    {
+        if behaviour
+            .condition
+            .map_or(Ok(true), |condition| holds(runtime, condition))?
+        {
             throws.extend(runtime.prepare_throws(token, &behaviour.triggers)?);
         }
     }

@@ -31,7 +31,10 @@ fn holds(runtime: &mut Runtime, token: Token<'_>, standard: &StandardLoop, round
         Some(condition) => {
             // Without usable data, a simulation runs it once.
             Ok(runtime
-                .ask(&token.process.programs[condition], Vantage::with(&counter(round), token.owner()))?
+                .ask(
+                    &token.process.programs[condition],
+                    Vantage::with(&counter(round), token.owner()),
+                )?
                 .unwrap_or(round == 0))
         }
         None => Ok(true),

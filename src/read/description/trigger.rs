@@ -70,6 +70,9 @@ pub struct KeyRule {
 impl Trigger {
     /// Whether catching it opens a wait. The others are looked for by whoever throws them.
     pub fn is_awaited(&self) -> bool {
-        matches!(self, Self::Message(_) | Self::Signal(_) | Self::Timer(_) | Self::Condition { .. } | Self::Manual)
+        matches!(
+            self,
+            Self::Message(_) | Self::Signal(_) | Self::Timer(_) | Self::Condition { .. } | Self::Manual
+        )
     }
 }

@@ -35,9 +35,11 @@ impl Reader<'_> {
                 Boxed::Invocation(function, self.entries(element, "binding", "parameter", depth))
             }
             "functionDefinition" | "encapsulatedLogic" => return self.function(element, depth),
-            "conditional" => {
-                Boxed::Conditional(["if", "then", "else"].map(|part| self.content(child(element, part), depth)).into())
-            }
+            "conditional" => Boxed::Conditional(
+                ["if", "then", "else"]
+                    .map(|part| self.content(child(element, part), depth))
+                    .into(),
+            ),
             "filter" => self.iteration(element, Iteration::Filter, "match", depth),
             "for" => self.iteration(element, Iteration::For, "return", depth),
             "some" => self.iteration(element, Iteration::Some, "satisfies", depth),
@@ -63,7 +65,10 @@ impl Reader<'_> {
     }
 
     fn items(&mut self, list: Element<'_>, depth: u32) -> Vec<Boxed> {
-        list.children().filter(is_expression).map(|item| self.boxed(item, depth + 1)).collect()
+        list.children()
+            .filter(is_expression)
+            .map(|item| self.boxed(item, depth + 1))
+            .collect()
     }
 
     fn relation(&mut self, relation: Element<'_>, depth: u32) -> Boxed {
@@ -75,7 +80,10 @@ impl Reader<'_> {
                 let message = format!("the row has {} entries for {} columns", items.len(), columns.len());
                 self.error("INVALID_TABLE", row, message);
             }
-            let entries = columns.iter().zip(items).map(|(&column, item)| (name(column), typed(column, item)));
+            let entries = columns
+                .iter()
+                .zip(items)
+                .map(|(&column, item)| (name(column), typed(column, item)));
             rows.push(Boxed::Context(entries.collect()));
         }
         Boxed::List(rows)

@@ -46,7 +46,10 @@ pub fn is_dmn(root: Element<'_>) -> bool {
 pub fn read(root: Element<'_>, findings: &mut Findings) -> Decisions {
     let is_node = |child: &Element<'_>| {
         child.namespace() == Namespace::Dmn
-            && matches!(child.name(), "decision" | "inputData" | "businessKnowledgeModel" | "decisionService")
+            && matches!(
+                child.name(),
+                "decision" | "inputData" | "businessKnowledgeModel" | "decisionService"
+            )
     };
     let nodes: Vec<_> = root.children().filter(is_node).collect();
     let mut ids = FxHashMap::default();
@@ -55,8 +58,18 @@ pub fn read(root: Element<'_>, findings: &mut Findings) -> Decisions {
             findings.error("DUPLICATE_ID", &Place::of(node), "another element has the same id");
         }
     }
-    let model = Model { is_camunda_7: is_camunda_7(root), ..Model::default() };
-    let mut reader = Reader { root, ids, findings, model, cells: Vec::new(), owner: Place::of(root) };
+    let model = Model {
+        is_camunda_7: is_camunda_7(root),
+        ..Model::default()
+    };
+    let mut reader = Reader {
+        root,
+        ids,
+        findings,
+        model,
+        cells: Vec::new(),
+        owner: Place::of(root),
+    };
     children(root, "import").for_each(|import| reader.unsupported(import, "<import>"));
     for definition in children(root, "itemDefinition") {
         reader.owner = Place::of(definition);
@@ -70,24 +83,40 @@ pub fn read(root: Element<'_>, findings: &mut Findings) -> Decisions {
         reader.model.elements.push(element);
         if node.name().starts_with("decision") {
             let name = node.attribute("name").map(String::from);
-            offered.push(Offered { place: Place::of(node), name, element: index });
+            offered.push(Offered {
+                place: Place::of(node),
+                name,
+                element: index,
+            });
         }
     }
-    let Reader { mut model, cells, findings, .. } = reader;
+    let Reader {
+        mut model,
+        cells,
+        findings,
+        ..
+    } = reader;
     model.order = requirements::order(&model.elements, &nodes, findings);
     if offered.is_empty() {
         findings.error("NO_DECISION", &Place::of(root), "the document has no decision");
     }
-    Decisions { place: Place::of(root), model, cells, offered }
+    Decisions {
+        place: Place::of(root),
+        model,
+        cells,
+        offered,
+    }
 }
 
 impl Reader<'_> {
     fn element(&mut self, node: Element<'_>) -> dmn::Element {
         let variable = child(node, "variable");
         let mut names = Vec::new();
-        for name in
-            [variable.and_then(|variable| variable.attribute("name")), node.attribute("name"), node.attribute("id")]
-        {
+        for name in [
+            variable.and_then(|variable| variable.attribute("name")),
+            node.attribute("name"),
+            node.attribute("id"),
+        ] {
             names.extend(name.map(String::from).filter(|name| !names.contains(name)));
         }
         let mut requires = self.requirements(node);
@@ -98,7 +127,11 @@ impl Reader<'_> {
                 Logic::InputData
             }
             "decisionService" => {
-                let inputs = [self.references(node, "inputData"), self.references(node, "inputDecision")].concat();
+                let inputs = [
+                    self.references(node, "inputData"),
+                    self.references(node, "inputDecision"),
+                ]
+                .concat();
                 let outputs = self.references(node, "outputDecision");
                 requires.clone_from(&outputs);
                 Logic::Service { inputs, outputs }
@@ -115,14 +148,21 @@ impl Reader<'_> {
                 Logic::Expression(logic)
             }
         };
-        dmn::Element { names, type_ref: variable.and_then(type_ref), requires, logic }
+        dmn::Element {
+            names,
+            type_ref: variable.and_then(type_ref),
+            requires,
+            logic,
+        }
     }
 
     fn item(&mut self, definition: Element<'_>, depth: u32) -> Item {
         let function = child(definition, "functionItem");
         let type_ref = match function {
             Some(function) => function.attribute("outputTypeRef"),
-            None => child(definition, "typeRef").map(Element::text).or(definition.attribute("typeRef")),
+            None => child(definition, "typeRef")
+                .map(Element::text)
+                .or(definition.attribute("typeRef")),
         };
         let mut components = Vec::new();
         if !self.is_too_deep(definition, depth) {
@@ -141,7 +181,11 @@ impl Reader<'_> {
 
     fn is_too_deep(&mut self, element: Element<'_>, depth: u32) -> bool {
         if depth > MAX_DEPTH {
-            self.error("LIMIT_EXCEEDED", element, format!("it is nested more than {MAX_DEPTH} deep"));
+            self.error(
+                "LIMIT_EXCEEDED",
+                element,
+                format!("it is nested more than {MAX_DEPTH} deep"),
+            );
         }
         depth > MAX_DEPTH
     }
@@ -159,7 +203,9 @@ impl Reader<'_> {
 fn is_camunda_7(root: Element<'_>) -> bool {
     match root.attribute_in(Namespace::Modeler, "executionPlatform") {
         Some(platform) => platform == "Camunda Platform",
-        None => root.attribute("namespace").is_some_and(|namespace| namespace.contains("camunda.org")),
+        None => root
+            .attribute("namespace")
+            .is_some_and(|namespace| namespace.contains("camunda.org")),
     }
 }
 
@@ -185,5 +231,9 @@ fn type_ref(element: Element<'_>) -> Option<String> {
 
 /// In DMN 1.1 a type's name is a QName.
 fn unprefixed(type_ref: &str) -> String {
-    type_ref.split_once(':').filter(|(prefix, _)| !prefix.contains('<')).map_or(type_ref, |(_, name)| name).into()
+    type_ref
+        .split_once(':')
+        .filter(|(prefix, _)| !prefix.contains('<'))
+        .map_or(type_ref, |(_, name)| name)
+        .into()
 }

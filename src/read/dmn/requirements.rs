@@ -22,7 +22,11 @@ impl Reader<'_> {
             let is_local = namespace.is_empty() || Some(namespace) == self.root.attribute("namespace");
             match self.ids.get(id).filter(|_| is_local) {
                 Some(&element) => found.push(element),
-                None => self.error("UNKNOWN_REFERENCE", reference, format!("this document has no element '{href}'")),
+                None => self.error(
+                    "UNKNOWN_REFERENCE",
+                    reference,
+                    format!("this document has no element '{href}'"),
+                ),
             }
         }
         found
@@ -52,7 +56,10 @@ pub fn order(elements: &[dmn::Element], nodes: &[Element<'_>], findings: &mut Fi
             match visits[required] {
                 Visit::Never => path.push((required, 0)),
                 Visit::Open => {
-                    let message = format!("it requires '{}', which leads back to it", Place::of(nodes[required]).id);
+                    let message = format!(
+                        "it requires '{}', which leads back to it",
+                        Place::of(nodes[required]).id
+                    );
                     findings.error("REQUIREMENT_CYCLE", &Place::of(nodes[at]), message);
                 }
                 Visit::Done => {}

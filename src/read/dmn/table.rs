@@ -12,18 +12,25 @@ impl Reader<'_> {
             output.name.is_empty() || outputs[..index].iter().any(|earlier| earlier.name == output.name)
         };
         if outputs.is_empty() || outputs.len() > 1 && outputs.iter().enumerate().any(is_unclear) {
-            self.error("INVALID_TABLE", table, "a table needs one output, or several with different names".into());
+            self.error(
+                "INVALID_TABLE",
+                table,
+                "a table needs one output, or several with different names".into(),
+            );
         }
         let mut rules = Vec::new();
         for element in children(table, "rule") {
             let rule = Rule {
                 id: element.attribute("id").map(String::from),
                 inputs: children(element, "inputEntry").map(|entry| self.tests(entry)).collect(),
-                outputs: children(element, "outputEntry").map(|entry| self.expression(entry)).collect(),
+                outputs: children(element, "outputEntry")
+                    .map(|entry| self.expression(entry))
+                    .collect(),
             };
-            for (kind, found, columns) in
-                [("input", rule.inputs.len(), inputs.len()), ("output", rule.outputs.len(), outputs.len())]
-            {
+            for (kind, found, columns) in [
+                ("input", rule.inputs.len(), inputs.len()),
+                ("output", rule.outputs.len(), outputs.len()),
+            ] {
                 if found != columns {
                     let message = format!("the rule has {found} {kind} entries for {columns} {kind}s");
                     self.error("INVALID_TABLE", element, message);
@@ -31,13 +38,21 @@ impl Reader<'_> {
             }
             rules.push(rule);
         }
-        Table { hit_policy, inputs, outputs, rules }
+        Table {
+            hit_policy,
+            inputs,
+            outputs,
+            rules,
+        }
     }
 
     fn input(&mut self, input: Element<'_>, depth: u32) -> Input {
         Input {
             expression: child(input, "inputExpression").map_or(Boxed::Null, |found| self.boxed(found, depth + 1)),
-            variable: input.attribute_in(Namespace::Camunda, "inputVariable").unwrap_or("cellInput").into(),
+            variable: input
+                .attribute_in(Namespace::Camunda, "inputVariable")
+                .unwrap_or("cellInput")
+                .into(),
             // For Camunda they are only the choices that its editor offers.
             values: child(input, "inputValues")
                 .filter(|_| !is_camunda(self.root))
@@ -58,7 +73,11 @@ impl Reader<'_> {
         let policy = table.attribute("hitPolicy").unwrap_or("UNIQUE");
         let aggregation = table.attribute("aggregation").filter(|_| policy == "COLLECT");
         if aggregation.is_some() && outputs > 1 {
-            self.error("INVALID_TABLE", table, "a table with an aggregation can have only one output".into());
+            self.error(
+                "INVALID_TABLE",
+                table,
+                "a table with an aggregation can have only one output".into(),
+            );
         }
         match (policy, aggregation) {
             ("UNIQUE", _) => HitPolicy::Unique,
@@ -72,7 +91,10 @@ impl Reader<'_> {
             (_, Some("MAX")) => HitPolicy::Max,
             (_, Some("COUNT")) => HitPolicy::Count,
             _ => {
-                let message = format!("DMN has no hit policy or aggregation '{}'", aggregation.unwrap_or(policy));
+                let message = format!(
+                    "DMN has no hit policy or aggregation '{}'",
+                    aggregation.unwrap_or(policy)
+                );
                 self.error("INVALID_TABLE", table, message);
                 HitPolicy::Unique
             }

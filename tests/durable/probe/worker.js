@@ -7,7 +7,10 @@ import { contract } from '../contract.js';
 const timer = (text) => `<timerEventDefinition><timeDuration>${text}</timeDuration></timerEventDefinition>`;
 const pause = (text) => `<intermediateCatchEvent id="pause">${timer(text)}</intermediateCatchEvent>`;
 const guarded = (id, task, definition) =>
-  line(id, task).replace('</process>', `<boundaryEvent id="guard" attachedToRef="work">${definition}</boundaryEvent>$&`);
+  line(id, task).replace(
+    '</process>',
+    `<boundaryEvent id="guard" attachedToRef="work">${definition}</boundaryEvent>$&`,
+  );
 
 const MODELS = [
   line('review', user('work')),
@@ -17,7 +20,10 @@ const MODELS = [
   line('soon', pause('PT0.5S'), service('log')),
   line('late', pause('P1000Y')),
   line('stall', service('work')),
-  guarded('caught', user('work'), '<errorEventDefinition errorRef="no"/>').replace('<process', '<error id="no" errorCode="NO"/>$&'),
+  guarded('caught', user('work'), '<errorEventDefinition errorRef="no"/>').replace(
+    '<process',
+    '<error id="no" errorCode="NO"/>$&',
+  ),
   guarded('impatient', service('work'), timer('PT0.5S')),
 ];
 
@@ -70,7 +76,10 @@ export class Probe extends DurableEngine {
 
   check(name) {
     const { storage } = this.ctx;
-    return contract[name]((options) => sqliteStore(storage, options), (query) => this.sql(query));
+    return contract[name](
+      (options) => sqliteStore(storage, options),
+      (query) => this.sql(query),
+    );
   }
 }
 

@@ -28,7 +28,10 @@ pub fn literal(text: &str) -> String {
 pub fn decision(id: &str, requires: &str, logic: &str) -> String {
     let require =
         |id| format!(r##"<informationRequirement><requiredDecision href="#{id}"/></informationRequirement>"##);
-    format!(r#"<decision id="{id}">{}{logic}</decision>"#, String::from_iter(requires.split_whitespace().map(require)))
+    format!(
+        r#"<decision id="{id}">{}{logic}</decision>"#,
+        String::from_iter(requires.split_whitespace().map(require))
+    )
 }
 
 /// The rows read `input | input => output | output`. The first is the heading, where an output may be followed by
@@ -37,7 +40,11 @@ pub fn table(policy: &str, rows: &[&str]) -> String {
     let (policy, aggregation) = policy.split_once('/').unwrap_or((policy, ""));
     let mut xml = format!(r#"<decisionTable hitPolicy="{policy}" aggregation="{aggregation}">"#);
     let (inputs, outputs) = rows[0].split_once("=>").unwrap();
-    xml.extend(inputs.split('|').map(|input| format!("<input>{}</input>", cell("inputExpression", input))));
+    xml.extend(
+        inputs
+            .split('|')
+            .map(|input| format!("<input>{}</input>", cell("inputExpression", input))),
+    );
     for output in outputs.split('|') {
         let (name, more) = match (output.split_once(':'), output.split_once('=')) {
             (Some((name, values)), _) => (name, cell("outputValues", values)),
@@ -49,7 +56,9 @@ pub fn table(policy: &str, rows: &[&str]) -> String {
     for (index, row) in rows.iter().enumerate().skip(1) {
         let (inputs, outputs) = row.split_once("=>").unwrap();
         let inputs = inputs.split('|').map(|entry| cell("inputEntry", entry));
-        let entries: String = inputs.chain(outputs.split('|').map(|entry| cell("outputEntry", entry))).collect();
+        let entries: String = inputs
+            .chain(outputs.split('|').map(|entry| cell("outputEntry", entry)))
+            .collect();
         xml += &format!("\n<rule id=\"r{index}\">{entries}</rule>");
     }
     xml + "</decisionTable>"
@@ -67,7 +76,10 @@ pub fn decide(engine: &mut Engine, id: &str, given: Value) -> Value {
 }
 
 pub fn errors(document: &str) -> Vec<Diagnostic> {
-    Engine::new(Options::default()).deploy(document, DeployOptions::default()).unwrap_err().diagnostics
+    Engine::new(Options::default())
+        .deploy(document, DeployOptions::default())
+        .unwrap_err()
+        .diagnostics
 }
 
 /// `expected` lists each error as its code and element.

@@ -13,7 +13,11 @@ pub use serde_json::{Value, json};
 use run::Pace;
 
 pub fn variables(value: Value) -> Variables {
-    if value.is_null() { Variables::default() } else { value.try_into().unwrap() }
+    if value.is_null() {
+        Variables::default()
+    } else {
+        value.try_into().unwrap()
+    }
 }
 
 pub fn options(value: Value) -> Options {
@@ -36,7 +40,10 @@ pub fn scenario_with(settings: Value, model: &str, actions: impl Fn(&mut Run)) {
     let plain = play(Pace::Plain);
     for pace in [Pace::RestoreAfterAction, Pace::RestoreAfterStep] {
         let restored = play(pace);
-        plain.iter().zip(&restored).for_each(|(plain, restored)| assert_eq!(plain, restored, "{pace:?}"));
+        plain
+            .iter()
+            .zip(&restored)
+            .for_each(|(plain, restored)| assert_eq!(plain, restored, "{pace:?}"));
         assert_eq!(plain.len(), restored.len(), "{pace:?}");
     }
 }
@@ -68,7 +75,9 @@ fn summary(diagnostics: &[Diagnostic]) -> String {
 }
 
 pub fn refusal(model: &str) -> Error {
-    Engine::new(Options::default()).deploy(&bpmn(model), DeployOptions::default()).unwrap_err()
+    Engine::new(Options::default())
+        .deploy(&bpmn(model), DeployOptions::default())
+        .unwrap_err()
 }
 
 /// `expected` lists each error as its code and element.
@@ -79,7 +88,9 @@ pub fn refused(model: &str, expected: &str) {
 
 #[track_caller]
 pub fn warned(model: &str, expected: &str) {
-    let deployment = Engine::new(Options::default()).deploy(&bpmn(model), DeployOptions::default()).unwrap();
+    let deployment = Engine::new(Options::default())
+        .deploy(&bpmn(model), DeployOptions::default())
+        .unwrap();
     assert_eq!(summary(&deployment.warnings), expected);
 }
 

@@ -21,7 +21,11 @@ pub fn bpmn(model: &str) -> String {
     }
     let mut roots = Roots::default();
     let body = body(model, &mut roots);
-    let main = if body.is_empty() { String::new() } else { format!("<process id=\"p\">\n{body}</process>\n") };
+    let main = if body.is_empty() {
+        String::new()
+    } else {
+        format!("<process id=\"p\">\n{body}</process>\n")
+    };
     definitions(&(main + &roots.into_iter().collect::<String>()))
 }
 
@@ -53,7 +57,10 @@ fn group<'a>(rest: &mut &'a str, open: char, close: char) -> Option<&'a str> {
 }
 
 fn word<'a>(rest: &mut &'a str) -> &'a str {
-    let (word, after) = rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()));
+    let (word, after) = rest.split_at(
+        rest.find(|c: char| !c.is_alphanumeric() && c != '_')
+            .unwrap_or(rest.len()),
+    );
     assert!(!word.is_empty(), "expected a word at {rest:?}");
     *rest = after;
     word
@@ -91,7 +98,12 @@ fn body(mut rest: &str, roots: &mut Roots) -> String {
             }
             if skip(rest, ":") {
                 let (tag, attributes) = tag_of(std::mem::replace(&mut id, word(rest)));
-                nodes.push(Node { tag, id: id.into(), attributes: attributes.into(), ..Node::default() });
+                nodes.push(Node {
+                    tag,
+                    id: id.into(),
+                    attributes: attributes.into(),
+                    ..Node::default()
+                });
             }
             if let Some(condition) = arrow.take() {
                 let content = match condition {
@@ -112,9 +124,19 @@ fn body(mut rest: &str, roots: &mut Roots) -> String {
         nodes.iter_mut().find(|node| node.id == id).unwrap().attributes += &attribute;
     }
     let mut xml = String::new();
-    for Node { tag, id, attributes, content } in nodes {
+    for Node {
+        tag,
+        id,
+        attributes,
+        content,
+    } in nodes
+    {
         let element = format!("<{tag} id=\"{id}\"{attributes}>{content}</{tag}>\n");
-        if tag == "process" { _ = roots.insert(element) } else { xml += &element }
+        if tag == "process" {
+            _ = roots.insert(element)
+        } else {
+            xml += &element
+        }
     }
     xml + &others
 }
@@ -190,7 +212,11 @@ fn apply(node: &mut Node, setting: &str, argument: &str, roots: &mut Roots) {
         }
         "input" | "output" => {
             let (target, source) = text.split_once(" = ").unwrap();
-            let tag = if setting == "input" { "dataInputAssociation" } else { "dataOutputAssociation" };
+            let tag = if setting == "input" {
+                "dataInputAssociation"
+            } else {
+                "dataOutputAssociation"
+            };
             format!("<{tag}><targetRef>{target}</targetRef><transformation>{source}</transformation></{tag}>")
         }
         "xml" => argument.into(),

@@ -84,7 +84,9 @@ impl Run {
                 .unwrap_or_else(|error| panic!("{error}\n{:?}", self.store));
             assert_eq!(without_chains(&self.engine.snapshot()), without_chains(&snapshot));
         } else {
-            self.engine.restore(&snapshot).unwrap_or_else(|error| panic!("{error}\n{snapshot}"));
+            self.engine
+                .restore(&snapshot)
+                .unwrap_or_else(|error| panic!("{error}\n{snapshot}"));
             assert_eq!(self.engine.snapshot(), snapshot);
         }
         self.engine.run(0);
@@ -94,8 +96,13 @@ impl Run {
 
     /// Pauses and handlers belong to an engine, and not to its snapshot.
     fn configure(&mut self) {
-        let names =
-            |setting: &str| self.settings[setting].as_str().unwrap_or_default().split_whitespace().collect::<Vec<_>>();
+        let names = |setting: &str| {
+            self.settings[setting]
+                .as_str()
+                .unwrap_or_default()
+                .split_whitespace()
+                .collect::<Vec<_>>()
+        };
         self.engine.serve(&names("serve"));
         match names("pauseAt")[..] {
             ["all"] => self.engine.pause_everywhere(),
@@ -106,20 +113,28 @@ impl Run {
     #[track_caller]
     pub fn choose(&mut self, element: &str, flows: &str) -> &mut Self {
         let id = self.wait_id(element);
-        self.act(|engine| engine.choose(&id, &flows.split_whitespace().collect::<Vec<_>>())).unwrap();
+        self.act(|engine| engine.choose(&id, &flows.split_whitespace().collect::<Vec<_>>()))
+            .unwrap();
         self
     }
 
     /// Cancels what still runs, and checks what must hold after every scenario.
     pub fn finish(mut self) -> Vec<Value> {
         while let Some(live) = self.engine.instances(None).first() {
-            assert!(!self.waits_of(&live.id).is_empty() || self.engine.instances(None).len() > 1, "it awaits nothing");
+            assert!(
+                !self.waits_of(&live.id).is_empty() || self.engine.instances(None).len() > 1,
+                "it awaits nothing"
+            );
             self.act(|engine| engine.cancel(&live.id)).unwrap();
         }
         let stats = self.engine.stats();
         let saved: Value = serde_json::from_str(&self.engine.snapshot()).unwrap();
         let left = (stats.instances, stats.tracks, stats.waits, stats.timers);
-        assert_eq!(left, (0, 0, 0, saved["timerStarts"].as_array().unwrap().len()), "ended instances leave nothing");
+        assert_eq!(
+            left,
+            (0, 0, 0, saved["timerStarts"].as_array().unwrap().len()),
+            "ended instances leave nothing"
+        );
         let mut open = BTreeMap::<String, i32>::new();
         for event in &self.events {
             let (key, change) = match event["type"].as_str().unwrap() {
@@ -146,7 +161,8 @@ impl Run {
         let options = serde_json::from_value(self.settings.clone()).unwrap();
         seeds::keep("reader", &bpmn(model));
         self.configure();
-        self.act(|engine| engine.deploy(&bpmn(model), options)).unwrap_or_else(|error| panic!("{error}"))
+        self.act(|engine| engine.deploy(&bpmn(model), options))
+            .unwrap_or_else(|error| panic!("{error}"))
     }
 
     pub fn start(&mut self, given: Value) -> &mut Self {
@@ -161,12 +177,15 @@ impl Run {
 
     pub fn start_with(&mut self, process: &str, given: Value, options: Value) -> &mut Self {
         let options = serde_json::from_value(options).unwrap();
-        self.id = self.act(|engine| engine.start(process, variables(given), options)).unwrap();
+        self.id = self
+            .act(|engine| engine.start(process, variables(given), options))
+            .unwrap();
         self
     }
 
     fn waits_of(&self, instance: &str) -> Vec<Wait> {
-        self.engine.waiting(&serde_json::from_value(json!({"instanceId": instance})).unwrap())
+        self.engine
+            .waiting(&serde_json::from_value(json!({"instanceId": instance})).unwrap())
     }
 
     /// The waits at an element, of all instances, oldest first.
@@ -177,7 +196,10 @@ impl Run {
 
     #[track_caller]
     pub fn wait(&self, element: &str) -> Value {
-        self.waits_at(element).first().cloned().unwrap_or_else(|| panic!("nothing waits at {element}"))
+        self.waits_at(element)
+            .first()
+            .cloned()
+            .unwrap_or_else(|| panic!("nothing waits at {element}"))
     }
 
     #[track_caller]
@@ -300,7 +322,11 @@ impl Run {
 
     pub fn open_waits(&self) -> Vec<String> {
         let waits = self.engine.waiting(&WaitFilter::default());
-        waits.into_iter().map(|wait| wait.element_id).filter(|id| !self.is_wrapping(id)).collect()
+        waits
+            .into_iter()
+            .map(|wait| wait.element_id)
+            .filter(|id| !self.is_wrapping(id))
+            .collect()
     }
 
     fn is_wrapping(&self, element: &str) -> bool {
@@ -310,8 +336,13 @@ impl Run {
     /// Completes the wait of one iteration.
     #[track_caller]
     pub fn complete_iteration(&mut self, element: &str, ordinal: u32, given: Value) -> &mut Self {
-        let wait = self.waits_at(element).into_iter().find(|wait| wait["iteration"] == ordinal).unwrap();
-        self.act(|engine| engine.complete(wait["id"].as_str().unwrap(), variables(given))).unwrap();
+        let wait = self
+            .waits_at(element)
+            .into_iter()
+            .find(|wait| wait["iteration"] == ordinal)
+            .unwrap();
+        self.act(|engine| engine.complete(wait["id"].as_str().unwrap(), variables(given)))
+            .unwrap();
         self
     }
 
@@ -325,11 +356,18 @@ impl Run {
     }
 
     pub fn outcome(&self) -> Option<&Outcome> {
-        self.outcomes.iter().rev().find(|outcome| outcome.instance_id == self.id)
+        self.outcomes
+            .iter()
+            .rev()
+            .find(|outcome| outcome.instance_id == self.id)
     }
 
     pub fn variables(&self) -> Value {
-        json!(self.engine.variables(&self.id).unwrap_or_else(|_| self.outcome().unwrap().variables.clone()))
+        json!(
+            self.engine
+                .variables(&self.id)
+                .unwrap_or_else(|_| self.outcome().unwrap().variables.clone())
+        )
     }
 
     #[track_caller]
@@ -340,7 +378,12 @@ impl Run {
 
     #[track_caller]
     pub fn ended(&mut self, status: Status) -> &mut Self {
-        assert_eq!(self.outcome().map(|outcome| outcome.status), Some(status), "{:?}", self.outcome());
+        assert_eq!(
+            self.outcome().map(|outcome| outcome.status),
+            Some(status),
+            "{:?}",
+            self.outcome()
+        );
         self
     }
 
@@ -363,7 +406,11 @@ impl Run {
     #[track_caller]
     pub fn failed(&mut self, code: &str, element: &str) -> String {
         let error = self.ended(Status::Failed).outcome().unwrap().error.clone().unwrap();
-        assert_eq!((&*error.code, error.element_id.as_deref()), (code, Some(element)), "{error}");
+        assert_eq!(
+            (&*error.code, error.element_id.as_deref()),
+            (code, Some(element)),
+            "{error}"
+        );
         error.message
     }
 }
@@ -371,6 +418,10 @@ impl Run {
 /// An instance is not written again just because another on its chain has made a step.
 fn without_chains(snapshot: &str) -> Value {
     let mut snapshot: Value = serde_json::from_str(snapshot).unwrap();
-    snapshot["instances"].as_array_mut().unwrap().iter_mut().for_each(|instance| instance["chain"] = Value::Null);
+    snapshot["instances"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .for_each(|instance| instance["chain"] = Value::Null);
     snapshot
 }

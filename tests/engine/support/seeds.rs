@@ -4,8 +4,12 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::{env, fs, path::Path};
 
 pub fn keep(target: &str, input: &str) {
-    let Some(corpus) = env::var_os("FUZZ_CORPUS") else { return };
+    let Some(corpus) = env::var_os("FUZZ_CORPUS") else {
+        return;
+    };
     let folder = Path::new(&corpus).join(target);
     let name = format!("{:x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(input));
-    fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(name), input)).unwrap();
+    fs::create_dir_all(&folder)
+        .and_then(|()| fs::write(folder.join(name), input))
+        .unwrap();
 }

@@ -15,21 +15,33 @@ impl Generator<'_> {
 
     pub(super) fn sub_process(&mut self, site: Site) -> Block {
         let is_nested = self.model.nodes[site.scope].kind == Kind::SubProcess;
-        let node =
-            self.node(site, Kind::SubProcess, "sub", if is_nested { "nested sub-process" } else { "sub-process" });
+        let node = self.node(
+            site,
+            Kind::SubProcess,
+            "sub",
+            if is_nested { "nested sub-process" } else { "sub-process" },
+        );
         self.fill(node, site.depth);
         self.adorn(site, node)
     }
 
     /// Gives a process or sub-process its content.
     pub(super) fn fill(&mut self, scope: usize, depth: usize) {
-        let site = Site { scope, depth, merge: None };
+        let site = Site {
+            scope,
+            depth,
+            merge: None,
+        };
         let start = self.node(site, Kind::Start, "start", "start");
         let last = self.then(site, start, Guard::Always);
         self.end(site, last);
         for nth in 0..[0, 0, 1, 2][self.roll(4)] {
             let handler = self.node(site, Kind::EventSubProcess, "handler", "event sub-process");
-            let site = Site { scope: handler, depth: depth / 2, merge: None };
+            let site = Site {
+                scope: handler,
+                depth: depth / 2,
+                merge: None,
+            };
             let start = self.catch(site, scope, nth, "start");
             let last = self.then(site, start, Guard::Always);
             self.end(site, last);
@@ -44,7 +56,14 @@ impl Generator<'_> {
             let boundary = self.catch(site, activity, nth, "boundary");
             let branch = match site.depth {
                 0 => boundary,
-                depth => self.then(Site { depth: depth / 2, ..site }, boundary, Guard::Always),
+                depth => self.then(
+                    Site {
+                        depth: depth / 2,
+                        ..site
+                    },
+                    boundary,
+                    Guard::Always,
+                ),
             };
             if self.one_in(3) {
                 let merge = self.node(site, Kind::Exclusive, "xor", "exclusive merge");
@@ -62,15 +81,33 @@ impl Generator<'_> {
             0..6 => return,
             6 => {
                 let (flag, test_before, maximum) = (self.roll(FLAGS), self.one_in(2), 1 + self.roll(3));
-                (Repeat::While { flag, test_before, maximum }, "standard loop")
+                (
+                    Repeat::While {
+                        flag,
+                        test_before,
+                        maximum,
+                    },
+                    "standard loop",
+                )
             }
             side => {
                 let (count, sequential) = ([2, 3, 2, 1, 0][self.roll(5)], side == 7);
                 let may_stop = self.wild || self.model.nodes[activity].kind == Kind::Waiting;
                 let enough = (may_stop && self.one_in(3)).then(|| 1 + self.roll(2));
                 enough.inspect(|_| self.mark(activity, "completion condition"));
-                let construct = if sequential { "sequential multi-instance" } else { "parallel multi-instance" };
-                (Repeat::MultiInstance { count, sequential, enough }, construct)
+                let construct = if sequential {
+                    "sequential multi-instance"
+                } else {
+                    "parallel multi-instance"
+                };
+                (
+                    Repeat::MultiInstance {
+                        count,
+                        sequential,
+                        enough,
+                    },
+                    construct,
+                )
             }
         };
         self.model.nodes[activity].repeat = repeat;
@@ -95,7 +132,16 @@ impl Generator<'_> {
             (_, _, true) => "interrupting start",
             (_, _, false) => "non-interrupting start",
         };
-        let node = self.node(site, Kind::Catch { host, trigger, interrupts }, word, construct);
+        let node = self.node(
+            site,
+            Kind::Catch {
+                host,
+                trigger,
+                interrupts,
+            },
+            word,
+            construct,
+        );
         if word == "boundary" && self.model.nodes[host].repeat != Repeat::Once {
             self.mark(node, "boundary of an iterated activity");
         }

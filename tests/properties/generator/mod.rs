@@ -34,8 +34,16 @@ struct Generator<'a> {
 }
 
 pub fn generate(dice: &[u8], wild: bool) -> Model {
-    let mut generator = Generator { dice: dice.iter(), model: Model::default(), wild };
-    let site = Site { scope: PROCESS, depth: DEPTH, merge: None };
+    let mut generator = Generator {
+        dice: dice.iter(),
+        model: Model::default(),
+        wild,
+    };
+    let site = Site {
+        scope: PROCESS,
+        depth: DEPTH,
+        merge: None,
+    };
     generator.node(site, Kind::Process, "process", "process");
     generator.fill(PROCESS, site.depth);
     generator.model
@@ -52,7 +60,14 @@ impl Generator<'_> {
 
     fn node(&mut self, site: Site, kind: Kind, word: &'static str, construct: &'static str) -> usize {
         let (scope, repeat, settings, constructs) = (site.scope, Repeat::Once, String::new(), vec![construct]);
-        self.model.nodes.push(Node { kind, scope, repeat, word, settings, constructs });
+        self.model.nodes.push(Node {
+            kind,
+            scope,
+            repeat,
+            word,
+            settings,
+            constructs,
+        });
         self.model.nodes.len() - 1
     }
 
@@ -80,7 +95,9 @@ impl Generator<'_> {
         if self.wild && site.depth < DEPTH && self.one_in(2) {
             return self.wild_block(site);
         }
-        let Some(depth) = site.depth.checked_sub(1) else { return self.task(site) };
+        let Some(depth) = site.depth.checked_sub(1) else {
+            return self.task(site);
+        };
         let inner = Site { depth, ..site };
         match self.roll(12) {
             0 => self.task(inner),
@@ -116,7 +133,14 @@ impl Generator<'_> {
                 _ if self.one_in(4) => Guard::Always,
                 _ => Guard::Flag(self.roll(FLAGS)),
             };
-            let last = self.then(Site { merge: Some(merge), ..site }, split, guard);
+            let last = self.then(
+                Site {
+                    merge: Some(merge),
+                    ..site
+                },
+                split,
+                guard,
+            );
             self.flow(last, Guard::Always, merge);
         }
         if self.wild && self.one_in(3) {
@@ -166,7 +190,12 @@ impl Generator<'_> {
     fn end(&mut self, site: Site, last: usize) {
         let end = match self.roll(7) {
             0 => return,
-            1..5 => self.node(site, Kind::End, "end", if site.merge.is_some() { "early end" } else { "end" }),
+            1..5 => self.node(
+                site,
+                Kind::End,
+                "end",
+                if site.merge.is_some() { "early end" } else { "end" },
+            ),
             5 => {
                 let code = self.roll(CODES.len());
                 let end = self.node(site, Kind::ErrorEnd(code), "end", "error end");
@@ -174,7 +203,11 @@ impl Generator<'_> {
                 self.gated(site, end)
             }
             _ => {
-                let construct = if site.scope == PROCESS { "terminate" } else { "nested terminate" };
+                let construct = if site.scope == PROCESS {
+                    "terminate"
+                } else {
+                    "nested terminate"
+                };
                 let end = self.node(site, Kind::Terminate, "end", construct);
                 self.set(end, "terminate()");
                 self.gated(site, end)

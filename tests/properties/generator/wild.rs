@@ -11,7 +11,10 @@ impl Generator<'_> {
     pub(super) fn wild_block(&mut self, site: Site) -> Block {
         let (name, flag) = (self.roll(2), self.roll(FLAGS));
         let code = CODES[name];
-        let inner = Site { depth: site.depth.saturating_sub(1), ..site };
+        let inner = Site {
+            depth: site.depth.saturating_sub(1),
+            ..site
+        };
         let (word, construct, setting) = match self.roll(if site.depth == 0 { 11 } else { 18 }) {
             0 | 1 => {
                 let catch = self.other(site, "catch", "intermediate catch", "");
@@ -21,7 +24,11 @@ impl Generator<'_> {
             3 => ("throw", "message throw", format!("message(m{name})")),
             4 => ("throw", "escalation throw", format!("escalation({code})")),
             5 => ("script", "script", format!("js(f{flag} = !f{flag})")),
-            6 => ("script", "script error", format!("js(if (f{flag}) throw new BpmnError('{code}'))")),
+            6 => (
+                "script",
+                "script error",
+                format!("js(if (f{flag}) throw new BpmnError('{code}'))"),
+            ),
             7 => ("receive", "receive task", format!("message(m{name}) {KEYED}")),
             8 => ("service", "retries", "[bw:retries=2]".into()),
             9 => return self.link(site),
@@ -39,7 +46,11 @@ impl Generator<'_> {
             }
         };
         let node = self.other(site, word, construct, &setting);
-        if word == "throw" { (node, node) } else { self.adorn(inner, node) }
+        if word == "throw" {
+            (node, node)
+        } else {
+            self.adorn(inner, node)
+        }
     }
 
     fn other(&mut self, site: Site, word: &'static str, construct: &'static str, setting: &str) -> usize {
@@ -60,7 +71,11 @@ impl Generator<'_> {
     }
 
     pub(super) fn escalate_within(&mut self, scope: usize, code: &str) {
-        let site = Site { scope, depth: 0, merge: None };
+        let site = Site {
+            scope,
+            depth: 0,
+            merge: None,
+        };
         let start = self.model.children(scope).next().unwrap();
         let (first, last) = self.task(site);
         let end = self.other(site, "end", "escalation end", &format!("escalation({code})"));
@@ -78,7 +93,10 @@ impl Generator<'_> {
 
     fn link(&mut self, site: Site) -> Block {
         let link = format!("link(l{})", self.model.nodes.len());
-        (self.other(site, "throw", "link", &link), self.other(site, "catch", "link", &link))
+        (
+            self.other(site, "throw", "link", &link),
+            self.other(site, "catch", "link", &link),
+        )
     }
 
     fn event_gateway(&mut self, site: Site) -> Block {
@@ -105,17 +123,29 @@ impl Generator<'_> {
     fn compensated(&mut self, site: Site) -> Block {
         let word = ["task", "user"][self.roll(2)];
         let activity = self.other(site, word, "task", "");
-        let boundary = self.other(site, "boundary", "compensation boundary", &format!("on(n{activity}) {COMPENSATE}"));
+        let boundary = self.other(
+            site,
+            "boundary",
+            "compensation boundary",
+            &format!("on(n{activity}) {COMPENSATE}"),
+        );
         let word = ["task", "service"][self.roll(2)];
         let handler = self.other(site, word, "compensation handler", "[isForCompensation=true]");
-        self.set(handler, &format!("sibling(<association sourceRef='n{boundary}' targetRef='n{handler}'/>)"));
+        self.set(
+            handler,
+            &format!("sibling(<association sourceRef='n{boundary}' targetRef='n{handler}'/>)"),
+        );
         self.adorn(Site { depth: 0, ..site }, activity)
     }
 
     fn transaction(&mut self, site: Site) -> Block {
         let transaction = self.other(site, "transaction", "transaction", "");
         self.fill(transaction, site.depth);
-        let inside = Site { scope: transaction, merge: None, ..site };
+        let inside = Site {
+            scope: transaction,
+            merge: None,
+            ..site
+        };
         let start = self.model.children(transaction).next().unwrap();
         let (first, done) = self.compensated(inside);
         self.flow(start, Guard::Always, first);
@@ -124,7 +154,12 @@ impl Generator<'_> {
         let flag = Guard::Flag(self.roll(FLAGS));
         self.flow(last, flag, cancel);
         self.then(inside, last, Guard::Default);
-        let boundary = self.other(site, "boundary", "cancel boundary", &format!("on(n{transaction}) cancel()"));
+        let boundary = self.other(
+            site,
+            "boundary",
+            "cancel boundary",
+            &format!("on(n{transaction}) cancel()"),
+        );
         self.stray(site, boundary);
         self.adorn(site, transaction)
     }

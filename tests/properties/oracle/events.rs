@@ -20,7 +20,9 @@ impl Game<'_> {
 
     /// Completes a task or fires an event.
     pub fn complete(&mut self, owner: usize, node: usize) {
-        let Kind::Catch { interrupts, .. } = self.kind(node) else { return self.finish(owner, node) };
+        let Kind::Catch { interrupts, .. } = self.kind(node) else {
+            return self.finish(owner, node);
+        };
         match self.tokens[&owner] {
             (scope, Place::Activity(..)) => {
                 if interrupts {
@@ -33,10 +35,25 @@ impl Game<'_> {
                 if interrupts {
                     self.empty(owner);
                     let node = self.model.nodes[handler].scope;
-                    self.tokens.insert(owner, (parent, Place::Body { node, interrupted: true }));
+                    self.tokens.insert(
+                        owner,
+                        (
+                            parent,
+                            Place::Body {
+                                node,
+                                interrupted: true,
+                            },
+                        ),
+                    );
                 }
                 let activity = self.put(owner, Place::Activity(handler, 1));
-                let body = self.put(activity, Place::Body { node: handler, interrupted: false });
+                let body = self.put(
+                    activity,
+                    Place::Body {
+                        node: handler,
+                        interrupted: false,
+                    },
+                );
                 self.pass(body, node);
             }
         }
@@ -53,7 +70,10 @@ impl Game<'_> {
     pub(super) fn catcher(&self, mut token: usize, code: Option<usize>) -> Option<(usize, usize)> {
         let mut leaves_handler = false;
         while let Some(&(parent, place)) = self.tokens.get(&token) {
-            let catch = self.armed(token, Trigger::Error(code)).chain(self.armed(token, Trigger::Error(None))).next();
+            let catch = self
+                .armed(token, Trigger::Error(code))
+                .chain(self.armed(token, Trigger::Error(None)))
+                .next();
             if let Some(catch) = catch.filter(|_| !leaves_handler) {
                 return Some((token, catch));
             }
@@ -92,7 +112,10 @@ impl Game<'_> {
     fn armed(&self, token: usize, wanted: Trigger) -> impl Iterator<Item = usize> {
         let catches = match self.tokens[&token].1 {
             Place::Activity(node, _) => Some(self.catches(node, false)),
-            Place::Body { node, interrupted: false } => Some(self.catches(node, true)),
+            Place::Body {
+                node,
+                interrupted: false,
+            } => Some(self.catches(node, true)),
             _ => None,
         };
         let fits = move |&catch: &usize| matches!(self.kind(catch), Kind::Catch { trigger, .. } if trigger == wanted);

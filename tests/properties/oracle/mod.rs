@@ -44,17 +44,30 @@ const ROOT: usize = 1;
 impl<'a> Game<'a> {
     pub fn start(model: &'a Model, flags: [bool; FLAGS]) -> Self {
         let (tokens, counters, seen) = Default::default();
-        let mut game = Self { model, tokens, counters, seen, flags };
+        let mut game = Self {
+            model,
+            tokens,
+            counters,
+            seen,
+            flags,
+        };
         game.begin(0, PROCESS);
         game
     }
 
     /// Moves tokens until none can.
     pub fn play(&mut self) -> Observation {
-        while self.tokens.clone().into_iter().any(|(token, (parent, place))| self.step(token, parent, place)) {}
+        while self
+            .tokens
+            .clone()
+            .into_iter()
+            .any(|(token, (parent, place))| self.step(token, parent, place))
+        {}
         let mut seen = std::mem::take(&mut self.seen);
         seen.waits = self.waits().into_iter().map(|(_, node)| node).collect();
-        [&mut seen.completed, &mut seen.cancelled, &mut seen.waits].into_iter().for_each(|list| list.sort());
+        [&mut seen.completed, &mut seen.cancelled, &mut seen.waits]
+            .into_iter()
+            .for_each(|list| list.sort());
         seen
     }
 
@@ -73,7 +86,11 @@ impl<'a> Game<'a> {
     }
 
     fn children(&self, parent: usize) -> Vec<usize> {
-        self.tokens.iter().filter(|(_, token)| token.0 == parent).map(|(&token, _)| token).collect()
+        self.tokens
+            .iter()
+            .filter(|(_, token)| token.0 == parent)
+            .map(|(&token, _)| token)
+            .collect()
     }
 
     fn kind(&self, node: usize) -> Kind {
@@ -81,8 +98,20 @@ impl<'a> Game<'a> {
     }
 
     fn begin(&mut self, activity: usize, node: usize) {
-        let (model, body) = (self.model, self.put(activity, Place::Body { node, interrupted: false }));
-        for start in model.children(node).filter(|&child| model.nodes[child].kind == Kind::Start) {
+        let (model, body) = (
+            self.model,
+            self.put(
+                activity,
+                Place::Body {
+                    node,
+                    interrupted: false,
+                },
+            ),
+        );
+        for start in model
+            .children(node)
+            .filter(|&child| model.nodes[child].kind == Kind::Start)
+        {
             self.put(body, Place::Before(start));
         }
     }
@@ -133,8 +162,15 @@ impl<'a> Game<'a> {
         };
         let mut taken: Vec<_> = model.outgoing(node).filter(holds).collect();
         let is_gateway = matches!(self.kind(node), Kind::Exclusive | Kind::Inclusive);
-        if taken.iter().all(|&flow| !is_gateway && model.flows[flow].guard == Guard::Always) {
-            taken.extend(model.outgoing(node).filter(|&flow| model.flows[flow].guard == Guard::Default));
+        if taken
+            .iter()
+            .all(|&flow| !is_gateway && model.flows[flow].guard == Guard::Always)
+        {
+            taken.extend(
+                model
+                    .outgoing(node)
+                    .filter(|&flow| model.flows[flow].guard == Guard::Default),
+            );
         }
         if self.kind(node) == Kind::Exclusive {
             taken.truncate(1);
@@ -152,11 +188,17 @@ impl<'a> Game<'a> {
             Repeat::MultiInstance { enough, .. } if enough == Some(begun - running) => 0,
             _ if running > 0 => return false,
             Repeat::Once => 1 - begun,
-            Repeat::MultiInstance { count, sequential: false, .. } => count - begun,
+            Repeat::MultiInstance {
+                count,
+                sequential: false,
+                ..
+            } => count - begun,
             Repeat::MultiInstance { count, .. } => usize::from(begun < count),
-            Repeat::While { flag, test_before, maximum } => {
-                usize::from(begun < maximum && (self.flags[flag] || (begun == 0 && !test_before)))
-            }
+            Repeat::While {
+                flag,
+                test_before,
+                maximum,
+            } => usize::from(begun < maximum && (self.flags[flag] || (begun == 0 && !test_before))),
         };
         self.tokens.insert(token, (scope, Place::Activity(node, begun + more)));
         (0..more).for_each(|_| self.begin(token, node));
@@ -169,6 +211,10 @@ impl<'a> Game<'a> {
 
     fn finish(&mut self, body: usize, node: usize) {
         self.tokens.remove(&body);
-        if body == ROOT { self.seen.status = Some("completed") } else { self.seen.completed.push(node) }
+        if body == ROOT {
+            self.seen.status = Some("completed")
+        } else {
+            self.seen.completed.push(node)
+        }
     }
 }

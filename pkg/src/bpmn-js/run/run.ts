@@ -74,7 +74,7 @@ export class Run {
 
   /** Steps until no token can move. False if it gave up. */
   async settle(): Promise<boolean> {
-    for (let moves = 0; this.canStep; ) {
+    for (let moves = 0; this.canStep;) {
       if (moves >= MAX_SETTLING_MOVES) return false;
       moves += this.waits.filter((wait) => this.isMoving(wait)).slice(0, MAX_MOVES).length;
       this.step();

@@ -9,7 +9,10 @@ pub const TABLE: &[Builtin] = &[
     variadic(pure!("min", ["list"], |it| extreme(it, Ordering::Less))),
     variadic(pure!("max", ["list"], |it| extreme(it, Ordering::Greater))),
     variadic(pure!("sum", ["list"], |it| fold(&numbers(it)?, Number::checked_add))),
-    variadic(pure!("product", ["list"], |it| fold(&numbers(it)?, Number::checked_mul))),
+    variadic(pure!("product", ["list"], |it| fold(
+        &numbers(it)?,
+        Number::checked_mul
+    ))),
     variadic(pure!("mean", ["list"], |it| mean(&numbers(it)?))),
     variadic(pure!("median", ["list"], median)),
     variadic(pure!("stddev", ["list"], stddev)),
@@ -38,7 +41,8 @@ fn fold(numbers: &[Number], step: fn(Number, Number) -> Option<Number>) -> Optio
 fn extreme(arguments: Arguments, wanted: Ordering) -> Option<Value> {
     let items = arguments.spread()?;
     let best = items.iter().try_fold(items.first()?, |best, item| {
-        item.compare(best).map(|order| if order == wanted { item } else { best })
+        item.compare(best)
+            .map(|order| if order == wanted { item } else { best })
     });
     best.cloned()
 }
@@ -67,7 +71,9 @@ fn mode(arguments: Arguments) -> Option<Value> {
     let numbers = sorted(arguments)?;
     let runs = || numbers.chunk_by(Number::eq);
     let longest = runs().map(<[Number]>::len).max();
-    Some(Value::list(runs().filter(|run| Some(run.len()) == longest).map(|run| run[0].into())))
+    Some(Value::list(
+        runs().filter(|run| Some(run.len()) == longest).map(|run| run[0].into()),
+    ))
 }
 
 /// One item that is `decisive` settles the result, whatever the others are.

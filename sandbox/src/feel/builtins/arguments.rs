@@ -31,7 +31,11 @@ impl<'a> Arguments<'a> {
 
     /// For a parameter that may be null or left out.
     pub fn text_or(self, index: usize, default: &'a str) -> Option<&'a str> {
-        if self.any(index).is_null() { Some(default) } else { self.text(index) }
+        if self.any(index).is_null() {
+            Some(default)
+        } else {
+            self.text(index)
+        }
     }
 
     pub fn number(self, index: usize) -> Option<Number> {
@@ -46,7 +50,9 @@ impl<'a> Arguments<'a> {
     /// The index that a position names among `length` items. The first is 1 and the last is -1.
     pub fn position(self, index: usize, length: usize) -> Option<usize> {
         let position = self.truncated(index)?;
-        let distance = usize::try_from(position.unsigned_abs()).ok().filter(|it| (1..=length).contains(it))?;
+        let distance = usize::try_from(position.unsigned_abs())
+            .ok()
+            .filter(|it| (1..=length).contains(it))?;
         Some(if position > 0 { distance - 1 } else { length - distance })
     }
 
@@ -55,7 +61,12 @@ impl<'a> Arguments<'a> {
         if self.any(index).is_null() {
             return Some(usize::MAX);
         }
-        Some(u64::try_from(self.truncated(index)?).ok()?.try_into().unwrap_or(usize::MAX))
+        Some(
+            u64::try_from(self.truncated(index)?)
+                .ok()?
+                .try_into()
+                .unwrap_or(usize::MAX),
+        )
     }
 
     pub fn list(self, index: usize) -> Option<&'a [Value]> {
@@ -69,7 +80,12 @@ impl<'a> Arguments<'a> {
 
     /// The items of all arguments, in order.
     pub fn concatenated(self) -> Option<Vec<Value>> {
-        Some((0..self.count()).map(|index| self.list(index)).collect::<Option<Vec<_>>>()?.concat())
+        Some(
+            (0..self.count())
+                .map(|index| self.list(index))
+                .collect::<Option<Vec<_>>>()?
+                .concat(),
+        )
     }
 
     pub fn context(self, index: usize) -> Option<&'a Context> {
@@ -87,22 +103,42 @@ impl<'a> Arguments<'a> {
 
     /// A function that can compare two items.
     pub fn relation(self, index: usize) -> Option<&'a Function> {
-        if let Value::Function(function) = self.single(index) { function.accepts(2).then_some(function) } else { None }
+        if let Value::Function(function) = self.single(index) {
+            function.accepts(2).then_some(function)
+        } else {
+            None
+        }
     }
 }
 
 pub fn text(value: &Value) -> Option<&str> {
-    if let Value::String(text) = value { Some(text) } else { None }
+    if let Value::String(text) = value {
+        Some(text)
+    } else {
+        None
+    }
 }
 
 pub fn number(value: &Value) -> Option<Number> {
-    if let Value::Number(number) = value { Some(*number) } else { None }
+    if let Value::Number(number) = value {
+        Some(*number)
+    } else {
+        None
+    }
 }
 
 pub fn boolean(value: &Value) -> Option<bool> {
-    if let Value::Boolean(truth) = value { Some(*truth) } else { None }
+    if let Value::Boolean(truth) = value {
+        Some(*truth)
+    } else {
+        None
+    }
 }
 
 pub fn context(value: &Value) -> Option<&Context> {
-    if let Value::Context(entries) = value { Some(entries) } else { None }
+    if let Value::Context(entries) = value {
+        Some(entries)
+    } else {
+        None
+    }
 }

@@ -9,8 +9,16 @@ pub const TABLE: &[Builtin] = &[
     pure!("not", ["negand"], |it| Some(!boolean(it.single(0))?)),
     pure!("is", ["value1", "value2"], |it| Some(is(it.any(0), it.any(1)))),
     pure!("is defined", ["value"], |it| Some(!it.any(0).is_null())),
-    pure!("get or else", ["value", "default"], |it| it.0.iter().find(|value| !value.is_null()).cloned()),
-    metered!("assert", ["value", "condition"] | ["value", "condition", "cause"], assert),
+    pure!("get or else", ["value", "default"], |it| it
+        .0
+        .iter()
+        .find(|value| !value.is_null())
+        .cloned()),
+    metered!(
+        "assert",
+        ["value", "condition"] | ["value", "condition", "cause"],
+        assert
+    ),
 ];
 
 /// Unlike `=`, tells the same instant in two zones apart.
@@ -26,6 +34,9 @@ fn assert(arguments: Arguments, _: &mut Evaluation) -> Outcome {
     if arguments.single(1).is_true() {
         return Ok(arguments.any(0).clone());
     }
-    let message = arguments.text(2).unwrap_or("the condition of an assertion is not met").into();
+    let message = arguments
+        .text(2)
+        .unwrap_or("the condition of an assertion is not met")
+        .into();
     Err(Box::new(Failure::Thrown { message }))
 }

@@ -9,18 +9,32 @@ const MONTHS: &str = "January February March April May June July August Septembe
 
 pub const TABLE: &[Builtin] = &[
     pure!("date", ["from"] | ["year", "month", "day"], date),
-    pure!("time", ["from"] | ["hour", "minute", "second"] | ["hour", "minute", "second", "offset"], time),
-    pure!("date and time", ["from"] | ["date", "time"] | ["date", "timezone"], date_and_time),
+    pure!(
+        "time",
+        ["from"] | ["hour", "minute", "second"] | ["hour", "minute", "second", "offset"],
+        time
+    ),
+    pure!(
+        "date and time",
+        ["from"] | ["date", "time"] | ["date", "timezone"],
+        date_and_time
+    ),
     pure!("duration", ["from"], |it| duration::parse(it.text(0)?)),
     pure!("years and months duration", ["from", "to"], |it| {
         Some(Value::YearsMonths(it.date(0)?.months_until(it.date(1)?)))
     }),
     metered!("now", [], |_, evaluation| Ok(now(evaluation).into())),
-    metered!("today", [], |_, evaluation| Ok(now(evaluation).map(|now| now.date).into())),
+    metered!("today", [], |_, evaluation| Ok(now(evaluation)
+        .map(|now| now.date)
+        .into())),
     pure!("day of year", ["date"], |it| it.date(0).map(Date::day_of_year)),
     pure!("week of year", ["date"], |it| it.date(0).map(Date::week_of_year)),
-    pure!("day of week", ["date"], |it| DAYS.split(' ').nth(it.date(0)?.weekday() as usize - 1)),
-    pure!("month of year", ["date"], |it| MONTHS.split(' ').nth(it.date(0)?.month() as usize - 1)),
+    pure!("day of week", ["date"], |it| DAYS
+        .split(' ')
+        .nth(it.date(0)?.weekday() as usize - 1)),
+    pure!("month of year", ["date"], |it| MONTHS
+        .split(' ')
+        .nth(it.date(0)?.month() as usize - 1)),
     pure!("last day of month", ["date"], |it| it.date(0)?.last_of_month()),
     pure!("cycle", ["interval"] | ["repetitions", "interval"], cycle),
 ];
@@ -65,8 +79,16 @@ fn time_from_parts(arguments: Arguments) -> Option<Time> {
         Value::DaysTime(offset) => Zone::from_seconds(offset.num_seconds())?,
         _ => return None,
     };
-    let nanos = arguments.number(2)?.checked_mul(1_000_000_000_i64.into())?.round(0, Rounding::Floor)?;
-    Time::new(arguments.number(0)?.to_i64()?, arguments.number(1)?.to_i64()?, nanos.to_i64()?, zone)
+    let nanos = arguments
+        .number(2)?
+        .checked_mul(1_000_000_000_i64.into())?
+        .round(0, Rounding::Floor)?;
+    Time::new(
+        arguments.number(0)?.to_i64()?,
+        arguments.number(1)?.to_i64()?,
+        nanos.to_i64()?,
+        zone,
+    )
 }
 
 fn date_and_time(arguments: Arguments) -> Option<DateTime> {
@@ -75,7 +97,10 @@ fn date_and_time(arguments: Arguments) -> Option<DateTime> {
             DateTime::parse(text).or_else(|| Some(DateTime::start_of(Date::parse(text)?, Zone::Local)))
         }
         (Value::DateTime(moment), None) => Some(moment.clone()),
-        (_, Some(Value::Time(time))) => Some(DateTime { date: arguments.date(0)?, time: time.clone() }),
+        (_, Some(Value::Time(time))) => Some(DateTime {
+            date: arguments.date(0)?,
+            time: time.clone(),
+        }),
         (Value::DateTime(moment), Some(Value::String(zone))) if !zone.is_empty() => {
             moment.in_zone(Zone::named(zone).or_else(|| Zone::parse(zone))?)
         }

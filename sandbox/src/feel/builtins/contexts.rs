@@ -8,10 +8,18 @@ use crate::feel::{Builtin, Context, Value};
 const MAX_PATH: usize = 256;
 
 pub const TABLE: &[Builtin] = &[
-    pure!("get value", ["m", "key"] | ["context", "key"] | ["context", "keys"], get_value),
+    pure!(
+        "get value",
+        ["m", "key"] | ["context", "key"] | ["context", "keys"],
+        get_value
+    ),
     pure!("get entries", ["m"] | ["context"], get_entries),
     pure!("context", ["entries"], from_entries),
-    pure!("context put", ["context", "key", "value"] | ["context", "keys", "value"], put),
+    pure!(
+        "context put",
+        ["context", "key", "value"] | ["context", "keys", "value"],
+        put
+    ),
     pure!("put", ["context", "key", "value"], put),
     variadic(pure!("context merge", ["contexts"], merge)),
     variadic(pure!("put all", ["contexts"], merge)),
@@ -19,7 +27,9 @@ pub const TABLE: &[Builtin] = &[
 
 fn get_value(arguments: Arguments) -> Option<Value> {
     let keys = arguments.list(1).filter(|keys| !keys.is_empty())?;
-    keys.iter().try_fold(arguments.single(0), |value, key| context(value)?.get(text(key)?)).cloned()
+    keys.iter()
+        .try_fold(arguments.single(0), |value, key| context(value)?.get(text(key)?))
+        .cloned()
 }
 
 fn get_entries(arguments: Arguments) -> Option<Value> {
@@ -31,8 +41,17 @@ fn get_entries(arguments: Arguments) -> Option<Value> {
 /// A key that comes twice is an error.
 fn from_entries(arguments: Arguments) -> Option<Context> {
     let entries = arguments.list(0)?;
-    let pair = |entry| Some((text(context(entry)?.get("key")?)?.into(), context(entry)?.get("value")?.clone()));
-    entries.iter().map(pair).collect::<Option<Context>>().filter(|made| made.len() == entries.len())
+    let pair = |entry| {
+        Some((
+            text(context(entry)?.get("key")?)?.into(),
+            context(entry)?.get("value")?.clone(),
+        ))
+    };
+    entries
+        .iter()
+        .map(pair)
+        .collect::<Option<Context>>()
+        .filter(|made| made.len() == entries.len())
 }
 
 /// Contexts that are missing along the path are made.
@@ -45,13 +64,22 @@ fn put(arguments: Arguments) -> Option<Value> {
         next = parent.and_then(|parent| parent.get(key));
         path.push((key, parent.cloned().unwrap_or_default()));
     }
-    Some(path.into_iter().rfold(arguments.any(2).clone(), |value, (key, mut parent)| {
-        parent.insert(key.into(), value);
-        parent.into()
-    }))
+    Some(
+        path.into_iter()
+            .rfold(arguments.any(2).clone(), |value, (key, mut parent)| {
+                parent.insert(key.into(), value);
+                parent.into()
+            }),
+    )
 }
 
 fn merge(arguments: Arguments) -> Option<Context> {
     let contexts = arguments.spread()?.iter().map(context).collect::<Option<Vec<_>>>()?;
-    Some(contexts.iter().flat_map(|it| it.iter()).map(|(key, value)| (key.clone(), value.clone())).collect())
+    Some(
+        contexts
+            .iter()
+            .flat_map(|it| it.iter())
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect(),
+    )
 }

@@ -7,27 +7,50 @@ use crate::feel::{Builtin, Evaluation, Outcome, Value};
 pub const TABLE: &[Builtin] = &[
     pure!("count", ["list"], |it| Some(it.list(0)?.len())),
     pure!("is empty", ["list"], |it| Some(it.list(0)?.is_empty())),
-    pure!("list contains", ["list", "element"], |it| Some(it.list(0)?.contains(it.any(1)))),
+    pure!("list contains", ["list", "element"], |it| Some(
+        it.list(0)?.contains(it.any(1))
+    )),
     pure!("index of", ["list", "match"], index_of),
-    pure!("sublist", ["list", "start position"] | ["list", "start position", "length"], sublist),
-    variadic(pure!("append", ["list", "item"] | ["list", "items"], |it| Some([it.list(0)?, &it.0[1..]].concat()))),
+    pure!(
+        "sublist",
+        ["list", "start position"] | ["list", "start position", "length"],
+        sublist
+    ),
+    variadic(pure!("append", ["list", "item"] | ["list", "items"], |it| Some(
+        [it.list(0)?, &it.0[1..]].concat()
+    ))),
     variadic(pure!("concatenate", ["list"] | ["lists"], Arguments::concatenated)),
     pure!("insert before", ["list", "position", "newItem"], |it| splice(it, 0)),
     pure!("remove", ["list", "position"], |it| splice(it, 1)),
-    metered!("list replace", ["list", "position", "newItem"] | ["list", "match", "newItem"], list_replace),
-    pure!("reverse", ["list"], |it| Some(Value::list(it.list(0)?.iter().rev().cloned()))),
+    metered!(
+        "list replace",
+        ["list", "position", "newItem"] | ["list", "match", "newItem"],
+        list_replace
+    ),
+    pure!("reverse", ["list"], |it| Some(Value::list(
+        it.list(0)?.iter().rev().cloned()
+    ))),
     pure!("flatten", ["list"], flatten),
     pure!("partition", ["list", "size"], partition),
 ];
 
 fn index_of(arguments: Arguments) -> Option<Value> {
-    let found = arguments.list(0)?.iter().zip(1_usize..).filter(|(item, _)| *item == arguments.any(1));
+    let found = arguments
+        .list(0)?
+        .iter()
+        .zip(1_usize..)
+        .filter(|(item, _)| *item == arguments.any(1));
     Some(Value::list(found.map(|(_, position)| position.into())))
 }
 
 fn sublist(arguments: Arguments) -> Option<Value> {
     let items = arguments.list(0)?;
-    Some(Value::list(items[arguments.position(1, items.len())?..].iter().take(arguments.length(2)?).cloned()))
+    Some(Value::list(
+        items[arguments.position(1, items.len())?..]
+            .iter()
+            .take(arguments.length(2)?)
+            .cloned(),
+    ))
 }
 
 /// Drops `removed` items at the position, and puts the third argument there if there is one.
@@ -66,5 +89,7 @@ fn flatten(arguments: Arguments) -> Option<Vec<Value>> {
 
 fn partition(arguments: Arguments) -> Option<Value> {
     let size = arguments.number(1).and(arguments.length(1)).filter(|size| *size > 0)?;
-    Some(Value::list(arguments.list(0)?.chunks(size).map(|part| part.to_vec().into())))
+    Some(Value::list(
+        arguments.list(0)?.chunks(size).map(|part| part.to_vec().into()),
+    ))
 }

@@ -62,5 +62,8 @@ pub fn all() -> impl Iterator<Item = &'static Builtin> {
 }
 
 const fn variadic(builtin: Builtin) -> Builtin {
-    Builtin { variadic: true, ..builtin }
+    Builtin {
+        variadic: true,
+        ..builtin
+    }
 }

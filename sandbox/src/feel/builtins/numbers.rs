@@ -13,11 +13,23 @@ pub const TABLE: &[Builtin] = &[
     pure!("ceiling", ["n"] | ["n", "scale"], |it| round(it, Rounding::Ceiling)),
     pure!("round up", ["n"] | ["n", "scale"], |it| round(it, Rounding::Up)),
     pure!("round down", ["n"] | ["n", "scale"], |it| round(it, Rounding::Down)),
-    pure!("round half up", ["n"] | ["n", "scale"], |it| round(it, Rounding::HalfUp)),
-    pure!("round half down", ["n"] | ["n", "scale"], |it| round(it, Rounding::HalfDown)),
+    pure!("round half up", ["n"] | ["n", "scale"], |it| round(
+        it,
+        Rounding::HalfUp
+    )),
+    pure!("round half down", ["n"] | ["n", "scale"], |it| round(
+        it,
+        Rounding::HalfDown
+    )),
     pure!("abs", ["n"], |it| abs(it.single(0))),
-    pure!("modulo", ["dividend", "divisor"], |it| modulo(it.number(0)?, it.number(1)?)),
-    pure!("sqrt", ["number"], |it| it.number(0).filter(|number| !number.is_negative())?.sqrt()),
+    pure!("modulo", ["dividend", "divisor"], |it| modulo(
+        it.number(0)?,
+        it.number(1)?
+    )),
+    pure!("sqrt", ["number"], |it| it
+        .number(0)
+        .filter(|number| !number.is_negative())?
+        .sqrt()),
     pure!("log", ["number"], |it| it.number(0)?.ln()),
     pure!("exp", ["number"], |it| it.number(0)?.exp()),
     pure!("odd", ["number"], |it| is_odd(it.number(0)?)),
@@ -28,7 +40,11 @@ pub const TABLE: &[Builtin] = &[
 ];
 
 fn round(arguments: Arguments, rounding: Rounding) -> Option<Number> {
-    let scale = if arguments.count() == 1 { 0 } else { arguments.truncated(1).filter(|it| SCALES.contains(it))? };
+    let scale = if arguments.count() == 1 {
+        0
+    } else {
+        arguments.truncated(1).filter(|it| SCALES.contains(it))?
+    };
     arguments.number(0)?.round(scale as i32, rounding)
 }
 
@@ -59,5 +75,7 @@ fn modulo(dividend: Number, divisor: Number) -> Option<Number> {
 
 fn is_odd(number: Number) -> Option<bool> {
     // A whole number that is too long for 128 bits ends in zeros.
-    number.is_integer().then(|| number.to_i128().is_some_and(|whole| whole % 2 != 0))
+    number
+        .is_integer()
+        .then(|| number.to_i128().is_some_and(|whole| whole % 2 != 0))
 }

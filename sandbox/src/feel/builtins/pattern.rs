@@ -27,8 +27,18 @@ pub fn compile(pattern: &str, flags: &str) -> Option<Regex> {
     let inline = inline.filter(|(inline, _)| !flags.contains('q') && inline.chars().all(|flag| "smix".contains(flag)));
     let (inline, pattern) = inline.unwrap_or(("", pattern));
     let has = |flag| flags.contains(flag) || inline.contains(flag);
-    let source = if has('q') { regress::escape(pattern) } else { translate(pattern, has('x'))? };
-    let flags = Flags { icase: has('i'), multiline: has('m'), dot_all: has('s'), unicode: true, ..Flags::default() };
+    let source = if has('q') {
+        regress::escape(pattern)
+    } else {
+        translate(pattern, has('x'))?
+    };
+    let flags = Flags {
+        icase: has('i'),
+        multiline: has('m'),
+        dot_all: has('s'),
+        unicode: true,
+        ..Flags::default()
+    };
     Regex::with_flags(&source, flags).ok()
 }
 
@@ -41,8 +51,11 @@ fn translate(pattern: &str, skips_spaces: bool) -> Option<String> {
             ']' => source += r"\]",
             '\\' => match next(&mut rest)? {
                 letter @ ('p' | 'P' | 'i' | 'I' | 'c' | 'C') => {
-                    let braced =
-                        if letter.eq_ignore_ascii_case(&'p') { braced(|| next(&mut rest))? } else { String::new() };
+                    let braced = if letter.eq_ignore_ascii_case(&'p') {
+                        braced(|| next(&mut rest))?
+                    } else {
+                        String::new()
+                    };
                     let negation = if letter.is_uppercase() { "^" } else { "" };
                     source += &format!("[{negation}{}]", members(letter.to_ascii_lowercase(), &braced));
                 }
@@ -66,7 +79,10 @@ fn class(rest: &mut Chars) -> Option<String> {
                 levels.push(String::new());
             }
             // Beside a set such as `\w`, a hyphen cannot be part of a range.
-            '-' if [r"\w", r"\d", r"\s"].iter().any(|set| level.ends_with(set) || rest.as_str().starts_with(set)) => {
+            '-' if [r"\w", r"\d", r"\s"]
+                .iter()
+                .any(|set| level.ends_with(set) || rest.as_str().starts_with(set)) =>
+            {
                 *level += r"\-";
             }
             '\\' => match rest.next()? {
@@ -78,9 +94,9 @@ fn class(rest: &mut Chars) -> Option<String> {
         }
     }
     let innermost = format!("[{}]", levels.pop()?);
-    levels
-        .iter()
-        .try_rfold(innermost, |removed, level| (rest.next()? == ']').then(|| format!("(?:(?!{removed})[{level}])")))
+    levels.iter().try_rfold(innermost, |removed, level| {
+        (rest.next()? == ']').then(|| format!("(?:(?!{removed})[{level}])"))
+    })
 }
 
 fn braced(mut next: impl FnMut() -> Option<char>) -> Option<String> {
@@ -96,7 +112,10 @@ fn braced(mut next: impl FnMut() -> Option<char>) -> Option<String> {
 
 /// What `\i`, `\c` or `\p{name}` stands for within a class.
 fn members(letter: char, name: &str) -> String {
-    match (letter, BLOCKS.iter().find(|(block, _)| name.strip_prefix("Is") == Some(block))) {
+    match (
+        letter,
+        BLOCKS.iter().find(|(block, _)| name.strip_prefix("Is") == Some(block)),
+    ) {
         ('i', _) => NAME_START.into(),
         ('c', _) => NAME_REST.into(),
         (_, Some((_, range))) => (*range).into(),
@@ -106,5 +125,9 @@ fn members(letter: char, name: &str) -> String {
 
 /// ECMAScript refuses a backslash before punctuation that needs none.
 fn escape(character: char) -> String {
-    if character.is_alphanumeric() { format!(r"\{character}") } else { format!(r"\u{{{:x}}}", u32::from(character)) }
+    if character.is_alphanumeric() {
+        format!(r"\{character}")
+    } else {
+        format!(r"\u{{{:x}}}", u32::from(character))
+    }
 }

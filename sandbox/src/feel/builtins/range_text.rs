@@ -7,7 +7,10 @@ pub fn parse(text: &str) -> Option<Range> {
     let text = text.trim();
     let (start, end) = split_ends(text.strip_prefix(['[', '(', ']'])?.strip_suffix([']', ')', '['])?)?;
     let (start, end) = (literal(start.trim())?, literal(end.trim())?);
-    start.compare(&end)?.is_le().then(|| Range::new(text.starts_with('['), start, end, text.ends_with(']')))
+    start
+        .compare(&end)?
+        .is_le()
+        .then(|| Range::new(text.starts_with('['), start, end, text.ends_with(']')))
 }
 
 /// Splits at the first `..` outside a string.
@@ -31,7 +34,9 @@ fn literal(text: &str) -> Option<Value> {
     if let Some(quoted) = text.strip_prefix('@') {
         return temporal::literal(&string(quoted)?);
     }
-    let Some((function, rest)) = text.split_once('(') else { return Number::parse(text).map(Value::from) };
+    let Some((function, rest)) = text.split_once('(') else {
+        return Number::parse(text).map(Value::from);
+    };
     let argument = string(rest.strip_suffix(')')?)?;
     match function.trim_end() {
         "date" => Date::parse(&argument).map(Value::from),

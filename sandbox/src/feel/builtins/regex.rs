@@ -8,7 +8,11 @@ pub const TABLE: &[Builtin] = &[
     pure!("matches", ["input", "pattern"] | ["input", "pattern", "flags"], |it| {
         Some(regex(it, 2)?.find(it.text(0)?).is_some())
     }),
-    metered!("replace", ["input", "pattern", "replacement"] | ["input", "pattern", "replacement", "flags"], replace),
+    metered!(
+        "replace",
+        ["input", "pattern", "replacement"] | ["input", "pattern", "replacement", "flags"],
+        replace
+    ),
     metered!("split", ["string", "delimiter"], split),
     metered!("extract", ["string", "pattern"], extract),
 ];
@@ -24,8 +28,13 @@ fn regex(arguments: Arguments, flags_at: usize) -> Option<Regex> {
 
 fn replace(arguments: Arguments, evaluation: &mut Evaluation) -> Outcome {
     let literal = arguments.text(3).is_some_and(|flags| flags.contains('q'));
-    let template =
-        arguments.text(2).and_then(|text| if literal { Some(vec![Piece::Text(text)]) } else { pieces(text) });
+    let template = arguments.text(2).and_then(|text| {
+        if literal {
+            Some(vec![Piece::Text(text)])
+        } else {
+            pieces(text)
+        }
+    });
     let (Some(input), Some(regex), Some(template)) = (arguments.text(0), regex(arguments, 3), template) else {
         return Ok(Value::Null);
     };
@@ -41,7 +50,11 @@ fn replace(arguments: Arguments, evaluation: &mut Evaluation) -> Outcome {
                 Piece::Group(index) if index <= found.captures.len() => group(index),
                 // As in XPath, `$12` without so many groups is `$1` and then a 2.
                 Piece::Group(index @ 10..) => {
-                    let first = if index / 10 <= found.captures.len() { group(index / 10) } else { "" };
+                    let first = if index / 10 <= found.captures.len() {
+                        group(index / 10)
+                    } else {
+                        ""
+                    };
                     &format!("{first}{}", index % 10)
                 }
                 Piece::Group(_) => "",
@@ -75,10 +88,15 @@ fn pieces(mut template: &str) -> Option<Vec<Piece<'_>>> {
 }
 
 fn split(arguments: Arguments, evaluation: &mut Evaluation) -> Outcome {
-    let (Some(input), Some(regex)) = (arguments.text(0), regex(arguments, 2)) else { return Ok(Value::Null) };
+    let (Some(input), Some(regex)) = (arguments.text(0), regex(arguments, 2)) else {
+        return Ok(Value::Null);
+    };
     let (mut parts, mut done) = (Vec::new(), 0);
     // An empty match at either end separates nothing.
-    for found in regex.find_iter(input).filter(|found| found.end() > 0 && found.start() < input.len()) {
+    for found in regex
+        .find_iter(input)
+        .filter(|found| found.end() > 0 && found.start() < input.len())
+    {
         keep(&input[done..found.start()], &mut parts, evaluation)?;
         done = found.end();
     }
@@ -87,9 +105,13 @@ fn split(arguments: Arguments, evaluation: &mut Evaluation) -> Outcome {
 }
 
 fn extract(arguments: Arguments, evaluation: &mut Evaluation) -> Outcome {
-    let (Some(input), Some(regex)) = (arguments.text(0), regex(arguments, 2)) else { return Ok(Value::Null) };
+    let (Some(input), Some(regex)) = (arguments.text(0), regex(arguments, 2)) else {
+        return Ok(Value::Null);
+    };
     let mut parts = Vec::new();
-    regex.find_iter(input).try_for_each(|found| keep(&input[found.range], &mut parts, evaluation))?;
+    regex
+        .find_iter(input)
+        .try_for_each(|found| keep(&input[found.range], &mut parts, evaluation))?;
     Ok(parts.into())
 }
 

@@ -5,19 +5,37 @@ use super::arguments::text;
 use crate::feel::{Builtin, Evaluation, Outcome, Value};
 
 pub const TABLE: &[Builtin] = &[
-    pure!("substring", ["string", "start position"] | ["string", "start position", "length"], substring),
+    pure!(
+        "substring",
+        ["string", "start position"] | ["string", "start position", "length"],
+        substring
+    ),
     pure!("string length", ["string"], |it| Some(it.text(0)?.chars().count())),
     pure!("upper case", ["string"], |it| Some(it.text(0)?.to_uppercase())),
     pure!("lower case", ["string"], |it| Some(it.text(0)?.to_lowercase())),
     pure!("substring before", ["string", "match"], |it| Some(around(it)?.0)),
     pure!("substring after", ["string", "match"], |it| Some(around(it)?.1)),
-    pure!("contains", ["string", "match"], |it| Some(it.text(0)?.contains(it.text(1)?))),
-    pure!("starts with", ["string", "match"], |it| Some(it.text(0)?.starts_with(it.text(1)?))),
-    pure!("ends with", ["string", "match"], |it| Some(it.text(0)?.ends_with(it.text(1)?))),
-    metered!("string join", ["list"] | ["list", "delimiter"] | ["list", "delimiter", "prefix", "suffix"], join),
+    pure!("contains", ["string", "match"], |it| Some(
+        it.text(0)?.contains(it.text(1)?)
+    )),
+    pure!("starts with", ["string", "match"], |it| Some(
+        it.text(0)?.starts_with(it.text(1)?)
+    )),
+    pure!("ends with", ["string", "match"], |it| Some(
+        it.text(0)?.ends_with(it.text(1)?)
+    )),
+    metered!(
+        "string join",
+        ["list"] | ["list", "delimiter"] | ["list", "delimiter", "prefix", "suffix"],
+        join
+    ),
     pure!("is blank", ["string"], |it| Some(it.text(0)?.trim().is_empty())),
     pure!("trim", ["string"], |it| Some(it.text(0)?.trim())),
-    metered!("uuid", [], |_, evaluation| Ok(uuid(evaluation.random(), evaluation.random()).into())),
+    metered!("uuid", [], |_, evaluation| Ok(uuid(
+        evaluation.random(),
+        evaluation.random()
+    )
+    .into())),
 ];
 
 fn substring(arguments: Arguments) -> Option<String> {
@@ -37,8 +55,9 @@ fn around(arguments: Arguments<'_>) -> Option<(&str, &str)> {
 }
 
 fn join(arguments: Arguments, evaluation: &mut Evaluation) -> Outcome {
-    let parts: Option<Vec<&str>> =
-        arguments.list(0).and_then(|items| items.iter().filter(|item| !item.is_null()).map(text).collect());
+    let parts: Option<Vec<&str>> = arguments
+        .list(0)
+        .and_then(|items| items.iter().filter(|item| !item.is_null()).map(text).collect());
     let (Some(parts), [Some(delimiter), Some(prefix), Some(suffix)]) =
         (parts, [1, 2, 3].map(|index| arguments.text_or(index, "")))
     else {

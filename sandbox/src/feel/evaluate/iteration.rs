@@ -52,14 +52,20 @@ pub fn quantify(
     let mut answer = Some(every);
     let flow = walk(iterations, scope, evaluation, &mut |scope, evaluation| {
         answer = join(!every, answer, truth(&condition.evaluate(scope, evaluation)?));
-        Ok(if answer == Some(!every) { Flow::Decided } else { Flow::Continue })
+        Ok(if answer == Some(!every) {
+            Flow::Decided
+        } else {
+            Flow::Continue
+        })
     })?;
     Ok(answer.filter(|_| flow != Flow::Invalid).into())
 }
 
 /// Visits each combination of the iterations' values. A later domain sees the earlier variables.
 fn walk(iterations: &[Iteration], scope: &Scope, evaluation: &mut Evaluation, visit: &mut Visit) -> Outcome<Flow> {
-    let Some((iteration, inner)) = iterations.split_first() else { return visit(scope, evaluation) };
+    let Some((iteration, inner)) = iterations.split_first() else {
+        return visit(scope, evaluation);
+    };
     let start = iteration.domain.evaluate(scope, evaluation)?;
     let domain = match &iteration.end {
         Some(end) => steps(&start, &end.evaluate(scope, evaluation)?, [true; 2]),
@@ -83,7 +89,13 @@ fn members(value: &Value) -> Option<Domain<'_>> {
     match value {
         Value::Null => None,
         Value::Range(range) => {
-            let Range { start: Some(start), end: Some(end), form: RangeForm::Interval, .. } = &**range else {
+            let Range {
+                start: Some(start),
+                end: Some(end),
+                form: RangeForm::Interval,
+                ..
+            } = &**range
+            else {
                 return None;
             };
             start.compare(end).filter(|order| *order != Ordering::Greater)?;
@@ -100,6 +112,11 @@ fn steps(start: &Value, end: &Value, included: [bool; 2]) -> Option<Domain<'stat
         (Value::Date(from), Value::Date(to)) => (from.days(), to.days(), |it| Date::from_days(it).into()),
         _ => return None,
     };
-    let all = std::iter::successors(Some(from), move |&at| (at != to).then(|| if at < to { at + 1 } else { at - 1 }));
-    Some(Box::new(all.filter(move |&at| (included[0] || at != from) && (included[1] || at != to)).map(value)))
+    let all = std::iter::successors(Some(from), move |&at| {
+        (at != to).then(|| if at < to { at + 1 } else { at - 1 })
+    });
+    Some(Box::new(
+        all.filter(move |&at| (included[0] || at != from) && (included[1] || at != to))
+            .map(value),
+    ))
 }

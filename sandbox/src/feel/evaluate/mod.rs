@@ -24,12 +24,16 @@ impl Node {
             Self::Chain(first, steps) => chain(first, steps, scope, evaluation),
             Self::Negation(inner) => inner.evaluate(scope, evaluation).map(operators::negate),
             Self::If(branches, otherwise) => conditional(branches, otherwise, scope, evaluation),
-            Self::For { iterations, body, uses_partial } => {
-                iteration::collect(iterations, body, *uses_partial, scope, evaluation)
-            }
-            Self::Quantified { every, iterations, condition } => {
-                iteration::quantify(*every, iterations, condition, scope, evaluation)
-            }
+            Self::For {
+                iterations,
+                body,
+                uses_partial,
+            } => iteration::collect(iterations, body, *uses_partial, scope, evaluation),
+            Self::Quantified {
+                every,
+                iterations,
+                condition,
+            } => iteration::quantify(*every, iterations, condition, scope, evaluation),
             Self::List(items) => values(items, scope, evaluation).map(Value::from),
             Self::Context(entries) => context(entries, scope, evaluation),
             Self::Range { ends, included } => range(ends, *included, scope, evaluation),
@@ -48,9 +52,9 @@ impl Step {
             Self::Between(low, high) => operators::between(left, low, high, scope, evaluation),
             Self::In(tests) => passes_any(tests, left, scope, evaluation).map(Value::from),
             Self::InstanceOf(kind) => kind.has_instance(left, evaluation).map(Value::from),
-            Self::Calculate(operator, right) => {
-                right.evaluate(scope, evaluation).and_then(|right| operator.apply(left, &right, evaluation))
-            }
+            Self::Calculate(operator, right) => right
+                .evaluate(scope, evaluation)
+                .and_then(|right| operator.apply(left, &right, evaluation)),
             Self::Member(name) => selection::member(left, name, evaluation),
             Self::Filter(selector) => selection::filter(left, selector, scope, evaluation),
             Self::Call(arguments) => call(left, arguments, scope, evaluation),
@@ -120,12 +124,16 @@ fn closure(name: &Option<Name>, parameters: &Rc<[Parameter]>, body: &Rc<Node>, s
 }
 
 fn call(callee: &Value, arguments: &[Node], scope: &Scope, evaluation: &mut Evaluation) -> Outcome {
-    let Value::Function(function) = callee else { return Ok(Value::Null) };
+    let Value::Function(function) = callee else {
+        return Ok(Value::Null);
+    };
     function.call(&values(arguments, scope, evaluation)?, evaluation)
 }
 
 fn call_named(callee: &Value, arguments: &[(Name, Node)], scope: &Scope, evaluation: &mut Evaluation) -> Outcome {
-    let Value::Function(function) = callee else { return Ok(Value::Null) };
+    let Value::Function(function) = callee else {
+        return Ok(Value::Null);
+    };
     let mut values = Vec::with_capacity(arguments.len());
     for (name, node) in arguments {
         values.push((name.clone(), node.evaluate(scope, evaluation)?));

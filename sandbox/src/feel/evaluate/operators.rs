@@ -9,12 +9,20 @@ const DIVISION_COST: usize = 20;
 const POWER_COST: usize = 5000;
 
 pub fn truth(value: &Value) -> Option<bool> {
-    if let Value::Boolean(truth) = value { Some(*truth) } else { None }
+    if let Value::Boolean(truth) = value {
+        Some(*truth)
+    } else {
+        None
+    }
 }
 
 /// `or` if `decisive` is true and `and` if it is false, in three-valued logic.
 pub fn join(decisive: bool, left: Option<bool>, right: Option<bool>) -> Option<bool> {
-    if left == Some(decisive) || right == Some(decisive) { Some(decisive) } else { left.and(right) }
+    if left == Some(decisive) || right == Some(decisive) {
+        Some(decisive)
+    } else {
+        left.and(right)
+    }
 }
 
 pub fn junction(decisive: bool, left: &Value, right: &Node, scope: &Scope, evaluation: &mut Evaluation) -> Outcome {
@@ -61,12 +69,36 @@ impl Comparison {
     pub fn range(self, end: Value) -> Range {
         let point = Range::new(true, end.clone(), end, true);
         match self {
-            Self::Equal => Range { form: RangeForm::Equal, ..point },
-            Self::Unequal => Range { form: RangeForm::Unequal, ..point },
-            Self::Less => Range { start: None, start_included: false, end_included: false, ..point },
-            Self::AtMost => Range { start: None, start_included: false, ..point },
-            Self::Greater => Range { end: None, start_included: false, end_included: false, ..point },
-            Self::AtLeast => Range { end: None, end_included: false, ..point },
+            Self::Equal => Range {
+                form: RangeForm::Equal,
+                ..point
+            },
+            Self::Unequal => Range {
+                form: RangeForm::Unequal,
+                ..point
+            },
+            Self::Less => Range {
+                start: None,
+                start_included: false,
+                end_included: false,
+                ..point
+            },
+            Self::AtMost => Range {
+                start: None,
+                start_included: false,
+                ..point
+            },
+            Self::Greater => Range {
+                end: None,
+                start_included: false,
+                end_included: false,
+                ..point
+            },
+            Self::AtLeast => Range {
+                end: None,
+                end_included: false,
+                ..point
+            },
         }
     }
 }

@@ -9,7 +9,12 @@ pub fn member(value: &Value, name: &str, evaluation: &mut Evaluation) -> Outcome
         Value::Context(entries) => entries.get(name).cloned().into(),
         Value::List(items) => {
             evaluation.pay(items.len())?;
-            Value::List(items.iter().map(|item| member(item, name, evaluation)).collect::<Outcome<_>>()?)
+            Value::List(
+                items
+                    .iter()
+                    .map(|item| member(item, name, evaluation))
+                    .collect::<Outcome<_>>()?,
+            )
         }
         Value::Range(range) => range_property(range, name),
         _ => temporal::property(value, name).into(),
@@ -34,7 +39,11 @@ pub fn filter(value: &Value, selector: &Node, scope: &Scope, evaluation: &mut Ev
     let (items, name) = (value.items(), Name::from("item"));
     let mut select = |item: &Value| {
         let scope = scope.with(name.clone(), item.clone());
-        let scope = if let Value::Context(entries) = item { scope.with_entries(entries.clone()) } else { scope };
+        let scope = if let Value::Context(entries) = item {
+            scope.with_entries(entries.clone())
+        } else {
+            scope
+        };
         selector.evaluate(&scope, evaluation)
     };
     let first = select(items.first().unwrap_or(&Value::Null))?;
@@ -43,7 +52,11 @@ pub fn filter(value: &Value, selector: &Node, scope: &Scope, evaluation: &mut Ev
     }
     let mut kept = Vec::new();
     for (index, item) in items.iter().enumerate() {
-        if if index == 0 { first.is_true() } else { select(item)?.is_true() } {
+        if if index == 0 {
+            first.is_true()
+        } else {
+            select(item)?.is_true()
+        } {
             kept.push(item.clone());
         }
     }
@@ -53,5 +66,9 @@ pub fn filter(value: &Value, selector: &Node, scope: &Scope, evaluation: &mut Ev
 /// Counts from 1, or from -1 at the end.
 fn item_at(items: &[Value], index: Number) -> Option<&Value> {
     let distance = usize::try_from(index.abs().to_i64()?).ok()?;
-    items.get(if index.is_negative() { items.len().checked_sub(distance)? } else { distance.checked_sub(1)? })
+    items.get(if index.is_negative() {
+        items.len().checked_sub(distance)?
+    } else {
+        distance.checked_sub(1)?
+    })
 }

@@ -58,7 +58,11 @@ impl Number {
     }
 
     pub fn ln(self) -> Option<Self> {
-        if self.coefficient > 0 { narrow(DECIMAL128.ln(&self.wide(), None)) } else { None }
+        if self.coefficient > 0 {
+            narrow(DECIMAL128.ln(&self.wide(), None))
+        } else {
+            None
+        }
     }
 
     fn wide(self) -> Repr<10> {

@@ -31,12 +31,20 @@ pub enum Rounding {
 }
 
 impl Number {
-    pub const ZERO: Self = Self { coefficient: 0, exponent: 0 };
-    pub const ONE: Self = Self { coefficient: 1, exponent: 0 };
+    pub const ZERO: Self = Self {
+        coefficient: 0,
+        exponent: 0,
+    };
+    pub const ONE: Self = Self {
+        coefficient: 1,
+        exponent: 0,
+    };
 
     /// `coefficient × 10^exponent`, rounded to 34 digits.
     pub fn new(coefficient: i128, exponent: i64) -> Option<Self> {
-        let excess = (digits(coefficient) - i64::from(DIGITS)).max(MIN_EXPONENT.saturating_sub(exponent)).max(0);
+        let excess = (digits(coefficient) - i64::from(DIGITS))
+            .max(MIN_EXPONENT.saturating_sub(exponent))
+            .max(0);
         let mut coefficient = drop_digits(coefficient, excess, Rounding::HalfEven);
         let mut exponent = exponent.saturating_add(excess);
         if coefficient == 0 {
@@ -49,7 +57,10 @@ impl Number {
             coefficient /= 10;
             exponent += 1;
         }
-        Some(Self { coefficient, exponent: exponent.try_into().ok()? })
+        Some(Self {
+            coefficient,
+            exponent: exponent.try_into().ok()?,
+        })
     }
 
     pub fn is_integer(self) -> bool {
@@ -61,13 +72,19 @@ impl Number {
     }
 
     pub fn abs(self) -> Self {
-        Self { coefficient: self.coefficient.abs(), ..self }
+        Self {
+            coefficient: self.coefficient.abs(),
+            ..self
+        }
     }
 
     /// Keeps `scale` digits after the point. A negative scale rounds to tens, hundreds and so on.
     pub fn round(self, scale: i32, rounding: Rounding) -> Option<Self> {
         let excess = (-i64::from(scale) - i64::from(self.exponent)).max(0);
-        Self::new(drop_digits(self.coefficient, excess, rounding), i64::from(self.exponent) + excess)
+        Self::new(
+            drop_digits(self.coefficient, excess, rounding),
+            i64::from(self.exponent) + excess,
+        )
     }
 
     /// `None` unless the number is whole and fits.
@@ -82,7 +99,8 @@ impl Number {
 
     /// The coefficient that goes with a lower exponent, if it fits.
     fn scaled_to(self, exponent: i32) -> Option<i128> {
-        self.coefficient.checked_mul(power_of_ten((self.exponent - exponent).into())?)
+        self.coefficient
+            .checked_mul(power_of_ten((self.exponent - exponent).into())?)
     }
 
     /// The number of digits before the point; negative for the zeros after it.
@@ -107,7 +125,10 @@ impl std::ops::Neg for Number {
     type Output = Self;
 
     fn neg(self) -> Self {
-        Self { coefficient: -self.coefficient, ..self }
+        Self {
+            coefficient: -self.coefficient,
+            ..self
+        }
     }
 }
 
@@ -131,7 +152,10 @@ impl PartialOrd for Number {
 }
 
 fn digits(coefficient: i128) -> i64 {
-    coefficient.unsigned_abs().checked_ilog10().map_or(0, |log| i64::from(log) + 1)
+    coefficient
+        .unsigned_abs()
+        .checked_ilog10()
+        .map_or(0, |log| i64::from(log) + 1)
 }
 
 fn power_of_ten(exponent: i64) -> Option<i128> {
@@ -143,7 +167,11 @@ fn drop_digits(coefficient: i128, count: i64, rounding: Rounding) -> i128 {
         return coefficient;
     }
     let (kept, rest, half) = match power_of_ten(count) {
-        Some(unit) => (coefficient / unit, coefficient % unit, (coefficient % unit).abs().cmp(&(unit / 2))),
+        Some(unit) => (
+            coefficient / unit,
+            coefficient % unit,
+            (coefficient % unit).abs().cmp(&(unit / 2)),
+        ),
         None => (0, coefficient, Ordering::Less),
     };
     let away = match rounding {

@@ -21,7 +21,11 @@ impl Number {
                 exponent += 1;
             }
         }
-        if whole.is_empty() && fraction.is_empty() { None } else { Self::new(sign * coefficient, exponent) }
+        if whole.is_empty() && fraction.is_empty() {
+            None
+        } else {
+            Self::new(sign * coefficient, exponent)
+        }
     }
 
     /// The shortest decimal that reads back as `value`, so that `0.1` is exactly a tenth.
@@ -31,7 +35,9 @@ impl Number {
 
     /// The nearest double, which may be infinite.
     pub fn to_f64(self) -> f64 {
-        format!("{}e{}", self.coefficient, self.exponent).parse().unwrap_or(f64::NAN)
+        format!("{}e{}", self.coefficient, self.exponent)
+            .parse()
+            .unwrap_or(f64::NAN)
     }
 }
 

@@ -12,8 +12,15 @@ const MAX_BUILTIN_WORDS: usize = 6;
 impl Parser<'_> {
     /// Takes the name of a built-in that is called here and has a keyword in it, such as `get or else`.
     pub(super) fn builtin_name(&mut self) -> Option<Name> {
-        let length = self.rest().iter().take(MAX_BUILTIN_WORDS).take_while(|it| it.kind == Kind::Word).count();
-        let name = (length > 1 && self.peek(length).text == "(").then(|| builtin(&self.spelling(length)))??.name;
+        let length = self
+            .rest()
+            .iter()
+            .take(MAX_BUILTIN_WORDS)
+            .take_while(|it| it.kind == Kind::Word)
+            .count();
+        let name = (length > 1 && self.peek(length).text == "(")
+            .then(|| builtin(&self.spelling(length)))??
+            .name;
         self.next += length;
         Some(name.into())
     }
@@ -36,7 +43,8 @@ impl Parser<'_> {
         if self.peek(self.declaration_length(":")).text != ":" {
             return self.until(")", argument).map(Step::Call);
         }
-        self.until(")", |parser| Ok((parser.label()?, argument(parser)?))).map(Step::CallNamed)
+        self.until(")", |parser| Ok((parser.label()?, argument(parser)?)))
+            .map(Step::CallNamed)
     }
 
     /// The name of an argument, with its colon.
@@ -45,7 +53,11 @@ impl Parser<'_> {
         if length == 0 || self.peek(length).text != ":" {
             return Err(self.expected("the name of a parameter"));
         }
-        let name = if self.peek(0).kind == Kind::Quoted { self.peek(0).contents() } else { self.spelling(length) };
+        let name = if self.peek(0).kind == Kind::Quoted {
+            self.peek(0).contents()
+        } else {
+            self.spelling(length)
+        };
         self.next += length + 1;
         Ok(name.into())
     }
@@ -53,8 +65,13 @@ impl Parser<'_> {
     fn note_call(&mut self, first: &Node, steps: &[Step]) {
         let Node::Variable(root) = first else { return };
         // From the end, so that a long chain of calls is not walked again for each.
-        let members =
-            steps.iter().rev().map(|step| if let Step::Member(name) = step { Some(name.clone()) } else { None });
+        let members = steps.iter().rev().map(|step| {
+            if let Step::Member(name) = step {
+                Some(name.clone())
+            } else {
+                None
+            }
+        });
         if let Some(mut path) = members.chain([Some(root.clone())]).collect::<Option<Vec<_>>>() {
             path.reverse();
             self.called.insert(path);
@@ -63,7 +80,11 @@ impl Parser<'_> {
 
     pub(super) fn unknown_calls(&self) -> Vec<String> {
         let is_known = |root: &Name| self.bound.contains(root) || self.names.has(root) || &**root == "item";
-        self.called.iter().filter(|path| !is_known(&path[0])).map(|path| path.join(".")).collect()
+        self.called
+            .iter()
+            .filter(|path| !is_known(&path[0]))
+            .map(|path| path.join("."))
+            .collect()
     }
 }
 
@@ -75,7 +96,11 @@ impl Node {
     }
 
     fn builtin(&self) -> Option<&'static Builtin> {
-        if let Self::Variable(name) = self { builtin(name) } else { None }
+        if let Self::Variable(name) = self {
+            builtin(name)
+        } else {
+            None
+        }
     }
 }
 

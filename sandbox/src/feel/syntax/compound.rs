@@ -9,7 +9,11 @@ impl Parser<'_> {
     pub(super) fn parenthesised(&mut self) -> Parsed<Node> {
         self.take();
         let inner = self.expression()?;
-        if self.is_at("..") { self.range(false, inner) } else { self.expect(")").map(|()| inner) }
+        if self.is_at("..") {
+            self.range(false, inner)
+        } else {
+            self.expect(")").map(|()| inner)
+        }
     }
 
     pub(super) fn list_or_range(&mut self) -> Parsed<Node> {
@@ -42,7 +46,10 @@ impl Parser<'_> {
         if !matches!(self.peek(0).text, "]" | ")" | "[") {
             return Err(self.expected("`]` or `)`"));
         }
-        Ok(Node::Range { ends: [start, end].into(), included: [start_included, self.take().text == "]"] })
+        Ok(Node::Range {
+            ends: [start, end].into(),
+            included: [start_included, self.take().text == "]"],
+        })
     }
 
     pub(super) fn context(&mut self) -> Parsed<Node> {
@@ -57,8 +64,11 @@ impl Parser<'_> {
     }
 
     fn entry(&mut self) -> Parsed<(Name, Node)> {
-        let key =
-            if self.peek(0).kind == Kind::String { self.take().contents().into() } else { self.declaration(":")? };
+        let key = if self.peek(0).kind == Kind::String {
+            self.take().contents().into()
+        } else {
+            self.declaration(":")?
+        };
         self.bound.insert(key.clone());
         self.expect(":")?;
         let mut value = self.expression()?;
@@ -81,7 +91,11 @@ impl Parser<'_> {
 
     /// Without an `in` to come, `some` is the first word of a name.
     pub(super) fn opens_iteration(&self) -> bool {
-        let length = if self.peek(1).kind == Kind::Quoted { 2 } else { self.declaration_length("in") };
+        let length = if self.peek(1).kind == Kind::Quoted {
+            2
+        } else {
+            self.declaration_length("in")
+        };
         length > 1 && self.peek(length).text == "in" && !self.is_keyword(1)
     }
 
@@ -91,15 +105,27 @@ impl Parser<'_> {
             let name = parser.declaration("in")?;
             parser.expect("in")?;
             let domain = parser.expression()?;
-            let end = if parser.eat("..") { Some(parser.expression()?) } else { None };
+            let end = if parser.eat("..") {
+                Some(parser.expression()?)
+            } else {
+                None
+            };
             Ok(Iteration { name, domain, end })
         })?;
         self.expect(if keyword == "for" { "return" } else { "satisfies" })?;
         let partials = self.partials;
         let body = self.expression()?.into();
         Ok(match keyword {
-            "for" => Node::For { iterations, body, uses_partial: self.partials > partials },
-            _ => Node::Quantified { every: keyword == "every", iterations, condition: body },
+            "for" => Node::For {
+                iterations,
+                body,
+                uses_partial: self.partials > partials,
+            },
+            _ => Node::Quantified {
+                every: keyword == "every",
+                iterations,
+                condition: body,
+            },
         })
     }
 
@@ -107,11 +133,18 @@ impl Parser<'_> {
         self.next += 2;
         let parameters = self.until(")", |parser| {
             let name = parser.declaration(":")?;
-            Ok(Parameter { name, kind: if parser.eat(":") { parser.kind()? } else { Type::Any } })
+            Ok(Parameter {
+                name,
+                kind: if parser.eat(":") { parser.kind()? } else { Type::Any },
+            })
         })?;
         if self.is_at("external") && self.peek(1).text == "{" {
             return Err(self.mistake("external functions are not supported"));
         }
-        Ok(Node::Function { name: None, parameters: parameters.into(), body: self.expression()?.into() })
+        Ok(Node::Function {
+            name: None,
+            parameters: parameters.into(),
+            body: self.expression()?.into(),
+        })
     }
 }

@@ -27,13 +27,21 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn expect(&mut self, text: &str) -> Parsed<()> {
-        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+        if self.eat(text) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{text}`")))
+        }
     }
 
     pub(super) fn expected(&self, what: &str) -> Mistake {
         let token = self.peek(0);
         let start: String = token.text.chars().take(40).collect();
-        let found = if token.kind == Kind::End { "the end".into() } else { format!("`{start}`") };
+        let found = if token.kind == Kind::End {
+            "the end".into()
+        } else {
+            format!("`{start}`")
+        };
         self.mistake(&format!("expected {what}, found {found}"))
     }
 
@@ -52,7 +60,11 @@ impl<'a> Parser<'a> {
 
     /// Any number of items with commas between, and then `close`.
     pub(super) fn until<T>(&mut self, close: &str, item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
-        let items = if self.is_at(close) { Vec::new() } else { self.separated(item)? };
+        let items = if self.is_at(close) {
+            Vec::new()
+        } else {
+            self.separated(item)?
+        };
         self.expect(close)?;
         Ok(items)
     }

@@ -29,7 +29,12 @@ pub fn tokens(text: &str) -> Parsed<Vec<Token<'_>>> {
     loop {
         let at = skip_space(text, end)?;
         let (kind, length) = measure(&text[at..]).map_err(|message| Mistake::new(at, message))?;
-        tokens.push(Token { kind, text: &text[at..at + length], at, spaced: at > end });
+        tokens.push(Token {
+            kind,
+            text: &text[at..at + length],
+            at,
+            spaced: at > end,
+        });
         if kind == Kind::End {
             return Ok(tokens);
         }
@@ -44,14 +49,21 @@ fn skip_space(text: &str, from: usize) -> Parsed<usize> {
         let at = text.len() - rest.len();
         rest = match rest.split_at_checked(2) {
             Some(("//", comment)) => comment.split_once('\n').unwrap_or_default().1,
-            Some(("/*", comment)) => comment.split_once("*/").ok_or_else(|| Mistake::new(at, "unclosed comment"))?.1,
+            Some(("/*", comment)) => {
+                comment
+                    .split_once("*/")
+                    .ok_or_else(|| Mistake::new(at, "unclosed comment"))?
+                    .1
+            }
             _ => return Ok(at),
         };
     }
 }
 
 fn measure(rest: &str) -> Result<(Kind, usize), &'static str> {
-    let Some(first) = rest.chars().next() else { return Ok((Kind::End, 0)) };
+    let Some(first) = rest.chars().next() else {
+        return Ok((Kind::End, 0));
+    };
     Ok(match rest.as_bytes() {
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_length(rest.as_bytes())),
         [b'"', ..] => (Kind::String, string_length(rest.as_bytes()).ok_or("unclosed string")?),
@@ -64,7 +76,10 @@ fn measure(rest: &str) -> Result<(Kind, usize), &'static str> {
 
 fn is_in_word(character: char) -> bool {
     character.is_alphanumeric()
-        || matches!(character, '_' | '?' | '$' | '·' | '\u{300}'..='\u{167f}' | '\u{200c}' | '\u{200d}')
+        || matches!(
+            character,
+            '_' | '?' | '$' | '·' | '\u{300}'..='\u{167f}' | '\u{200c}' | '\u{200d}'
+        )
         || matches!(character, '\u{2070}'..='\u{218f}' | '\u{3001}'..='\u{d7ff}' | '\u{10000}'..='\u{effff}')
 }
 
@@ -111,7 +126,9 @@ impl Token<'_> {
 fn escape(text: &str) -> Option<(char, usize)> {
     let hex = |from, to| {
         let digits: &str = text.get(from..to)?;
-        digits.chars().try_fold(0, |code, digit| Some(code * 16 + digit.to_digit(16)?))
+        digits
+            .chars()
+            .try_fold(0, |code, digit| Some(code * 16 + digit.to_digit(16)?))
     };
     match text.chars().next()? {
         'n' => Some(('\n', 1)),
@@ -121,9 +138,12 @@ fn escape(text: &str) -> Option<(char, usize)> {
         'U' => Some((char::from_u32(hex(1, 7)?)?, 7)),
         'u' => match char::from_u32(hex(1, 5)?) {
             Some(character) => Some((character, 5)),
-            None if text.get(5..7)? == "\\u" => {
-                Some((char::decode_utf16([hex(1, 5)? as u16, hex(7, 11)? as u16]).next()?.ok()?, 11))
-            }
+            None if text.get(5..7)? == "\\u" => Some((
+                char::decode_utf16([hex(1, 5)? as u16, hex(7, 11)? as u16])
+                    .next()?
+                    .ok()?,
+                11,
+            )),
             None => None,
         },
         _ => None,

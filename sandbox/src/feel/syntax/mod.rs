@@ -27,13 +27,20 @@ type Parsed<T> = Result<T, Mistake>;
 
 impl Mistake {
     fn new(at: usize, message: impl Into<String>) -> Self {
-        Self { at, message: message.into() }
+        Self {
+            at,
+            message: message.into(),
+        }
     }
 
     fn within(self, text: &str) -> Failure {
         let before = &text[..self.at];
         let line = before.matches('\n').count() + 1;
         let column = before.chars().rev().take_while(|&it| it != '\n').count() + 1;
-        Failure::Syntax { message: self.message, line: line as u32, column: column as u32 }
+        Failure::Syntax {
+            message: self.message,
+            line: line as u32,
+            column: column as u32,
+        }
     }
 }

@@ -54,9 +54,18 @@ impl Names {
     /// The longest known name that the tokens start with, and how many it takes.
     fn longest(&self, tokens: &[Token]) -> Option<(usize, &Name)> {
         let (mut spelling, mut longest) = (String::new(), None);
-        for (index, token) in tokens.iter().take(MAX_TOKENS).take_while(|it| it.kind != Kind::End).enumerate() {
+        for (index, token) in tokens
+            .iter()
+            .take(MAX_TOKENS)
+            .take_while(|it| it.kind != Kind::End)
+            .enumerate()
+        {
             append(&mut spelling, token);
-            match self.variables.range::<str, _>((Bound::Included(&*spelling), Bound::Unbounded)).next() {
+            match self
+                .variables
+                .range::<str, _>((Bound::Included(&*spelling), Bound::Unbounded))
+                .next()
+            {
                 Some((known, name)) if *known == spelling => longest = Some((index + 1, name)),
                 Some((known, _)) if known.starts_with(&spelling) => {}
                 _ => break,
@@ -79,7 +88,9 @@ impl<'a> Parser<'a> {
         while matches!(self.peek(length).kind, Kind::Word | Kind::Number) && !self.is_keyword(length) {
             length += 1;
         }
-        let name = known.filter(|known| known.0 == length).map_or_else(|| self.spelling(length).into(), |it| it.1);
+        let name = known
+            .filter(|known| known.0 == length)
+            .map_or_else(|| self.spelling(length).into(), |it| it.1);
         self.next += length;
         Ok(name)
     }
@@ -91,7 +102,11 @@ impl<'a> Parser<'a> {
             return Err(self.expected("a name"));
         }
         let quoted = self.peek(0).kind == Kind::Quoted;
-        let name = if quoted { self.peek(0).contents() } else { self.spelling(length) };
+        let name = if quoted {
+            self.peek(0).contents()
+        } else {
+            self.spelling(length)
+        };
         self.next += length;
         if !quoted {
             self.declared.add(&name);
@@ -108,14 +123,23 @@ impl<'a> Parser<'a> {
         };
         match self.peek(0).kind {
             Kind::Quoted => 1,
-            Kind::Word => self.rest().iter().take(MAX_TOKENS).take_while(|token| is_part(token)).count(),
+            Kind::Word => self
+                .rest()
+                .iter()
+                .take(MAX_TOKENS)
+                .take_while(|token| is_part(token))
+                .count(),
             _ => 0,
         }
     }
 
     pub(super) fn known_name(&self) -> Option<(usize, Name)> {
         let matches = [self.names, &self.declared].map(|names| names.longest(self.rest()));
-        matches.into_iter().flatten().max_by_key(|(length, _)| *length).map(|(length, name)| (length, name.clone()))
+        matches
+            .into_iter()
+            .flatten()
+            .max_by_key(|(length, _)| *length)
+            .map(|(length, name)| (length, name.clone()))
     }
 
     /// Whether the word this far ahead ends a name that is not known.

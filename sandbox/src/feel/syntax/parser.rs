@@ -74,10 +74,18 @@ impl<'a> Parser<'a> {
         self.nested(|parser| {
             let (mut first, mut steps) = (parser.operand()?, Vec::new());
             while parser.level().is_some_and(|level| level > floor) {
-                let step = if parser.is_at("(") { parser.call(&mut first, &steps) } else { parser.step() };
+                let step = if parser.is_at("(") {
+                    parser.call(&mut first, &steps)
+                } else {
+                    parser.step()
+                };
                 steps.push(step?);
             }
-            Ok(if steps.is_empty() { first } else { Node::Chain(first.into(), steps) })
+            Ok(if steps.is_empty() {
+                first
+            } else {
+                Node::Chain(first.into(), steps)
+            })
         })
     }
 
@@ -136,14 +144,19 @@ impl<'a> Parser<'a> {
         let token = self.peek(0);
         if let Some(comparison) = comparison(token.text) {
             self.take();
-            return self.above(Level::InstanceOf).map(|end| Node::Comparing(comparison, end.into()));
+            return self
+                .above(Level::InstanceOf)
+                .map(|end| Node::Comparing(comparison, end.into()));
         }
         match token.text {
             "(" => self.parenthesised(),
             "[" => self.list_or_range(),
             "]" => self.open_range(),
             "{" => self.context(),
-            "-" => self.expect("-").and_then(|()| self.above(Level::Power)).map(|it| Node::Negation(it.into())),
+            "-" => self
+                .expect("-")
+                .and_then(|()| self.above(Level::Power))
+                .map(|it| Node::Negation(it.into())),
             _ if matches!(token.kind, Kind::Word | Kind::Quoted) => self.worded(),
             _ => self.literal().map(Node::Literal),
         }
@@ -156,7 +169,9 @@ impl<'a> Parser<'a> {
             Kind::String if is_temporal => temporal::literal(&token.contents()).into(),
             _ if is_temporal => return Err(self.expected("a string")),
             Kind::String => token.contents().into(),
-            Kind::Number => Number::parse(token.text).ok_or_else(|| self.mistake("the number is too large"))?.into(),
+            Kind::Number => Number::parse(token.text)
+                .ok_or_else(|| self.mistake("the number is too large"))?
+                .into(),
             _ => return Err(self.expected("a value")),
         };
         self.take();

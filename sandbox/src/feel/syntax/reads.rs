@@ -30,7 +30,10 @@ impl<'a> Reads<'a> {
     fn outermost(self) -> Vec<Vec<String>> {
         let mut paths = Vec::from_iter(self.paths);
         paths.dedup_by(|later, kept| later.starts_with(kept));
-        paths.into_iter().map(|path| path.into_iter().map(String::from).collect()).collect()
+        paths
+            .into_iter()
+            .map(|path| path.into_iter().map(String::from).collect())
+            .collect()
     }
 
     fn node(&mut self, node: &'a Node) {
@@ -56,7 +59,9 @@ impl<'a> Reads<'a> {
                 self.bind("partial");
                 self.node(body);
             }
-            Node::Quantified { iterations, condition, .. } => {
+            Node::Quantified {
+                iterations, condition, ..
+            } => {
                 self.iterations(iterations);
                 self.node(condition);
             }
@@ -69,7 +74,9 @@ impl<'a> Reads<'a> {
                 }
             }
             Node::Function { name, parameters, body } => {
-                name.iter().chain(parameters.iter().map(|it| &it.name)).for_each(|name| self.bind(name));
+                name.iter()
+                    .chain(parameters.iter().map(|it| &it.name))
+                    .for_each(|name| self.bind(name));
                 self.node(body);
             }
         }
@@ -95,7 +102,11 @@ impl<'a> Reads<'a> {
 
     fn tests(&mut self, tests: &'a [Test]) {
         for test in tests {
-            if test.kind == TestKind::OfInput { self.with("?", &test.node) } else { self.node(&test.node) }
+            if test.kind == TestKind::OfInput {
+                self.with("?", &test.node)
+            } else {
+                self.node(&test.node)
+            }
         }
     }
 

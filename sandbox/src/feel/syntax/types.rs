@@ -29,7 +29,11 @@ impl Parser<'_> {
             _ => {
                 let inner = parser.kind()?.into();
                 parser.expect(">")?;
-                Ok(if word == "list" { Type::List(inner) } else { Type::Range(inner) })
+                Ok(if word == "list" {
+                    Type::List(inner)
+                } else {
+                    Type::Range(inner)
+                })
             }
         })
     }
@@ -37,8 +41,15 @@ impl Parser<'_> {
     fn named_kind(&mut self) -> Parsed<Type> {
         let longest = self.declaration_length(":");
         let found = (1..=longest).rev().find_map(|length| {
-            let name = if self.peek(0).kind == Kind::Quoted { self.peek(0).contents() } else { self.spelling(length) };
-            Some((length, self.names.types.get(&name).cloned().or_else(|| Type::named(&name))?))
+            let name = if self.peek(0).kind == Kind::Quoted {
+                self.peek(0).contents()
+            } else {
+                self.spelling(length)
+            };
+            Some((
+                length,
+                self.names.types.get(&name).cloned().or_else(|| Type::named(&name))?,
+            ))
         });
         let (length, kind) = found.ok_or_else(|| self.expected("a type"))?;
         self.next += length;

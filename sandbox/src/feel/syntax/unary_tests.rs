@@ -42,7 +42,10 @@ impl Parser<'_> {
         }
         let mut tests = self.separated(|parser| parser.test(Level::Whole))?;
         if tests.len() == 1 && self.is_at("..") {
-            return Ok(vec![Test { node: self.range(false, tests.remove(0).node)?, kind: TestKind::Value }]);
+            return Ok(vec![Test {
+                node: self.range(false, tests.remove(0).node)?,
+                kind: TestKind::Value,
+            }]);
         }
         self.expect(")").map(|()| tests)
     }
@@ -52,7 +55,11 @@ impl Parser<'_> {
         let node = self.above(floor)?;
         Ok(Test {
             node,
-            kind: if self.inputs > inputs && !self.has_input { TestKind::OfInput } else { TestKind::Value },
+            kind: if self.inputs > inputs && !self.has_input {
+                TestKind::OfInput
+            } else {
+                TestKind::Value
+            },
         })
     }
 }

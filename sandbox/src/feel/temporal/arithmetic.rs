@@ -12,9 +12,13 @@ fn shift(value: &Value, by: &Value) -> Option<Value> {
     match (value, by) {
         (Value::Date(date), Value::YearsMonths(months)) => Some(date.plus_months(*months)?.into()),
         (Value::Date(date), Value::DaysTime(span)) => Some(DateTime::midnight(*date).plus(nanos(*span))?.date.into()),
-        (Value::DateTime(moment), Value::YearsMonths(months)) => {
-            Some(DateTime { date: moment.date.plus_months(*months)?, time: moment.time.clone() }.into())
-        }
+        (Value::DateTime(moment), Value::YearsMonths(months)) => Some(
+            DateTime {
+                date: moment.date.plus_months(*months)?,
+                time: moment.time.clone(),
+            }
+            .into(),
+        ),
         (Value::DateTime(moment), Value::DaysTime(span)) => Some(moment.plus(nanos(*span))?.into()),
         (Value::Time(time), Value::DaysTime(span)) => Some(time.plus(nanos(*span)).into()),
         (Value::DaysTime(a), Value::DaysTime(b)) => a.checked_add(b).map(Value::DaysTime),
@@ -37,7 +41,9 @@ pub fn subtract(a: &Value, b: &Value) -> Option<Value> {
 }
 
 pub fn multiply(a: &Value, b: &Value) -> Option<Value> {
-    let ((duration, Value::Number(factor)) | (Value::Number(factor), duration)) = (a, b) else { return None };
+    let ((duration, Value::Number(factor)) | (Value::Number(factor), duration)) = (a, b) else {
+        return None;
+    };
     with_length(duration, length(duration)?.checked_mul(*factor)?)
 }
 
@@ -66,6 +72,13 @@ fn length(duration: &Value) -> Option<Number> {
 
 fn with_length(kind: &Value, length: Number) -> Option<Value> {
     // Rounded first, so that three months times a third is not cut to nothing.
-    let length = length.round(12, Rounding::HalfEven)?.round(0, Rounding::Down)?.to_i128()?;
-    if matches!(kind, Value::DaysTime(_)) { days_time(length) } else { years_months(length) }
+    let length = length
+        .round(12, Rounding::HalfEven)?
+        .round(0, Rounding::Down)?
+        .to_i128()?;
+    if matches!(kind, Value::DaysTime(_)) {
+        days_time(length)
+    } else {
+        years_months(length)
+    }
 }

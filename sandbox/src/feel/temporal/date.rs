@@ -26,7 +26,10 @@ impl Date {
         }
         let (month, day) = (month.try_into().ok()?, day.try_into().ok()?);
         let within = NaiveDate::from_ymd_opt(year.rem_euclid(CYCLE_YEARS) as i32, month, day)?;
-        Some(Self { cycle: year.div_euclid(CYCLE_YEARS) as i32, within })
+        Some(Self {
+            cycle: year.div_euclid(CYCLE_YEARS) as i32,
+            within,
+        })
     }
 
     pub fn parse(text: &str) -> Option<Self> {
@@ -91,7 +94,11 @@ impl Date {
     pub fn months_until(self, end: Self) -> i64 {
         let months = end.months() - self.months();
         let last_is_partial = (end.day() - self.day()).signum() == -months.signum();
-        if last_is_partial { months - months.signum() } else { months }
+        if last_is_partial {
+            months - months.signum()
+        } else {
+            months
+        }
     }
 
     fn months(self) -> i64 {
@@ -102,6 +109,12 @@ impl Date {
 impl fmt::Display for Date {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let sign = if self.year() < 0 { "-" } else { "" };
-        write!(out, "{sign}{:04}-{:02}-{:02}", self.year().abs(), self.month(), self.day())
+        write!(
+            out,
+            "{sign}{:04}-{:02}-{:02}",
+            self.year().abs(),
+            self.month(),
+            self.day()
+        )
     }
 }

@@ -17,7 +17,10 @@ impl DateTime {
     }
 
     pub fn start_of(date: Date, zone: Zone) -> Self {
-        Self { date, time: Time::midnight(zone) }
+        Self {
+            date,
+            time: Time::midnight(zone),
+        }
     }
 
     pub fn from_epoch_millis(millis: i64) -> Option<Self> {
@@ -28,7 +31,9 @@ impl DateTime {
         let (date, time) = text.split_once('T')?;
         let (nanos, zone) = split_clock(time)?;
         // Camunda writes an offset and then the zone's name. The offset alone fixes the instant.
-        let both = zone.strip_suffix(']').map_or_else(|| zone.split_once('@'), |zone| zone.split_once('['));
+        let both = zone
+            .strip_suffix(']')
+            .map_or_else(|| zone.split_once('@'), |zone| zone.split_once('['));
         let zone = match both {
             Some((offset, name)) if !offset.is_empty() => Zone::named(name).and(Zone::parse(offset)),
             _ => Zone::parse(zone),
@@ -44,7 +49,10 @@ impl DateTime {
     pub fn plus(&self, nanos: i128) -> Option<Self> {
         let days = nanos.checked_add(self.time.nanos.into())?.div_euclid(DAY.into());
         let date = Date::from_days(self.date.days().checked_add(days.try_into().ok()?)?)?;
-        Some(Self { date, time: self.time.plus(nanos) })
+        Some(Self {
+            date,
+            time: self.time.plus(nanos),
+        })
     }
 
     /// In nanoseconds. Unknown if the zones cannot be related.
@@ -54,7 +62,11 @@ impl DateTime {
 
     /// The same instant in another zone. A local time keeps its clock and gains the zone.
     pub fn in_zone(&self, zone: Zone) -> Option<Self> {
-        let ahead = if self.time.zone == Zone::Local { 0 } else { zone.ahead_of(&self.time.zone)? };
+        let ahead = if self.time.zone == Zone::Local {
+            0
+        } else {
+            zone.ahead_of(&self.time.zone)?
+        };
         let mut moved = self.plus((ahead * SECOND).into())?;
         moved.time.zone = zone;
         Some(moved)

@@ -21,14 +21,22 @@ pub fn years_months(months: i128) -> Option<Value> {
 /// Text that mixes years or months with days or time belongs to neither kind.
 pub fn parse(text: &str) -> Option<Value> {
     let (sign, text) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
-    let text = text.strip_prefix('P').filter(|rest| !rest.is_empty() && !rest.ends_with('T'))?;
+    let text = text
+        .strip_prefix('P')
+        .filter(|rest| !rest.is_empty() && !rest.ends_with('T'))?;
     if let (months, "") = take_units(text, &[('Y', 12), ('M', 1)]) {
         return years_months(sign * months);
     }
     let (days, time) = text.split_once('T').unwrap_or((text, ""));
-    let (days, "") = take_units(days, &[('D', DAY)]) else { return None };
+    let (days, "") = take_units(days, &[('D', DAY)]) else {
+        return None;
+    };
     let (time, seconds) = take_units(time, &[('H', HOUR), ('M', MINUTE)]);
-    let seconds = if seconds.is_empty() { "0" } else { seconds.strip_suffix('S')? };
+    let seconds = if seconds.is_empty() {
+        "0"
+    } else {
+        seconds.strip_suffix('S')?
+    };
     let (whole, decimals) = seconds.split_once('.').unwrap_or((seconds, ""));
     days_time(sign * (days + time + i128::from(digits(whole)?) * i128::from(SECOND) + i128::from(fraction(decimals)?)))
 }
@@ -36,8 +44,12 @@ pub fn parse(text: &str) -> Option<Value> {
 /// Adds up the leading counts, whose units come in the given order, and gives the text that follows.
 fn take_units<'a>(text: &'a str, units: &[(char, i64)]) -> (i128, &'a str) {
     units.iter().fold((0, text), |(total, text), &(letter, size)| {
-        let taken = text.split_once(letter).and_then(|(count, rest)| Some((digits(count)?, rest)));
-        taken.map_or((total, text), |(count, rest)| (total + i128::from(count) * i128::from(size), rest))
+        let taken = text
+            .split_once(letter)
+            .and_then(|(count, rest)| Some((digits(count)?, rest)));
+        taken.map_or((total, text), |(count, rest)| {
+            (total + i128::from(count) * i128::from(size), rest)
+        })
     })
 }
 
@@ -51,7 +63,10 @@ pub(super) fn write_years_months(months: i64, out: &mut fmt::Formatter) -> fmt::
 }
 
 pub(super) fn write_days_time(nanos: i128, out: &mut fmt::Formatter) -> fmt::Result {
-    let (days, time) = ((nanos.abs() / i128::from(DAY)) as i64, (nanos.abs() % i128::from(DAY)) as i64);
+    let (days, time) = (
+        (nanos.abs() / i128::from(DAY)) as i64,
+        (nanos.abs() % i128::from(DAY)) as i64,
+    );
     out.write_str(if nanos < 0 { "-P" } else { "P" })?;
     write_unit(days, 'D', out)?;
     if time != 0 || nanos == 0 {
@@ -68,5 +83,9 @@ pub(super) fn write_days_time(nanos: i128, out: &mut fmt::Formatter) -> fmt::Res
 }
 
 fn write_unit(count: i64, letter: char, out: &mut fmt::Formatter) -> fmt::Result {
-    if count == 0 { Ok(()) } else { write!(out, "{count}{letter}") }
+    if count == 0 {
+        Ok(())
+    } else {
+        write!(out, "{count}{letter}")
+    }
 }

@@ -66,7 +66,9 @@ pub fn compare(a: &Value, b: &Value) -> Option<Ordering> {
 
 /// Unlike `str::parse`, takes no sign.
 fn digits(text: &str) -> Option<i64> {
-    text.parse().ok().filter(|_| text.starts_with(|first: char| first.is_ascii_digit()))
+    text.parse()
+        .ok()
+        .filter(|_| text.starts_with(|first: char| first.is_ascii_digit()))
 }
 
 fn two_digits(text: &str) -> Option<i64> {
@@ -80,5 +82,9 @@ fn fraction(decimals: &str) -> Option<i64> {
 }
 
 fn write_fraction(out: &mut fmt::Formatter, nanos: i64) -> fmt::Result {
-    if nanos == 0 { Ok(()) } else { out.write_str(format!(".{nanos:09}").trim_end_matches('0')) }
+    if nanos == 0 {
+        Ok(())
+    } else {
+        out.write_str(format!(".{nanos:09}").trim_end_matches('0'))
+    }
 }

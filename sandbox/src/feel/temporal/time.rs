@@ -13,7 +13,10 @@ pub struct Time {
 impl Time {
     pub fn new(hour: i64, minute: i64, nanos: i64, zone: Zone) -> Option<Self> {
         let valid = (0..24).contains(&hour) && (0..60).contains(&minute) && (0..MINUTE).contains(&nanos);
-        valid.then(|| Self { nanos: hour * HOUR + minute * MINUTE + nanos, zone })
+        valid.then(|| Self {
+            nanos: hour * HOUR + minute * MINUTE + nanos,
+            zone,
+        })
     }
 
     pub fn midnight(zone: Zone) -> Self {
@@ -22,7 +25,10 @@ impl Time {
 
     pub fn parse(text: &str) -> Option<Self> {
         let (nanos, zone) = split_clock(text.strip_prefix('T').unwrap_or(text))?;
-        Some(Self { nanos: nanos % DAY, zone: Zone::parse(zone)? })
+        Some(Self {
+            nanos: nanos % DAY,
+            zone: Zone::parse(zone)?,
+        })
     }
 
     /// Since midnight in UTC. An unknown offset counts as none.
@@ -33,7 +39,10 @@ impl Time {
     /// Wraps around midnight.
     pub fn plus(&self, nanos: i128) -> Self {
         let nanos = (self.nanos + nanos.rem_euclid(DAY.into()) as i64) % DAY;
-        Self { nanos, zone: self.zone.clone() }
+        Self {
+            nanos,
+            zone: self.zone.clone(),
+        }
     }
 
     /// In nanoseconds. Unknown if the zones cannot be related.
@@ -56,7 +65,13 @@ pub(super) fn split_clock(text: &str) -> Option<(i64, &str)> {
 
 impl fmt::Display for Time {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{:02}:{:02}:{:02}", self.nanos / HOUR, self.nanos / MINUTE % 60, self.nanos / SECOND % 60)?;
+        write!(
+            out,
+            "{:02}:{:02}:{:02}",
+            self.nanos / HOUR,
+            self.nanos / MINUTE % 60,
+            self.nanos / SECOND % 60
+        )?;
         write_fraction(out, self.nanos % SECOND)?;
         self.zone.fmt(out)
     }

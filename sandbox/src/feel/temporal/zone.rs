@@ -20,7 +20,9 @@ impl Zone {
     pub const UTC: Self = Self::Offset(0);
 
     pub fn from_seconds(seconds: i64) -> Option<Self> {
-        (-MAX_OFFSET..=MAX_OFFSET).contains(&seconds).then_some(Self::Offset(seconds as i32))
+        (-MAX_OFFSET..=MAX_OFFSET)
+            .contains(&seconds)
+            .then_some(Self::Offset(seconds as i32))
     }
 
     /// Reads what follows the seconds of a time.
@@ -45,7 +47,9 @@ impl Zone {
         let is_place = name.split_once('/').is_some_and(|(area, place)| {
             AREAS.split(' ').any(|known| known == area)
                 && place.starts_with(|first: char| first.is_ascii_uppercase())
-                && place.bytes().all(|byte| byte.is_ascii_alphabetic() || b"/_-".contains(&byte))
+                && place
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphabetic() || b"/_-".contains(&byte))
         });
         (is_place || fixed_offset(name).is_some()).then(|| Self::Named(name.into()))
     }
@@ -60,12 +64,19 @@ impl Zone {
 
     /// By how many seconds this zone's clocks are ahead of the other's, if that is known.
     pub fn ahead_of(&self, other: &Self) -> Option<i64> {
-        if self == other { Some(0) } else { Some(self.offset()? - other.offset()?) }
+        if self == other {
+            Some(0)
+        } else {
+            Some(self.offset()? - other.offset()?)
+        }
     }
 }
 
 fn fixed_offset(name: &str) -> Option<i64> {
-    if matches!(name.strip_prefix("Etc/").unwrap_or(name), "UTC" | "UCT" | "GMT" | "Universal" | "Zulu") {
+    if matches!(
+        name.strip_prefix("Etc/").unwrap_or(name),
+        "UTC" | "UCT" | "GMT" | "Universal" | "Zulu"
+    ) {
         return Some(0);
     }
     // These names carry the POSIX sign, which is the opposite of an offset's.
@@ -85,7 +96,11 @@ impl fmt::Display for Zone {
             Self::Offset(offset) => {
                 let (sign, seconds) = (if *offset < 0 { '-' } else { '+' }, offset.abs());
                 write!(out, "{sign}{:02}:{:02}", seconds / 3600, seconds / 60 % 60)?;
-                if seconds % 60 == 0 { Ok(()) } else { write!(out, ":{:02}", seconds % 60) }
+                if seconds % 60 == 0 {
+                    Ok(())
+                } else {
+                    write!(out, ":{:02}", seconds % 60)
+                }
             }
         }
     }

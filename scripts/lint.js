@@ -18,5 +18,6 @@ tsc('tsconfig.portable.json');
 tsc('tsconfig.tools.json');
 tsc('www');
 tsc(join('examples', 'service', 'tsconfig.worker.json'));
+node([join('scripts', 'api.js'), '--check']);
 node([join('node_modules', 'prettier', 'bin', 'prettier.cjs'), '--check', '--log-level', 'warn', '.']);
 node([join('node_modules', 'eslint', 'bin', 'eslint.js'), '--max-warnings', '0']);

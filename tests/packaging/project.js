@@ -16,7 +16,7 @@ export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 export const project = realpathSync(mkdtempSync(join(tmpdir(), 'bpmn-wasm-app-')));
 process.on('exit', () => rmSync(project, { recursive: true, force: true }));
 
-const npm = (args, cwd) => execSync(`npm ${args}`, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
+export const npm = (args, cwd) => execSync(`npm ${args}`, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
 export const tarball = join(project, npm(`pack --silent --ignore-scripts --pack-destination "${project}"`, root));
 cpSync(here('app'), project, { recursive: true });
 writeFileSync(join(project, 'package.json'), '{ "name": "app", "private": true, "type": "module" }');

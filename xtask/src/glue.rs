@@ -21,6 +21,7 @@ const FORBIDDEN: [&str; 6] = [
     "new Function(",
 ];
 
+/// The caller may supply the timers, so that it can clear the alarm of an instance that has trapped.
 pub fn factory(common_js: &str) -> Result<String> {
     let kept = |line: &&str| !DROPPED_LINES.iter().any(|start| line.starts_with(start));
     let body = common_js
@@ -37,7 +38,7 @@ pub fn factory(common_js: &str) -> Result<String> {
     }
     Ok(format!(
         "{HEADER}
-export function instantiate(wasmModule) {{
+export function instantiate(wasmModule, {{ setTimeout, clearTimeout }} = globalThis) {{
 // The whole instance is collected with its engine; a finalizer would only keep its memory alive for longer.
 const FinalizationRegistry = undefined;
 const exports = {{}};
@@ -65,7 +66,7 @@ pub fn declarations(common_js: &str, typescript: &str) -> String {
 /// <reference lib=\"esnext.disposable\" />
 {body}
 export type {{ {} }};
-export function instantiate(module: WebAssembly.Module): {{ {} }};
+export function instantiate(module: WebAssembly.Module, timers?: object): {{ {} }};
 ",
         names.join(", "),
         members.join("; "),
@@ -85,7 +86,7 @@ mod tests {
     #[test]
     fn classes_are_reached_through_the_factory() {
         let types = declarations("class Core {}\nexports.Core = Core;", "export class Core {}");
-        assert!(types.contains("instantiate(module: WebAssembly.Module): { Core: typeof Core };"));
+        assert!(types.contains("instantiate(module: WebAssembly.Module, timers?: object): { Core: typeof Core };"));
         assert!(!types.contains("export class"));
     }
 }

@@ -1,4 +1,4 @@
-// Checks of arguments. The core's own would pass a misspelt option, and would not name a wrong one.
+// Checks arguments before they reach the core, which would ignore a misspelt option and would not name a wrong one.
 import { invalid, type EngineError } from './errors.js';
 
 /** Returns the value to use, or throws. */
@@ -19,7 +19,7 @@ export function describe(value: unknown): string {
 }
 
 export function mismatch(name: string, expected: string, value: unknown): EngineError {
-  return invalid(`${name} must be ${expected}, found ${describe(value)}`);
+  return invalid(`${name} must be ${expected}, found ${describe(value)}`, name);
 }
 
 export function rule<T>(expected: string, passes: (value: unknown) => boolean): Check<T> {
@@ -66,7 +66,8 @@ export function fields<T>(checks: { [K in keyof T]: Check<T[K]> }): Check<Partia
       const field = source[given];
       if (field === undefined) continue;
       if (!Object.hasOwn(checks, given)) {
-        throw invalid(`${name}.${given} is unknown; expected one of ${Object.keys(checks).join(', ')}`);
+        const option = `${name}.${given}`;
+        throw invalid(`${option} is unknown; expected one of ${Object.keys(checks).join(', ')}`, option);
       }
       const key = given as keyof T;
       checked[key] = checks[key](field, `${name}.${given}`);

@@ -24,12 +24,18 @@ export interface TimeSource extends Partial<Clock> {
 export function timeSource(clock: 'system' | 'manual' | Clock = 'system', start?: number): TimeSource {
   if (clock === 'manual') {
     let now = start ?? 0;
-    return { now: () => now, set: (to) => void (now = time(to, 'the time')) };
+    return {
+      now: () => now,
+      set(to) {
+        now = time(to, 'the time');
+      },
+    };
   }
-  if (start !== undefined) throw invalid("options.now needs clock: 'manual'");
+  if (start !== undefined) throw invalid("options.now needs clock: 'manual'", 'options.now');
   if (clock === 'system') return { now: () => Date.now() };
   const lease = (): number | undefined =>
     clock.lease === undefined ? undefined : whole(1, Number.MAX_SAFE_INTEGER)(clock.lease, 'clock.lease');
+  // This refuses a wrong lease at once. The getter below reads it again, because a host may change it.
   lease();
   return {
     now: () => time(Math.floor(clock.now()), 'clock.now()'),

@@ -1,4 +1,4 @@
-import type { Diagnostic, Variables } from './types/values.js';
+import type { Diagnostic, Json, Variables } from './types/values.js';
 
 /** The kind of an `EngineError`. These names do not change between releases. */
 export type ErrorCode =
@@ -13,9 +13,11 @@ export type ErrorCode =
   | 'EXPRESSION_FAILED'
   | 'UNCAUGHT_ERROR'
   | 'JOB_FAILED'
+  | 'JOB_TIMED_OUT'
   | 'ACTIVATION_UNSATISFIABLE'
   | 'LOAD_FAILED'
   | 'STORE_FAILED'
+  | 'ENGINE_FAILED'
   | 'DISCARDED'
   | 'CLOSED';
 
@@ -27,12 +29,22 @@ export class EngineError extends Error {
   readonly elementId?: string;
   /** All the errors of a refused document, or the one fault of an instance. */
   readonly diagnostics: Diagnostic[];
+  /**
+   * Facts for programs, so that none has to read the message: `option`, `limit`, `variable`, `jobId` and others. An
+   * error with no facts of its own has those of its first diagnostic.
+   */
+  readonly details?: Record<string, Json>;
 
-  constructor(code: ErrorCode, message: string, details: { diagnostics?: Diagnostic[]; cause?: unknown } = {}) {
-    super(message, details);
+  constructor(
+    code: ErrorCode,
+    message: string,
+    options: { diagnostics?: Diagnostic[]; details?: Record<string, Json>; cause?: unknown } = {},
+  ) {
+    super(message, options);
     this.code = code;
-    this.diagnostics = details.diagnostics ?? [];
+    this.diagnostics = options.diagnostics ?? [];
     this.elementId = this.diagnostics[0]?.elementId;
+    this.details = options.details ?? this.diagnostics[0]?.details;
   }
 }
 
@@ -49,12 +61,13 @@ export class BpmnError extends Error {
   }
 }
 
-export function invalid(message: string): EngineError {
-  return new EngineError('INVALID_ARGUMENT', message);
+/** `option` is the full name of the argument or option at fault, such as `options.limits.nesting`. */
+export function invalid(message: string, option?: string): EngineError {
+  return new EngineError('INVALID_ARGUMENT', message, option === undefined ? {} : { details: { option } });
 }
 
 export function exceeded(limit: string, value: number): EngineError {
-  return new EngineError('LIMIT_EXCEEDED', `the limit ${limit} (${value}) is exceeded`);
+  return new EngineError('LIMIT_EXCEEDED', `the limit ${limit} (${value}) is exceeded`, { details: { limit } });
 }
 
 /** Anything can be thrown, even a value that cannot become text. */

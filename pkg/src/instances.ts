@@ -2,17 +2,10 @@
 import { EngineError, type ErrorCode } from './errors.js';
 import type { Link } from './link.js';
 import type { Loop } from './loop.js';
+import type { Outcome } from './reports.js';
 import type { Instance } from './types/engine.js';
-import type { Diagnostic, Variables } from './types/values.js';
+import type { Variables } from './types/values.js';
 import type { Wait } from './types/work.js';
-
-/** How an instance ended, as the core reports it. */
-export interface Outcome {
-  instanceId: string;
-  status: Exclude<Instance['status'], 'active'>;
-  variables: Variables;
-  error?: Diagnostic;
-}
 
 /** A live instance, as the core describes it. */
 export interface Identity {
@@ -20,8 +13,8 @@ export interface Identity {
   processId: string;
 }
 
-/** Runs an action once the store has what has happened so far, or with the reason why it never will. */
-export type Gate = (action: (failure?: Error) => void) => void;
+/** Runs an action once the store has all that has happened so far. If it never will, the action gets the reason. */
+export type AfterWrite = (action: (failure?: Error) => void) => void;
 
 type Ending = Awaited<Instance['finished']>;
 
@@ -38,11 +31,11 @@ interface State {
 export class Instances {
   readonly #link: Link;
   readonly #loop: Loop;
-  readonly #gate: Gate;
+  readonly #afterWrite: AfterWrite;
   readonly #live = new Map<string, { handle: Instance; state: State }>();
 
-  constructor(link: Link, loop: Loop, gate: Gate) {
-    this.#gate = gate;
+  constructor(link: Link, loop: Loop, afterWrite: AfterWrite) {
+    this.#afterWrite = afterWrite;
     this.#link = link;
     this.#loop = loop;
   }
@@ -52,7 +45,8 @@ export class Instances {
     let entry = this.#live.get(id);
     if (!entry) {
       const state: State = { processId, status: 'active', lastVariables: undefined, error: undefined };
-      this.#live.set(id, (entry = { handle: new Handle(id, state, this.#link, this.#loop, this.#gate), state }));
+      entry = { handle: new Handle(id, state, this.#link, this.#loop, this.#afterWrite), state };
+      this.#live.set(id, entry);
     }
     return entry.handle;
   }
@@ -88,17 +82,17 @@ export class Instances {
   }
 }
 
-/** Once it has ended it never calls the core, where its id may belong to a new instance. */
+/** The handle of an instance that has ended never calls the core, because a new instance may have taken its id. */
 class Handle implements Instance {
   readonly id: string;
   readonly #state: State;
   readonly #link: Link;
   readonly #loop: Loop;
-  readonly #gate: Gate;
+  readonly #afterWrite: AfterWrite;
   #finished?: Promise<Ending>;
 
-  constructor(id: string, state: State, link: Link, loop: Loop, gate: Gate) {
-    this.#gate = gate;
+  constructor(id: string, state: State, link: Link, loop: Loop, afterWrite: AfterWrite) {
+    this.#afterWrite = afterWrite;
     this.id = id;
     this.#state = state;
     this.#link = link;
@@ -119,25 +113,27 @@ class Handle implements Instance {
 
   get variables(): Variables {
     const last = this.#state.lastVariables;
-    return JSON.parse(last ? JSON.stringify(last) : this.#link.call((core) => core.variables(this.id))) as Variables;
+    const json = last ? JSON.stringify(last) : this.#link.call((core) => core.variables(this.id));
+    return JSON.parse(json) as Variables;
   }
 
   get finished(): Promise<Ending> {
-    return (this.#finished ??= new Promise((resolve, reject) => {
+    this.#finished ??= new Promise((resolve, reject) => {
       const settle = (): void => {
         const { status, error } = this.#state;
         if (status === 'active') return reject(this.#link.refusal!);
-        this.#gate((failure) => {
+        this.#afterWrite((failure) => {
           if (failure || status === 'failed') reject(failure ?? error!);
           else resolve({ status, variables: this.variables });
         });
       };
       if (this.status === 'active' && this.#link.isOpen) this.#state.notify = settle;
       else settle();
-    }));
+    });
+    return this.#finished;
   }
 
-  /** Its members are getters, which `JSON.stringify` would not see. */
+  /** The members are getters, which `JSON.stringify` would not see. */
   toJSON(): object {
     const { id, processId, status, variables, error } = this;
     return { id, processId, status, variables, error: error && { code: error.code, message: error.message } };

@@ -1,8 +1,6 @@
-// One offer of a job to a handler.
+// The job that a handler gets, and the attempt that it belongs to.
+import type { ReportedJob } from './reports.js';
 import type { Job } from './types/work.js';
-
-/** A job as the core reports it. */
-export type Offer = Omit<Job, 'signal' | 'headers'> & Partial<Pick<Job, 'headers'>>;
 
 /** A retry or restore makes another attempt under the same id, and only the latest may answer. */
 export interface Attempt {
@@ -40,14 +38,14 @@ export class OfferedJob implements Job {
   declare readonly signal: AbortSignal;
   readonly #attempt: Attempt;
 
-  constructor(attempt: Attempt, offer: Offer) {
-    this.id = offer.id;
-    this.type = offer.type;
-    this.instanceId = offer.instanceId;
-    this.elementId = offer.elementId;
-    this.attempt = offer.attempt;
-    this.variables = offer.variables;
-    this.headers = offer.headers ?? {};
+  constructor(attempt: Attempt, job: ReportedJob) {
+    this.id = job.id;
+    this.type = job.type;
+    this.instanceId = job.instanceId;
+    this.elementId = job.elementId;
+    this.attempt = job.attempt;
+    this.variables = job.variables;
+    this.headers = job.headers ?? {};
     this.#attempt = attempt;
     Object.defineProperty(this, 'signal', OfferedJob.#signal);
   }

@@ -1,9 +1,10 @@
 // Gives jobs to handlers, and their results to the core.
 import { describe, isRecord } from './check.js';
 import { BpmnError, messageOf } from './errors.js';
+import { abort, OfferedJob, type Attempt } from './job.js';
 import type { Link } from './link.js';
 import type { Delivery, Loop } from './loop.js';
-import { abort, OfferedJob, type Attempt, type Offer } from './offer.js';
+import type { ReportedJob } from './reports.js';
 import type { Handler } from './types/work.js';
 
 /** `setTimeout` takes a longer delay as none. */
@@ -39,7 +40,7 @@ export class Jobs {
     this.announce();
     if (this.#someUnserved) {
       this.#loop.command((core) => {
-        const offers = (this.#link.parcels.report(core.jobs()).jobs ?? []).filter(({ id }) => !this.#open.has(id));
+        const offers = (this.#link.reader.report(core.jobs()).jobs ?? []).filter(({ id }) => !this.#open.has(id));
         this.#someUnserved = false;
         this.admit(offers);
       });
@@ -56,7 +57,7 @@ export class Jobs {
   }
 
   /** Registers jobs at once, so that one which closes before the delivery never reaches a handler. */
-  admit(offers: Offer[]): void {
+  admit(offers: ReportedJob[]): void {
     const attempts = offers.map(({ id }): Attempt => ({ id }));
     for (const attempt of attempts) this.#open.set(attempt.id, attempt);
     this.#deliver(() => attempts.forEach((attempt, index) => this.#serve(attempt, offers[index]!)));
@@ -117,7 +118,7 @@ export class Jobs {
     return this.#open.get(attempt.id) === attempt;
   }
 
-  #serve(attempt: Attempt, offer: Offer): void {
+  #serve(attempt: Attempt, offer: ReportedJob): void {
     if (!this.#isOpen(attempt)) return;
     const handlers = this.#handlers;
     const { handler } = handlers.get(offer.type) ?? handlers.get(offer.elementId) ?? handlers.get('*') ?? {};

@@ -1,13 +1,13 @@
 // The way to one engine's core: it loads the core, lends it the sandbox and the time, and translates its errors.
 import { mismatch } from './check.js';
 import { DURATION, type TimeSource } from './clock.js';
-import { EngineError, type ErrorCode } from './errors.js';
+import { EngineError } from './errors.js';
 import { instantiate, type Core } from './generated/glue.js';
 import { loadFailure, type ModuleName } from './modules.js';
-import { Parcels } from './parcels.js';
+import { ReportReader } from './reports.js';
 import { Sandbox } from './sandbox.js';
 import type { Limits } from './types/options.js';
-import type { Diagnostic, Duration } from './types/values.js';
+import type { Duration } from './types/values.js';
 import type { Wait } from './types/work.js';
 import { encode } from './variables.js';
 
@@ -16,7 +16,7 @@ export type { Core };
 const sandboxes = new WeakMap<WebAssembly.Module, Sandbox>();
 
 export class Link {
-  readonly parcels = new Parcels();
+  readonly reader = new ReportReader();
   readonly #load: (name: ModuleName) => Promise<WebAssembly.Module>;
   readonly #clock: TimeSource;
   #loaded?: { core: Core; limits: Limits };
@@ -70,7 +70,7 @@ export class Link {
   close(failure?: EngineError): void {
     this.#refusal ??= () => failure ?? new EngineError('CLOSED', 'the engine is closed');
     this.#loaded?.core.clearAlarm();
-    this.parcels.clear();
+    this.reader.clear();
     this.#loaded = this.#sandbox = undefined;
   }
 
@@ -122,7 +122,7 @@ export class Link {
   }
 
   waiting(filter: object): Wait[] {
-    return this.parcels.waits(this.call((core) => core.waiting(filter)));
+    return this.reader.waits(this.call((core) => core.waiting(filter)));
   }
 
   encode(variables: unknown): string | undefined {
@@ -135,6 +135,7 @@ export class Link {
   }
 }
 
-function isRefusal(thrown: unknown): thrown is { code: ErrorCode; message: string; diagnostics: Diagnostic[] } {
+/** The core refuses a call by throwing a plain object. */
+function isRefusal(thrown: unknown): thrown is Pick<EngineError, 'code' | 'message' | 'diagnostics' | 'details'> {
   return !(thrown instanceof Error) && 'diagnostics' in Object(thrown);
 }

@@ -31,12 +31,13 @@ export function createLoader(sources: Sources): Loader {
   }
 
   return (name, source) => {
-    // Bytes may change, and whoever holds them can compile them once.
+    // Bytes are not cached, because they may change. A caller who holds bytes can compile them once and pass the module.
     if (source !== undefined && !isLocation(source)) return compile(name, source);
     const key = source === undefined ? name : `${name} ${String(source)}`;
     let module = byLocation.get(key);
     if (!module) {
-      byLocation.set(key, (module = compile(name, source)));
+      module = compile(name, source);
+      byLocation.set(key, module);
       module.catch(() => byLocation.delete(key));
     }
     return module;

@@ -1,39 +1,71 @@
-// Reads what the core sends. A large value comes once, as text, and is parsed only for those who look at it.
-import type { Outcome } from './instances.js';
-import type { Offer } from './offer.js';
+// Reads the JSON that the core sends. A large value is sent once, as text, and is parsed only when somebody reads it.
 import type { EngineEvent } from './types/events.js';
-import type { Variables } from './types/values.js';
-import type { Wait } from './types/work.js';
+import type { Diagnostic, Variables } from './types/values.js';
+import type { Job, Wait } from './types/work.js';
 
+/** What happened in one run of the core. */
 export interface Report {
   events?: EngineEvent[];
-  jobs?: Offer[];
+  jobs?: ReportedJob[];
   cancelledJobs?: string[];
   outcomes?: Outcome[];
 }
 
-type Reference = [set: number, name: string, slot: number, json: string | null];
-type JobRow = [string, string, string, string, number, Variables, Offer['headers'] | null];
-type OutcomeRow = [string, Outcome['status'], Variables, Outcome['error'] | null];
-type Rows = [EngineEvent[] | null, JobRow[] | null, string[] | null, OutcomeRow[] | null, Reference[] | null];
+/** A job as the core reports it. */
+export type ReportedJob = Omit<Job, 'signal' | 'headers'> & Partial<Pick<Job, 'headers'>>;
 
-export class Parcels {
+/** How an instance ended. */
+export interface Outcome {
+  instanceId: string;
+  status: 'completed' | 'terminated' | 'failed';
+  variables: Variables;
+  error?: Diagnostic;
+}
+
+/**
+ * Says that a variable's value is the text in a slot. `set` counts the sets of variables in the order of the report.
+ * `json` is the slot's new text, or null if the slot has it already.
+ */
+type LargeValue = [set: number, name: string, slot: number, json: string | null];
+
+type JobRow = [
+  id: string,
+  type: string,
+  instanceId: string,
+  elementId: string,
+  attempt: number,
+  variables: Variables,
+  headers: Job['headers'] | null,
+];
+type OutcomeRow = [instanceId: string, status: Outcome['status'], variables: Variables, error: Diagnostic | null];
+
+/** Null stands for an empty list. */
+type ReportRow = [
+  events: EngineEvent[] | null,
+  jobs: JobRow[] | null,
+  cancelledJobs: string[] | null,
+  outcomes: OutcomeRow[] | null,
+  largeValues: LargeValue[] | null,
+];
+
+export class ReportReader {
+  /** The texts of the latest large values. The core decides which goes where. */
   #slots: string[] = [];
 
   report(json: string): Report {
-    const [events, jobRows, cancelledJobs, outcomeRows, shared] = JSON.parse(json) as Rows;
-    const jobs = jobRows?.map(offerOf);
+    const [events, jobRows, cancelledJobs, outcomeRows, largeValues] = JSON.parse(json) as ReportRow;
+    const jobs = jobRows?.map(jobOf);
     const outcomes = outcomeRows?.map(outcomeOf);
-    if (shared) {
+    if (largeValues) {
       const ofEvents = events?.map((event) => ('wait' in event ? event.wait : event));
-      this.#share(shared, [...(ofEvents ?? []), ...(jobs ?? []), ...(outcomes ?? [])]);
+      this.#insert(largeValues, [...(ofEvents ?? []), ...(jobs ?? []), ...(outcomes ?? [])]);
     }
     return { events: events ?? undefined, jobs, cancelledJobs: cancelledJobs ?? undefined, outcomes };
   }
 
   waits(json: string): Wait[] {
-    const [waits, shared] = JSON.parse(json) as [Wait[], Reference[]];
-    if (shared.length > 0) this.#share(shared, waits);
+    const [waits, largeValues] = JSON.parse(json) as [Wait[], LargeValue[]];
+    if (largeValues.length > 0) this.#insert(largeValues, waits);
     return waits;
   }
 
@@ -41,15 +73,19 @@ export class Parcels {
     this.#slots = [];
   }
 
-  #share(shared: Reference[], holders: object[]): void {
-    const sets = holders.flatMap((holder) => ('variables' in holder ? [holder.variables as Variables] : []));
-    for (const [set, name, slot, text] of shared) {
-      defineLazily(sets[set]!, name, (this.#slots[slot] = text ?? this.#slots[slot]!));
+  #insert(largeValues: LargeValue[], holders: object[]): void {
+    const sets: Variables[] = [];
+    for (const holder of holders) {
+      if ('variables' in holder) sets.push(holder.variables as Variables);
+    }
+    for (const [set, name, slot, json] of largeValues) {
+      if (json !== null) this.#slots[slot] = json;
+      defineLazily(sets[set]!, name, this.#slots[slot]!);
     }
   }
 }
 
-function offerOf([id, type, instanceId, elementId, attempt, variables, headers]: JobRow): Offer {
+function jobOf([id, type, instanceId, elementId, attempt, variables, headers]: JobRow): ReportedJob {
   return { id, type, instanceId, elementId, attempt, variables, headers: headers ?? undefined };
 }
 
@@ -58,9 +94,14 @@ function outcomeOf([instanceId, status, variables, error]: OutcomeRow): Outcome 
 }
 
 function defineLazily(variables: Variables, name: string, json: string): void {
-  let held: { value: unknown } | undefined;
+  let parsed: { value: unknown } | undefined;
   Object.defineProperty(variables, name, {
-    get: () => (held ??= { value: JSON.parse(json) as unknown }).value,
-    set: (value: unknown) => void (held = { value }),
+    get() {
+      parsed ??= { value: JSON.parse(json) as unknown };
+      return parsed.value;
+    },
+    set(value: unknown) {
+      parsed = { value };
+    },
   });
 }

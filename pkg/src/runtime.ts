@@ -2,14 +2,14 @@
 import { engineOptions } from './arguments.js';
 import { timeSource, type TimeSource } from './clock.js';
 import type { EngineError } from './errors.js';
-import { Instances, type Gate } from './instances.js';
+import { Instances, type AfterWrite } from './instances.js';
 import { Jobs } from './jobs.js';
 import { Journal, storeFailure, type Change } from './journal.js';
 import { Link } from './link.js';
 import { Listeners } from './listeners.js';
 import { Loop } from './loop.js';
 import type { Loader } from './modules.js';
-import type { Report } from './parcels.js';
+import type { Report } from './reports.js';
 import type { EventType } from './types/events.js';
 import type { Store } from './types/options.js';
 import { LEASE, Wake } from './wake.js';
@@ -51,12 +51,15 @@ export class Runtime {
     this.clock = timeSource(clock, now);
     this.#wake = new Wake(this.clock);
     this.link = new Link((name) => load(name, wasm?.[name]), this.clock);
-    const receive = (json: string): void => this.#receive(this.link.parcels.report(json));
+    const receive = (json: string): void => this.#receive(this.link.reader.report(json));
     this.loop = new Loop(this.link, receive, report, () => this.#afterCall());
     this.listeners = new Listeners(this.link, report);
     this.jobs = new Jobs(this.link, this.loop, report, (delivery) => this.#offer(delivery));
-    const gate: Gate = (action) => (this.#journal ? void this.#journal.flush().then(() => action(), action) : action());
-    this.instances = new Instances(this.link, this.loop, gate);
+    const afterWrite: AfterWrite = (action) => {
+      if (this.#journal) this.#journal.flush().then(() => action(), action);
+      else action();
+    };
+    this.instances = new Instances(this.link, this.loop, afterWrite);
     for (const [type, handler] of handlers) this.jobs.handle(type, handler);
   }
 

@@ -1,5 +1,5 @@
 import { describe, mismatch, record } from './check.js';
-import { EngineError, exceeded, invalid, messageOf } from './errors.js';
+import { EngineError, exceeded, messageOf } from './errors.js';
 import type { Limits } from './types/options.js';
 
 /** The core's own bound, which no option raises. */
@@ -12,13 +12,18 @@ export function encode(variables: unknown, { nesting, variableBytes }: Limits): 
   if (variables === undefined) return undefined;
   record(variables, 'variables');
   const maxDepth = Math.min(nesting, MAX_DEPTH);
+  // These are the objects and arrays around the value that is being visited, outermost first, and their keys.
   const holders: unknown[] = [];
   const keys: string[] = [];
   let leastSize = 0;
 
   const refusal = (key: string, found: string): EngineError => {
-    const steps = [...keys, key].slice(1).map((step, at) => (Array.isArray(holders[at]) ? `[${step}]` : `.${step}`));
-    return invalid(`variables${steps.join('')} must be a JSON value, found ${found}`);
+    // The first key is the empty one that `JSON.stringify` gives to the whole value.
+    const path = [...keys, key].slice(1);
+    let option = 'variables';
+    for (const [depth, step] of path.entries()) option += Array.isArray(holders[depth]) ? `[${step}]` : `.${step}`;
+    const details: EngineError['details'] = path[0] === undefined ? { option } : { option, variable: path[0] };
+    return new EngineError('INVALID_ARGUMENT', `${option} must be a JSON value, found ${found}`, { details });
   };
 
   function visit(this: unknown, key: string, value: unknown): unknown {
@@ -49,7 +54,8 @@ export function encode(variables: unknown, { nesting, variableBytes }: Limits): 
     json = JSON.stringify(variables, visit);
   } catch (cause) {
     if (cause instanceof EngineError) throw cause;
-    throw new EngineError('INVALID_ARGUMENT', `variables cannot be written as JSON: ${messageOf(cause)}`, { cause });
+    const message = `variables cannot be written as JSON: ${messageOf(cause)}`;
+    throw new EngineError('INVALID_ARGUMENT', message, { cause, details: { option: 'variables' } });
   }
   if (json?.[0] !== '{') throw mismatch('the result of variables.toJSON', 'an object', json);
   // A character is at least one byte; the core counts exactly.

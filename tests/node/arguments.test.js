@@ -109,3 +109,15 @@ test('what is too large is refused before it takes any of the engine’s memory'
   assert.equal(engine.stats().memoryBytes, memoryBytes);
   assert.equal(engine.start('p', { a: 'x'.repeat(92) }).status, 'completed');
 });
+
+test('a refusal names the option, variable or limit in its details', async (t) => {
+  const engine = await engineWith(t, line('p', user('u')), { limits: { variableBytes: 100 } });
+  await assert.rejects(createEngine({ limits: { nesting: -1 } }), { details: { option: 'options.limits.nesting' } });
+  for (const [variables, options, details] of [
+    [{}, { versoin: 1 }, { option: 'options.versoin' }],
+    [{ rows: [{ total: NaN }] }, {}, { option: 'variables.rows[0].total', variable: 'rows' }],
+    [{ text: 'x'.repeat(200) }, {}, { limit: 'variableBytes' }],
+  ]) {
+    assert.throws(() => engine.start('p', variables, options), { details });
+  }
+});

@@ -94,14 +94,19 @@ export async function simulate(args: string[]): Promise<Exit> {
     return allEnded ? Exit.Success : Exit.Unfinished;
   } catch (cause) {
     if (!(cause instanceof EngineError)) throw cause;
-    if (cause.code === 'INVALID_ARGUMENT') {
-      const flag = (_: string, name: string, dot: string): string => `--${FLAGS[name] ?? name}${dot && ' '}`;
-      throw new UsageError(cause.message.replace(/^options\.(\w+)(\.?)/, flag), { cause });
-    }
+    if (cause.code === 'INVALID_ARGUMENT') throw new UsageError(withFlag(cause), { cause });
     if (values.json) print(JSON.stringify({ status: 'invalid', ...refusal(cause) }));
     else for (const line of diagnosticLines(file, refusal(cause))) complain(line);
     return Exit.Failure;
   }
+}
+
+/** Gives the message with the flag in place of the option that it stands for. */
+function withFlag({ message, details }: EngineError): string {
+  const [argument, name] = typeof details?.option === 'string' ? details.option.split('.') : [];
+  if (argument !== 'options' || name === undefined) return message;
+  const flag = `--${FLAGS[name] ?? name}`;
+  return message.replace(`options.${name}.`, `${flag} `).replace(`options.${name}`, flag);
 }
 
 type Reader<T> = (text: string, flag: string) => T;

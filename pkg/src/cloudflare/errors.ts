@@ -5,7 +5,8 @@ const CODED = /^(?:EngineError: )?\[([A-Z_]+)\] /;
 
 export function forRpc(error: unknown): unknown {
   if (!(error instanceof EngineError)) return error;
-  return new EngineError(error.code, `[${error.code}] ${error.message}`, { diagnostics: error.diagnostics });
+  const { code, message, diagnostics, details } = error;
+  return new EngineError(code, `[${code}] ${message}`, { diagnostics, details });
 }
 
 /** The code of an error that a `DurableEngine`'s method threw, or undefined if the error is not the engine's. */

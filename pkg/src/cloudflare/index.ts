@@ -33,7 +33,8 @@ export abstract class DurableEngine<Env = unknown> extends DurableObject<Env> {
   start(processId: string, variables?: Variables, options?: StartOptions): Promise<InstanceStatus> {
     return this.#call((resident) => {
       const { id } = startOptions(options, 'options');
-      if (id !== undefined && id.length > MAX_ID) throw invalid(`options.id must have at most ${MAX_ID} characters`);
+      if (id !== undefined && id.length > MAX_ID)
+        throw invalid(`options.id must have at most ${MAX_ID} characters`, 'options.id');
       const known = id === undefined ? undefined : resident.status(id);
       if (!known) return resident.status(resident.engine.start(processId, variables, options).id)!;
       if (known.processId === processId) return known;

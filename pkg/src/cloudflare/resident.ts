@@ -6,7 +6,7 @@ import engineModule from '../engine.wasm';
 import { invalid } from '../errors.js';
 import { storeFailure } from '../journal.js';
 import { createLoader } from '../modules.js';
-import type { Report } from '../parcels.js';
+import type { Report } from '../reports.js';
 import { Runtime } from '../runtime.js';
 import sandboxModule from '../sandbox.wasm';
 import { connect, type ObjectStorage } from '../sqlite/connection.js';
@@ -123,7 +123,7 @@ export class Resident {
     const { link, report } = this.#runtime;
     const keep = keepOutcomes === Infinity ? Infinity : link.milliseconds(keepOutcomes, 'options.keepOutcomes');
     this.#clock.lease = link.milliseconds(lease, 'options.lease');
-    if (this.lease === 0) throw invalid('options.lease must be more than 0');
+    if (this.lease === 0) throw invalid('options.lease must be more than 0', 'options.lease');
     try {
       const sql = connect(this.#context.storage);
       this.#outcomes = new Outcomes(sql, keep);

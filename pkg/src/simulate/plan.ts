@@ -45,8 +45,9 @@ export async function makePlan(processes: Process[], settings: Settings, calenda
 
   function find(option: string, id: string, expected: string, fits: (element: ModelElement) => boolean): ModelElement {
     const element = elements.get(id);
-    if (!element) throw invalid(`options.${option}: the document has no element '${id}'`);
-    if (!fits(element)) throw invalid(`options.${option}: '${id}' must be ${expected}, found ${element.type}`);
+    const name = `options.${option}.${id}`;
+    if (!element) throw invalid(`options.${option}: the document has no element '${id}'`, name);
+    if (!fits(element)) throw invalid(`options.${option}: '${id}' must be ${expected}, found ${element.type}`, name);
     return element;
   }
 
@@ -83,12 +84,15 @@ function startsOf(processes: Process[], elements: Plan['elements'], settings: Se
   const { process, startEvent, weights } = settings;
   let chosen = processes.filter(({ id }) => process === undefined || id === process);
   if (process !== undefined && chosen.length === 0) {
-    throw invalid(`options.process: the document has no process '${process}'`);
+    throw invalid(`options.process: the document has no process '${process}'`, 'options.process');
   }
   const idsOf = ({ startEvents }: Process): string[] => startEvents.map(({ id }) => id);
   const owner = chosen.find((one) => startEvent !== undefined && idsOf(one).includes(startEvent));
   if (startEvent !== undefined && !owner) {
-    throw invalid(`options.startEvent: expected one of ${chosen.flatMap(idsOf).join(', ')}, found '${startEvent}'`);
+    throw invalid(
+      `options.startEvent: expected one of ${chosen.flatMap(idsOf).join(', ')}, found '${startEvent}'`,
+      'options.startEvent',
+    );
   }
 
   const unsent = (one: Process): string[] => idsOf(one).filter((id) => !elements.get(id)?.hasSender);
@@ -105,7 +109,7 @@ function startsOf(processes: Process[], elements: Plan['elements'], settings: Se
     if (one === owner) return { processId: one.id, startEvents: [startEvent!] };
     const offered = unsent(one).length > 0 ? unsent(one) : idsOf(one);
     if (offered.length > 0 && offered.every((id) => weights?.get(id) === 0)) {
-      throw invalid(`options.weights: every start event of '${one.id}' has the weight 0`);
+      throw invalid(`options.weights: every start event of '${one.id}' has the weight 0`, 'options.weights');
     }
     return { processId: one.id, startEvents: offered };
   });
@@ -114,7 +118,7 @@ function startsOf(processes: Process[], elements: Plan['elements'], settings: Se
 async function spanOf(range: DurationRange, name: string, calendar: Engine): Promise<Span> {
   const bounds = typeof range === 'object' ? range : { min: range, max: range };
   const span = { min: await measure(bounds.min, name, calendar), max: await measure(bounds.max, name, calendar) };
-  if (span.min > span.max) throw invalid(`${name}.min must not be above its max`);
+  if (span.min > span.max) throw invalid(`${name}.min must not be above its max`, `${name}.min`);
   return span;
 }
 

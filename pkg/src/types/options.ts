@@ -42,7 +42,7 @@ export interface Store {
   write(changes: [string, string | null][]): void | Promise<void>;
 }
 
-/** Going over one of these gives `LIMIT_EXCEEDED`, with its name in the message. */
+/** Going over one of these gives `LIMIT_EXCEEDED`, with its name in `details.limit`. */
 export interface Limits {
   /** The size of one document. Default 32 MiB. */
   documentBytes: number;

@@ -21,6 +21,8 @@ export interface Diagnostic {
   line?: number;
   /** Counted in characters, from 1. */
   column?: number;
+  /** Facts for programs, so that none has to read the message. */
+  details?: Record<string, Json>;
 }
 
 /** The contents of a deployed document. */

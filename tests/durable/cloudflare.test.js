@@ -175,6 +175,8 @@ test('if the outcome cannot be written the instance stays, and the next call has
   const object = await probe();
   const { id } = await object.start('review');
   const [wait] = await object.waiting();
+  // The first outcome makes the table.
+  await object.start('instant', { amount: 1 });
   await object.sql(refuseInserts('bpmn_outcomes'));
   await assert.rejects(object.complete(wait.id), { code: 'STORE_FAILED', message: /no room/ });
   assert.equal((await object.status(id)).status, 'active');

@@ -17,23 +17,30 @@ export interface Database {
 }
 
 export interface Connection {
+  /** For a statement that is not worth keeping prepared. */
+  exec(query: string): void;
   run(query: string, ...values: Value[]): void;
   rows<Row>(query: string, ...values: Value[]): Row[];
   transaction(work: () => void): void;
-  /** Only where a transaction returns before it is on disk. */
-  durable?(): Promise<void>;
+}
+
+export function isObjectStorage(database: Database | ObjectStorage): database is ObjectStorage {
+  return typeof (Object(database) as Partial<ObjectStorage>).transactionSync === 'function';
 }
 
 export function connect(database: Database | ObjectStorage): Connection {
-  const given = Object(database) as Partial<Database & ObjectStorage>;
-  if (typeof given.transactionSync === 'function') return connectStorage(database as ObjectStorage);
-  if (typeof given.prepare === 'function') return connectDatabase(database as Database);
+  if (isObjectStorage(database)) return connectStorage(database);
+  if (typeof (Object(database) as Partial<Database>).prepare === 'function') return connectDatabase(database);
   throw mismatch('database', "a SQLite database or a Durable Object's ctx.storage", database);
+}
+
+export function hasTable(sql: Connection, name: string): boolean {
+  return sql.rows("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ? COLLATE NOCASE", name).length > 0;
 }
 
 function connectStorage(storage: ObjectStorage): Connection {
   const rows = <Row>(query: string, ...values: Value[]): Row[] => storage.sql.exec(query, ...values).toArray() as Row[];
-  return { run: rows, rows, transaction: (work) => storage.transactionSync(work), durable: () => storage.sync() };
+  return { exec: rows, run: rows, rows, transaction: (work) => storage.transactionSync(work) };
 }
 
 function connectDatabase(database: Database): Connection {
@@ -43,11 +50,13 @@ function connectDatabase(database: Database): Connection {
     return statements.get(query)!;
   };
   return {
+    exec: (query) => void database.exec(query),
     run: (query, ...values) => void prepared(query).run(...values),
     rows: <Row>(query: string, ...values: Value[]) => prepared(query).all(...values) as Row[],
     transaction(work) {
       // Not a savepoint: within a transaction of the user's, a write would be acknowledged and could still be undone.
-      database.exec('BEGIN IMMEDIATE');
+      // Exclusive, so that a database that is busy says so before the work, and never at the commit.
+      database.exec('BEGIN EXCLUSIVE');
       try {
         work();
         database.exec('COMMIT');

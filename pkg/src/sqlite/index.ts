@@ -1,14 +1,18 @@
 // `bpmn-wasm/sqlite`: a store in one table of a database that the user opens.
 import { callable, fields, rule } from '../check.js';
+import type { Change } from '../journal.js';
+import { ownerChecks, type OwnerOptions } from '../stores/options.js';
 import type { Store } from '../types/options.js';
-import { connect, type Database, type ObjectStorage } from './connection.js';
+import { connect, isObjectStorage, type Database, type ObjectStorage } from './connection.js';
+import { sharedStore } from './shared.js';
 import { Table } from './table.js';
 
-export type { Database, ObjectStorage };
+export type { LockOptions } from '../stores/options.js';
+export type { Database, ObjectStorage, OwnerOptions };
 
 /** The settings of `sqliteStore`. */
-export interface SqliteOptions {
-  /** Made if it is missing. The default is `bpmn_records`. Give each engine a table of its own. */
+export interface SqliteOptions extends OwnerOptions {
+  /** Made by the first write. The default is `bpmn_records`. Give each engine a table of its own. */
   table?: string;
   /**
    * Runs within the transaction of each write, when listeners have heard of all that it holds. What it writes to the
@@ -20,24 +24,26 @@ export interface SqliteOptions {
 const sqliteOptions = fields<SqliteOptions>({
   table: rule('a name of letters, digits and _', (value) => typeof value === 'string' && /^[a-z_]\w*$/i.test(value)),
   onWrite: callable,
+  ...ownerChecks,
 });
 
 /** Makes the `store` of an engine from `node:sqlite`, better-sqlite3 or a Durable Object's `ctx.storage`. */
 export function sqliteStore(database: Database | ObjectStorage, options?: SqliteOptions): Store {
-  const { table: name = 'bpmn_records', onWrite } = sqliteOptions(options, 'options');
+  const { table: name = 'bpmn_records', onWrite, ...ownerOptions } = sqliteOptions(options, 'options');
   const sql = connect(database);
-  // Made on first use, so that a database that is locked or read-only is the engine's STORE_FAILED.
-  let made: Table | undefined;
-  const open = (): Table => (made ??= new Table(sql, name));
+  const table = new Table(sql, name);
+  const apply = (changes: Iterable<Change>): void => {
+    table.setAll(changes);
+    onWrite?.();
+  };
+  if (!isObjectStorage(database)) return sharedStore({ sql, name, read: () => table.all(), apply }, ownerOptions);
+
+  // The platform runs one object at a time on its storage, so there is no other engine to keep out.
   return {
-    load: () => open().all(),
+    load: () => table.all(),
     write(changes) {
-      const table = open();
-      sql.transaction(() => {
-        for (const [key, text] of changes) table.set(key, text);
-        onWrite?.();
-      });
-      return sql.durable?.();
+      sql.transaction(() => apply(changes));
+      return database.sync();
     },
   };
 }

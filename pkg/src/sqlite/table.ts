@@ -1,8 +1,9 @@
-// Texts of any length by key, in rows of a bounded size.
-import type { Connection } from './connection.js';
+// Texts of any length by key, in rows of a bounded size. Only a write makes the table, and it may vanish at any time.
+import { hasTable, type Connection } from './connection.js';
 
 /** In UTF-16 units, which take up to three bytes each. That leaves the key a quarter of Cloudflare's 2 MB for a row. */
 const PART = 500_000;
+const COLUMNS = 'key TEXT NOT NULL, part INTEGER NOT NULL, value TEXT NOT NULL, PRIMARY KEY (key, part)';
 
 export class Table {
   readonly #sql: Connection;
@@ -10,15 +11,13 @@ export class Table {
 
   constructor(sql: Connection, name: string) {
     this.#sql = sql;
-    this.#name = `"${name}"`;
-    const columns = 'key TEXT NOT NULL, part INTEGER NOT NULL, value TEXT NOT NULL, PRIMARY KEY (key, part)';
-    // Cloudflare bills the rows of an index too, and without a rowid the key needs none.
-    sql.run(`CREATE TABLE IF NOT EXISTS ${this.#name} (${columns}) WITHOUT ROWID`);
+    this.#name = name;
   }
 
   all(): Map<string, string> {
     const texts = new Map<string, string>();
-    const query = `SELECT key, value FROM ${this.#name} ORDER BY key, part`;
+    if (!hasTable(this.#sql, this.#name)) return texts;
+    const query = `SELECT key, value FROM "${this.#name}" ORDER BY key, part`;
     for (const { key, value } of this.#sql.rows<{ key: string; value: string }>(query)) {
       texts.set(key, (texts.get(key) ?? '') + value);
     }
@@ -26,16 +25,32 @@ export class Table {
   }
 
   get(key: string): string | undefined {
-    const parts = this.#sql.rows<{ value: string }>(`SELECT value FROM ${this.#name} WHERE key = ? ORDER BY part`, key);
+    if (!hasTable(this.#sql, this.#name)) return undefined;
+    const query = `SELECT value FROM "${this.#name}" WHERE key = ? ORDER BY part`;
+    const parts = this.#sql.rows<{ value: string }>(query, key);
     return parts.length > 0 ? parts.map(({ value }) => value).join('') : undefined;
   }
 
   /** Null deletes. Call it within a transaction. */
   set(key: string, text: string | null): void {
-    const parts = text === null ? [] : split(text);
-    const upsert = `INSERT OR REPLACE INTO ${this.#name} (key, part, value) VALUES (?, ?, ?)`;
-    parts.forEach((value, part) => this.#sql.run(upsert, key, part, value));
-    this.#sql.run(`DELETE FROM ${this.#name} WHERE key = ? AND part >= ?`, key, parts.length);
+    this.setAll([[key, text]]);
+  }
+
+  /** Null deletes. Call it within a transaction. A row that would stay the same is not written. */
+  setAll(changes: Iterable<[key: string, text: string | null]>): void {
+    const upsert = `INSERT INTO "${this.#name}" (key, part, value) VALUES (?, ?, ?)
+      ON CONFLICT (key, part) DO UPDATE SET value = excluded.value WHERE value <> excluded.value`;
+    const trim = `DELETE FROM "${this.#name}" WHERE key = ? AND part >= ?`;
+    let exists = hasTable(this.#sql, this.#name);
+    for (const [key, text] of changes) {
+      if (!exists && text === null) continue;
+      // Cloudflare bills the rows of an index too, and without a rowid the key needs none.
+      if (!exists) this.#sql.run(`CREATE TABLE "${this.#name}" (${COLUMNS}) WITHOUT ROWID`);
+      exists = true;
+      const parts = text === null ? [] : split(text);
+      parts.forEach((value, part) => this.#sql.run(upsert, key, part, value));
+      this.#sql.run(trim, key, parts.length);
+    }
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Duration } from './values.js';
 import type { Handler } from './work.js';
 
 /** The settings of `createEngine`. */
@@ -35,11 +36,28 @@ export interface Clock {
   lease?: number;
 }
 
-/** Texts by key. Only one engine at a time may use a store. */
+/** Texts by key. Only one engine at a time may write to a store. A wrapper around a store passes the `session` on. */
 export interface Store {
-  load(): Iterable<[string, string]> | Promise<Iterable<[string, string]>>;
+  load(session?: StoreSession): Iterable<[string, string]> | Promise<Iterable<[string, string]>>;
   /** Applies all the changes or none. A value of null deletes its record. The next write waits for this one. */
-  write(changes: [string, string | null][]): void | Promise<void>;
+  write(changes: [string, string | null][], session?: StoreSession): void | Promise<void>;
+  /** Called once, after the last write, when the engine has closed, has stopped or could not open. */
+  close?(session?: StoreSession): void | Promise<void>;
+}
+
+/** An engine, as its store sees it. The engine passes the same object to every call. */
+export interface StoreSession {
+  /** The `seq` of the last event that listeners got and that the write under way holds, or 0 if there is none. */
+  readonly seq: number;
+  /**
+   * For a write that had to wait: gives the changes since then, which that write must hold too, after its own. Gives
+   * undefined while listeners have yet to hear of them.
+   */
+  catchUp(): [string, string | null][] | undefined;
+  /** Stops the engine with `STORE_FAILED`, as a failed write does. */
+  stop(cause: unknown): void;
+  /** Reads a duration among the store's options. `name` is for the error. */
+  milliseconds(duration: Duration, name: string): number;
 }
 
 /** Going over one of these gives `LIMIT_EXCEEDED`, with its name in `details.limit`. */

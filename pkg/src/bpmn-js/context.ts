@@ -1,9 +1,9 @@
 import type { Session } from './session.js';
-import type { Simulation } from './simulation.js';
+import type { Controls } from './controls.js';
 
 /** What each part of the interface is given. */
 export interface Context {
-  simulation: Simulation;
+  simulation: Controls;
   session: Session;
   /** Runs what the user asked for, and shows a refusal instead of throwing it. */
   attempt: Attempt;

@@ -1,19 +1,20 @@
 // Makes names differ where elements would share one.
+import { append } from './lists.js';
 
-/** By id. Those that share a name get their `hint` where they have one, and a number if that is not enough. */
+/** Gives a name for each id. Those that would share one get their `hint`, and a number if that is not enough. */
 export function distinctNames(
   ids: string[],
   name: (id: string) => string,
   hint: (id: string) => string | undefined,
 ): Map<string, string> {
   const names = new Map(ids.map((id) => [id, name(id)]));
-  for (const group of namesakes(names)) {
+  for (const group of groupsWithOneName(names)) {
     const hints = group.map(hint);
     if (new Set(hints).size === 1) continue;
     for (const [index, id] of group.entries()) if (hints[index]) names.set(id, `${name(id)} ${hints[index]}`);
   }
   const used = new Set(names.values());
-  for (const group of namesakes(names)) {
+  for (const group of groupsWithOneName(names)) {
     let number = 0;
     for (const id of group) {
       let numbered: string;
@@ -25,12 +26,8 @@ export function distinctNames(
   return names;
 }
 
-function namesakes(names: Map<string, string>): string[][] {
+function groupsWithOneName(names: Map<string, string>): string[][] {
   const groups = new Map<string, string[]>();
-  for (const [id, name] of names) {
-    const group = groups.get(name);
-    if (group) group.push(id);
-    else groups.set(name, [id]);
-  }
+  for (const [id, name] of names) append(groups, name, id);
   return [...groups.values()].filter((group) => group.length > 1);
 }

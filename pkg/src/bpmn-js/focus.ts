@@ -10,8 +10,13 @@ export class Focus {
   ) {
     const listen = { capture: true };
     frame.addEventListener('pointerdown', ({ target }) => (this.#clicked = controlAt(target)), listen);
-    frame.addEventListener('focusin', ({ target }) => target === this.#clicked || (this.#clicked = null));
-    frame.addEventListener('keydown', ({ key }) => key === 'Tab' && (this.#clicked = null), listen);
+    frame.addEventListener('focusin', ({ target }) => {
+      if (target !== this.#clicked) this.#clicked = null;
+    });
+    const onKey = ({ key }: KeyboardEvent): void => {
+      if (key === 'Tab') this.#clicked = null;
+    };
+    frame.addEventListener('keydown', onKey, listen);
   }
 
   /** Whether a control has the focus only because it was clicked. `:focus-visible` forgets that at the first key. */
@@ -19,7 +24,10 @@ export class Focus {
     return this.#clicked !== null && this.#clicked === document.activeElement;
   }
 
-  /** When the focused control goes, one that took its place gets the focus, or else the diagram, so the keys still work. */
+  /**
+   * Makes a change that may remove the focused control. The focus then goes to the control that took its place, or else
+   * to the diagram, so that the keys still work.
+   */
   keep(change: () => void): void {
     const { isFromPointer } = this;
     const focused = document.activeElement;
@@ -27,13 +35,13 @@ export class Focus {
     change();
     if (!area || focused?.isConnected) return;
     const name = focused?.ariaLabel;
-    const twin =
-      name && area.isConnected && [...area.querySelectorAll('button')].find(({ ariaLabel }) => ariaLabel === name);
-    if (!twin) return this.canvas.focus();
-    if (isFromPointer) this.#clicked = twin;
-    twin.focus({ preventScroll: true });
+    const buttons = name && area.isConnected ? [...area.querySelectorAll('button')] : [];
+    const replacement = buttons.find(({ ariaLabel }) => ariaLabel === name);
+    if (!replacement) return this.canvas.focus();
+    if (isFromPointer) this.#clicked = replacement;
+    replacement.focus({ preventScroll: true });
   }
 }
 
-/** The control there that Space would press. */
+/** Finds the control around the target that Space would press. */
 export const controlAt = (target: EventTarget | null): Element | null => (target as Element).closest('button, summary');

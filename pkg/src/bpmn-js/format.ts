@@ -31,6 +31,14 @@ export function formatDuration(milliseconds: number): string {
   return parts.join(' ');
 }
 
+/** Gives, for example, `Message “paid” with key “7”`. The name and the key are left out if there are none. */
+export function quoted(kind: string, name?: string, key?: string): string {
+  let text = kind;
+  if (name) text += ` “${name}”`;
+  if (key !== undefined) text += ` with key “${key}”`;
+  return text;
+}
+
 export const notADuration = (text: string): string =>
   `“${text}” is not a duration. Try 10 min, 2 days, 1 h 30 min, 5-10 min or PT10M.`;
 

@@ -1,9 +1,9 @@
 // The keys, which work while the focus is in the diagram or its controls.
 import { controlAt } from './focus.js';
 import { SPEEDS } from './settings.js';
-import type { Simulation } from './simulation.js';
+import type { Controls } from './controls.js';
 
-type Command = (simulation: Simulation) => unknown;
+type Command = (simulation: Controls) => unknown;
 
 export const playOrPause: Command = (simulation) => (simulation.playing ? simulation.pause() : simulation.play());
 const faster: Command = (simulation) =>
@@ -22,7 +22,7 @@ const COMMANDS = new Map<string, Command>([
   ['-', slower],
 ]);
 
-export function commandOf(event: KeyboardEvent, simulation: Simulation, wasClicked: boolean): Command | undefined {
+export function commandOf(event: KeyboardEvent, simulation: Controls, wasClicked: boolean): Command | undefined {
   const target = event.target as Element;
   const key = event.key.toLowerCase();
   if (event.ctrlKey || event.metaKey || event.altKey) return undefined;

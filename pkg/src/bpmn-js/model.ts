@@ -1,54 +1,54 @@
 // What the controls need to know of the document: names, kinds and neighbours, also of elements that are not drawn.
 import { distinctNames } from './distinct.js';
+import { append } from './lists.js';
 
 /** The fields that are read from the objects of bpmn-moddle. */
-export interface Part {
+export interface ModdleElement {
   id: string;
   name?: string;
   $type: string;
-  $parent?: Part;
+  $parent?: ModdleElement;
   $instanceOf(type: string): boolean;
-  rootElements?: Part[];
-  flowElements?: Part[];
-  participants?: Part[];
-  messageFlows?: Part[];
-  eventDefinitions?: Part[];
-  processRef?: Part;
-  sourceRef?: Part;
-  targetRef?: Part;
-  attachedToRef?: Part;
-  default?: Part;
+  rootElements?: ModdleElement[];
+  flowElements?: ModdleElement[];
+  participants?: ModdleElement[];
+  messageFlows?: ModdleElement[];
+  eventDefinitions?: ModdleElement[];
+  processRef?: ModdleElement;
+  sourceRef?: ModdleElement;
+  targetRef?: ModdleElement;
+  attachedToRef?: ModdleElement;
+  default?: ModdleElement;
   conditionExpression?: { body?: string };
 }
 
 export class Model {
-  readonly #parts = new Map<string, Part>();
-  readonly #outgoing = new Map<string, Part[]>();
-  readonly #incoming = new Map<string, Part[]>();
-  readonly #pools = new Map<string, Part>();
+  readonly #parts = new Map<string, ModdleElement>();
+  readonly #outgoing = new Map<string, ModdleElement[]>();
+  readonly #incoming = new Map<string, ModdleElement[]>();
+  readonly #pools = new Map<string, ModdleElement>();
   readonly #names: Map<string, string>;
 
-  constructor(definitions: Part) {
+  constructor(definitions: ModdleElement) {
     const pending = [...(definitions.rootElements ?? [])];
     for (const part of pending) {
       const { flowElements = [], participants = [], messageFlows = [], sourceRef, targetRef, processRef } = part;
       for (const child of [...flowElements, ...participants, ...messageFlows]) pending.push(child);
       this.#parts.set(part.id, part);
       if (processRef) this.#pools.set(processRef.id, part);
-      if (sourceRef) this.#outgoing.set(sourceRef.id, [...(this.#outgoing.get(sourceRef.id) ?? []), part]);
-      if (targetRef && part.$instanceOf('bpmn:SequenceFlow'))
-        this.#incoming.set(targetRef.id, [...(this.#incoming.get(targetRef.id) ?? []), part]);
+      if (sourceRef) append(this.#outgoing, sourceRef.id, part);
+      if (targetRef && part.$instanceOf('bpmn:SequenceFlow')) append(this.#incoming, targetRef.id, part);
     }
     const namesOf = (type: string): Map<string, string> =>
       distinctNames(
         this.all(type).map(({ id }) => id),
         (id) => this.#plainName(id),
-        (id) => this.#whereabouts(id),
+        (id) => this.#location(id),
       );
     this.#names = new Map([...namesOf('FlowNode'), ...namesOf('Process')]);
   }
 
-  get(id: string): Part | undefined {
+  get(id: string): ModdleElement | undefined {
     return this.#parts.get(id);
   }
 
@@ -57,16 +57,16 @@ export class Model {
     return this.get(id)?.$instanceOf(`bpmn:${type}`) ?? false;
   }
 
-  all(type: string): Part[] {
+  all(type: string): ModdleElement[] {
     return [...this.#parts.values()].filter(({ id }) => this.is(id, type));
   }
 
-  outgoing(id: string, type: 'SequenceFlow' | 'MessageFlow'): Part[] {
+  outgoing(id: string, type: 'SequenceFlow' | 'MessageFlow'): ModdleElement[] {
     return (this.#outgoing.get(id) ?? []).filter((flow) => this.is(flow.id, type));
   }
 
   /** Where a process without a start event begins. */
-  firstNode(processId: string): Part | undefined {
+  firstNode(processId: string): ModdleElement | undefined {
     const nodes = this.get(processId)?.flowElements?.filter(({ id }) => this.is(id, 'FlowNode'));
     return nodes?.find(({ id, attachedToRef }) => !attachedToRef && !this.#incoming.has(id)) ?? nodes?.[0];
   }
@@ -110,7 +110,7 @@ export class Model {
   }
 
   /** Where a node is, by the label of its activity or of the one node before it. */
-  #whereabouts(id: string): string | undefined {
+  #location(id: string): string | undefined {
     const host = labelOf(this.get(id)?.attachedToRef);
     if (host) return `on “${host}”`;
     const [flow, ...others] = this.#incoming.get(id) ?? [];
@@ -119,6 +119,6 @@ export class Model {
   }
 }
 
-function labelOf(part: Part | undefined): string | undefined {
+function labelOf(part: ModdleElement | undefined): string | undefined {
   return part?.name?.replace(/\s+/g, ' ').trim() || undefined;
 }

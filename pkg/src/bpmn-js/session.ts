@@ -2,24 +2,24 @@
 import { createEngine, type Deployment, type Engine, type EngineEvent, type Wait } from '../hosts/browser.js';
 import { EngineError } from '../public.js';
 import { lengthOf } from './canvas/geometry.js';
-import { Stage } from './canvas/stage.js';
+import { Diagram } from './canvas/diagram.js';
 import { formatDuration } from './format.js';
-import { Model, type Part } from './model.js';
+import { Model, type ModdleElement } from './model.js';
 import { Batch } from './run/batch.js';
-import { Doubts } from './run/doubts.js';
-import { offersOf, startOffers, type Offer } from './run/offers.js';
-import { Player, type Audience } from './run/player.js';
+import { UnansweredConditions } from './run/unanswered.js';
+import { actionsOf, startActions, type Action } from './run/actions.js';
+import { Player, type PlayerListener } from './run/player.js';
 import { Run } from './run/run.js';
 import type { Services } from './services.js';
 import type { Settings, SimulationConfig } from './settings.js';
 
 export class Session {
   readonly model: Model;
-  readonly stage: Stage;
+  readonly diagram: Diagram;
   readonly run: Run;
   readonly player: Player;
   readonly batch: Batch;
-  readonly doubts: Doubts;
+  readonly unanswered: UnansweredConditions;
   /** The flows picked so far where several can be chosen. */
   readonly picked = new Set<string>();
   /** The instance that the user is looking at. A click serves it first. */
@@ -31,7 +31,7 @@ export class Session {
     services: Services,
     config: SimulationConfig,
     settings: Settings,
-    audience: Audience,
+    listener: PlayerListener,
   ): Promise<Session> {
     const { handlers, wasm, seed = 1, now = Date.now(), limits, onError, inclusiveJoin } = config;
     const { xml = '' } = await services.bpmnjs.saveXML();
@@ -47,7 +47,7 @@ export class Session {
     });
     try {
       const deployment = await engine.deploy(xml, { simulate: true, inclusiveJoin });
-      return new Session(engine, deployment, { ...config, seed, now }, settings, audience, services, xml);
+      return new Session(engine, deployment, { ...config, seed, now }, settings, listener, services, xml);
     } catch (error) {
       await engine.close();
       throw error;
@@ -59,16 +59,16 @@ export class Session {
     readonly deployment: Deployment,
     readonly config: SimulationConfig,
     readonly settings: Settings,
-    private readonly audience: Audience,
+    private readonly listener: PlayerListener,
     services: Services,
     xml: string,
   ) {
-    this.model = new Model(services.bpmnjs.getDefinitions() as Part);
-    this.stage = new Stage(services, this.model);
+    this.model = new Model(services.bpmnjs.getDefinitions() as ModdleElement);
+    this.diagram = new Diagram(services, this.model);
     this.run = new Run(engine, this.model, settings.pauses);
-    this.player = new Player(this.run, settings, audience);
+    this.player = new Player(this.run, settings, listener);
     this.batch = new Batch(xml, () => this.changed());
-    this.doubts = new Doubts(this.run, () => this.changed());
+    this.unanswered = new UnansweredConditions(this.run, () => this.changed());
     engine.subscribe((event) => {
       this.#animate(event);
       this.changed();
@@ -77,10 +77,10 @@ export class Session {
   }
 
   changed(): void {
-    this.audience.changed();
+    this.listener.changed();
   }
 
-  /** The waits that hold something up, without those that the next step ends anyway. */
+  /** The waits to show. A token that only passes through a node is left out, and so are that node's boundary events. */
   get waits(): Wait[] {
     const { run, model, player } = this;
     const keyOf = (instanceId: string, elementId?: string): string => `${instanceId} ${elementId}`;
@@ -91,15 +91,15 @@ export class Session {
     );
   }
 
-  /** By element: what a click on it does. */
-  get offers(): Map<string, Offer> {
+  /** Says for each element what a click on it does. Incidents come first, and then the selected instance. */
+  get actions(): Map<string, Action> {
     const rank = ({ instanceId, kind }: Wait): number =>
       (kind === 'incident' ? 0 : 2) + Number(instanceId !== this.selected);
     const waits = this.waits.sort((a, b) => rank(a) - rank(b));
-    const all = [...waits.flatMap((wait) => offersOf(wait, this)), ...startOffers(this)];
-    const offers = new Map<string, Offer>();
-    for (const offer of all) if (!offers.has(offer.elementId)) offers.set(offer.elementId, offer);
-    return offers;
+    const all = [...waits.flatMap((wait) => actionsOf(wait, this)), ...startActions(this)];
+    const actions = new Map<string, Action>();
+    for (const action of all) if (!actions.has(action.elementId)) actions.set(action.elementId, action);
+    return actions;
   }
 
   /** Does what the user chose. If only a rewind had paused the tokens, they go on. */
@@ -120,10 +120,11 @@ export class Session {
     this.player.step();
   }
 
-  /** One at a time, since each has to find the tokens that the one before set off. */
+  /** Skips run one at a time, because each has to wait for the tokens that the one before it set off. */
   skip(): Promise<void> {
     const next = (): Promise<void> => this.#skip();
-    return (this.#skipping = this.#skipping.then(next, next));
+    this.#skipping = this.#skipping.then(next, next);
+    return this.#skipping;
   }
 
   /** Without a row it goes back to the beginning, and stays ready to play. */
@@ -146,7 +147,7 @@ export class Session {
     if (run.nextTimer === undefined) return;
     // Moving takes no simulated time, so it all comes before the timer.
     const isAtRest = await run.settle();
-    player.travels = [];
+    player.movingTokens = [];
     this.changed();
     if (!isAtRest)
       throw new EngineError(
@@ -162,6 +163,6 @@ export class Session {
     if (event.type !== 'flow.taken' && event.type !== 'message.thrown') return;
     const { elementId, instanceId } = event;
     const flows = event.type === 'flow.taken' ? [{ id: elementId }] : this.model.outgoing(elementId, 'MessageFlow');
-    for (const { id } of flows) this.player.send(id, instanceId, lengthOf(this.stage.drawn(id)?.waypoints ?? []));
+    for (const { id } of flows) this.player.send(id, instanceId, lengthOf(this.diagram.drawn(id)?.waypoints ?? []));
   }
 }

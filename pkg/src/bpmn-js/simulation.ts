@@ -22,7 +22,7 @@ export class Simulation {
   #session?: Session;
   #failure?: Diagnostic[];
   #opening = Promise.resolve();
-  /** Tells a session that was overtaken while it loaded. */
+  /** Counts the openings, so that a session which is still loading notices when a later one has replaced it. */
   #generation = 0;
   #isStale = false;
 
@@ -30,13 +30,14 @@ export class Simulation {
     this.#injector = injector;
     this.#config = config ?? {};
     this.#settings = { variables: config?.variables ?? {}, speed: 1, pauses: new Set(), form: new Map() };
-    const { eventBus } = (this.#services = {
+    this.#services = {
       bpmnjs: injector.get('bpmnjs'),
       canvas: injector.get('canvas'),
       elementRegistry: injector.get('elementRegistry'),
       eventBus: injector.get<Services['eventBus']>('eventBus'),
       overlays: injector.get('overlays'),
-    });
+    };
+    const { eventBus } = this.#services;
     this.#view = new View(this, this.#services);
     lockWhile(() => this.#active, eventBus);
     this.speed = config?.speed ?? 1;
@@ -103,7 +104,7 @@ export class Simulation {
     if (active) finishEditing(this.#injector);
     this.#active = active;
     this.#opening = this.#reopen();
-    // The page goes first, since it may make room.
+    // The page is told before the controls appear, because it may want to make room for them.
     this.#services.eventBus.fire('simulation.toggled', { active });
     this.#view.showActive();
     return this.#opening;
@@ -111,16 +112,17 @@ export class Simulation {
 
   /** Does what a click on the element does: starts, fires, chooses, continues or retries. False if it offers nothing. */
   trigger(elementId: string): boolean {
-    const offer = this.#open.offers.get(elementId);
-    offer?.take();
-    return offer !== undefined;
+    const action = this.#open.actions.get(elementId);
+    action?.take();
+    return action !== undefined;
   }
 
   /** Sets or removes the pause that holds tokens in an activity. */
   togglePause(activityId: string, paused = !this.#settings.pauses.has(activityId)): void {
     if (!this.#open.model.is(activityId, 'Activity'))
       throw new EngineError('NOT_FOUND', `there is no activity '${activityId}'`);
-    this.#settings.pauses[paused ? 'add' : 'delete'](activityId);
+    if (paused) this.#settings.pauses.add(activityId);
+    else this.#settings.pauses.delete(activityId);
     this.#changed();
   }
 
@@ -173,9 +175,9 @@ export class Simulation {
     this.#view.show(undefined);
     await closing;
     if (!this.#active || generation !== this.#generation) return;
-    const audience = { frame: () => this.#view.frame(), changed: () => this.#changed() };
+    const listener = { frame: () => this.#view.frame(), changed: () => this.#changed() };
     try {
-      const session = await Session.open(this.#services, this.#config, this.#settings, audience);
+      const session = await Session.open(this.#services, this.#config, this.#settings, listener);
       if (generation !== this.#generation) return await session.close();
       this.#session = session;
     } catch (error) {

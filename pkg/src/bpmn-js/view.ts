@@ -1,8 +1,8 @@
 // Puts the toggle, the toolbar, the panel and the marks on the page, and passes clicks and keys on.
 import { Decorations } from './canvas/decorations.js';
 import { diagnosticMarks, heatMarks, runMarks } from './canvas/marks.js';
-import { keepInView } from './canvas/stage.js';
-import { Travellers } from './canvas/travellers.js';
+import { keepInView } from './canvas/diagram.js';
+import { TokenLayer } from './canvas/tokens.js';
 import type { Attempt, Context } from './context.js';
 import { button, icon } from './dom.js';
 import { Focus } from './focus.js';
@@ -12,7 +12,7 @@ import { Panel } from './panel/panel.js';
 import { Toolbar } from './panel/toolbar.js';
 import { FIRST, type Drawn, type Services } from './services.js';
 import type { Session } from './session.js';
-import type { Simulation } from './simulation.js';
+import type { Controls } from './controls.js';
 
 export class View {
   /** The box of bpmn-js around the canvas. The controls take their room from it. */
@@ -22,28 +22,30 @@ export class View {
   readonly #toolbar: Toolbar;
   readonly #panel = new Panel(() => this.render());
   readonly #decorations: Decorations;
-  readonly #travellers: Travellers;
+  readonly #tokenLayer: TokenLayer;
   #context?: Context;
   #refusal?: string;
   #highlighted?: string;
   #isPanelOpen = true;
 
   constructor(
-    readonly simulation: Simulation,
+    readonly simulation: Controls,
     readonly services: Services,
   ) {
     const { canvas, eventBus } = services;
     this.#frame = canvas.getContainer().parentElement!;
     this.#focus = new Focus(this.#frame, canvas);
     this.#decorations = new Decorations(services);
-    this.#travellers = new Travellers(canvas);
+    this.#tokenLayer = new TokenLayer(canvas);
     this.#toolbar = new Toolbar(simulation, this.#attempt, () => this.#setPanelOpen(!this.#isPanelOpen));
     const attributes = { class: 'bw-toggle', 'aria-pressed': false, 'aria-keyshortcuts': 'T', title: 'Simulate (T)' };
     this.#toggle = button(attributes, () => this.#attempt(() => simulation.toggle()), icon('play'), 'Simulate');
     this.#frame.prepend(this.#toggle);
     this.#frame.addEventListener('keydown', (event) => this.#onKey(event), { capture: true });
     eventBus.on<{ element: Drawn }>('element.click', FIRST, ({ element }) => this.#onClick(element));
-    eventBus.on('root.set', () => void (this.#context && queueMicrotask(() => this.render())));
+    eventBus.on('root.set', () => {
+      if (this.#context) queueMicrotask(() => this.render());
+    });
   }
 
   showActive(): void {
@@ -51,9 +53,13 @@ export class View {
     this.#toggle.firstChild?.replaceWith(icon(active ? 'stop' : 'play'));
     this.#toggle.setAttribute('aria-pressed', String(active));
     this.#focus.keep(() => {
-      if (active) this.#toggle.after(this.#toolbar.node);
-      if (active) this.services.canvas.getContainer().after(this.#panel.node);
-      else for (const { node } of [this.#toolbar, this.#panel]) node.remove();
+      if (active) {
+        this.#toggle.after(this.#toolbar.node);
+        this.services.canvas.getContainer().after(this.#panel.node);
+      } else {
+        this.#toolbar.node.remove();
+        this.#panel.node.remove();
+      }
     });
     this.#layOut();
   }
@@ -81,23 +87,20 @@ export class View {
     const heat = this.#panel.tab === 'many' ? context?.session.batch.result : undefined;
     const marks = diagnosticMarks(diagnostics);
     if (context) marks.push(...(heat ? heatMarks(heat, context) : runMarks(context)));
-    const highlighted = context?.session.stage.shown(this.#highlighted ?? '');
+    const highlighted = context?.session.diagram.shown(this.#highlighted ?? '');
     if (highlighted) marks.push({ elementId: highlighted, marker: 'bw-highlight' });
     this.#focus.keep(() => {
       this.#decorations.show(marks);
-      if (active)
-        this.#toolbar.render(context?.session, {
-          refusal: this.#refusal,
-          isPanelOpen: this.#isPanelOpen,
-          hasHeat: !!heat,
-        });
-      if (active) this.#panel.render(diagnostics);
+      if (!active) return;
+      const state = { refusal: this.#refusal, isPanelOpen: this.#isPanelOpen, hasHeat: heat !== undefined };
+      this.#toolbar.render(context?.session, state);
+      this.#panel.render(diagnostics);
     });
     this.frame();
   }
 
   frame(): void {
-    this.#travellers.show(this.#context?.session);
+    this.#tokenLayer.show(this.#context?.session);
   }
 
   readonly #attempt: Attempt = (action) => {
@@ -145,7 +148,10 @@ export class View {
     if (model && element.parent && (model.is(id, 'FlowNode') || model.is(id, 'SequenceFlow'))) {
       // The heat map would hide what the click does.
       this.#panel.select('one');
-      this.#attempt(() => simulation.trigger(id) || (model.is(id, 'Activity') && simulation.togglePause(id)));
+      this.#attempt(() => {
+        const wasTriggered = simulation.trigger(id);
+        if (!wasTriggered && model.is(id, 'Activity')) simulation.togglePause(id);
+      });
     }
     return false;
   }

@@ -5,7 +5,7 @@ import type { Variables } from '../public.js';
 import type { Random } from './random.js';
 import type { DurationRange, Progress, SimulateOptions } from './types.js';
 
-/** A map, because an element may be called `constructor`. */
+/** The result is a map and not an object, because an element may have the id `constructor`. */
 function byId<T>(check: Check<T>): Check<Map<string, T>> {
   return (value, name) =>
     new Map(Object.entries(record(value, name)).map(([id, one]) => [id, check(one, `${name}.${id}`)]));

@@ -29,9 +29,9 @@ export interface Plan {
 
 const isTask = ({ type }: ModelElement): boolean => /task$/i.test(type);
 const isActivity = ({ type }: ModelElement): boolean => !/(Event|Gateway|Flow)$/.test(type);
-/** Its token waits for it. */
+/** Whether a token stays at the element until its trigger comes. */
 export const isCatch = ({ type }: ModelElement): boolean => type === 'intermediateCatchEvent' || type === 'receiveTask';
-/** It may come while tokens are elsewhere. */
+/** Whether it is a boundary event or starts an event sub-process, and so may come while the tokens are elsewhere. */
 export const isSideEvent = ({ type, parentId }: ModelElement): boolean =>
   type === 'boundaryEvent' || (type === 'startEvent' && parentId !== undefined);
 const isAwaited = (element: ModelElement): boolean =>
@@ -55,7 +55,8 @@ export async function makePlan(processes: Process[], settings: Settings, calenda
   const startIds = new Set(processes.flatMap(({ startEvents }) => startEvents.map(({ id }) => id)));
   for (const [id, weight] of weights) {
     const fits = ({ type }: ModelElement): boolean => type === 'sequenceFlow' || startIds.has(id);
-    const source = elements.get(find('weights', id, "a sequence flow or a process's start event", fits).sourceId ?? '');
+    const weighted = find('weights', id, "a sequence flow or a process's start event", fits);
+    const source = elements.get(weighted.sourceId ?? '');
     if (source?.type === 'eventBasedGateway') arms.set(source.id, new Map());
     else if (source && source.type !== 'exclusiveGateway') probability(weight, `options.weights.${id}`);
   }
@@ -95,19 +96,19 @@ function startsOf(processes: Process[], elements: Plan['elements'], settings: Se
     );
   }
 
-  const unsent = (one: Process): string[] => idsOf(one).filter((id) => !elements.get(id)?.hasSender);
+  const outsideStarts = (one: Process): string[] => idsOf(one).filter((id) => !elements.get(id)?.hasSender);
   if (process === undefined) {
     const called = new Set([...elements.values()].map(({ calls }) => calls));
     const drawn = chosen.filter((one) => one.elements?.length);
     const isRoot = (one: Process): boolean =>
-      one === owner || (!called.has(one.id) && (idsOf(one).length === 0 || unsent(one).length > 0));
+      one === owner || (!called.has(one.id) && (idsOf(one).length === 0 || outsideStarts(one).length > 0));
     chosen = drawn.some(isRoot) ? drawn.filter(isRoot) : drawn.slice(0, 1);
   }
   if (chosen.length === 0) throw invalid('the document has no process to run');
 
   return chosen.map((one) => {
     if (one === owner) return { processId: one.id, startEvents: [startEvent!] };
-    const offered = unsent(one).length > 0 ? unsent(one) : idsOf(one);
+    const offered = outsideStarts(one).length > 0 ? outsideStarts(one) : idsOf(one);
     if (offered.length > 0 && offered.every((id) => weights?.get(id) === 0)) {
       throw invalid(`options.weights: every start event of '${one.id}' has the weight 0`, 'options.weights');
     }
@@ -122,7 +123,7 @@ async function spanOf(range: DurationRange, name: string, calendar: Engine): Pro
   return span;
 }
 
-/** Always from the same date, so that two months are equally long. */
+/** Each duration is measured from the same date, so that a month always has the same length. */
 async function measure(duration: Duration, name: string, calendar: Engine): Promise<number> {
   const [before, start] = [calendar.snapshot(), calendar.now];
   await calendar.advance(duration).catch(() => {

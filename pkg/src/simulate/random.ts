@@ -4,7 +4,10 @@ export type Random = () => number;
 /** A counter that steps by the golden ratio, through MurmurHash3's finalizer. `Math.random` takes no seed. */
 export function seeded(seed: number): Random {
   let state = scramble(seed);
-  return () => scramble((state = (state + 0x9e3779b9) | 0)) / 2 ** 32;
+  return () => {
+    state = (state + 0x9e3779b9) | 0;
+    return scramble(state) / 2 ** 32;
+  };
 }
 
 function scramble(value: number): number {
@@ -17,5 +20,10 @@ function scramble(value: number): number {
 export function draw<T>(items: T[], weightOf: (item: T) => number, random: Random): T | undefined {
   const possible = items.filter((item) => weightOf(item) > 0);
   let rest = random() * possible.reduce((sum, item) => sum + weightOf(item), 0);
-  return possible.find((item) => (rest -= weightOf(item)) < 0) ?? possible.at(-1);
+  for (const item of possible) {
+    rest -= weightOf(item);
+    if (rest < 0) return item;
+  }
+  // Rounding can leave a little over.
+  return possible.at(-1);
 }

@@ -1,10 +1,10 @@
 // One run, from its start until nothing more can happen.
 import type { EngineEvent, Variables, Wait } from '../public.js';
-import { Agenda, type Appointment } from './agenda.js';
+import { Schedule, type Occurrence } from './schedule.js';
 import { isSideEvent, type Plan } from './plan.js';
-import type { Stage } from './stage.js';
+import type { Simulator } from './simulator.js';
 import type { Ending } from './types.js';
-import type { World } from './world.js';
+import type { Environment } from './environment.js';
 
 export interface Outcome extends Pick<Ending, 'kind' | 'code'> {
   elementIds: string[];
@@ -25,12 +25,12 @@ const LAST_TIME = 8.64e15;
 
 export class Run {
   readonly visits = new Map<string, number>();
-  readonly #stage: Stage;
+  readonly #simulator: Simulator;
   readonly #plan: Plan;
-  readonly #world: World;
-  readonly #agenda = new Agenda();
+  readonly #environment: Environment;
+  readonly #schedule = new Schedule();
   readonly #open = new Map<string, Wait>();
-  /** Not yet on the agenda. */
+  /** The waits that have opened since the last step, and are not yet on the schedule. */
   #opened: Wait[] = [];
   readonly #called = new Set<string>();
   readonly #ends = new Set<string>();
@@ -38,10 +38,10 @@ export class Run {
   #failure?: Outcome;
   #stepsLeft: number;
 
-  constructor(stage: Stage, plan: Plan, world: World, maxSteps: number) {
-    this.#stage = stage;
+  constructor(simulator: Simulator, plan: Plan, environment: Environment, maxSteps: number) {
+    this.#simulator = simulator;
     this.#plan = plan;
-    this.#world = world;
+    this.#environment = environment;
     this.#stepsLeft = maxSteps;
   }
 
@@ -51,20 +51,21 @@ export class Run {
 
   start(variables: Variables | undefined): void {
     for (const { processId, startEvents } of this.#plan.starts) {
-      if (!this.isCutOff)
-        this.#stage.engine.start(processId, variables, { startEvent: this.#world.startEvent(startEvents) });
+      if (this.isCutOff) return;
+      const startEvent = this.#environment.startEvent(startEvents);
+      this.#simulator.engine.start(processId, variables, { startEvent });
     }
   }
 
   /** Lets the next thing happen, if there is any. */
   step(): boolean {
-    const { engine, clock } = this.#stage;
+    const { engine, clock } = this.#simulator;
     if (this.isCutOff) return false;
     const opened = this.#opened.filter(this.#isOpen);
     this.#opened = [];
-    for (const appointment of this.#world.appoint(opened, clock.time)) this.#agenda.add(appointment);
+    for (const occurrence of this.#environment.schedule(opened, clock.time)) this.#schedule.add(occurrence);
 
-    const next = this.#agenda.next(this.#isOpen);
+    const next = this.#schedule.next(this.#isOpen);
     // A message that expires in the inbox is no reason for a run to go on.
     const due = this.#hasTimer() ? (clock.due ?? Infinity) : Infinity;
     const time = Math.min(next?.time ?? Infinity, due);
@@ -74,36 +75,42 @@ export class Run {
       return false;
     }
     clock.time = Math.max(time, clock.time);
-    if (next && next.time < due) this.#keep(next);
+    if (next && next.time < due) this.#serve(next);
     else engine.tick();
     return true;
   }
 
-  hear(event: EngineEvent): void {
+  record(event: EngineEvent): void {
     if (this.isCutOff) return;
     switch (event.type) {
       case 'instance.started':
-        return void (event.parentInstanceId !== undefined && this.#called.add(event.instanceId));
+        if (event.parentInstanceId !== undefined) this.#called.add(event.instanceId);
+        return;
       case 'instance.terminated':
-        return void (this.#terminated ||= !this.#called.has(event.instanceId));
+        if (!this.#called.has(event.instanceId)) this.#terminated = true;
+        return;
       case 'instance.failed': {
         const { code, message, elementId } = event.error;
         if (code === 'LIMIT_EXCEEDED' && message.includes('stepsWithoutWait')) this.#stepsLeft = -1;
         // The caller either catches a child's fault or fails too.
         if (this.#called.has(event.instanceId)) return;
-        return void (this.#failure ??= { kind: 'failed', code, elementIds: elementId ? [elementId] : [] });
+        this.#failure ??= { kind: 'failed', code, elementIds: elementId ? [elementId] : [] };
+        return;
       }
       case 'element.entered':
-        if (--this.#stepsLeft < 0) return;
+        this.#stepsLeft--;
+        if (this.isCutOff) return;
         if (event.elementType === 'endEvent' && !this.#called.has(event.instanceId)) this.#ends.add(event.elementId);
         return this.#visit(event.elementId);
       case 'flow.taken':
         return this.#visit(event.elementId);
       case 'wait.opened':
         this.#open.set(event.wait.id, event.wait);
-        return void this.#opened.push(event.wait);
+        this.#opened.push(event.wait);
+        return;
       case 'wait.closed':
-        return void this.#open.delete(event.waitId);
+        this.#open.delete(event.waitId);
+        return;
     }
   }
 
@@ -115,7 +122,7 @@ export class Run {
     const hopeful = new Set(awaiting.map(({ instanceId }) => instanceId));
     const stuck = waits.filter(({ instanceId }) => !hopeful.has(instanceId));
     if (stuck.length > 0) return { kind: 'stuck', elementIds: stuck.map(({ elementId }) => elementId) };
-    if (this.#stage.engine.instances().length > 0) {
+    if (this.#simulator.engine.instances().length > 0) {
       return { kind: 'waiting', elementIds: awaiting.map(({ elementId }) => elementId) };
     }
     const elementIds = [...this.#ends].filter((id) => this.#endsProcess(id));
@@ -129,15 +136,15 @@ export class Run {
     return false;
   }
 
-  #keep({ waits }: Appointment): void {
-    const { engine } = this.#stage;
+  #serve({ waits }: Occurrence): void {
+    const { engine } = this.#simulator;
     const { elementId } = waits[0]!;
     const before = this.visits.get(elementId);
-    this.#agenda.drop();
+    this.#schedule.drop();
     // Only a parallel multiple event needs more than its first definition.
     for (const wait of waits) {
       if (this.isCutOff || this.visits.get(elementId) !== before) return;
-      if (wait.kind === 'choice') this.#world.choose(engine, wait);
+      if (wait.kind === 'choice') this.#environment.choose(engine, wait);
       else if (this.#isOpen(wait)) engine.complete(wait.id);
     }
   }

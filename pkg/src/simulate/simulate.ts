@@ -3,10 +3,10 @@ import { simulateOptions, type Settings } from './options.js';
 import { makePlan, type Plan } from './plan.js';
 import { seeded } from './random.js';
 import { EVENT_TYPES, Run } from './run.js';
-import { MAX_STEPS, openStage, type CreateEngine, type Stage } from './stage.js';
+import { MAX_STEPS, openSimulator, type CreateEngine, type Simulator } from './simulator.js';
 import { Tally } from './tally.js';
 import type { Simulate } from './types.js';
-import { World } from './world.js';
+import { Environment } from './environment.js';
 
 /** In milliseconds: about one frame. */
 const SLICE = 16;
@@ -16,18 +16,18 @@ export function createSimulate(createEngine: CreateEngine): Simulate {
     const settings = simulateOptions(options, 'options');
     const { runs: total = 1000, seed = 1, now = 0, maxSteps = MAX_STEPS, variables, signal, onProgress } = settings;
     const random = seeded(seed);
-    const open = (): Promise<Stage> => openStage(createEngine, source, settings, random() * 2 ** 32);
+    const open = (): Promise<Simulator> => openSimulator(createEngine, source, settings, random() * 2 ** 32);
 
-    let stage = await open();
+    let simulator = await open();
     try {
-      const { warnings } = stage.deployment;
-      const plan = await planFor(stage, settings, createEngine);
-      const world = new World(plan, random);
+      const { warnings } = simulator.deployment;
+      const plan = await planFor(simulator, settings, createEngine);
+      const environment = new Environment(plan, random);
       const tally = new Tally(plan.elements);
       let sliceEnd = performance.now() + SLICE;
 
-      /** Resolves to whether to go on. */
-      const breathe = async (): Promise<boolean> => {
+      /** Lets other tasks run if the slice is used up, and resolves to whether the simulation is to go on. */
+      const yieldToHost = async (): Promise<boolean> => {
         if (performance.now() >= sliceEnd) {
           onProgress?.({ done: tally.runs, total });
           await new Promise((resolve) => setTimeout(resolve, 0));
@@ -36,27 +36,29 @@ export function createSimulate(createEngine: CreateEngine): Simulate {
         return !signal?.aborted;
       };
 
-      for (let isClean = true; tally.runs < total && (await breathe());) {
+      let isClean = true;
+      while (tally.runs < total && (await yieldToHost())) {
         if (!isClean) {
-          await stage.engine.close();
-          stage = await open();
+          await simulator.engine.close();
+          simulator = await open();
         }
-        stage.clock.time = now;
-        const run = new Run(stage, plan, world, maxSteps);
+        simulator.clock.time = now;
+        const run = new Run(simulator, plan, environment, maxSteps);
         const given = variables?.(random, tally.runs);
-        if (!(await play(stage, plan, run, () => run.start(given), breathe))) break;
-        tally.add(run.outcome(), run.visits, stage.clock.time - now);
-        isClean = !run.isCutOff && clear(stage);
+        const hasEnded = await play(simulator, plan, run, () => run.start(given), yieldToHost);
+        if (!hasEnded) break;
+        tally.add(run.outcome(), run.visits, simulator.clock.time - now);
+        isClean = !run.isCutOff && clear(simulator);
       }
       onProgress?.({ done: tally.runs, total });
       return { seed, aborted: tally.runs < total, ...tally.result(), warnings };
     } finally {
-      await stage.engine.close();
+      await simulator.engine.close();
     }
   };
 }
 
-async function planFor({ deployment }: Stage, settings: Settings, createEngine: CreateEngine): Promise<Plan> {
+async function planFor({ deployment }: Simulator, settings: Settings, createEngine: CreateEngine): Promise<Plan> {
   const calendar = await createEngine({ clock: 'manual', now: settings.now, wasm: settings.wasm });
   try {
     return await makePlan(deployment.processes, settings, calendar);
@@ -67,16 +69,16 @@ async function planFor({ deployment }: Stage, settings: Settings, createEngine: 
 
 /** Resolves to whether the run got to its end. */
 async function play(
-  { engine }: Stage,
+  { engine }: Simulator,
   plan: Plan,
   run: Run,
   start: () => void,
-  breathe: () => Promise<boolean>,
+  yieldToHost: () => Promise<boolean>,
 ): Promise<boolean> {
   const unsubscribe = engine.subscribe(
     (event) => {
-      run.hear(event);
-      // The surest way to stop tokens that multiply.
+      run.record(event);
+      // Closing the engine stops even tokens that multiply.
       if (run.isCutOff) void engine.close();
     },
     { types: EVENT_TYPES },
@@ -85,14 +87,14 @@ async function play(
   start();
   do {
     if (!run.isCutOff) await engine.idle();
-    if (!(await breathe())) return false;
+    if (!(await yieldToHost())) return false;
   } while (run.step());
   unsubscribe();
   return true;
 }
 
-/** Makes an engine fit for the next run, which a message left in the inbox prevents. */
-function clear({ engine }: Stage): boolean {
+/** Cancels what is left of a run. It returns false if the engine cannot be used again, as with a message in its inbox. */
+function clear({ engine }: Simulator): boolean {
   for (const instance of engine.instances()) instance.cancel();
   const { instances, inbox } = engine.stats();
   return instances + inbox === 0;

@@ -30,7 +30,11 @@ export class Decorations {
   show(marks: Mark[]): void {
     const keyOf = (mark: Mark): string => `${mark.elementId} ${'marker' in mark ? mark.marker : mark.place + mark.key}`;
     const wanted = new Map(marks.map((mark) => [keyOf(mark), mark]));
-    for (const [key, remove] of this.#shown) if (!wanted.has(key) && this.#shown.delete(key)) remove();
+    for (const [key, remove] of this.#shown) {
+      if (wanted.has(key)) continue;
+      this.#shown.delete(key);
+      remove();
+    }
     for (const [key, mark] of wanted) {
       const element = this.services.elementRegistry.get(mark.elementId) as Drawn | undefined;
       if (element?.parent && !element.hidden && !this.#shown.has(key)) this.#shown.set(key, this.#add(mark, element));
@@ -47,7 +51,9 @@ export class Decorations {
     const { canvas, overlays, elementRegistry } = this.services;
     if ('marker' in mark) {
       canvas.addMarker(element, mark.marker);
-      return () => void (elementRegistry.get(element.id) && canvas.removeMarker(element, mark.marker));
+      return () => {
+        if (elementRegistry.get(element.id)) canvas.removeMarker(element, mark.marker);
+      };
     }
     // A label above the shape would be covered.
     const label = element.label as Drawn | undefined;
@@ -62,7 +68,7 @@ export class Decorations {
       mark.build(),
     );
     // Zoomed out, the marks of the run stay readable, and warnings shrink to leave them room.
-    const scale = place === 'problem' || { min: 0.75 };
+    const scale = place === 'problem' ? true : { min: 0.75 };
     const id = overlays.add(element, 'bw', { html: node, position: { left: x, top: y }, scale });
     const outline = element.waypoints ? null : elementRegistry.getGraphics(element).querySelector('.djs-visual > *');
     const placed = { node, shape: outline ?? undefined, moves: freedomOf(node, element) };
@@ -82,7 +88,7 @@ function freedomOf(node: Element, element: Drawn): Placed['moves'] {
   return element.host && node.querySelector('.bw-action') ? 'corner' : undefined;
 }
 
-/** From the corner of the connection's box, as overlays are placed. */
+/** The middle is measured from the corner of the connection's box, because overlays are placed that way. */
 function middleOf(points: Point[]): Point {
   const { x, y } = pointAt(points, 0.5);
   return { x: x - Math.min(...points.map((point) => point.x)), y: y - Math.min(...points.map((point) => point.y)) };

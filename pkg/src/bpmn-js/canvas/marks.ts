@@ -4,8 +4,9 @@ import type { Simulation } from '../../simulate/browser.js';
 import { colourOf, type Context } from '../context.js';
 import { button, html, icon, keyed, named } from '../dom.js';
 import { formatCount } from '../format.js';
+import { append } from '../lists.js';
 import { add, tokensOf } from '../run/scene.js';
-import { reasonOf } from '../run/words.js';
+import { reasonOf } from '../reasons.js';
 import type { Mark } from './decorations.js';
 
 /** The tokens of further instances in one element share a count. */
@@ -23,7 +24,7 @@ function chip(elementId: string, place: 'above' | 'below', kind: string, text: s
 export function runMarks(context: Context): Mark[] {
   const { conditions, taken } = context.session.run.scene;
   return [
-    ...offerMarks(context),
+    ...actionMarks(context),
     ...pauseMarks(context),
     ...countMarks(context),
     ...waitMarks(context),
@@ -34,14 +35,14 @@ export function runMarks(context: Context): Mark[] {
   ];
 }
 
-function offerMarks({ session, simulation, attempt }: Context): Mark[] {
-  const { stage, model } = session;
-  return [...session.offers.values()].flatMap(({ elementId, label, pressed, icon: name }): Mark[] => {
-    const host = stage.shown(elementId);
+function actionMarks({ session, simulation, attempt }: Context): Mark[] {
+  const { diagram, model } = session;
+  return [...session.actions.values()].flatMap(({ elementId, label, pressed, icon: name }): Mark[] => {
+    const host = diagram.shown(elementId);
     if (host !== undefined && host !== elementId) {
       const attributes = { class: 'bw-action bw-inside', ...named(`Show what waits in ${model.name(host)}`) };
       const reveal = (): void =>
-        stage.reveal([...session.offers.keys()].find((id) => id !== host && stage.shown(id) === host) ?? host);
+        diagram.reveal([...session.actions.keys()].find((id) => id !== host && diagram.shown(id) === host) ?? host);
       return [
         { elementId: host, place: 'above', ...keyed(['inside'], () => button(attributes, reveal, icon('inside'))) },
       ];
@@ -55,8 +56,8 @@ function offerMarks({ session, simulation, attempt }: Context): Mark[] {
   });
 }
 
-function pauseMarks({ session: { model, settings, stage }, simulation, attempt }: Context): Mark[] {
-  const activities = model.all('Activity').filter(({ id }) => stage.isShown(id));
+function pauseMarks({ session: { model, settings, diagram }, simulation, attempt }: Context): Mark[] {
+  const activities = model.all('Activity').filter(({ id }) => diagram.isShown(id));
   return activities.flatMap(({ id }): Mark[] => {
     const isSet = settings.pauses.has(id);
     const attributes = { class: 'bw-pause', ...named(`Pause at ${model.name(id)}`), 'aria-pressed': isSet };
@@ -70,16 +71,17 @@ function pauseMarks({ session: { model, settings, stage }, simulation, attempt }
 
 function countMarks({ session: { run, player, model } }: Context): Mark[] {
   const byElement = new Map<string, { instance?: number; count: number }[]>();
-  for (const actor of run.scene.actors.values()) {
-    const tokens = tokensOf(actor);
-    for (const { flowId, instanceId } of player.travels) {
-      if (instanceId === actor.id && model.is(flowId, 'SequenceFlow'))
+  for (const shown of run.scene.instances.values()) {
+    const tokens = tokensOf(shown);
+    // The engine already counts a token at its target while it is still shown on the flow.
+    for (const { flowId, instanceId } of player.movingTokens) {
+      if (instanceId === shown.id && model.is(flowId, 'SequenceFlow'))
         add(tokens, model.get(flowId)?.targetRef?.id ?? '', -1);
     }
     for (const [elementId, count] of tokens) {
       const counts = byElement.get(elementId) ?? [];
-      if (counts.length <= MAX_COUNTS)
-        counts.push({ instance: counts.length < MAX_COUNTS ? actor.number : undefined, count });
+      if (counts.length < MAX_COUNTS) counts.push({ instance: shown.number, count });
+      else if (counts.length === MAX_COUNTS) counts.push({ count });
       else counts[MAX_COUNTS]!.count += count;
       byElement.set(elementId, counts);
     }
@@ -100,21 +102,21 @@ function countMarks({ session: { run, player, model } }: Context): Mark[] {
 }
 
 function waitMarks({ session }: Context): Mark[] {
-  const { run, stage, doubts } = session;
+  const { run, diagram, unanswered } = session;
   const marks: Mark[] = [];
   const chips = new Map<string, Mark>();
   for (const wait of session.waits) {
     const { elementId, kind } = wait;
-    const isStuck = kind === 'join' && run.scene.actors.get(wait.instanceId)?.status === 'stuck';
+    const isStuck = kind === 'join' && run.scene.instances.get(wait.instanceId)?.status === 'stuck';
     const reason = reasonOf(wait, session);
     if (kind === 'join') marks.push(...wait.missing.map((flow) => ({ elementId: flow, marker: 'bw-missing' })));
     if (isStuck || kind === 'incident') {
-      marks.push({ elementId: stage.shown(elementId) ?? elementId, marker: isStuck ? 'bw-stuck' : 'bw-incident' });
+      marks.push({ elementId: diagram.shown(elementId) ?? elementId, marker: isStuck ? 'bw-stuck' : 'bw-incident' });
       chips.set(elementId, chip(elementId, 'above', 'bw-bad', isStuck ? 'Stuck' : 'Incident', reason));
     } else if (['message', 'signal', 'timer', 'condition', 'join'].includes(kind) && !chips.has(elementId)) {
       const text = kind === 'join' && wait.missing.length > 0 ? `Lacks ${wait.missing.length}` : reason;
       chips.set(elementId, chip(elementId, 'above', 'bw-why', text, reason));
-    } else if (doubts.of(wait).length > 0 && !chips.has(elementId)) {
+    } else if (unanswered.of(wait).length > 0 && !chips.has(elementId)) {
       chips.set(elementId, chip(elementId, 'above', 'bw-why', 'No answer', reason));
     }
   }
@@ -123,8 +125,9 @@ function waitMarks({ session }: Context): Mark[] {
 
 export function diagnosticMarks(diagnostics: readonly Diagnostic[]): Mark[] {
   const texts = new Map<string, string[]>();
-  for (const { elementId, message } of diagnostics)
-    if (elementId) texts.set(elementId, [...(texts.get(elementId) ?? []), message]);
+  for (const { elementId, message } of diagnostics) {
+    if (elementId) append(texts, elementId, message);
+  }
   return [...texts].map(([elementId, messages]) => {
     const attributes = { class: 'bw-warning', role: 'img', ...named(messages.join('\n')) };
     return { elementId, place: 'problem', ...keyed(messages, () => html('span', attributes, icon('warning'))) };

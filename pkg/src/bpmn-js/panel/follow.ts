@@ -8,7 +8,7 @@ export function followEnd(list: HTMLElement): (change: () => void) => void {
   let isFollowing = true;
   let top = 0;
 
-  // Being away from the end is no sign of the user's wish: the list also shrinks when its neighbours grow.
+  // Only scrolling up stops the following. The list also leaves its end when its neighbours grow and it shrinks.
   function observe(): void {
     if (list.scrollHeight - list.scrollTop - list.clientHeight < SLACK) isFollowing = true;
     else if (list.scrollTop < top) isFollowing = false;

@@ -4,7 +4,7 @@ import type { DurationRange, SimulateOptions, Simulation } from '../../simulate/
 import type { Context } from '../context.js';
 import { button, html, setText } from '../dom.js';
 import { backwards, formatCount, messageOf, notADuration, parseDuration } from '../format.js';
-import type { Model, Part } from '../model.js';
+import type { Model, ModdleElement } from '../model.js';
 import { resultNodes } from './results.js';
 import { section, type Section } from './section.js';
 
@@ -165,11 +165,11 @@ function variablesNote(variables: Variables): string {
 }
 
 /** Links and compensation are not events that come from outside. */
-const isAwaited = ({ eventDefinitions = [] }: Part): boolean =>
+const isAwaited = ({ eventDefinitions = [] }: ModdleElement): boolean =>
   !eventDefinitions.some(({ $type }) => /Link|Compensate/.test($type));
 
 /** The nodes at which a run may have to choose. */
-function splitsOf(model: Model): { id: string; flows: Part[]; takesOne: boolean }[] {
+function splitsOf(model: Model): { id: string; flows: ModdleElement[]; takesOne: boolean }[] {
   return model.all('FlowNode').flatMap(({ id }) => {
     const outgoing = model.outgoing(id, 'SequenceFlow');
     if (!model.is(id, 'Gateway')) {

@@ -23,11 +23,10 @@ export class Panel {
   #sections: Record<Tab, Section[]> = { one: [], many: [] };
 
   constructor(readonly changed: () => void) {
-    for (const tab of ['one', 'many'] as const)
-      this.#tabs.set(
-        tab,
-        button({ role: 'tab' }, () => this.select(tab), TABS[tab]),
-      );
+    for (const tab of ['one', 'many'] as const) {
+      const node = button({ role: 'tab' }, () => this.select(tab), TABS[tab]);
+      this.#tabs.set(tab, node);
+    }
     const list = html('div', { class: 'bw-tabs', role: 'tablist' }, ...this.#tabs.values());
     list.addEventListener('keydown', ({ key }) => {
       if (key !== 'ArrowLeft' && key !== 'ArrowRight') return;
@@ -58,19 +57,11 @@ export class Panel {
     const context = this.#context;
     this.#problems.hidden = diagnostics.length === 0;
     setText(this.#problemsTitle, `${context ? 'Warnings' : 'Errors'} (${diagnostics.length})`);
-    const row = ({ elementId, message }: Diagnostic): HTMLElement =>
-      html(
-        'li',
-        {},
-        context
-          ? pointer(
-              context,
-              elementId,
-              elementId && html('b', {}, `${context.session.model.name(elementId)}: `),
-              message,
-            )
-          : message,
-      );
+    const row = ({ elementId, message }: Diagnostic): HTMLElement => {
+      if (!context) return html('li', {}, message);
+      const name = elementId && html('b', {}, `${context.session.model.name(elementId)}: `);
+      return html('li', {}, pointer(context, elementId, name, message));
+    };
     reconcile(
       this.#problemList,
       diagnostics.map((one, index) => keyed([index], () => row(one))),

@@ -24,7 +24,7 @@ export function badge(instance: number | undefined): HTMLElement {
 /** Outlines its element under the pointer or with the focus, and brings it into view when pressed. */
 export function pointer(context: Context, elementId: string | undefined, ...content: Child[]): HTMLElement {
   const reveal = (): void => {
-    context.session.stage.reveal(elementId ?? '');
+    context.session.diagram.reveal(elementId ?? '');
     context.highlight(elementId);
   };
   return outlining(context, elementId, button({ class: 'bw-pointer' }, reveal, ...content));

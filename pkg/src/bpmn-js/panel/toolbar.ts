@@ -4,10 +4,10 @@ import { button, html, icon, keyed, named, reconcile, setText, type Icon } from 
 import { formatDuration } from '../format.js';
 import { playOrPause } from '../keys.js';
 import { isLive } from '../run/scene.js';
-import { sentenceOf } from '../run/words.js';
+import { sentenceOf } from '../reasons.js';
 import type { Session } from '../session.js';
 import { SPEEDS } from '../settings.js';
-import type { Simulation } from '../simulation.js';
+import type { Controls } from '../controls.js';
 
 interface ViewState {
   /** Why the user's last action failed. */
@@ -28,7 +28,7 @@ export class Toolbar {
   readonly #status = html('span', { class: 'bw-status', role: 'status' });
 
   constructor(
-    readonly simulation: Simulation,
+    readonly simulation: Controls,
     attempt: Attempt,
     togglePanel: () => void,
   ) {
@@ -77,18 +77,19 @@ export class Toolbar {
 function hintOf(session: Session, hasHeat: boolean): string {
   if (hasHeat) return 'The heat map shows how often each element was reached, over all runs.';
   const { run, player, waits } = session;
-  const actors = [...run.scene.actors.values()];
+  const instances = [...run.scene.instances.values()];
   const kinds = new Set(waits.map(({ kind }) => kind));
-  if (run.canStep || player.travels.length > 0) return player.playing ? 'Running' : 'Paused. Play or step to go on.';
+  if (run.canStep || player.movingTokens.length > 0)
+    return player.playing ? 'Running' : 'Paused. Play or step to go on.';
   if (kinds.has('incident')) return 'An incident holds a token. Change a variable, then retry.';
-  const [doubt] = waits.flatMap((wait) => session.doubts.of(wait));
-  if (doubt) return `Click a flow to choose it. ${sentenceOf(doubt)}`;
+  const [condition] = waits.flatMap((wait) => session.unanswered.of(wait));
+  if (condition) return `Click a flow to choose it. ${sentenceOf(condition)}`;
   if (kinds.has('choice')) return 'Click a flow to choose it.';
-  if (actors.some(({ status }) => status === 'stuck')) return 'Stuck: a join lacks tokens that cannot come.';
+  if (instances.some(({ status }) => status === 'stuck')) return 'Stuck: a join lacks tokens that cannot come.';
   if (kinds.has('pause')) return 'Click the paused activity to continue.';
   if (kinds.has('timer')) return 'Click an awaited event, or skip to the next timer.';
-  if (actors.some(isLive)) return 'Click an awaited event to fire it.';
-  if (actors.length > 0) return 'Finished. Start again, or rewind in the log.';
-  if (session.offers.size === 0) return 'There is nothing to start. Draw a start event first.';
+  if (instances.some(isLive)) return 'Click an awaited event to fire it.';
+  if (instances.length > 0) return 'Finished. Start again, or rewind in the log.';
+  if (session.actions.size === 0) return 'There is nothing to start. Draw a start event first.';
   return 'Click a start event to begin, or an activity to set a pause.';
 }

@@ -3,7 +3,7 @@ import type { Json, Variables } from '../../public.js';
 import type { Context } from '../context.js';
 import { button, html, icon, keyed, named, reconcile } from '../dom.js';
 import { parseValue } from '../format.js';
-import { isLive, type Actor } from '../run/scene.js';
+import { isLive, type ShownInstance } from '../run/scene.js';
 import { section, type Section } from './section.js';
 
 const MAX_INSTANCES = 50;
@@ -19,7 +19,7 @@ export function variablesSection({ session, simulation, attempt }: Context): Sec
   const inputs = new Map<string, HTMLInputElement>();
   let started = 0;
 
-  const selected = (): Actor | undefined => run.scene.actors.get(session.selected ?? '');
+  const selected = (): ShownInstance | undefined => run.scene.instances.get(session.selected ?? '');
 
   function set(key: string, json: Json): void {
     const instance = engine.instance(selected()?.id ?? '-');
@@ -32,9 +32,9 @@ export function variablesSection({ session, simulation, attempt }: Context): Sec
     simulation.variables = Object.fromEntries(Object.entries(simulation.variables).filter(([other]) => other !== key));
   }
 
-  function row(key: string, actor: Actor | undefined): HTMLElement {
+  function row(key: string, shown: ShownInstance | undefined): HTMLElement {
     const input = html('input', { 'aria-label': `Value of ${key}`, spellcheck: false });
-    input.readOnly = actor !== undefined && !isLive(actor);
+    input.readOnly = shown !== undefined && !isLive(shown);
     input.addEventListener('change', () =>
       attempt(() => {
         input.ariaInvalid = 'true';
@@ -43,7 +43,7 @@ export function variablesSection({ session, simulation, attempt }: Context): Sec
       }),
     );
     inputs.set(key, input);
-    const removal = !actor && button(named(`Remove ${key}`), () => remove(key), icon('remove'));
+    const removal = !shown && button(named(`Remove ${key}`), () => remove(key), icon('remove'));
     return html('li', {}, html('span', { title: key }, key), input, removal);
   }
 
@@ -66,12 +66,12 @@ export function variablesSection({ session, simulation, attempt }: Context): Sec
   function render(): void {
     // A new instance takes the place of one that has ended, but not of one that the user may be watching.
     const watched = selected();
-    const all = [...run.scene.actors.values()];
+    const all = [...run.scene.instances.values()];
     if (run.scene.started > started && !(watched && isLive(watched))) session.selected = all.at(-1)?.id;
     started = run.scene.started;
-    const actor = selected();
+    const shown = selected();
     const options = all
-      .filter((one, index) => one === actor || index >= all.length - MAX_INSTANCES)
+      .filter((one, index) => one === shown || index >= all.length - MAX_INSTANCES)
       .map(({ id, number, processId, status }) => [id, `${number} · ${model.name(processId)} · ${status}`]);
     reconcile(
       owner,
@@ -79,17 +79,17 @@ export function variablesSection({ session, simulation, attempt }: Context): Sec
         keyed([id, text], () => html('option', { value: id }, text)),
       ),
     );
-    if (owner.value !== (actor?.id ?? '') || owner.selectedIndex < 0) owner.value = actor?.id ?? '';
+    if (owner.value !== (shown?.id ?? '') || owner.selectedIndex < 0) owner.value = shown?.id ?? '';
 
-    const variables: Variables = actor
-      ? (engine.instance(actor.id)?.variables ?? actor.lastVariables ?? {})
+    const variables: Variables = shown
+      ? (engine.instance(shown.id)?.variables ?? shown.lastVariables ?? {})
       : simulation.variables;
-    const hasEnded = actor !== undefined && !isLive(actor);
+    const hasEnded = shown !== undefined && !isLive(shown);
     form.hidden = hasEnded;
     back.hidden = !hasEnded;
     reconcile(
       list,
-      Object.keys(variables).map((key) => keyed([actor?.id, hasEnded, key], () => row(key, actor))),
+      Object.keys(variables).map((key) => keyed([shown?.id, hasEnded, key], () => row(key, shown))),
     );
     for (const [key, input] of inputs) {
       const text = Object.hasOwn(variables, key) ? JSON.stringify(variables[key]) : undefined;

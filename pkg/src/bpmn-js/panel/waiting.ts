@@ -3,8 +3,8 @@ import type { Wait } from '../../public.js';
 import type { Context } from '../context.js';
 import { button, html, keyed, reconcile, setText, type Keyed } from '../dom.js';
 import { formatCount } from '../format.js';
-import { offersOf, startOffers, type Offer } from '../run/offers.js';
-import { reasonOf } from '../run/words.js';
+import { actionsOf, startActions, type Action } from '../run/actions.js';
+import { reasonOf } from '../reasons.js';
 import { badge, outlining, pointer, section, type Section } from './section.js';
 
 const MAX_ROWS = 30;
@@ -19,11 +19,11 @@ export function waitingSection(context: Context): Section {
     id: string,
     elementId: string,
     reason: string,
-    offers: Offer[],
+    actions: Action[],
     instance?: number,
     isBad = false,
   ): Keyed {
-    const control = ({ elementId: target, label, short, pressed, take }: Offer): HTMLElement => {
+    const control = ({ elementId: target, label, short, pressed, take }: Action): HTMLElement => {
       const attributes = { class: 'bw-button', 'aria-label': label, 'aria-pressed': pressed };
       const press = (): void => {
         // The button may go without the pointer leaving it.
@@ -36,40 +36,41 @@ export function waitingSection(context: Context): Section {
       html('b', {}, model.name(elementId)),
       html('span', { class: isBad ? 'bw-bad' : 'bw-quiet' }, reason),
     ];
-    return keyed([id, elementId, reason, instance, offers.map(({ label, pressed }) => [label, pressed])], () =>
+    return keyed([id, elementId, reason, instance, actions.map(({ label, pressed }) => [label, pressed])], () =>
       html(
         'li',
         {},
         badge(instance),
         pointer(context, elementId, ...text()),
-        html('span', { class: 'bw-offers' }, ...offers.map(control)),
+        html('span', { class: 'bw-offers' }, ...actions.map(control)),
       ),
     );
   }
 
   function waitRow(wait: Wait): Keyed {
-    const actor = run.scene.actors.get(wait.instanceId);
-    const isStuck = wait.kind === 'join' && actor?.status === 'stuck';
+    const shown = run.scene.instances.get(wait.instanceId);
+    const isStuck = wait.kind === 'join' && shown?.status === 'stuck';
     const reason = (isStuck ? 'Stuck. ' : '') + reasonOf(wait, session);
     return row(
       wait.id,
       wait.elementId,
       reason,
-      offersOf(wait, session),
-      actor?.number,
+      actionsOf(wait, session),
+      shown?.number,
       isStuck || wait.kind === 'incident',
     );
   }
 
   function render(): void {
     const { waits } = session;
-    const starts = startOffers(session).filter(({ elementId }) => !session.stage.isShown(elementId));
+    const starts = startActions(session).filter(({ elementId }) => !session.diagram.isShown(elementId));
     reconcile(list, [
       ...waits.slice(0, MAX_ROWS).map(waitRow),
-      ...starts.map((offer) => row('', offer.elementId, 'Not in this view', [offer])),
+      ...starts.map((action) => row('', action.elementId, 'Not in this view', [action])),
     ]);
     const more = waits.length - MAX_ROWS;
-    setText(note, waits.length === 0 ? 'Nothing waits.' : more > 0 ? `And ${formatCount(more)} more.` : '');
+    if (waits.length === 0) setText(note, 'Nothing waits.');
+    else setText(note, more > 0 ? `And ${formatCount(more)} more.` : '');
   }
 
   return { node: section('Waiting', 'bw-waiting', list, note), render };

@@ -15,7 +15,8 @@ export class Batch {
   /** Stops the batch before it, if that still runs. */
   async run(options: SimulateOptions): Promise<Simulation> {
     this.stop();
-    const controller = (this.#controller = new AbortController());
+    const controller = new AbortController();
+    this.#controller = controller;
     const update = (progress?: Progress, result?: Simulation): void => {
       if (this.#controller !== controller) return;
       this.progress = progress;
@@ -30,7 +31,8 @@ export class Batch {
     let result: Simulation | undefined;
     update({ done: 0, total: options.runs ?? 1000 });
     try {
-      return (result = await simulate(this.xml, { ...options, signal, onProgress }));
+      result = await simulate(this.xml, { ...options, signal, onProgress });
+      return result;
     } finally {
       update(undefined, result);
     }

@@ -18,7 +18,7 @@ export interface LogRow {
   tone?: 'action' | 'good' | 'bad' | 'quiet';
 }
 
-export interface Moment {
+export interface Checkpoint {
   /** The engine's snapshot, as JSON. */
   snapshot: string;
   scene: Scene;
@@ -28,38 +28,50 @@ export class History {
   rows: LogRow[] = [];
   /** Whether rows have been dropped. */
   isCut = false;
-  /** Each with the id of the first row after it. */
-  #moments: { moment: Moment; firstRow: number }[] = [];
+  /** Each checkpoint is kept with the id of the first row that came after it. */
+  #checkpoints: { checkpoint: Checkpoint; firstRow: number }[] = [];
   #nextId = 1;
 
-  /** The rows that follow will rewind to this moment. */
-  mark(moment: Moment): void {
-    if (this.#moments.at(-1)?.firstRow === this.#nextId) this.#moments.pop();
-    this.#moments.push({ moment, firstRow: this.#nextId });
-    let size = this.#moments.reduce((sum, { moment }) => sum + moment.snapshot.length, 0);
-    while (size > MAX_CHARACTERS && this.#moments.length > 2) size -= this.#moments.shift()!.moment.snapshot.length;
-    while (this.rows[0] && this.rows[0].id < this.#moments[0]!.firstRow) this.#dropRow();
+  /** The rows that follow will rewind to this checkpoint. */
+  mark(checkpoint: Checkpoint): void {
+    if (this.#checkpoints.at(-1)?.firstRow === this.#nextId) this.#checkpoints.pop();
+    this.#checkpoints.push({ checkpoint, firstRow: this.#nextId });
+    this.#limitSize();
   }
 
   add(row: Omit<LogRow, 'id'>): void {
     this.rows.push({ ...row, id: this.#nextId++ });
     if (this.rows.length > MAX_ROWS) this.#dropRow();
-    while ((this.#moments[1]?.firstRow ?? Infinity) <= this.rows[0]!.id) this.#moments.shift();
+    // The oldest checkpoint is no longer needed once the next one covers the oldest row.
+    const oldestRow = this.rows[0]!.id;
+    while (this.#checkpoints[1] && this.#checkpoints[1].firstRow <= oldestRow) this.#checkpoints.shift();
   }
 
-  momentBefore(rowId: number): Moment | undefined {
+  checkpointBefore(rowId: number): Checkpoint | undefined {
     if (!this.rows.some(({ id }) => id === rowId)) return undefined;
-    return this.#moments.filter(({ firstRow }) => firstRow <= rowId).at(-1)?.moment;
+    return this.#checkpoints.filter(({ firstRow }) => firstRow <= rowId).at(-1)?.checkpoint;
   }
 
-  /** Forgets all that came after the moment: everything, if it is not one of those kept. */
-  returnTo(moment: Moment): void {
-    const index = this.#moments.findIndex((kept) => kept.moment === moment);
-    const firstRow = this.#moments[index]?.firstRow ?? 0;
+  /** Forgets all that came after the checkpoint. If the checkpoint is not among those kept, the whole log is forgotten. */
+  returnTo(checkpoint: Checkpoint): void {
+    const index = this.#checkpoints.findIndex((kept) => kept.checkpoint === checkpoint);
+    const firstRow = this.#checkpoints[index]?.firstRow ?? 0;
     this.rows = this.rows.filter(({ id }) => id < firstRow);
-    this.#moments.length = Math.max(index, 0);
-    this.isCut &&= index >= 0;
-    this.mark(moment);
+    this.#checkpoints.length = Math.max(index, 0);
+    if (index < 0) this.isCut = false;
+    this.mark(checkpoint);
+  }
+
+  /** Drops the oldest checkpoints until the snapshots fit, and with them the rows that would rewind to them. */
+  #limitSize(): void {
+    let size = 0;
+    for (const { checkpoint } of this.#checkpoints) size += checkpoint.snapshot.length;
+    while (size > MAX_CHARACTERS && this.#checkpoints.length > 2) {
+      const oldest = this.#checkpoints.shift()!;
+      size -= oldest.checkpoint.snapshot.length;
+    }
+    const { firstRow } = this.#checkpoints[0]!;
+    while (this.rows[0] && this.rows[0].id < firstRow) this.#dropRow();
   }
 
   #dropRow(): void {

@@ -2,13 +2,13 @@
 import type { Run } from './run.js';
 
 /** Tokens beyond these arrive without being shown on the way. */
-const MAX_TRAVELS = 100;
+const MAX_MOVING_TOKENS = 100;
 /** The shortest step, in milliseconds at normal speed. */
 const MIN_STEP = 150;
 /** A longer gap between frames means that the page was hidden or busy, and is not made up for. */
 const MAX_FRAME = 100;
 
-export interface Travel {
+export interface MovingToken {
   flowId: string;
   instanceId: string;
   /** In milliseconds at normal speed, like `elapsed`. */
@@ -16,7 +16,7 @@ export interface Travel {
   elapsed: number;
 }
 
-export interface Audience {
+export interface PlayerListener {
   /** The tokens have moved a little. */
   frame(): void;
   /** A token has arrived, or a step was taken. */
@@ -24,7 +24,7 @@ export interface Audience {
 }
 
 export class Player {
-  travels: Travel[] = [];
+  movingTokens: MovingToken[] = [];
   playing = true;
   #sinceStep = 0;
   #request?: number;
@@ -32,23 +32,24 @@ export class Player {
   constructor(
     readonly run: Run,
     readonly settings: { readonly speed: number },
-    readonly audience: Audience,
+    readonly listener: PlayerListener,
   ) {}
 
   send(flowId: string, instanceId: string, length: number): void {
     const duration = Math.min(Math.max(length * 4, 350), 1200);
-    if (this.travels.length < MAX_TRAVELS) this.travels.push({ flowId, instanceId, duration, elapsed: 0 });
+    if (this.movingTokens.length < MAX_MOVING_TOKENS)
+      this.movingTokens.push({ flowId, instanceId, duration, elapsed: 0 });
   }
 
   step(): void {
-    this.travels = [];
+    this.movingTokens = [];
     this.#sinceStep = 0;
     if (this.run.canStep) this.run.step();
   }
 
   /** Asks for frames for as long as something moves. */
   wake(last?: number): void {
-    if (this.travels.length === 0 && !(this.playing && this.run.canStep)) return;
+    if (this.movingTokens.length === 0 && !(this.playing && this.run.canStep)) return;
     this.#request ??= requestAnimationFrame((now) => {
       this.#request = undefined;
       this.#advance(Math.min(now - (last ?? now), MAX_FRAME) * this.settings.speed);
@@ -59,17 +60,18 @@ export class Player {
   stop(): void {
     if (this.#request !== undefined) cancelAnimationFrame(this.#request);
     this.#request = undefined;
-    this.travels = [];
+    this.movingTokens = [];
     this.playing = false;
   }
 
   #advance(time: number): void {
-    const count = this.travels.length;
+    const count = this.movingTokens.length;
     this.#sinceStep += time;
-    this.travels = this.travels.filter((travel) => (travel.elapsed += time) < travel.duration);
-    const isDue = this.playing && this.travels.length === 0 && this.#sinceStep >= MIN_STEP;
+    for (const token of this.movingTokens) token.elapsed += time;
+    this.movingTokens = this.movingTokens.filter(({ elapsed, duration }) => elapsed < duration);
+    const isDue = this.playing && this.movingTokens.length === 0 && this.#sinceStep >= MIN_STEP;
     if (isDue) this.step();
-    if (isDue || this.travels.length < count) this.audience.changed();
-    else this.audience.frame();
+    if (isDue || this.movingTokens.length < count) this.listener.changed();
+    else this.listener.frame();
   }
 }

@@ -1,9 +1,9 @@
 // Drives the engine one step at a time. Every token pauses in every node, and a step lets each go on to the next.
 import { EngineError, type Engine, type EngineEvent, type Snapshot, type Wait } from '../../public.js';
 import type { Model } from '../model.js';
-import { History, type Moment } from './history.js';
+import { History, type Checkpoint } from './history.js';
 import { apply, emptyScene, type Scene } from './scene.js';
-import { lineOf, type Line } from './words.js';
+import { lineOf, type Line } from './lines.js';
 
 /** Keeps a step short when a model has multiplied its tokens. The others move in later steps. */
 const MAX_MOVES = 200;
@@ -13,10 +13,10 @@ const MAX_SETTLING_MOVES = 1000;
 export class Run {
   readonly history = new History();
   scene: Scene = emptyScene();
-  readonly #beginning: Moment;
+  readonly #beginning: Checkpoint;
   readonly #startTime: number;
   #waits?: Wait[];
-  #returningTo?: Moment;
+  #returningTo?: Checkpoint;
   #pending = 0;
 
   constructor(
@@ -28,12 +28,13 @@ export class Run {
     engine.pauseAt('all');
     engine.subscribe((event) => this.#record(event));
     this.#startTime = engine.now;
-    this.#beginning = this.#moment();
-    this.history.mark(this.#moment());
+    this.#beginning = this.#checkpoint();
+    this.history.mark(this.#checkpoint());
   }
 
   get waits(): Wait[] {
-    return (this.#waits ??= this.engine.waiting());
+    this.#waits ??= this.engine.waiting();
+    return this.#waits;
   }
 
   get elapsed(): number {
@@ -42,10 +43,10 @@ export class Run {
 
   /** The time until the next timer is due. */
   get nextTimer(): number | undefined {
-    const due = this.waits.reduce(
-      (least, wait) => (wait.kind === 'timer' ? Math.min(least, wait.due) : least),
-      Infinity,
-    );
+    let due = Infinity;
+    for (const wait of this.waits) {
+      if (wait.kind === 'timer') due = Math.min(due, wait.due);
+    }
     return due === Infinity ? undefined : Math.max(0, due - this.engine.now);
   }
 
@@ -72,28 +73,29 @@ export class Run {
     });
   }
 
-  /** Steps until no token can move. False if it gave up. */
+  /** Steps until no token can move. It resolves to false if it gave up before that. */
   async settle(): Promise<boolean> {
-    for (let moves = 0; this.canStep;) {
+    let moves = 0;
+    while (this.canStep) {
       if (moves >= MAX_SETTLING_MOVES) return false;
       moves += this.waits.filter((wait) => this.isMoving(wait)).slice(0, MAX_MOVES).length;
       this.step();
-      // A handler that answers at once gets its turn. A slow one may be what the timer is there for.
+      // This waits for handlers that answer at once, but not for slow ones, which the timer may be meant to interrupt.
       if (!this.canStep && this.waits.some(({ kind }) => kind === 'job'))
         await new Promise((resolve) => setTimeout(resolve));
     }
     return true;
   }
 
-  /** Calls the engine, and keeps the state before it for a rewind. `line` goes first in the log, unless it refuses. */
+  /** Calls the engine, and keeps the state before it for a rewind. `line` is logged first, unless the call is refused. */
   act(action: (engine: Engine) => void, line?: Line & { instanceId?: string }): void {
-    const moment = this.#moment();
-    this.history.mark(moment);
+    const checkpoint = this.#checkpoint();
+    this.history.mark(checkpoint);
     if (line) this.#log(line, line.instanceId);
     try {
       action(this.engine);
     } catch (error) {
-      if (line) this.history.returnTo(moment);
+      if (line) this.history.returnTo(checkpoint);
       throw error;
     } finally {
       this.#waits = undefined;
@@ -107,10 +109,10 @@ export class Run {
 
   /** Goes back to just before a row of the log or, without one, to the beginning. */
   async rewind(rowId?: number): Promise<void> {
-    const moment = rowId === undefined ? this.#beginning : this.history.momentBefore(rowId);
-    if (!moment) throw new EngineError('NOT_FOUND', `the log has no row ${rowId}`);
-    this.#returningTo = moment;
-    await this.#during(this.engine.restore(JSON.parse(moment.snapshot) as Snapshot));
+    const checkpoint = rowId === undefined ? this.#beginning : this.history.checkpointBefore(rowId);
+    if (!checkpoint) throw new EngineError('NOT_FOUND', `the log has no row ${rowId}`);
+    this.#returningTo = checkpoint;
+    await this.#during(this.engine.restore(JSON.parse(checkpoint.snapshot) as Snapshot));
   }
 
   async #during(work: Promise<void>): Promise<void> {
@@ -128,13 +130,13 @@ export class Run {
     }
   }
 
-  #moment(): Moment {
+  #checkpoint(): Checkpoint {
     return { snapshot: JSON.stringify(this.engine.snapshot()), scene: structuredClone(this.scene) };
   }
 
   #record(event: EngineEvent): void {
     this.#waits = undefined;
-    // Here and not after the promise, because a restored job's handler may already have caused events by then.
+    // This cannot wait until `restore` resolves, because a restored job's handler may have caused events by then.
     if (event.type === 'engine.restored' && this.#returningTo) {
       this.scene = structuredClone(this.#returningTo.scene);
       this.history.returnTo(this.#returningTo === this.#beginning ? { ...this.#beginning } : this.#returningTo);
@@ -150,7 +152,7 @@ export class Run {
       tone,
       elementId,
       time: this.elapsed,
-      instance: this.scene.actors.get(instanceId)?.number,
+      instance: this.scene.instances.get(instanceId)?.number,
     });
   }
 }

@@ -5,7 +5,7 @@ import type { Model } from '../model.js';
 /** How many ended instances stay on show. */
 const ENDED_KEPT = 20;
 
-export interface Actor {
+export interface ShownInstance {
   id: string;
   /** Counted from 1, in the order of starting. It decides the colour. */
   number: number;
@@ -15,7 +15,7 @@ export interface Actor {
   /** By element: how many tokens are in it. */
   entered: Map<string, number>;
   /** By track: the gateway that it has reached but not entered, as at a join. */
-  parked: Map<string, string>;
+  atGateway: Map<string, string>;
   /** The flow whose condition held in the instance's latest event. */
   justHeld?: string;
   /** By choice: the flow that it offers beside the undecided ones, although its condition holds. */
@@ -24,74 +24,76 @@ export interface Actor {
 
 export interface Scene {
   started: number;
-  actors: Map<string, Actor>;
+  instances: Map<string, ShownInstance>;
   /** The latest result at each flow or event. */
   conditions: Map<string, { expression: string; result: boolean }>;
   taken: Set<string>;
 }
 
-export const emptyScene = (): Scene => ({ started: 0, actors: new Map(), conditions: new Map(), taken: new Set() });
+export const emptyScene = (): Scene => ({ started: 0, instances: new Map(), conditions: new Map(), taken: new Set() });
 
-export const isLive = ({ status }: Actor): boolean => status === 'active' || status === 'stuck';
+export const isLive = ({ status }: ShownInstance): boolean => status === 'active' || status === 'stuck';
 
 export function apply(scene: Scene, event: EngineEvent, model: Model): void {
   if (event.type === 'instance.started') {
     const { instanceId: id, processId } = event;
-    scene.actors.set(id, {
+    scene.instances.set(id, {
       id,
       number: ++scene.started,
       processId,
       status: 'active',
       entered: new Map(),
-      parked: new Map(),
+      atGateway: new Map(),
       holding: new Map(),
     });
   }
-  const actor = 'instanceId' in event && scene.actors.get(event.instanceId);
-  if (!actor) return;
-  const { justHeld } = actor;
-  actor.justHeld = event.type === 'condition.evaluated' && event.result ? event.elementId : undefined;
+  const instance = 'instanceId' in event && scene.instances.get(event.instanceId);
+  if (!instance) return;
+  const { justHeld } = instance;
+  instance.justHeld = event.type === 'condition.evaluated' && event.result ? event.elementId : undefined;
   switch (event.type) {
     case 'wait.opened':
-      if (event.wait.kind === 'choice' && justHeld) actor.holding.set(event.wait.id, justHeld);
+      if (event.wait.kind === 'choice' && justHeld) instance.holding.set(event.wait.id, justHeld);
       return;
     case 'wait.closed':
-      return void actor.holding.delete(event.waitId);
+      return void instance.holding.delete(event.waitId);
     case 'element.entered':
-      actor.status = 'active';
-      actor.parked.delete(event.trackId ?? '');
-      return add(actor.entered, event.elementId, 1);
+      instance.status = 'active';
+      instance.atGateway.delete(event.trackId ?? '');
+      return add(instance.entered, event.elementId, 1);
     case 'element.completed':
     case 'element.cancelled':
-      return add(actor.entered, event.elementId, -1);
+      return add(instance.entered, event.elementId, -1);
     case 'flow.taken': {
       scene.taken.add(event.elementId);
       const target = model.get(event.elementId)?.targetRef?.id;
-      if (event.trackId && target && model.is(target, 'Gateway')) actor.parked.set(event.trackId, target);
+      if (event.trackId && target && model.is(target, 'Gateway')) instance.atGateway.set(event.trackId, target);
       return;
     }
     case 'track.merged':
     case 'track.ended':
-      return void actor.parked.delete(event.trackId ?? '');
+      instance.atGateway.delete(event.trackId ?? '');
+      return;
     case 'condition.evaluated':
-      return void scene.conditions.set(event.elementId, { expression: event.expression, result: event.result });
+      scene.conditions.set(event.elementId, { expression: event.expression, result: event.result });
+      return;
     case 'instance.stuck':
-      actor.status = 'stuck';
+      instance.status = 'stuck';
       return;
     case 'instance.completed':
-      actor.lastVariables = event.variables;
-      return end(scene, actor, 'completed');
+      instance.lastVariables = event.variables;
+      return end(scene, instance, 'completed');
     case 'instance.terminated':
-      return end(scene, actor, 'terminated');
+      return end(scene, instance, 'terminated');
     case 'instance.failed':
-      return end(scene, actor, 'failed');
+      return end(scene, instance, 'failed');
   }
 }
 
 /** By element: how many of the instance's tokens are there. */
-export function tokensOf({ entered, parked }: Actor): Map<string, number> {
+export function tokensOf({ entered, atGateway }: ShownInstance): Map<string, number> {
   const tokens = new Map(entered);
-  for (const gateway of parked.values()) add(tokens, gateway, 1);
+  for (const gateway of atGateway.values()) add(tokens, gateway, 1);
   return tokens;
 }
 
@@ -101,10 +103,10 @@ export function add(counts: Map<string, number>, key: string, amount: number): v
   else counts.delete(key);
 }
 
-function end(scene: Scene, actor: Actor, status: Actor['status']): void {
-  actor.status = status;
-  actor.entered.clear();
-  actor.parked.clear();
-  const ended = [...scene.actors.values()].filter((other) => other !== actor && !isLive(other));
-  for (const { id } of ended.slice(0, -ENDED_KEPT)) scene.actors.delete(id);
+function end(scene: Scene, instance: ShownInstance, status: ShownInstance['status']): void {
+  instance.status = status;
+  instance.entered.clear();
+  instance.atGateway.clear();
+  const ended = [...scene.instances.values()].filter((other) => other !== instance && !isLive(other));
+  for (const { id } of ended.slice(0, -ENDED_KEPT)) scene.instances.delete(id);
 }

@@ -1,15 +1,10 @@
-// Events and waits, in words.
-import type { EngineEvent, Wait } from '../../public.js';
-import { formatDuration } from '../format.js';
+// Turns events into lines of the log.
+import type { EngineEvent } from '../../public.js';
+import { quoted } from '../format.js';
 import type { Model } from '../model.js';
-import type { Session } from '../session.js';
-import type { Doubt } from './doubts.js';
 import type { LogRow } from './history.js';
 
 export type Line = Pick<LogRow, 'text' | 'tone' | 'elementId'>;
-
-const quoted = (kind: string, name?: string, key?: string): string =>
-  `${kind}${name ? ` “${name}”` : ''}${key === undefined ? '' : ` with key “${key}”`}`;
 
 /** The log's line for an event, if it deserves one. */
 export function lineOf(event: EngineEvent, model: Model): Line | undefined {
@@ -50,40 +45,5 @@ export function lineOf(event: EngineEvent, model: Model): Line | undefined {
       return line(`Incident: ${event.wait.error.message}`, 'bad', event.wait.elementId);
     default:
       return undefined;
-  }
-}
-
-export const sentenceOf = ({ expression, cause }: Doubt): string =>
-  `“${expression}” gave no answer${cause ? `: ${cause}` : ''}.`;
-
-/** The answer to “why is it waiting?” */
-export function reasonOf(wait: Wait, { model, engine, doubts }: Session): string {
-  switch (wait.kind) {
-    case 'message':
-      return quoted('Message', wait.name, wait.key);
-    case 'signal':
-      return quoted('Signal', wait.name);
-    case 'timer':
-      return `Due in ${formatDuration(wait.due - engine.now)}`;
-    case 'condition':
-      return `Until ${wait.expression}`;
-    case 'join': {
-      const sources = wait.missing.map((flow) => model.name(model.get(flow)?.sourceRef?.id ?? flow));
-      return sources.length > 0 ? `Lacks a token from ${sources.join(', ')}` : 'Its activation rule is not met';
-    }
-    case 'incident':
-      return wait.error.message;
-    case 'choice': {
-      const request = wait.multiple ? 'Choose the flows, then confirm' : 'Choose a flow';
-      return [...doubts.of(wait).map(sentenceOf), request].join(' ');
-    }
-    case 'job':
-      return quoted('Job', wait.type);
-    case 'user':
-      return 'User task';
-    case 'trigger':
-      return 'Waits for a click';
-    case 'pause':
-      return 'Paused here';
   }
 }

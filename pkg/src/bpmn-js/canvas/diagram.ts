@@ -5,7 +5,7 @@ import type { Drawn, Services } from '../services.js';
 /** The room around a fitted diagram, in pixels, which the marks need. */
 const MARGIN = 40;
 
-export class Stage {
+export class Diagram {
   constructor(
     readonly services: Services,
     readonly model: Model,

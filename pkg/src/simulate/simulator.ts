@@ -19,7 +19,7 @@ export class RunClock implements Clock {
   }
 }
 
-export interface Stage {
+export interface Simulator {
   engine: Engine;
   clock: RunClock;
   deployment: Deployment;
@@ -27,14 +27,14 @@ export interface Stage {
 
 export const MAX_STEPS = 10_000;
 
-export async function openStage(
+export async function openSimulator(
   createEngine: CreateEngine,
   source: string | Uint8Array,
   { now = 0, maxSteps = MAX_STEPS, inclusiveJoin, wasm }: Settings,
   seed: number,
-): Promise<Stage> {
+): Promise<Simulator> {
   const clock = new RunClock(now);
-  // Or else an endless loop would use up a whole budget before any listener could count it.
+  // Without this limit, an endless loop would run for the engine's whole budget before a listener could count its steps.
   const limits = { stepsWithoutWait: maxSteps };
   const engine = await createEngine({ clock, seed, limits, wasm });
   try {

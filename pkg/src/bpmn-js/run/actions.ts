@@ -1,42 +1,55 @@
 // What the user can do now. The diagram, the panel and the service all act through these.
-import type { Wait } from '../../public.js';
+import type { Deployment, Wait } from '../../public.js';
 import type { Icon } from '../dom.js';
-import type { Session } from '../session.js';
+import type { Model } from '../model.js';
+import type { Settings } from '../settings.js';
+import type { Run } from './run.js';
 
-export interface Offer {
+/** What actions need of the session. */
+export interface ActionTarget {
+  readonly model: Model;
+  readonly run: Run;
+  readonly deployment: Deployment;
+  readonly settings: Settings;
+  readonly picked: Set<string>;
+  goOn(action: () => void): void;
+  changed(): void;
+}
+
+export interface Action {
   /** The element to click. */
   elementId: string;
   icon: Icon;
-  /** Says it all, as in “Fire Payment received”. */
+  /** The whole action in words, as in “Fire Payment received”. */
   label: string;
-  /** Enough beside the element's name. */
+  /** The text of a button that stands beside the element's name. */
   short: string;
-  /** For one of several flows that can be chosen together. */
+  /** Whether the flow is picked, where several flows can be chosen together. */
   pressed?: boolean;
   take: () => void;
 }
 
-export function startOffers(session: Session): Offer[] {
+export function startActions(session: ActionTarget): Action[] {
   const { model, run, deployment, settings } = session;
   return deployment.processes.flatMap(({ id: processId, startEvents }) => {
-    const offer = (elementId: string, startEvent?: string): Offer => ({
+    const action = (elementId: string, startEvent?: string): Action => ({
       elementId,
       icon: 'play',
       label: `Start at ${model.name(elementId)}`,
       short: 'Start',
       take: () => session.goOn(() => run.act((engine) => engine.start(processId, settings.variables, { startEvent }))),
     });
-    if (startEvents.length > 0) return startEvents.map(({ id }) => offer(id, id));
+    if (startEvents.length > 0) return startEvents.map(({ id }) => action(id, id));
     const first = model.firstNode(processId);
-    return first ? [offer(first.id)] : [];
+    return first ? [action(first.id)] : [];
   });
 }
 
-export function offersOf(wait: Wait, session: Session): Offer[] {
+export function actionsOf(wait: Wait, session: ActionTarget): Action[] {
   const { model, run } = session;
   const { id, elementId, instanceId } = wait;
   const name = model.name(elementId);
-  const offer = (icon: Icon, short: string, past: string, call: 'complete' | 'retry' = 'complete'): Offer[] => {
+  const action = (icon: Icon, short: string, past: string, call: 'complete' | 'retry' = 'complete'): Action[] => {
     const line = { text: `${past} ${name}`, tone: 'action', elementId, instanceId } as const;
     const take = (): void => session.goOn(() => run.act((engine) => engine[call](id), line));
     return [{ elementId, icon, label: `${short} ${name}`, short, take }];
@@ -45,20 +58,20 @@ export function offersOf(wait: Wait, session: Session): Offer[] {
     case 'join':
       return [];
     case 'choice':
-      return choiceOffers(wait, session);
+      return choiceActions(wait, session);
     case 'incident':
-      return offer('reset', 'Retry', 'Retried', 'retry');
+      return action('reset', 'Retry', 'Retried', 'retry');
     case 'pause':
-      return offer('play', 'Continue', 'Continued');
+      return action('play', 'Continue', 'Continued');
     case 'job':
     case 'user':
-      return offer('check', 'Complete', 'Completed');
+      return action('check', 'Complete', 'Completed');
     default:
-      return offer('fire', 'Fire', 'Fired');
+      return action('fire', 'Fire', 'Fired');
   }
 }
 
-function choiceOffers(wait: Extract<Wait, { kind: 'choice' }>, session: Session): Offer[] {
+function choiceActions(wait: Extract<Wait, { kind: 'choice' }>, session: ActionTarget): Action[] {
   const { model, run, picked } = session;
   const { id, elementId, instanceId, flows, multiple } = wait;
   const choose = (chosen: string[]): void => {
@@ -70,7 +83,7 @@ function choiceOffers(wait: Extract<Wait, { kind: 'choice' }>, session: Session)
     if (!picked.delete(flow)) picked.add(flow);
     session.changed();
   };
-  const branches = flows.map((flow): Offer => ({
+  const branches = flows.map((flow): Action => ({
     elementId: flow,
     icon: multiple && picked.has(flow) ? 'check' : 'flow',
     label: `Choose ${model.branchName(flow)}`,

@@ -15,6 +15,7 @@ import {
   type Check,
 } from './check.js';
 import { duration, time } from './clock.js';
+import type { Registration } from './handlers.js';
 import type { EventType } from './types/events.js';
 import type { Clock, Limits, Store, WasmSource } from './types/options.js';
 import type { Handler } from './types/work.js';
@@ -49,6 +50,23 @@ const store = rule<Store>('an object with load and write', (value) => {
   return typeof load === 'function' && typeof write === 'function';
 });
 
+const concurrency = rule<number>(
+  'a whole number from 1',
+  (value) => value === Infinity || (Number.isInteger(value) && (value as number) >= 1),
+);
+
+export const handlerOptions = fields({ concurrency, timeout: duration });
+const handlerWithOptions = fields({ handler: callable<Handler>, concurrency, timeout: duration });
+
+/** Each entry is a handler, or an object with a handler and its options. */
+export const handlers: Check<Registration[]> = (value, name) =>
+  Object.entries(record(value, name)).map(([key, entry]) => {
+    const optionsName = `${name}.${key}`;
+    if (!isRecord(entry)) return { name: key, handler: callable(entry, optionsName), optionsName };
+    const { handler, ...options } = handlerWithOptions(entry, optionsName);
+    return { name: key, handler: callable(handler, `${optionsName}.handler`), ...options, optionsName };
+  });
+
 const wasmSource = rule<WasmSource>(
   'a module, bytes or a URL',
   (value) => typeof value === 'string' || (typeof value === 'object' && value !== null && !isRecord(value)),
@@ -69,10 +87,7 @@ export const engineOptions = fields({
     inboxMessages: count,
     scriptFuel: count,
   }),
-  handlers: (value, name) =>
-    Object.entries(record(value, name)).map(
-      ([type, one]) => [type, callable<Handler>(one, `${name}.${type}`)] as const,
-    ),
+  handlers,
   store,
   onError: callable<(error: unknown) => void>,
   wasm: fields({ engine: wasmSource, sandbox: wasmSource }),

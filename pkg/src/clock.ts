@@ -3,8 +3,12 @@ import { invalid } from './errors.js';
 import type { Clock } from './types/options.js';
 import type { Duration } from './types/values.js';
 
-/** The range of `Date`. */
-export const time = whole(-8.64e15, 8.64e15);
+/** The end of the range of `Date`. */
+export const LATEST_TIME = 8.64e15;
+/** `setTimeout` takes a longer delay as none. */
+export const LONGEST_TIMEOUT = 2 ** 31 - 1;
+
+export const time = whole(-LATEST_TIME, LATEST_TIME);
 
 export const DURATION = 'milliseconds from 0, or an ISO 8601 duration such as "PT10M"';
 
@@ -16,11 +20,12 @@ export const duration: Check<Duration> = (value, name) => {
 
 export interface TimeSource extends Partial<Clock> {
   now(): number;
+  /** Nobody drives the system clock, so the engine sets timers of its own for it. */
+  isSystem?: true;
   /** Only a manual clock has this. */
   set?(time: number): void;
 }
 
-/** With neither `set` nor `wakeAt`, it is the system clock, for which the core sets its own alarm. */
 export function timeSource(clock: 'system' | 'manual' | Clock = 'system', start?: number): TimeSource {
   if (clock === 'manual') {
     let now = start ?? 0;
@@ -32,7 +37,7 @@ export function timeSource(clock: 'system' | 'manual' | Clock = 'system', start?
     };
   }
   if (start !== undefined) throw invalid("options.now needs clock: 'manual'", 'options.now');
-  if (clock === 'system') return { now: () => Date.now() };
+  if (clock === 'system') return { now: () => Date.now(), isSystem: true };
   const lease = (): number | undefined =>
     clock.lease === undefined ? undefined : whole(1, Number.MAX_SAFE_INTEGER)(clock.lease, 'clock.lease');
   // This refuses a wrong lease at once. The getter below reads it again, because a host may change it.

@@ -10,12 +10,18 @@ import type { Deployment, Json, Receipt, Snapshot, Stats } from './types/values.
 
 export function engineOf(runtime: Runtime): Engine {
   const { clock, link, loop, listeners, jobs, instances } = runtime;
-  let closing: Promise<string[]> | undefined;
 
   /** Keeps what is plainly too large out of the core's memory, which never shrinks. */
   function checkSize({ length }: string | Uint8Array): void {
     const { documentBytes } = link.limits;
     if (length > documentBytes) throw exceeded('documentBytes', documentBytes);
+  }
+
+  /** Only the core reads the text of a duration, so an engine that has stopped takes any text as 0. */
+  function timeoutOf(options: unknown): number | undefined {
+    const { timeout } = takes.closeOptions(options, 'options');
+    if (timeout === undefined) return undefined;
+    return link.isOpen || typeof timeout === 'number' ? link.milliseconds(timeout, 'options.timeout') : 0;
   }
 
   const idle: Engine['idle'] = async (options) => {
@@ -67,9 +73,14 @@ export function engineOf(runtime: Runtime): Engine {
       return listeners.add({ listener: callable(listener, 'listener'), ...takes.eventFilter(filter, 'filter') });
     },
 
-    handle(type, handler) {
+    handle(type, handler, options) {
       link.refuseIfClosed();
-      return jobs.handle(text(type, 'type'), callable(handler, 'handler'));
+      return jobs.handle({
+        name: text(type, 'type'),
+        handler: callable(handler, 'handler'),
+        ...takes.handlerOptions(options, 'options'),
+        optionsName: 'options',
+      });
     },
 
     waiting: (filter) => link.waiting(takes.waitFilter(filter, 'filter')) as never[],
@@ -106,9 +117,9 @@ export function engineOf(runtime: Runtime): Engine {
       await idle(options);
       const end = time(clock.now() + link.milliseconds(by, 'by'), 'the time');
       for (let due = -Infinity; due < end;) {
-        due = Math.min(link.core.nextDue() ?? end, end);
+        due = Math.min(link.core.nextDue() ?? end, jobs.nextDeadline, end);
         clock.set(Math.max(due, clock.now()));
-        loop.resume(() => {});
+        loop.resume(() => jobs.checkDeadlines());
         await idle(options);
       }
     },
@@ -130,9 +141,11 @@ export function engineOf(runtime: Runtime): Engine {
     },
 
     async close(options) {
-      const { timeout } = takes.closeOptions(options, 'options');
-      closing ??= runtime.close(link.isOpen ? link.milliseconds(timeout ?? 0, 'options.timeout') : 0);
-      return { unfinishedJobs: await closing };
+      return { unfinishedJobs: await runtime.close(timeoutOf(options)) };
+    },
+
+    async drain(options) {
+      return { unfinishedJobs: await runtime.drain(timeoutOf(options)) };
     },
 
     async evaluate(expression, variables) {

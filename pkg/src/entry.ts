@@ -1,4 +1,5 @@
-// What the host entries share. They differ only in how they find the two modules.
+// What the host entries share. They differ in how they find the two modules, and in whether they have asynchronous contexts.
+import type { CaptureContext } from './context.js';
 import { engineOf } from './engine.js';
 import { createLoader, type Sources } from './modules.js';
 import { Runtime } from './runtime.js';
@@ -11,12 +12,12 @@ export interface Api extends Pick<Engine, 'deploy' | 'start' | 'publish' | 'subs
   createEngine(this: void, options?: EngineOptions): Promise<Engine>;
 }
 
-export function createApi(sources: Sources): Api {
+export function createApi(sources: Sources, captureContext?: CaptureContext): Api {
   const load = createLoader(sources);
-  const { deploy, start, publish, subscribe, handle } = engineOf(new Runtime(load, undefined));
+  const { deploy, start, publish, subscribe, handle } = engineOf(new Runtime(load, undefined, captureContext));
 
   async function createEngine(options?: EngineOptions): Promise<Engine> {
-    const runtime = new Runtime(load, options);
+    const runtime = new Runtime(load, options, captureContext);
     await runtime.open();
     return engineOf(runtime);
   }

@@ -1,17 +1,26 @@
 // The job that a handler gets, and the attempt that it belongs to.
+import type { Context } from './context.js';
+import type { PriorityQueue } from './queue.js';
 import type { ReportedJob } from './reports.js';
 import type { Job } from './types/work.js';
 
 /** A retry or restore makes another attempt under the same id, and only the latest may answer. */
 export interface Attempt {
-  id: string;
-  aborted?: true;
+  readonly job: ReportedJob;
+  /** Counts the engine's attempts, so that the oldest can go first. */
+  readonly number: number;
+  /** The handler runs in this. */
+  readonly context: Context;
+  /** Where it last waited for its handler to have room. */
+  queue?: PriorityQueue<Attempt>;
+  /** Why the handler is no longer wanted. An undefined reason stands for the signal's usual `AbortError`. */
+  aborted?: { reason: unknown };
   controller?: AbortController;
 }
 
-export function abort(attempt: Attempt): void {
-  attempt.aborted = true;
-  attempt.controller?.abort();
+export function abort(attempt: Attempt, reason?: unknown): void {
+  attempt.aborted ??= { reason };
+  attempt.controller?.abort(reason);
 }
 
 /** What a handler gets. Most never look at the signal, and making one costs more than the rest of the job. */
@@ -23,7 +32,7 @@ export class OfferedJob implements Job {
     get(this: OfferedJob): AbortSignal {
       const attempt = this.#attempt;
       attempt.controller ??= new AbortController();
-      if (attempt.aborted) attempt.controller.abort();
+      if (attempt.aborted) attempt.controller.abort(attempt.aborted.reason);
       return attempt.controller.signal;
     },
   };
@@ -38,7 +47,8 @@ export class OfferedJob implements Job {
   declare readonly signal: AbortSignal;
   readonly #attempt: Attempt;
 
-  constructor(attempt: Attempt, job: ReportedJob) {
+  constructor(attempt: Attempt) {
+    const { job } = attempt;
     this.id = job.id;
     this.type = job.type;
     this.instanceId = job.instanceId;

@@ -1,91 +1,114 @@
 // Gives jobs to handlers, and their results to the core.
 import { describe, isRecord } from './check.js';
-import { BpmnError, messageOf } from './errors.js';
+import { LATEST_TIME, type TimeSource } from './clock.js';
+import type { CaptureContext, Context } from './context.js';
+import { Deadlines } from './deadlines.js';
+import { BpmnError, EngineError, messageOf } from './errors.js';
+import { Handlers, type Pool, type Registration } from './handlers.js';
 import { abort, OfferedJob, type Attempt } from './job.js';
 import type { Link } from './link.js';
 import type { Delivery, Loop } from './loop.js';
 import type { ReportedJob } from './reports.js';
-import type { Handler } from './types/work.js';
+import { Running } from './running.js';
 
-/** `setTimeout` takes a longer delay as none. */
-const MAX_DELAY = 2 ** 31 - 1;
+/** What the jobs need of their engine. */
+export interface JobHost {
+  clock: TimeSource;
+  captureContext: CaptureContext;
+  /** The context of `createEngine`. */
+  engineContext: Context;
+  /** Runs a delivery once the store knows of its jobs. */
+  deliver(delivery: Delivery): void;
+  onError(error: unknown): void;
+}
 
 export class Jobs {
+  readonly handlers: Handlers;
+  readonly running = new Running();
   readonly #link: Link;
   readonly #loop: Loop;
-  readonly #onError: (error: unknown) => void;
-  readonly #deliver: (delivery: Delivery) => void;
-  readonly #handlers = new Map<string, { handler: Handler }>();
-  /** Open jobs that are queued for a handler or have one at work. Those that found none are left to the core. */
+  readonly #host: JobHost;
+  readonly #deadlines: Deadlines;
+  /** The open jobs that are on their way to a handler or have one at work. The others are left to the core. */
   readonly #open = new Map<string, Attempt>();
-  /** Handlers that have not returned, whether or not their jobs are still open. */
-  readonly #running = new Map<Attempt, Promise<void> | undefined>();
+  #attemptCount = 0;
   #someUnserved = false;
+  #draining = false;
+  #someWithheld = false;
   #failure?: { cause: unknown; message: string };
 
-  constructor(link: Link, loop: Loop, onError: (error: unknown) => void, deliver: (delivery: Delivery) => void) {
-    this.#deliver = deliver;
+  constructor(link: Link, loop: Loop, host: JobHost) {
     this.#link = link;
     this.#loop = loop;
-    this.#onError = onError;
+    this.#host = host;
+    this.handlers = new Handlers(link);
+    this.#deadlines = new Deadlines(host.clock, () => loop.wake(() => this.checkDeadlines()));
   }
 
   get busy(): boolean {
     return this.#open.size > 0;
   }
 
-  handle(type: string, handler: Handler): () => void {
-    const entry = { handler };
-    this.#handlers.set(type, entry);
-    this.announce();
+  /** A drain has kept a job from its handler, and left it for the next engine. */
+  get someWithheld(): boolean {
+    return this.#someWithheld;
+  }
+
+  /** When the next handler runs out of time, or Infinity. */
+  get nextDeadline(): number {
+    return this.#deadlines.next;
+  }
+
+  handle(registration: Registration): () => void {
+    this.handlers.add(registration);
+    this.#serveWaitingAgain();
     if (this.#someUnserved) {
       this.#loop.command((core) => {
-        const offers = (this.#link.reader.report(core.jobs()).jobs ?? []).filter(({ id }) => !this.#open.has(id));
+        const { jobs = [] } = this.#link.reader.report(core.jobs());
+        const unserved = jobs.filter(({ id }) => !this.#open.has(id));
         this.#someUnserved = false;
-        this.admit(offers);
+        this.#admit(unserved, this.#host.engineContext);
       });
     }
     return () => {
-      if (this.#handlers.get(type) === entry) this.#handlers.delete(type);
-      this.announce();
+      if (this.handlers.remove(registration)) this.#serveWaitingAgain();
     };
   }
 
-  /** Tells the core which jobs a simulation is to offer. */
-  announce(): void {
-    if (this.#link.isOpen) this.#link.core.serve([...this.#handlers.keys()]);
-  }
-
-  /** Registers jobs at once, so that one which closes before the delivery never reaches a handler. */
-  admit(offers: ReportedJob[]): void {
-    const attempts = offers.map(({ id }): Attempt => ({ id }));
-    for (const attempt of attempts) this.#open.set(attempt.id, attempt);
-    this.#deliver(() => attempts.forEach((attempt, index) => this.#serve(attempt, offers[index]!)));
+  /** Takes the new jobs of a report. They get the caller's context only if nothing but that call can have made them. */
+  admit(jobs: ReportedJob[]): void {
+    this.#admit(jobs, this.#loop.ranOnlyForCaller ? this.#host.captureContext() : this.#host.engineContext);
   }
 
   cancel(ids: string[]): void {
-    const attempts = ids.flatMap((id) => this.#open.get(id) ?? []);
-    for (const id of ids) this.#open.delete(id);
-    attempts.forEach(abort);
+    // All are closed before any is aborted, because an abort listener may call the engine.
+    const attempts = ids.flatMap((id) => this.#close(id) ?? []);
+    for (const attempt of attempts) this.running.abort(attempt);
   }
 
+  /** For a restore or a stop, after which no result counts. */
   abortAll(): void {
     this.#open.clear();
     this.#someUnserved = false;
-    [...this.#running.keys()].forEach(abort);
+    this.handlers.takeWaiting();
+    if (!this.#link.isOpen) this.#deadlines.clear();
+    this.running.abortAll();
   }
 
-  /** Waits for the handlers to return, and gives the job ids of those that do not. */
-  async drain(timeout: number): Promise<string[]> {
-    // A handler that closes the engine has yet to return its promise.
-    await Promise.resolve();
-    if (this.#running.size > 0) {
-      let timer;
-      const expiry = new Promise((resolve) => (timer = setTimeout(resolve, Math.min(timeout, MAX_DELAY))));
-      await Promise.race([expiry, Promise.all([...this.#running.values()].filter((end) => end !== undefined))]);
-      clearTimeout(timer);
-    }
-    return [...new Set([...this.#running.keys()].map(({ id }) => id))];
+  /** From now on no handler is called. */
+  stopStarting(): void {
+    this.#draining = true;
+    for (const attempt of this.handlers.takeWaiting()) this.#serve(attempt);
+  }
+
+  /** Call this within a command. The model's timers that are due fire before any handler is timed out. */
+  checkDeadlines(): void {
+    if (this.nextDeadline === Infinity) return;
+    const now = this.#host.clock.now();
+    if (this.nextDeadline > now) return;
+    this.#loop.enqueue(() => {
+      while (this.#deadlines.next <= now) this.#timeOut(this.#deadlines.first!);
+    });
   }
 
   /** What the job that has just failed threw. An instance that this fails is in the very next report. */
@@ -99,7 +122,7 @@ export class Jobs {
     const json = this.#link.encode(variables);
     this.#loop.command((core) => {
       core.complete(id, json);
-      this.#open.delete(id);
+      this.#close(id);
     });
   }
 
@@ -110,62 +133,145 @@ export class Jobs {
     this.#loop.command((core) => {
       core.fail(id, business && String(business.code), message, json);
       this.#failure = { cause: error, message };
-      this.#open.delete(id);
+      this.#close(id);
+    });
+  }
+
+  /** Registers the jobs at once, so that one which closes before the delivery never reaches a handler. */
+  #admit(jobs: ReportedJob[], context: Context): void {
+    const attempts = jobs.map((job): Attempt => ({ job, context, number: this.#attemptCount++ }));
+    for (const attempt of attempts) this.#open.set(attempt.job.id, attempt);
+    this.#host.deliver(() => {
+      for (const attempt of attempts) this.#serve(attempt);
     });
   }
 
   #isOpen(attempt: Attempt): boolean {
-    return this.#open.get(attempt.id) === attempt;
+    return this.#open.get(attempt.job.id) === attempt;
   }
 
-  #serve(attempt: Attempt, offer: ReportedJob): void {
+  #close(id: string): Attempt | undefined {
+    const attempt = this.#open.get(id);
+    if (!attempt) return undefined;
+    this.#open.delete(id);
+    attempt.queue?.delete(attempt);
+    return attempt;
+  }
+
+  /** After a change of handlers, a waiting job may belong to another one, or have room. */
+  #serveWaitingAgain(): void {
+    const attempts = this.handlers.takeWaiting();
+    if (attempts.length === 0) return;
+    this.#loop.command(() =>
+      this.#loop.enqueue(() => {
+        for (const attempt of attempts) this.#serve(attempt);
+      }),
+    );
+  }
+
+  #serve(attempt: Attempt): void {
     if (!this.#isOpen(attempt)) return;
-    const handlers = this.#handlers;
-    const { handler } = handlers.get(offer.type) ?? handlers.get(offer.elementId) ?? handlers.get('*') ?? {};
-    if (!handler) {
-      this.#open.delete(attempt.id);
+    const pool = this.handlers.poolFor(attempt.job);
+    if (!pool) {
+      this.#close(attempt.job.id);
       this.#someUnserved = true;
-      return;
+    } else if (this.#draining) {
+      this.#close(attempt.job.id);
+      this.#someWithheld = true;
+    } else if (pool.hasRoom && pool.waiting.size === 0) {
+      this.#start(attempt, pool);
+    } else {
+      attempt.queue = pool.waiting;
+      pool.waiting.add(attempt, attempt.number);
     }
-    this.#running.set(attempt, undefined);
+  }
+
+  #startWaiting(pool: Pool): void {
+    while (pool.hasRoom && pool.waiting.first) {
+      const attempt = pool.waiting.first;
+      pool.waiting.delete(attempt);
+      this.#start(attempt, pool);
+    }
+  }
+
+  #start(attempt: Attempt, pool: Pool): void {
+    this.running.add(attempt, pool);
+    attempt.context(() => this.#callHandler(attempt, pool));
+  }
+
+  #callHandler(attempt: Attempt, pool: Pool): void {
+    const { handler } = pool.registration!;
     let result;
     try {
-      result = handler(new OfferedJob(attempt, offer));
-      if (typeof result?.then === 'function') return this.#await(attempt, Promise.resolve(result));
+      const deadline = pool.timeout === Infinity ? Infinity : this.#host.clock.now() + pool.timeout;
+      result = handler(new OfferedJob(attempt));
+      if (typeof result?.then === 'function') {
+        if (deadline <= LATEST_TIME && this.#link.isOpen) this.#deadlines.add(attempt, deadline);
+        Promise.resolve(result).then(
+          (value) => this.#settled(attempt, true, value),
+          (error) => this.#settled(attempt, false, error),
+        );
+        return;
+      }
     } catch (error) {
+      this.running.delete(attempt);
       return this.#answer(attempt, false, error);
     }
+    this.running.delete(attempt);
     this.#answer(attempt, true, result);
   }
 
-  #await(attempt: Attempt, result: Promise<unknown>): void {
-    const end = (succeeded: boolean) => (value: unknown) => {
-      this.#running.delete(attempt);
-      if (this.#isOpen(attempt)) this.#loop.resume(() => this.#answer(attempt, succeeded, value));
-    };
-    this.#running.set(attempt, result.then(end(true), end(false)));
+  #settled(attempt: Attempt, succeeded: boolean, value: unknown): void {
+    this.#deadlines.delete(attempt);
+    const pool = this.running.delete(attempt);
+    // Without a pool the attempt has timed out, and its place was freed then.
+    if (!pool || (!this.#isOpen(attempt) && pool.waiting.size === 0)) return;
+    this.#loop.resume(() => {
+      this.#answer(attempt, succeeded, value);
+      this.#passOnPlace(pool);
+    });
+  }
+
+  #timeOut(attempt: Attempt): void {
+    const { id, type } = attempt.job;
+    const message = `the handler of the job '${id}' (${type}) did not return within its timeout`;
+    const error = new EngineError('JOB_TIMED_OUT', message, { details: { jobId: id } });
+    this.#deadlines.delete(attempt);
+    this.#passOnPlace(this.running.delete(attempt)!);
+    attempt.context(() => {
+      // The attempt fails first, so that an abort listener cannot complete it.
+      this.#answer(attempt, false, error);
+      abort(attempt, error);
+    });
+  }
+
+  /** This is a delivery, so it comes after the core has taken the last answer and cancelled what that cancels. */
+  #passOnPlace(pool: Pool): void {
+    if (pool.waiting.size > 0) this.#loop.enqueue(() => this.#startWaiting(pool));
   }
 
   /** Whatever the handler gave, its job closes. */
   #answer(attempt: Attempt, succeeded: boolean, value: unknown): void {
-    this.#running.delete(attempt);
     if (!this.#isOpen(attempt)) return;
+    const { id } = attempt.job;
     try {
-      if (!succeeded) this.fail(attempt.id, value);
-      else if (value === undefined || isPlain(value)) this.complete(attempt.id, value);
+      if (!succeeded) this.fail(id, value);
+      else if (value === undefined || isPlain(value)) this.complete(id, value);
       else throw new Error(`it must be a plain object or undefined, found ${describe(value)}`);
     } catch (refusal) {
       try {
-        this.fail(attempt.id, `the handler's ${succeeded ? 'result' : 'error'} is refused: ${messageOf(refusal)}`);
+        this.fail(id, `the handler's ${succeeded ? 'result' : 'error'} is refused: ${messageOf(refusal)}`);
       } catch (error) {
-        this.#open.delete(attempt.id);
-        this.#onError(error);
+        this.#close(id);
+        this.#host.onError(error);
       }
     }
   }
 }
 
+/** An object literal of any realm has a prototype that has none itself. */
 function isPlain(value: unknown): boolean {
-  const prototype: unknown = isRecord(value) && Object.getPrototypeOf(value);
+  if (!isRecord(value)) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }

@@ -1,11 +1,12 @@
-// The way to one engine's core: it loads the core, lends it the sandbox and the time, and translates its errors.
+// The way to one engine's core: it loads the core, lends it the sandbox and the time, and lets go of it at the end.
 import { mismatch } from './check.js';
 import { DURATION, type TimeSource } from './clock.js';
-import { EngineError } from './errors.js';
+import { EngineError, messageOf } from './errors.js';
 import { instantiate, type Core } from './generated/glue.js';
 import { loadFailure, type ModuleName } from './modules.js';
 import { ReportReader } from './reports.js';
 import { Sandbox } from './sandbox.js';
+import { AlarmTimers, guard } from './traps.js';
 import type { Limits } from './types/options.js';
 import type { Duration } from './types/values.js';
 import type { Wait } from './types/work.js';
@@ -19,14 +20,21 @@ export class Link {
   readonly reader = new ReportReader();
   readonly #load: (name: ModuleName) => Promise<WebAssembly.Module>;
   readonly #clock: TimeSource;
+  readonly #onFailure: (failure: EngineError) => void;
+  readonly #alarmTimers = new AlarmTimers((cause) => this.#trapped(cause));
   #loaded?: { core: Core; limits: Limits };
   #sandbox?: Sandbox;
   #time = 0;
+  #isClosed = false;
+  #failure?: EngineError;
 
-  /** Why every call is refused from now on. */
-  #refusal?: () => EngineError;
-
-  constructor(load: (name: ModuleName) => Promise<WebAssembly.Module>, clock: TimeSource) {
+  /** `onFailure` is told when the core has trapped. It may be told twice. */
+  constructor(
+    load: (name: ModuleName) => Promise<WebAssembly.Module>,
+    clock: TimeSource,
+    onFailure: (failure: EngineError) => void,
+  ) {
+    this.#onFailure = onFailure;
     this.#load = load;
     this.#clock = clock;
   }
@@ -35,12 +43,18 @@ export class Link {
     return this.#loaded !== undefined;
   }
 
+  /** Its methods throw nothing but `EngineError`s. */
   get core(): Core {
     return (this.#loaded ?? this.#refuse()).core;
   }
 
   get limits(): Limits {
     return (this.#loaded ?? this.#refuse()).limits;
+  }
+
+  /** The time that the core was last given. */
+  get time(): number {
+    return this.#time;
   }
 
   async open(options: object, wake: () => void): Promise<void> {
@@ -58,9 +72,13 @@ export class Link {
       wake,
     };
     try {
-      const core = new (instantiate(module).Core)(options, host);
-      if (!this.#clock.set && !this.#clock.wakeAt) core.enableAlarm(host);
-      this.#loaded = { core, limits: core.limits() as Limits };
+      const { Core } = (instantiate as (module: object, timers: object) => ReturnType<typeof instantiate>)(
+        module,
+        this.#alarmTimers,
+      );
+      const core = new Core(options, host);
+      if (this.#clock.isSystem) core.enableAlarm(host);
+      this.#loaded = { core: guard(core, (cause) => this.#trapped(cause)), limits: core.limits() as Limits };
     } catch (cause) {
       throw loadFailure('engine', cause);
     }
@@ -68,30 +86,36 @@ export class Link {
 
   /** The core has a WebAssembly instance to itself, so dropping it frees all of its memory. */
   close(failure?: EngineError): void {
-    this.#refusal ??= () => failure ?? new EngineError('CLOSED', 'the engine is closed');
-    this.#loaded?.core.clearAlarm();
+    if (this.#isClosed) return;
+    if (failure?.code !== 'ENGINE_FAILED') this.#loaded?.core.clearAlarm();
+    this.#isClosed = true;
+    this.#failure ??= failure;
+    this.#alarmTimers.clear();
     this.reader.clear();
     this.#loaded = this.#sandbox = undefined;
   }
 
+  /** What stopped the engine, unless that was `close`. */
+  get failure(): EngineError | undefined {
+    return this.#failure;
+  }
+
+  /** Why every call is refused from now on. */
   get refusal(): EngineError | undefined {
-    return this.#refusal?.();
+    if (!this.#isClosed) return undefined;
+    return this.#failure ?? new EngineError('CLOSED', 'the engine is closed');
   }
 
   refuseIfClosed(): void {
-    if (this.#refusal) throw this.#refusal();
+    if (this.#isClosed) throw this.refusal!;
   }
 
   /** Calls the core at the clock's present time. */
   call<T>(action: (core: Core) => T): T {
     const now = this.#clock.now();
     const core = this.core;
-    if (now !== this.#time) core.setTime((this.#time = now));
-    try {
-      return action(core);
-    } catch (thrown) {
-      throw isRefusal(thrown) ? new EngineError(thrown.code, thrown.message, thrown) : thrown;
-    }
+    if (now !== this.#time) this.#setTime(now);
+    return action(core);
   }
 
   /** How long a duration lasts if it begins now. */
@@ -104,7 +128,7 @@ export class Link {
   /** A restore sets the core's time, which a manual clock follows and any other overrules. */
   reconcileTime(): void {
     this.#clock.set?.(this.core.now());
-    this.core.setTime((this.#time = this.#clock.now()));
+    this.#setTime(this.#clock.now());
   }
 
   /** Only the core can tell whether the sandbox is needed, and it says so by refusing. */
@@ -129,13 +153,24 @@ export class Link {
     return encode(variables, this.limits);
   }
 
+  #setTime(now: number): void {
+    this.#time = now;
+    this.core.setTime(now);
+  }
+
+  #trapped(cause: unknown): EngineError {
+    if (this.#isClosed) return this.refusal!;
+    const message = `the engine has stopped, because engine.wasm failed: ${messageOf(cause)}`;
+    this.#failure ??= new EngineError('ENGINE_FAILED', message, { cause });
+    const failure = this.#failure;
+    // After a stack overflow there may be too little room to stop the engine, so that is done again on a new stack.
+    queueMicrotask(() => this.#onFailure(failure));
+    this.#onFailure(failure);
+    return failure;
+  }
+
   #refuse(): never {
     this.refuseIfClosed();
     throw new EngineError('NOT_FOUND', 'nothing is deployed yet: await deploy() first');
   }
-}
-
-/** The core refuses a call by throwing a plain object. */
-function isRefusal(thrown: unknown): thrown is Pick<EngineError, 'code' | 'message' | 'diagnostics' | 'details'> {
-  return !(thrown instanceof Error) && 'diagnostics' in Object(thrown);
 }

@@ -1,9 +1,9 @@
 // Runs the core after each command and delivers its reports in order, without ever holding the thread for long.
 import type { Core, Link } from './link.js';
 
-/** In steps of the core. */
+/** How many steps the core may take before the rest is left to a later task. */
 const BUDGET = 100_000;
-/** About as many steps fit in the time of one call from a listener or handler. */
+/** A call from a listener or handler takes about as long as this many steps, and is charged as such. */
 const CALL_COST = 25;
 
 /** Tells listeners and handlers of one report. It does not throw. */
@@ -17,11 +17,17 @@ export class Loop {
   #queue: Delivery[] = [];
   /** How many deliveries the budget has paid for. The others wait for a later task. */
   #paid = 0;
+  /** What is left for the present call. It is negative once it is spent. */
   #budget = 0;
-  /** The budget of all that runs without a call from the user. Only a new task refills it. */
+  /** The budget that everything shares which runs without a call from the user. Only a new task refills it. */
   #allowance = BUDGET;
   #inCall = false;
+  /** The last run of the core stopped at its budget. */
   #unfinished = false;
+  /** The core holds work that no caller asked for, such as that of a loaded store. */
+  #hasInheritedWork = false;
+  #lastRunTime = NaN;
+  #ranOnlyForCaller = false;
   #timer?: ReturnType<typeof setTimeout>;
   readonly #waiters = new Set<() => void>();
 
@@ -42,14 +48,27 @@ export class Loop {
     return this.#queue.length > 0;
   }
 
-  /** Acts, then runs. Only the outermost call delivers, so listeners see events in order. */
+  /** The last run did what its command set off and nothing else: it found no work left over, and no timer due. */
+  get ranOnlyForCaller(): boolean {
+    return this.#ranOnlyForCaller;
+  }
+
+  /** Says that the state has been replaced, so that the next run is not the work of whoever happens to call. */
+  inheritWork(): void {
+    this.#hasInheritedWork = true;
+  }
+
+  /** Does the action, and then runs the core. Only the outermost call delivers, so listeners see events in order. */
   command<T>(action: (core: Core) => T): T {
     if (!this.#inCall) return this.#outermost(BUDGET, action);
     this.#budget -= CALL_COST;
     return this.#step(action);
   }
 
-  /** For what a promise sets off: with a budget each, a chain of resolved promises would never let a task run. */
+  /**
+   * A command that a promise sets off. These share one budget, because a chain of resolved promises with a budget each
+   * would never let a task run.
+   */
   resume(action: () => void): void {
     try {
       this.#outermost(this.#allowance, action);
@@ -59,7 +78,7 @@ export class Loop {
     this.#allowance = Math.max(0, this.#budget);
   }
 
-  /** For a timer's callback, which is a new task. */
+  /** A command that a timer sets off. That is a new task, so the shared budget is refilled. */
   wake(action: () => void): void {
     this.#allowance = BUDGET;
     this.resume(action);
@@ -109,7 +128,12 @@ export class Loop {
     const result = this.#link.call(action);
     // An abort listener may have closed the engine.
     if (!this.#link.isOpen) return result;
-    const { core } = this.#link;
+    const { core, time } = this.#link;
+    const isTimerDue = time !== this.#lastRunTime && (core.nextDue() ?? Infinity) <= time;
+    this.#ranOnlyForCaller = !this.#unfinished && !this.#hasInheritedWork && !isTimerDue;
+    this.#hasInheritedWork = false;
+    this.#lastRunTime = time;
+
     const budget = Math.max(0, this.#budget);
     this.#budget = core.run(budget);
     this.#unfinished = this.#budget < 0;
@@ -128,7 +152,8 @@ export class Loop {
   }
 
   checkIdle(): void {
-    if (this.#timer === undefined && this.#waiters.size > 0) for (const check of this.#waiters) check();
+    if (this.#timer !== undefined || this.#waiters.size === 0) return;
+    for (const check of this.#waiters) check();
   }
 
   /** Holds a timer for exactly as long as there is work. */

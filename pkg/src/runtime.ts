@@ -1,6 +1,7 @@
 // Wires together the parts of one engine, and routes the core's reports to them.
 import { engineOptions } from './arguments.js';
 import { timeSource, type TimeSource } from './clock.js';
+import { presentContext, type CaptureContext, type Context } from './context.js';
 import type { EngineError } from './errors.js';
 import { Instances, type AfterWrite } from './instances.js';
 import { Jobs } from './jobs.js';
@@ -23,44 +24,66 @@ export class Runtime {
   readonly instances: Instances;
   /** Calls the user's `onError`, and does not throw. */
   readonly report: (error: unknown) => void;
+  /** The context of `createEngine`. */
+  readonly #context: Context;
   readonly #coreOptions: object;
   readonly #wake: Wake;
   readonly #store?: Store;
   readonly #journal?: Journal;
   /** What `close` took from the core for the last write. */
   #lastChanges: Change[] = [];
-  /** A store was loaded, and nothing has run since. */
+  /** A store has been loaded, and nothing has run since. */
   #dormant = false;
+  #isLoading = false;
+  /** Gives the unfinished jobs, once the last write has been made. */
+  #closing?: Promise<string[]>;
+  #closedAfterFailure?: Promise<void>;
   #observer?: (report: Report) => void;
   #lastInLine: Promise<unknown> = Promise.resolve();
 
   /** It loads nothing yet, so that the default engine can take listeners and handlers at once. */
-  constructor(load: Loader, options: unknown) {
+  constructor(load: Loader, options: unknown, captureContext: CaptureContext = () => presentContext) {
     const { clock, now, handlers = [], onError, wasm, store, ...coreOptions } = engineOptions(options, 'options');
+    let hasReportedFailure = false;
     const report = (error: unknown): void => {
+      // Everything that was under way meets the failure that stopped the engine, but the user is told once.
+      const isFailure = error !== undefined && error === this.link.failure;
+      if (isFailure && hasReportedFailure) return;
       try {
         (onError ?? console.error)(error);
       } catch (failure) {
         console.error(failure);
       }
+      hasReportedFailure ||= isFailure;
     };
+    this.#context = captureContext();
     this.#coreOptions = coreOptions;
     this.report = report;
     this.#store = store;
     this.#journal = store && this.#journalOf(store);
     this.clock = timeSource(clock, now);
     this.#wake = new Wake(this.clock);
-    this.link = new Link((name) => load(name, wasm?.[name]), this.clock);
+    this.link = new Link(
+      (name) => load(name, wasm?.[name]),
+      this.clock,
+      (failure) => this.#fail(failure),
+    );
     const receive = (json: string): void => this.#receive(this.link.reader.report(json));
     this.loop = new Loop(this.link, receive, report, () => this.#afterCall());
     this.listeners = new Listeners(this.link, report);
-    this.jobs = new Jobs(this.link, this.loop, report, (delivery) => this.#offer(delivery));
+    this.jobs = new Jobs(this.link, this.loop, {
+      clock: this.clock,
+      captureContext,
+      engineContext: this.#context,
+      deliver: (delivery) => this.#offer(delivery),
+      onError: report,
+    });
     const afterWrite: AfterWrite = (action) => {
       if (this.#journal) this.#journal.flush().then(() => action(), action);
       else action();
     };
     this.instances = new Instances(this.link, this.loop, afterWrite);
-    for (const [type, handler] of handlers) this.jobs.handle(type, handler);
+    for (const registration of handlers) this.jobs.handle(registration);
   }
 
   async open(): Promise<void> {
@@ -68,8 +91,16 @@ export class Runtime {
     if (this.link.isOpen) return;
     await this.link.open(this.#coreOptions, () => this.loop.wake(() => this.woken()));
     this.listeners.announce();
-    this.jobs.announce();
-    if (this.#store) await this.#load(this.#store);
+    this.jobs.handlers.open();
+    if (!this.#store) return;
+    try {
+      await this.#load(this.#store);
+    } catch (error) {
+      // The store may hold a lock, and the caller gets no engine to close.
+      this.#stop(error as EngineError);
+      await this.#journal?.close().catch(this.report);
+      throw error;
+    }
   }
 
   /** Keeps deploys and restores in call order, though one may have to wait for a module and the next not. */
@@ -79,22 +110,27 @@ export class Runtime {
     return result;
   }
 
-  /** For a host that keeps records beside the engine's. Unlike a listener it is never behind, and must not call back. */
+  /**
+   * Lets a host keep records beside the engine's. Unlike a listener, the observer sees each report at once, and must not
+   * call the engine.
+   */
   observe(types: EventType[], observer: (report: Report) => void): void {
     this.#observer = observer;
     this.listeners.add({ listener: () => {}, types });
   }
 
+  /** Call this within a command, when a wake-up has come. */
   woken(): void {
     this.link.core.clearAlarm();
     this.#wake.spend();
+    this.jobs.checkDeadlines();
   }
 
   async idle(awaitsHandlers: boolean): Promise<void> {
     this.link.refuseIfClosed();
     if (this.#dormant) this.loop.command(() => {});
     await this.loop.idle(() => this.#journal?.busy === true || (awaitsHandlers && this.jobs.busy));
-    if (this.link.refusal?.code === 'STORE_FAILED') this.link.refuseIfClosed();
+    if (this.link.failure) throw this.link.failure;
   }
 
   async flush(): Promise<void> {
@@ -104,21 +140,60 @@ export class Runtime {
   restore(snapshot: string): void {
     this.loop.command((core) => {
       core.restore(snapshot);
+      this.loop.inheritWork();
       this.link.reconcileTime();
       this.instances.reconcile();
       this.jobs.abortAll();
     });
   }
 
-  async close(timeout: number): Promise<string[]> {
+  /** Without a timeout, handlers get no time and the store gets all that it needs. */
+  close(timeout?: number): Promise<string[]> {
+    return this.#shutDown(() => this.jobs.running.awaitReturn(timeout ?? 0, 'await'), timeout);
+  }
+
+  async drain(timeout?: number): Promise<string[]> {
+    this.jobs.stopStarting();
+    // A handler that was aborted earlier is not waited for, because its result would be ignored.
+    const unfinished = await this.jobs.running.awaitReturn(timeout ?? Infinity, 'ignore');
+    // The last results may have found the budget spent. Their tokens move, and the listeners hear of it.
+    if (this.loop.unfinished) this.loop.wake(() => {});
+    const { failure } = this.link;
+    const result = await this.#shutDown(() => Promise.resolve(unfinished), timeout);
+    if (failure) throw failure;
+    return result;
+  }
+
+  /** Only the first call stops the engine, but a later one may still set the store a time limit. */
+  async #shutDown(unfinishedJobs: () => Promise<string[]>, timeout?: number): Promise<string[]> {
+    this.#closing ??= this.#stopAndWrite(unfinishedJobs);
+    const [written, closed] = await Promise.allSettled([this.#closing, this.#journal?.close(timeout)]);
+    if (written.status === 'rejected') throw written.reason;
+    // After a failure, `onError` has been told if the store cannot be closed.
+    if (closed.status === 'rejected' && !this.link.failure) throw closed.reason;
+    return written.value;
+  }
+
+  async #stopAndWrite(unfinishedJobs: () => Promise<string[]>): Promise<string[]> {
     const wasOpen = this.link.isOpen;
     if (wasOpen && this.#store) this.#lastChanges = this.#changes();
     this.#stop();
-    const [unfinished] = await Promise.all([this.jobs.drain(timeout), wasOpen && this.flush()]);
+    const [unfinished] = await Promise.all([unfinishedJobs(), wasOpen && this.flush()]);
     return unfinished;
   }
 
+  /** The core has trapped, or a write has failed. */
+  #fail(failure: EngineError): void {
+    this.#stop(failure);
+    // While the store is being loaded, `createEngine` rejects with the failure instead.
+    if (this.#isLoading) return;
+    this.#closedAfterFailure ??= this.#journal?.close().catch(this.report);
+    this.report(failure);
+  }
+
+  /** After a failure nothing more is written. */
   #stop(failure?: EngineError): void {
+    if (failure) this.#journal?.stop(failure);
     this.link.close(failure);
     this.loop.close();
     this.listeners.clear();
@@ -128,6 +203,7 @@ export class Runtime {
 
   /** Nothing runs yet, so that the caller can add listeners and handlers first. */
   async #load(store: Store): Promise<void> {
+    this.#isLoading = true;
     let records: [string, string][];
     try {
       records = Array.from(await store.load());
@@ -136,9 +212,12 @@ export class Runtime {
     }
     await this.link.withSandbox(() => this.link.call((core) => core.load(records)));
     this.link.reconcileTime();
+    this.#isLoading = false;
     this.#dormant = records.length > 0;
-    if (this.#dormant) this.#wake.forget();
-    if (this.#dormant && !this.clock.set && !this.clock.wakeAt) this.loop.defer();
+    if (!this.#dormant) return;
+    this.loop.inheritWork();
+    this.#wake.forget();
+    if (this.clock.isSystem) this.loop.defer();
   }
 
   #changes(): Change[] {
@@ -146,19 +225,28 @@ export class Runtime {
   }
 
   #journalOf(store: Store): Journal {
-    return new Journal(store, {
-      changes: () => (!this.link.isOpen ? this.#lastChanges.splice(0) : this.loop.behind ? undefined : this.#changes()),
-      release: (deliveries) => {
-        if (this.link.isOpen) this.loop.resume(() => deliveries.forEach((delivery) => this.loop.enqueue(delivery)));
+    const inEngineContext: Store = {
+      load: () => store.load(),
+      // A write holds the changes of many callers, so it must not run in the context of one of them.
+      write: (changes) => this.#context(() => store.write(changes)),
+      close: () => store.close?.(),
+    };
+    return new Journal(inEngineContext, {
+      changes: () => {
+        if (!this.link.isOpen) return this.#lastChanges.splice(0);
+        return this.loop.behind ? undefined : this.#changes();
       },
-      rested: () => {
+      release: (deliveries) => {
+        if (!this.link.isOpen) return;
+        this.loop.resume(() => {
+          for (const delivery of deliveries) this.loop.enqueue(delivery);
+        });
+      },
+      caughtUp: () => {
         this.#requestWake();
         this.loop.checkIdle();
       },
-      failed: (error) => {
-        this.#stop(error);
-        this.report(error);
-      },
+      failed: (failure) => this.#fail(failure),
     });
   }
 
@@ -179,10 +267,11 @@ export class Runtime {
     const { clock, link } = this;
     if (!clock.wakeAt || this.#dormant || (this.#store && !link.isOpen)) return;
     try {
-      let time = (link.isOpen ? link.core.nextDue() : undefined) ?? Infinity;
+      let time = link.isOpen ? Math.min(link.core.nextDue() ?? Infinity, this.jobs.nextDeadline) : Infinity;
       const isWriting = this.#journal?.busy === true;
-      // The timer that the last wake-up was for has not fired, as far as the store knows.
-      const needsLease = this.jobs.busy || (isWriting && !this.#wake.isKnown);
+      // Until the write ends, the store still holds the timer that the last wake-up fired.
+      const mayRepeatTimer = isWriting && !this.#wake.isKnown;
+      const needsLease = this.jobs.busy || this.jobs.someWithheld || mayRepeatTimer;
       if (this.#store && this.loop.unfinished) time = Math.min(time, clock.now());
       else if (this.#store && needsLease) time = Math.min(time, clock.now() + (clock.lease ?? LEASE));
       this.#wake.request(time === Infinity ? null : time, !isWriting);
@@ -191,7 +280,7 @@ export class Runtime {
     }
   }
 
-  /** State changes now; only the calls of listeners and handlers queue. */
+  /** The state changes at once. Only the calls of listeners and handlers are queued. */
   #receive(report: Report): void {
     const { events, jobs, cancelledJobs, outcomes } = report;
     this.#observer?.(report);
@@ -201,7 +290,7 @@ export class Runtime {
     }
     if (events) this.loop.enqueue(() => events.forEach((event) => this.listeners.emit(event)));
     if (jobs) this.jobs.admit(jobs);
-    // Last, because abort listeners run at once and may call the engine.
+    // This comes last, because abort listeners run at once and may call the engine.
     if (cancelledJobs) this.jobs.cancel(cancelledJobs);
   }
 }

@@ -6,7 +6,7 @@ export const LEASE = 30_000;
 
 export class Wake {
   readonly #clock: TimeSource;
-  /** What the host was last asked for. NaN equals nothing. */
+  /** What the host was last asked for. It is NaN, which equals nothing, while that is not known. */
   #time: number | null = null;
 
   constructor(clock: TimeSource) {
@@ -17,10 +17,16 @@ export class Wake {
     return !Number.isNaN(this.#time);
   }
 
-  /** Unless `mayPostpone`, the store does not yet know why the last request is no longer needed. */
+  /**
+   * A wake-up is moved earlier at once. It is moved later, or withdrawn, only with `mayPostpone`, which says that the
+   * store knows why. So a crash before the write still wakes the engine.
+   */
   request(time: number | null, mayPostpone: boolean): void {
-    const isEarlier = time !== null && !(this.#time !== null && this.#time <= time);
-    if (time !== this.#time && (isEarlier || mayPostpone)) this.#clock.wakeAt?.((this.#time = time));
+    if (time === this.#time) return;
+    const isEarlier = time !== null && (this.#time === null || !this.isKnown || time < this.#time);
+    if (!isEarlier && !mayPostpone) return;
+    this.#time = time;
+    this.#clock.wakeAt?.(time);
   }
 
   /** A wake-up is spent when it comes, even if it comes early. */

@@ -1,13 +1,24 @@
 // The entry for Node, Deno and Bun.
+import { AsyncResource } from 'node:async_hooks';
 import { readFile } from 'node:fs/promises';
+import type { Context } from '../context.js';
 import { createApi } from '../entry.js';
+import type { Sources } from '../modules.js';
 
-export * from '../public.js';
-export const { createEngine, deploy, start, publish, subscribe, handle } = createApi({
+const sources: Sources = {
   engine: () => readFile(new URL('../engine.wasm', import.meta.url)),
   sandbox: () => readFile(new URL('../sandbox.wasm', import.meta.url)),
   read(location) {
     if (/^(https?|data|blob):/i.test(location)) return undefined;
     return readFile(/^file:/i.test(location) ? new URL(location) : location);
   },
-});
+};
+
+function captureContext(): Context {
+  const captured = new AsyncResource('bpmn-wasm');
+  // Each action gets a copy, because `run` and `enterWith` of an `AsyncLocalStorage` write to the present resource.
+  return (action) => captured.runInAsyncScope(() => new AsyncResource('bpmn-wasm').runInAsyncScope(action));
+}
+
+export * from '../public.js';
+export const { createEngine, deploy, start, publish, subscribe, handle } = createApi(sources, captureContext);

@@ -2,7 +2,7 @@ import type { EngineError } from '../errors.js';
 import type { EngineEvent, EventType } from './events.js';
 import type { DeployOptions, Settle, StartOptions } from './options.js';
 import type { Deployment, Duration, Json, Message, Receipt, Signal, Snapshot, Stats, Variables } from './values.js';
-import type { Handler, Wait } from './work.js';
+import type { Handler, HandlerOptions, Wait } from './work.js';
 
 /**
  * Runs processes. A call that changes something also moves the tokens and tells the listeners before it returns.
@@ -35,7 +35,7 @@ export interface Engine {
    * Sets the handler for a job type, an element id or `'*'`, which a job tries in that order. Jobs that were waiting
    * for one are served now. Returns a function that removes it.
    */
-  handle(this: void, type: string, handler: Handler): () => void;
+  handle(this: void, type: string, handler: Handler, options?: HandlerOptions): () => void;
   /** Lists what live instances wait for, oldest first. */
   waiting<K extends Wait['kind'] = Wait['kind']>(
     this: void,
@@ -71,7 +71,7 @@ export interface Engine {
    */
   idle(this: void, options?: Settle): Promise<void>;
 
-  /** Resolves once the store has everything that has happened so far, or rejects with `STORE_FAILED`. */
+  /** Resolves once the store has everything that has happened so far, or rejects with what stopped the engine. */
   flush(this: void): Promise<void>;
 
   /** Saves all state, with the deployed documents, as a value for `JSON.stringify`. */
@@ -83,10 +83,18 @@ export interface Engine {
    */
   restore(this: void, snapshot: Snapshot): Promise<void>;
   /**
-   * Stops the engine and lets go of its memory; later calls give `CLOSED`. It writes what is pending, aborts running handlers, gives them
-   * `timeout` (default 0) to return, and lists the jobs of those that did not.
+   * Stops the engine at once and lets go of its memory; later calls give `CLOSED`. It writes what is pending, aborts
+   * running handlers, gives them `timeout` (default 0) to return, and lists the jobs of those that did not. Their results
+   * are ignored either way, so the next engine runs those jobs again; `drain` avoids that. With a `timeout`, it rejects
+   * with `STORE_FAILED` if the store takes longer than that and longer than half a second.
    */
   close(this: void, options?: { timeout?: Duration }): Promise<{ unfinishedJobs: string[] }>;
+  /**
+   * Starts no more jobs, lets running handlers finish, stores their results, and closes. Until then every other call
+   * works as usual. Handlers that outlast `timeout` (default: none) are aborted, and their jobs are listed. The store
+   * then gets the same time for its last write, as with `close`.
+   */
+  drain(this: void, options?: { timeout?: Duration }): Promise<{ unfinishedJobs: string[] }>;
 
   /** Evaluates an expression as a model would, and changes nothing. */
   evaluate(this: void, expression: string, variables?: Variables): Promise<Json>;

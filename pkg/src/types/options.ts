@@ -1,5 +1,5 @@
 import type { Duration } from './values.js';
-import type { Handler } from './work.js';
+import type { Handler, HandlerOptions } from './work.js';
 
 /** The settings of `createEngine`. */
 export interface EngineOptions {
@@ -13,10 +13,10 @@ export interface EngineOptions {
   onFault?: 'fail' | 'incident';
   limits?: Partial<Limits>;
   /** The same as calling `handle` for each entry. */
-  handlers?: Record<string, Handler>;
+  handlers?: Record<string, Handler | ({ handler: Handler } & HandlerOptions)>;
   /** Keeps the state. It is read once, by `createEngine`; after that the engine writes what changes. */
   store?: Store;
-  /** Receives what listeners throw, and the failure of the store. The default is `console.error`. */
+  /** Receives what listeners throw, and a failure that stops the engine. The default is `console.error`. */
   onError?: (error: unknown) => void;
   /** Other places to load the two modules from, for hosts and bundlers that lose the package's own files. */
   wasm?: { engine?: WasmSource; sandbox?: WasmSource };

@@ -1,10 +1,21 @@
-import type { Diagnostic, Variables } from './values.js';
+import type { Diagnostic, Duration, Variables } from './values.js';
 
 /**
  * Does a job. It returns nothing, or a plain object of variables to commit; any other result fails the job, and so
  * does throwing. Throw a `BpmnError` to give the failure a code.
  */
 export type Handler = (job: Job) => Variables | void | Promise<Variables | void>;
+
+/** The limits of one handler. */
+export interface HandlerOptions {
+  /** The handler works on at most so many jobs at once. The others wait, oldest first. */
+  concurrency?: number;
+  /**
+   * How long one call may take, on the engine's clock. Then its signal aborts, its place is free, and the attempt has
+   * failed with `JOB_TIMED_OUT`.
+   */
+  timeout?: Duration;
+}
 
 /** Work that a task hands to your code. */
 export interface Job {
@@ -19,7 +30,7 @@ export interface Job {
   variables: Variables;
   /** Fixed settings from the model. */
   headers: Record<string, string>;
-  /** Aborts when the task is cancelled, or the engine is restored or closed. The result is then ignored. */
+  /** Aborts when the task is cancelled, the handler times out, or the engine is restored or stops. The result is then ignored. */
   signal: AbortSignal;
 }
 

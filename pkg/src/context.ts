@@ -1,0 +1,10 @@
+// Keeps the asynchronous context of one caller, which `AsyncLocalStorage` reads, away from the jobs of another.
+
+/** Runs an action in the context that was captured. */
+export type Context = <T>(action: () => T) => T;
+
+/** Captures the present context. A host's entry supplies this, because the shared code imports nothing from Node. */
+export type CaptureContext = () => Context;
+
+/** Runs an action in whichever context is present. */
+export const presentContext: Context = (action) => action();

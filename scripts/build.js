@@ -54,8 +54,7 @@ const bundleCore = async () => {
 
 installWasmTarget();
 installPackages(root);
-run('cargo', ['xtask', 'sandbox']);
-run('cargo', ['xtask', 'engine']);
+run('cargo', ['xtask', 'all']);
 tsc('tsconfig.json');
 await bundleCore();
 removeOrphans();

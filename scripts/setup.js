@@ -42,7 +42,9 @@ export const installTestRunner = () => {
   const own = join(tools, 'bin', name);
   const found = [own, name].find((runner) => ask(runner, ['--version']) === `${name} ${version}`);
   if (found) return found;
-  run('cargo', ['install', 'wasm-bindgen-cli', '--version', version, '--bin', name, '--root', tools, '--force']);
+  // It runs for seconds, so it is not optimised. Its default feature is TLS, which only a remote browser needs.
+  const quickly = ['--debug', '--config', 'profile.dev.debug=false', '--no-default-features'];
+  run('cargo', ['install', `wasm-bindgen-cli@${version}`, '--bin', name, '--root', tools, '--force', ...quickly]);
   return own;
 };
 
@@ -60,6 +62,8 @@ export const installSqlite = () => {
   const prefix = join(process.execPath, '..', '..');
   const hasHeaders = existsSync(join(prefix, 'include', 'node', 'node.h'));
   const local = hasHeaders ? { npm_config_nodedir: prefix, npm_config_build_from_source: 'true', JOBS: 'max' } : {};
-  console.log('Building better-sqlite3, which can take a few minutes.');
-  npm(['run', 'install'], join(root, 'node_modules', 'better-sqlite3'), local);
+  // Optimising SQLite takes minutes, and the tests spend their time elsewhere.
+  const unoptimised = { CFLAGS: '-O0', CXXFLAGS: '-O0' };
+  console.log('Building better-sqlite3.');
+  npm(['run', 'install'], join(root, 'node_modules', 'better-sqlite3'), { ...local, ...unoptimised });
 };

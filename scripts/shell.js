@@ -1,5 +1,6 @@
 // Runs programs from the repository's root. Like all of this folder, it works before anything is installed.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -21,6 +22,21 @@ export const fail = (message) => {
 export const run = (program, args, options) => {
   const { status, error } = spawnSync(program, args, { cwd: root, stdio: 'inherit', ...options });
   if (status !== 0) fail(`Failed: ${program} ${args.join(' ')}${error ? `\n${error.message}` : ''}`);
+};
+
+/**
+ * Starts a program that works while this process runs others. The function that it returns waits for the program, and
+ * ends this process if the program failed.
+ * @type {(program: string, args: string[]) => () => Promise<void>}
+ */
+export const runBeside = (program, args) => {
+  const child = spawn(program, args, { cwd: root, stdio: ['ignore', 'inherit', 'inherit'] });
+  const ended = once(child, 'exit');
+  process.on('exit', () => child.kill());
+  return async () => {
+    const [status] = await ended;
+    if (status !== 0) fail(`Failed: ${program} ${args.join(' ')}`);
+  };
 };
 
 /**

@@ -9,6 +9,8 @@ export type Change = [key: string, value: string | null];
 export interface Source {
   /** Takes the changes, or gives undefined if the listeners have yet to hear of them. */
   changes(): Change[] | undefined;
+  /** The `seq` of the last event that the listeners have heard of. */
+  lastSeq(): number;
   /** Runs actions that were held back. */
   release(actions: (() => void)[]): void;
   /** Is called when the store has everything. */
@@ -30,6 +32,7 @@ export class Journal {
   #writing = false;
   /** There may be changes that have not been taken. */
   #stale = false;
+  #seq = 0;
   /** Resolves when the present series of writes has ended, well or badly. */
   #writes = Promise.resolve();
   #closed?: Promise<void>;
@@ -42,6 +45,19 @@ export class Journal {
 
   get busy(): boolean {
     return this.#writing;
+  }
+
+  /** The `seq` of the last event that listeners got before the changes were last taken. */
+  get seq(): number {
+    return this.#seq;
+  }
+
+  /** Takes the changes, or gives undefined if the listeners have yet to hear of them. After `stop` it throws. */
+  take(): Change[] | undefined {
+    if (this.#failure) throw this.#failure;
+    const changes = this.#source.changes();
+    if (changes) this.#seq = this.#source.lastSeq();
+    return changes;
   }
 
   /** Says that something may have changed. The commands of one task share a write. */
@@ -103,7 +119,7 @@ export class Journal {
     try {
       while (this.#stale && !this.#failure) {
         this.#stale = false;
-        const changes = this.#source.changes();
+        const changes = this.take();
         if (!changes) break;
         const held = this.#held.splice(0);
         const flushed = this.#flushes.length;

@@ -14,6 +14,8 @@ interface Subscription extends Request {
 }
 
 export class Listeners {
+  /** The `seq` of the last event, or 0 if there has been none since the state was loaded or restored. */
+  lastSeq = 0;
   readonly #link: Link;
   readonly #onError: (error: unknown) => void;
   /** The subscriptions that name no instance. */
@@ -49,6 +51,7 @@ export class Listeners {
   }
 
   emit(event: EngineEvent): void {
+    this.lastSeq = event.seq;
     const own = 'instanceId' in event ? this.#byInstance.get(event.instanceId) : undefined;
     if (own) {
       const merged = [...this.#general, ...own].sort((one, other) => one.number - other.number);

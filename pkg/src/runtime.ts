@@ -2,7 +2,7 @@
 import { engineOptions } from './arguments.js';
 import { timeSource, type TimeSource } from './clock.js';
 import { presentContext, type CaptureContext, type Context } from './context.js';
-import type { EngineError } from './errors.js';
+import { EngineError } from './errors.js';
 import { Instances, type AfterWrite } from './instances.js';
 import { Jobs } from './jobs.js';
 import { Journal, storeFailure, type Change } from './journal.js';
@@ -12,7 +12,7 @@ import { Loop } from './loop.js';
 import type { Loader } from './modules.js';
 import type { Report } from './reports.js';
 import type { EventType } from './types/events.js';
-import type { Store } from './types/options.js';
+import type { Store, StoreSession } from './types/options.js';
 import { LEASE, Wake } from './wake.js';
 
 export class Runtime {
@@ -59,8 +59,8 @@ export class Runtime {
     this.#context = captureContext();
     this.#coreOptions = coreOptions;
     this.report = report;
-    this.#store = store;
-    this.#journal = store && this.#journalOf(store);
+    this.#store = store && this.#bind(store);
+    this.#journal = this.#store && this.#journalOf(this.#store);
     this.clock = timeSource(clock, now);
     this.#wake = new Wake(this.clock);
     this.link = new Link(
@@ -140,6 +140,7 @@ export class Runtime {
   restore(snapshot: string): void {
     this.loop.command((core) => {
       core.restore(snapshot);
+      this.listeners.lastSeq = 0;
       this.loop.inheritWork();
       this.link.reconcileTime();
       this.instances.reconcile();
@@ -208,6 +209,8 @@ export class Runtime {
     try {
       records = Array.from(await store.load());
     } catch (cause) {
+      // A store can check some of its options only now that it has a session.
+      if (cause instanceof EngineError && cause.details?.option !== undefined) throw cause;
       throw storeFailure('read', cause);
     }
     await this.link.withSandbox(() => this.link.call((core) => core.load(records)));
@@ -224,18 +227,32 @@ export class Runtime {
     return this.link.core.changes(this.clock.set !== undefined) as Change[];
   }
 
-  #journalOf(store: Store): Journal {
-    const inEngineContext: Store = {
-      load: () => store.load(),
-      // A write holds the changes of many callers, so it must not run in the context of one of them.
-      write: (changes) => this.#context(() => store.write(changes)),
-      close: () => store.close?.(),
+  /** Gives a store that passes this engine's session to each call. */
+  #bind(store: Store): Store {
+    const lastSeq = (): number => this.#journal!.seq;
+    const session: StoreSession = {
+      get seq() {
+        return lastSeq();
+      },
+      catchUp: () => this.#journal!.take(),
+      stop: (cause) => this.#fail(storeFailure('written', cause)),
+      milliseconds: (duration, name) => this.link.milliseconds(duration, name),
     };
-    return new Journal(inEngineContext, {
+    return {
+      load: () => store.load(session),
+      // A write holds the changes of many callers, so it must not run in the context of one of them.
+      write: (changes) => this.#context(() => store.write(changes, session)),
+      close: () => store.close?.(session),
+    };
+  }
+
+  #journalOf(store: Store): Journal {
+    return new Journal(store, {
       changes: () => {
         if (!this.link.isOpen) return this.#lastChanges.splice(0);
         return this.loop.behind ? undefined : this.#changes();
       },
+      lastSeq: () => this.listeners.lastSeq,
       release: (deliveries) => {
         if (!this.link.isOpen) return;
         this.loop.resume(() => {

@@ -51,7 +51,7 @@ export interface StoreSession {
   readonly seq: number;
   /**
    * For a write that had to wait: gives the changes since then, which that write must hold too, after its own. Gives
-   * undefined while listeners have yet to hear of them.
+   * undefined while listeners have yet to hear of them. Throws if the engine has failed meanwhile.
    */
   catchUp(): [string, string | null][] | undefined;
   /** Stops the engine with `STORE_FAILED`, as a failed write does. */

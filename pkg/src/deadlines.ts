@@ -1,6 +1,7 @@
 // Knows when the handlers that have a timeout run out of time.
 import type { TimeSource } from './clock.js';
 import type { Attempt } from './job.js';
+import type { Timer, Timers } from './platform.js';
 import { PriorityQueue } from './queue.js';
 
 /** Timers stand still while a machine sleeps. So none is longer than this, and the clock is read on waking. */
@@ -8,12 +9,14 @@ const LONGEST_DELAY = 60_000;
 
 export class Deadlines {
   readonly #clock: TimeSource;
+  readonly #timers: Timers;
   readonly #wake: () => void;
   readonly #attempts = new PriorityQueue<Attempt>();
-  #timer?: { id: ReturnType<typeof setTimeout>; due: number };
+  #timer?: { id: Timer; due: number };
 
   /** On the system clock it calls `wake` when a deadline may have passed. Other clocks are driven by `next`. */
-  constructor(clock: TimeSource, wake: () => void) {
+  constructor(clock: TimeSource, timers: Timers, wake: () => void) {
+    this.#timers = timers;
     this.#clock = clock;
     this.#wake = wake;
   }
@@ -48,7 +51,7 @@ export class Deadlines {
     if (!this.#clock.isSystem) return;
     const due = this.next;
     if (this.#timer && due !== Infinity && this.#timer.due <= due) return;
-    clearTimeout(this.#timer?.id);
+    this.#timers.clear(this.#timer?.id);
     this.#timer = undefined;
     if (due === Infinity) return;
     const ring = (): void => {
@@ -57,6 +60,6 @@ export class Deadlines {
       this.#setTimer();
     };
     const delay = Math.min(Math.max(0, due - this.#clock.now()), LONGEST_DELAY);
-    this.#timer = { id: setTimeout(ring, delay), due };
+    this.#timer = { id: this.#timers.set(ring, delay), due };
   }
 }

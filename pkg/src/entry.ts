@@ -1,7 +1,7 @@
-// What the host entries share. They differ in how they find the two modules, and in whether they have asynchronous contexts.
-import type { CaptureContext } from './context.js';
+// What the host entries share. They differ in how they find the two modules, and in their platforms.
 import { engineOf } from './engine.js';
 import { createLoader, type Sources } from './modules.js';
+import { plainPlatform, type Platform } from './platform.js';
 import { Runtime } from './runtime.js';
 import type { Engine } from './types/engine.js';
 import type { EngineOptions } from './types/options.js';
@@ -12,12 +12,13 @@ export interface Api extends Pick<Engine, 'deploy' | 'start' | 'publish' | 'subs
   createEngine(this: void, options?: EngineOptions): Promise<Engine>;
 }
 
-export function createApi(sources: Sources, captureContext?: CaptureContext): Api {
+export function createApi(sources: Sources, differences?: Partial<Platform>): Api {
+  const platform = { ...plainPlatform, ...differences };
   const load = createLoader(sources);
-  const { deploy, start, publish, subscribe, handle } = engineOf(new Runtime(load, undefined, captureContext));
+  const { deploy, start, publish, subscribe, handle } = engineOf(new Runtime(load, undefined, platform));
 
   async function createEngine(options?: EngineOptions): Promise<Engine> {
-    const runtime = new Runtime(load, options, captureContext);
+    const runtime = new Runtime(load, options, platform);
     await runtime.open();
     return engineOf(runtime);
   }

@@ -24,8 +24,8 @@ interface State {
   status: Instance['status'];
   lastVariables?: Variables;
   error?: EngineError;
-  /** Settles `finished`, if it was asked for. */
-  notify?: () => void;
+  /** Each settles a promise that `finished` has given. */
+  waiters?: (() => void)[];
 }
 
 export class Instances {
@@ -67,7 +67,7 @@ export class Instances {
 
   /** Call this once the link is closed. */
   close(): void {
-    for (const { state } of this.#live.values()) state.notify?.();
+    for (const { state } of this.#live.values()) notify(state);
     this.#live.clear();
   }
 
@@ -78,8 +78,13 @@ export class Instances {
     state.status = status;
     state.lastVariables = variables;
     state.error = error;
-    state.notify?.();
+    notify(state);
   }
+}
+
+function notify({ waiters }: State): void {
+  if (!waiters) return;
+  for (const settle of waiters) settle();
 }
 
 /** The handle of an instance that has ended never calls the core, because a new instance may have taken its id. */
@@ -118,6 +123,9 @@ class Handle implements Instance {
   }
 
   get finished(): Promise<Ending> {
+    this.#link.timers.renew();
+    // A promise ends with its request too, so the one that an earlier request got would never settle.
+    if (this.#link.timers.endWithRequest) this.#finished = undefined;
     this.#finished ??= new Promise((resolve, reject) => {
       const settle = (): void => {
         const { status, error } = this.#state;
@@ -127,7 +135,7 @@ class Handle implements Instance {
           else resolve({ status, variables: this.variables });
         });
       };
-      if (this.status === 'active' && this.#link.isOpen) this.#state.notify = settle;
+      if (this.status === 'active' && this.#link.isOpen) (this.#state.waiters ??= []).push(settle);
       else settle();
     });
     return this.#finished;

@@ -42,7 +42,7 @@ export class Jobs {
     this.#loop = loop;
     this.#host = host;
     this.handlers = new Handlers(link);
-    this.#deadlines = new Deadlines(host.clock, () => loop.wake(() => this.checkDeadlines()));
+    this.#deadlines = new Deadlines(host.clock, link.timers, () => loop.wake(() => this.checkDeadlines()));
   }
 
   get busy(): boolean {

@@ -4,6 +4,7 @@ import { DURATION, type TimeSource } from './clock.js';
 import { EngineError, messageOf } from './errors.js';
 import { instantiate, type Core } from './generated/glue.js';
 import { loadFailure, type ModuleName } from './modules.js';
+import type { Platform, Timers } from './platform.js';
 import { ReportReader } from './reports.js';
 import { Sandbox } from './sandbox.js';
 import { AlarmTimers, guard } from './traps.js';
@@ -18,10 +19,11 @@ const sandboxes = new WeakMap<WebAssembly.Module, Sandbox>();
 
 export class Link {
   readonly reader = new ReportReader();
+  readonly timers: Timers;
   readonly #load: (name: ModuleName) => Promise<WebAssembly.Module>;
   readonly #clock: TimeSource;
   readonly #onFailure: (failure: EngineError) => void;
-  readonly #alarmTimers = new AlarmTimers((cause) => this.#trapped(cause));
+  readonly #alarmTimers: AlarmTimers;
   #loaded?: { core: Core; limits: Limits };
   #sandbox?: Sandbox;
   #time = 0;
@@ -33,7 +35,10 @@ export class Link {
     load: (name: ModuleName) => Promise<WebAssembly.Module>,
     clock: TimeSource,
     onFailure: (failure: EngineError) => void,
+    platform: Platform,
   ) {
+    this.timers = platform.newTimers();
+    this.#alarmTimers = new AlarmTimers(this.timers, (cause) => this.#trapped(cause));
     this.#onFailure = onFailure;
     this.#load = load;
     this.#clock = clock;
@@ -72,11 +77,7 @@ export class Link {
       wake,
     };
     try {
-      const { Core } = (instantiate as (module: object, timers: object) => ReturnType<typeof instantiate>)(
-        module,
-        this.#alarmTimers,
-      );
-      const core = new Core(options, host);
+      const core = this.#ownCore(module, options, host);
       if (this.#clock.isSystem) core.enableAlarm(host);
       this.#loaded = { core: guard(core, (cause) => this.#trapped(cause)), limits: core.limits() as Limits };
     } catch (cause) {
@@ -84,7 +85,7 @@ export class Link {
     }
   }
 
-  /** The core has a WebAssembly instance to itself, so dropping it frees all of its memory. */
+  /** Dropping a core that has a WebAssembly instance to itself frees all of its memory. */
   close(failure?: EngineError): void {
     if (this.#isClosed) return;
     if (failure?.code !== 'ENGINE_FAILED') this.#loaded?.core.clearAlarm();
@@ -151,6 +152,14 @@ export class Link {
 
   encode(variables: unknown): string | undefined {
     return encode(variables, this.limits);
+  }
+
+  #ownCore(module: WebAssembly.Module, options: object, host: object): Core {
+    const { Core } = (instantiate as (module: object, timers: object) => ReturnType<typeof instantiate>)(
+      module,
+      this.#alarmTimers,
+    );
+    return new Core(options, host);
   }
 
   #setTime(now: number): void {

@@ -1,5 +1,6 @@
 // Runs the core after each command and delivers its reports in order, without ever holding the thread for long.
 import type { Core, Link } from './link.js';
+import type { Timer } from './platform.js';
 
 /** How many steps the core may take before the rest is left to a later task. */
 const BUDGET = 100_000;
@@ -28,7 +29,7 @@ export class Loop {
   #hasInheritedWork = false;
   #lastRunTime = NaN;
   #ranOnlyForCaller = false;
-  #timer?: ReturnType<typeof setTimeout>;
+  #timer?: Timer;
   readonly #waiters = new Set<() => void>();
 
   constructor(link: Link, receive: (report: string) => void, onError: (error: unknown) => void, afterCall: () => void) {
@@ -145,7 +146,7 @@ export class Loop {
 
   /** Goes on in a later task. */
   defer(): void {
-    this.#timer ??= setTimeout(() => {
+    this.#timer ??= this.#link.timers.set(() => {
       this.#timer = undefined;
       this.wake(() => {});
     }, 0);
@@ -161,7 +162,7 @@ export class Loop {
     if (this.#unfinished || this.behind) {
       this.defer();
     } else if (this.#timer !== undefined) {
-      clearTimeout(this.#timer);
+      this.#link.timers.clear(this.#timer);
       this.#timer = undefined;
     }
     this.#afterCall();

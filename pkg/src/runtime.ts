@@ -1,7 +1,7 @@
 // Wires together the parts of one engine, and routes the core's reports to them.
 import { engineOptions } from './arguments.js';
 import { timeSource, type TimeSource } from './clock.js';
-import { presentContext, type CaptureContext, type Context } from './context.js';
+import type { Context } from './context.js';
 import { EngineError } from './errors.js';
 import { Instances, type AfterWrite } from './instances.js';
 import { Jobs } from './jobs.js';
@@ -10,6 +10,7 @@ import { Link } from './link.js';
 import { Listeners } from './listeners.js';
 import { Loop } from './loop.js';
 import type { Loader } from './modules.js';
+import type { Platform } from './platform.js';
 import type { Report } from './reports.js';
 import type { EventType } from './types/events.js';
 import type { Store, StoreSession } from './types/options.js';
@@ -42,7 +43,8 @@ export class Runtime {
   #lastInLine: Promise<unknown> = Promise.resolve();
 
   /** It loads nothing yet, so that the default engine can take listeners and handlers at once. */
-  constructor(load: Loader, options: unknown, captureContext: CaptureContext = () => presentContext) {
+  constructor(load: Loader, options: unknown, platform: Platform) {
+    const { captureContext } = platform;
     const { clock, now, handlers = [], onError, wasm, store, ...coreOptions } = engineOptions(options, 'options');
     let hasReportedFailure = false;
     const report = (error: unknown): void => {
@@ -67,6 +69,7 @@ export class Runtime {
       (name) => load(name, wasm?.[name]),
       this.clock,
       (failure) => this.#fail(failure),
+      platform,
     );
     const receive = (json: string): void => this.#receive(this.link.reader.report(json));
     this.loop = new Loop(this.link, receive, report, () => this.#afterCall());
@@ -129,6 +132,7 @@ export class Runtime {
   async idle(awaitsHandlers: boolean): Promise<void> {
     this.link.refuseIfClosed();
     if (this.#dormant) this.loop.command(() => {});
+    this.#renewTimers();
     await this.loop.idle(() => this.#journal?.busy === true || (awaitsHandlers && this.jobs.busy));
     if (this.link.failure) throw this.link.failure;
   }
@@ -221,6 +225,7 @@ export class Runtime {
     this.loop.inheritWork();
     this.#wake.forget();
     if (this.clock.isSystem) this.loop.defer();
+    this.#renewTimers();
   }
 
   #changes(): Change[] {
@@ -277,6 +282,16 @@ export class Runtime {
     this.#dormant = false;
     this.#journal?.note();
     this.#requestWake();
+    this.#renewTimers();
+  }
+
+  #renewTimers(): void {
+    try {
+      if (this.link.isOpen) this.link.timers.renew();
+    } catch (failure) {
+      this.#fail(failure as EngineError);
+      throw failure;
+    }
   }
 
   /** With a store, the request outlives the engine, so it also covers work that an eviction would cut short. */

@@ -1,9 +1,9 @@
 // Stands between the package and a core, so that no exception of WebAssembly or of the glue reaches a caller raw.
 import { EngineError } from './errors.js';
 import type { Core } from './generated/glue.js';
+import type { Timer, Timers } from './platform.js';
 
 type Method = (this: Core, ...args: unknown[]) => unknown;
-type Timer = ReturnType<typeof setTimeout>;
 
 /** Stops the engine, and gives the error to throw. It may be called more than once. */
 export type OnTrap = (cause: unknown) => EngineError;
@@ -40,15 +40,17 @@ function refusalOf(thrown: unknown): EngineError {
 
 /** The timer functions that the core's alarm uses. They let the package clear the alarm without calling the core. */
 export class AlarmTimers {
+  readonly #timers: Timers;
   readonly #onTrap: OnTrap;
   #latest?: Timer;
 
-  constructor(onTrap: OnTrap) {
+  constructor(timers: Timers, onTrap: OnTrap) {
+    this.#timers = timers;
     this.#onTrap = onTrap;
   }
 
   readonly setTimeout = (ring: () => void, delay: number): Timer => {
-    this.#latest = setTimeout(() => {
+    this.#latest = this.#timers.set(() => {
       try {
         ring();
       } catch (cause) {
@@ -58,9 +60,9 @@ export class AlarmTimers {
     return this.#latest;
   };
 
-  readonly clearTimeout = (timer: Timer): void => clearTimeout(timer);
+  readonly clearTimeout = (timer: Timer): void => this.#timers.clear(timer);
 
   clear(): void {
-    clearTimeout(this.#latest);
+    this.#timers.clear(this.#latest);
   }
 }

@@ -6,6 +6,7 @@ import engineModule from '../engine.wasm';
 import { invalid } from '../errors.js';
 import { storeFailure } from '../journal.js';
 import { createLoader } from '../modules.js';
+import { plainPlatform } from '../platform.js';
 import type { Report } from '../reports.js';
 import { Runtime } from '../runtime.js';
 import sandboxModule from '../sandbox.wasm';
@@ -70,7 +71,7 @@ export class Resident {
       this.#keptAlive(callable(handler, `handlers.${name}`)),
     ]);
     const settings = { onFault, limits, onError, clock: this.#clock, store: this.#store() };
-    this.#runtime = new Runtime(load, { ...settings, handlers: Object.fromEntries(served) as unknown });
+    this.#runtime = new Runtime(load, { ...settings, handlers: Object.fromEntries(served) as unknown }, plainPlatform);
     this.#alarm = new Alarm(context.storage, this.#runtime.report);
     this.engine = engineOf(this.#runtime);
   }

@@ -21,4 +21,4 @@ function captureContext(): Context {
 }
 
 export * from '../public.js';
-export const { createEngine, deploy, start, publish, subscribe, handle } = createApi(sources, captureContext);
+export const { createEngine, deploy, start, publish, subscribe, handle } = createApi(sources, { captureContext });

@@ -1,7 +1,7 @@
 // Holds the options against the document, and works out what all runs share.
 import { mismatch } from '../check.js';
 import { DURATION } from '../clock.js';
-import { invalid } from '../errors.js';
+import { EngineError, invalid } from '../errors.js';
 import type { Deployment, Duration, Engine, ModelElement } from '../public.js';
 import { probability, type Settings } from './options.js';
 import type { DurationRange } from './types.js';
@@ -119,7 +119,10 @@ function startsOf(processes: Process[], elements: Plan['elements'], settings: Se
 async function spanOf(range: DurationRange, name: string, calendar: Engine): Promise<Span> {
   const bounds = typeof range === 'object' ? range : { min: range, max: range };
   const span = { min: await measure(bounds.min, name, calendar), max: await measure(bounds.max, name, calendar) };
-  if (span.min > span.max) throw invalid(`${name}.min must not be above its max`, `${name}.min`);
+  if (span.min > span.max) {
+    const details = { option: `${name}.min`, mustNotExceed: `${name}.max` };
+    throw new EngineError('INVALID_ARGUMENT', `${name}.min must not be above its max`, { details });
+  }
   return span;
 }
 

@@ -1,9 +1,9 @@
 // The form for many runs: weights, durations and chances, with the progress and the result.
-import type { Variables } from '../../public.js';
+import { EngineError, type Variables } from '../../public.js';
 import type { DurationRange, SimulateOptions, Simulation } from '../../simulate/browser.js';
 import type { Context } from '../context.js';
 import { button, html, setText } from '../dom.js';
-import { backwards, formatCount, messageOf, notADuration, parseDuration } from '../format.js';
+import { backwards, formatCount, notADuration, parseDuration } from '../format.js';
 import type { Model, ModdleElement } from '../model.js';
 import { resultNodes } from './results.js';
 import { section, type Section } from './section.js';
@@ -59,17 +59,16 @@ export function manySection(context: Context): Section {
     taskDuration: filled<DurationRange>('task', parseDuration)[''],
   });
 
-  /** `simulate` names its options, which the user has never seen. */
+  /** `simulate` names its options, which the user has never seen, so a refusal is told in the words of the form. */
   function reword(cause: unknown): never {
-    const message = messageOf(cause);
+    const details = cause instanceof EngineError ? cause.details : undefined;
     for (const { kind, id, input } of fields) {
-      const option = `options.${OPTIONS[kind]}${id && `.${id}`}`;
-      if (!message.startsWith(option)) continue;
-      const rest = message.slice(option.length);
-      if (rest.startsWith('.min must not be above')) throw new Error(backwards(input.value), { cause });
-      if (!/^[ :]/.test(rest)) continue;
-      const isDuration = kind === 'task' || kind === 'duration';
-      throw new Error(isDuration ? notADuration(input.value) : `${input.ariaLabel}${rest}`, { cause });
+      const option = id ? `options.${OPTIONS[kind]}.${id}` : `options.${OPTIONS[kind]}`;
+      if (![option, `${option}.min`, `${option}.max`].some((name) => name === details?.option)) continue;
+      if (kind !== 'task' && kind !== 'duration')
+        throw new Error(`${input.ariaLabel} cannot be ${input.value}.`, { cause });
+      const isBackwards = details?.mustNotExceed !== undefined;
+      throw new Error(isBackwards ? backwards(input.value) : notADuration(input.value), { cause });
     }
     throw cause;
   }

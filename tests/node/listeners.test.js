@@ -103,3 +103,17 @@ test('a listener may close the engine', async (t) => {
   await assert.rejects(engine.start('p').finished, { code: 'CLOSED' });
   assert.deepEqual([events, served, errors], [[], [], []]);
 });
+
+test('listeners with and without an instanceId hear an event in the order of subscribing', async (t) => {
+  const engine = await engineWith(t, line('p', task('t')));
+  const [heard, types] = [[], ['instance.started']];
+  const add = (name, instanceId, also) => engine.subscribe(() => (heard.push(name), also?.()), { types, instanceId });
+  add('a', 'x', () => (add('added', 'x'), add('added'), removers.forEach((remove) => remove())));
+  add('b');
+  add('other', 'y');
+  const removers = [add('removed', 'x'), add('removed')];
+  add('c', 'x');
+  add('d');
+  engine.start('p', {}, { id: 'x' });
+  assert.deepEqual(heard, ['a', 'b', 'c', 'd']);
+});

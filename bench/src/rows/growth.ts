@@ -61,6 +61,22 @@ async function perMessage(count: number): Promise<Sampler> {
   }, BURST);
 }
 
+/** Each instance has a listener of its own, as when a request waits for its instance. */
+async function listening(count: number): Promise<Sampler> {
+  const engine = await createEngine();
+  await engine.deploy(parked().xml);
+  const all = keys(count);
+  return timed(() => {
+    let heard = 0;
+    const started = all.map((key) => engine.start(PROCESS, {}, { key }));
+    const types = ['instance.terminated'] as const;
+    const removers = started.map(({ id }) => engine.subscribe(() => heard++, { instanceId: id, types }));
+    for (const instance of started) instance.cancel();
+    for (const remove of removers) remove();
+    return heard === count;
+  });
+}
+
 function timeAndMemory(name: string, modelOf: (size: number) => Model, time = running): Row[] {
   return [
     growing(`Time by ${name}`, 'µs', (size) => time(modelOf(size))),
@@ -76,5 +92,6 @@ export const growth: Table = {
     ...timeAndMemory('multi-instance size', multiInstance),
     ...timeAndMemory('inclusive width', inclusive),
     ...timeAndMemory('model size', line, deployingAndRunning),
+    growing('Time by instances with a listener each', 'µs', listening),
   ],
 };

@@ -4,12 +4,16 @@ import { createLoader, type Sources } from './modules.js';
 import { plainPlatform, type Platform } from './platform.js';
 import { Runtime } from './runtime.js';
 import type { Engine } from './types/engine.js';
+import type { ModelNames } from './types/names.js';
 import type { EngineOptions } from './types/options.js';
 
 /** All but `createEngine` belong to one default engine, which the first `deploy` loads. */
 export interface Api extends Pick<Engine, 'deploy' | 'start' | 'publish' | 'subscribe' | 'handle'> {
-  /** Makes an engine with its own deployments, instances, listeners and memory. */
-  createEngine(this: void, options?: EngineOptions): Promise<Engine>;
+  /** Makes an engine with its own deployments, instances, listeners and memory. With `Models`, it takes only their names. */
+  createEngine<Models extends ModelNames = ModelNames>(
+    this: void,
+    options?: EngineOptions<Models>,
+  ): Promise<Engine<Models>>;
 }
 
 export function createApi(sources: Sources, differences?: Partial<Platform>): Api {
@@ -17,7 +21,7 @@ export function createApi(sources: Sources, differences?: Partial<Platform>): Ap
   const load = createLoader(sources);
   const { deploy, start, publish, subscribe, handle } = engineOf(new Runtime(load, undefined, platform));
 
-  async function createEngine(options?: EngineOptions): Promise<Engine> {
+  async function createEngine(options?: unknown): Promise<Engine> {
     const runtime = new Runtime(load, options, platform);
     await runtime.open();
     return engineOf(runtime);

@@ -2,6 +2,7 @@
 export { BpmnError, EngineError, type ErrorCode } from './errors.js';
 export type * from './types/engine.js';
 export type * from './types/events.js';
+export type { ModelNames } from './types/names.js';
 export type * from './types/options.js';
 export type * from './types/values.js';
 export type * from './types/work.js';

@@ -1,15 +1,16 @@
 import type { EngineError } from '../errors.js';
 import type { EngineEvent, EventType } from './events.js';
+import type { HandlerName, ModelNames, NameOf } from './names.js';
 import type { DeployOptions, Settle, StartOptions } from './options.js';
 import type { Deployment, Duration, Json, Message, Receipt, Signal, Snapshot, Stats, Variables } from './values.js';
-import type { Handler, HandlerOptions, Wait } from './work.js';
+import type { AnyHandler, HandlerOptions, Wait } from './work.js';
 
 /**
  * Runs processes. A call that changes something also moves the tokens and tells the listeners before it returns.
  * There are two exceptions, and `idle` waits for both: a very long run goes on in a later task, and the events of a
  * call from a listener or handler queue behind those being delivered.
  */
-export interface Engine {
+export interface Engine<Models extends ModelNames = ModelNames> {
   /**
    * Deploys every executable process of a BPMN document or every decision of a DMN document, or none and rejects with
    * all the errors. A changed document makes new versions; live instances stay on theirs.
@@ -18,12 +19,12 @@ export interface Engine {
   /** Removes one version of a process, or all, or a decision. Throws `IN_USE` if a live instance needs it. */
   undeploy(this: void, processId: string, version?: number): void;
   /** Starts an instance. A fault in the model fails the instance, and is not thrown here. */
-  start(this: void, processId: string, variables?: Variables, options?: StartOptions): Instance;
+  start(this: void, processId: NameOf<Models, 'processId'>, variables?: Variables, options?: StartOptions): Instance;
   /**
    * Gives a message to the matching wait that opened first, or else to a start event, or else to the inbox. Gives a
    * signal to every wait and start event of its name.
    */
-  publish(this: void, event: Message | Signal): Receipt;
+  publish(this: void, event: Message<NameOf<Models, 'message'>> | Signal<NameOf<Models, 'signal'>>): Receipt;
   /** Adds a listener, and returns a function that removes it. Naming `types` saves the cost of all other events. */
   subscribe<T extends EventType = EventType>(
     this: void,
@@ -35,7 +36,7 @@ export interface Engine {
    * Sets the handler for a job type, an element id or `'*'`, which a job tries in that order. Jobs that were waiting
    * for one are served now. Returns a function that removes it.
    */
-  handle(this: void, type: string, handler: Handler, options?: HandlerOptions): () => void;
+  handle(this: void, type: HandlerName<Models>, handler: AnyHandler, options?: HandlerOptions): () => void;
   /** Lists what live instances wait for, oldest first. */
   waiting<K extends Wait['kind'] = Wait['kind']>(
     this: void,
@@ -57,7 +58,7 @@ export interface Engine {
   /** Finds an instance that has not ended. */
   instance(this: void, id: string): Instance | undefined;
   /** Lists the instances that have not ended, oldest first. */
-  instances(this: void, filter?: { processId?: string }): Instance[];
+  instances(this: void, filter?: { processId?: NameOf<Models, 'processId'> }): Instance[];
 
   /** The time on the engine's clock, in milliseconds since 1970. */
   readonly now: number;
@@ -99,7 +100,7 @@ export interface Engine {
   /** Evaluates an expression as a model would, and changes nothing. */
   evaluate(this: void, expression: string, variables?: Variables): Promise<Json>;
   /** Evaluates the latest deployed DMN decision with this id, or else this name, and changes nothing. */
-  decide(this: void, decisionId: string, variables?: Variables): Json;
+  decide(this: void, decisionId: NameOf<Models, 'decision'>, variables?: Variables): Json;
   /** Counts what the engine holds. */
   stats(this: void): Stats;
 }

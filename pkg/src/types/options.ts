@@ -1,8 +1,14 @@
+import type { HandlerName, ModelNames } from './names.js';
 import type { Duration } from './values.js';
-import type { Handler, HandlerOptions } from './work.js';
+import type { AnyHandler, HandlerOptions } from './work.js';
+
+type HandlerEntry = AnyHandler | ({ handler: AnyHandler } & HandlerOptions);
+type Handlers<Name extends string> = string extends Name
+  ? Record<string, HandlerEntry>
+  : { [N in Name]?: HandlerEntry };
 
 /** The settings of `createEngine`. */
-export interface EngineOptions {
+export interface EngineOptions<Models extends ModelNames = ModelNames> {
   /** Where the time comes from. The default is `'system'`; a `'manual'` clock moves only by `advance`. */
   clock?: 'system' | 'manual' | Clock;
   /** The time at which a manual clock begins, in milliseconds since 1970. The default is 0. */
@@ -13,7 +19,7 @@ export interface EngineOptions {
   onFault?: 'fail' | 'incident';
   limits?: Partial<Limits>;
   /** The same as calling `handle` for each entry. */
-  handlers?: Record<string, Handler | ({ handler: Handler } & HandlerOptions)>;
+  handlers?: Handlers<HandlerName<Models>>;
   /** Keeps the state. It is read once, by `createEngine`; after that the engine writes what changes. */
   store?: Store;
   /** Receives what listeners throw, and a failure that stops the engine. The default is `console.error`. */

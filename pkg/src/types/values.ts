@@ -65,9 +65,9 @@ export interface ModelElement {
 }
 
 /** A message, which at most one instance receives. */
-export interface Message {
+export interface Message<Name extends string = string> {
   /** Its name in the model, or its id if it has no name. */
-  message: string;
+  message: Name;
   signal?: never;
   /** The correlation key, compared as text. */
   key?: string | number;
@@ -81,9 +81,9 @@ export interface Message {
 }
 
 /** A signal, which reaches everything that waits for it now. */
-export interface Signal {
+export interface Signal<Name extends string = string> {
   /** Its name in the model, or its id if it has no name. */
-  signal: string;
+  signal: Name;
   message?: never;
   variables?: Variables;
 }

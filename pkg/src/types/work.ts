@@ -3,8 +3,13 @@ import type { Diagnostic, Duration, Variables } from './values.js';
 /**
  * Does a job. It returns nothing, or a plain object of variables to commit; any other result fails the job, and so
  * does throwing. Throw a `BpmnError` to give the failure a code.
+ *
+ * `Input` and `Output` are your word for what it reads and returns. The engine does not check them.
  */
-export type Handler = (job: Job) => Variables | void | Promise<Variables | void>;
+export type Handler<Input = Variables, Output = Variables | void> = (job: Job<Input>) => Output | Promise<Output>;
+
+/** A handler with any `Input`. It is declared as a method, because only a method's parameter may be narrowed. */
+export type AnyHandler = { handle(job: Job): ReturnType<Handler> }['handle'];
 
 /** The limits of one handler. */
 export interface HandlerOptions {
@@ -18,7 +23,7 @@ export interface HandlerOptions {
 }
 
 /** Work that a task hands to your code. */
-export interface Job {
+export interface Job<Input = Variables> {
   /** Stays the same through retries and restores, so it can be an idempotency key. `complete` and `fail` take it. */
   id: string;
   type: string;
@@ -27,7 +32,7 @@ export interface Job {
   /** Counted from 1. */
   attempt: number;
   /** A copy of all that the task can read. */
-  variables: Variables;
+  variables: Input;
   /** Fixed settings from the model. */
   headers: Record<string, string>;
   /** Aborts when the task is cancelled, the handler times out, or the engine is restored or stops. The result is then ignored. */

@@ -5,6 +5,17 @@ import { hasTable, type Connection } from './connection.js';
 const PART = 500_000;
 const COLUMNS = 'key TEXT NOT NULL, part INTEGER NOT NULL, value TEXT NOT NULL, PRIMARY KEY (key, part)';
 
+/** The `node:sqlite` of Node 22 cuts a text off at NUL when it reads it, so such a text is read as JSON too. */
+const VALUE = 'value, CASE WHEN instr(value, char(0)) THEN json_quote(value) END AS quoted';
+
+interface Part {
+  value: string;
+  quoted: string | null;
+}
+
+const unquote = (json: string): string => JSON.parse(json) as string;
+const textOf = ({ value, quoted }: Part): string => (quoted === null ? value : unquote(quoted));
+
 export class Table {
   readonly #sql: Connection;
   readonly #name: string;
@@ -17,18 +28,19 @@ export class Table {
   all(): Map<string, string> {
     const texts = new Map<string, string>();
     if (!hasTable(this.#sql, this.#name)) return texts;
-    const query = `SELECT key, value FROM "${this.#name}" ORDER BY key, part`;
-    for (const { key, value } of this.#sql.rows<{ key: string; value: string }>(query)) {
-      texts.set(key, (texts.get(key) ?? '') + value);
+    const query = `SELECT json_quote(key) AS quotedKey, ${VALUE} FROM "${this.#name}" ORDER BY key, part`;
+    for (const part of this.#sql.rows<Part & { quotedKey: string }>(query)) {
+      const key = unquote(part.quotedKey);
+      texts.set(key, (texts.get(key) ?? '') + textOf(part));
     }
     return texts;
   }
 
   get(key: string): string | undefined {
     if (!hasTable(this.#sql, this.#name)) return undefined;
-    const query = `SELECT value FROM "${this.#name}" WHERE key = ? ORDER BY part`;
-    const parts = this.#sql.rows<{ value: string }>(query, key);
-    return parts.length > 0 ? parts.map(({ value }) => value).join('') : undefined;
+    const query = `SELECT ${VALUE} FROM "${this.#name}" WHERE key = ? ORDER BY part`;
+    const parts = this.#sql.rows<Part>(query, key);
+    return parts.length > 0 ? parts.map(textOf).join('') : undefined;
   }
 
   /** Null deletes. Call it within a transaction. */

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { line, user } from '../node/support.js';
-import { contract } from './contract.js';
+import { objectStorage } from './contract.js';
 import { bundle, until, workerServer } from './servers.js';
 
 const worker = await bundle('tests', 'durable', 'probe');
@@ -37,7 +37,7 @@ const ended = (object, id) => until('it has ended', () => object.status(id).then
 const refuseInserts = (table) =>
   `CREATE TRIGGER broken BEFORE INSERT ON ${table} BEGIN SELECT RAISE(ABORT, 'no room'); END`;
 
-for (const name of Object.keys(contract)) {
+for (const name of Object.keys(objectStorage)) {
   test(`on a Durable Object's storage the store ${name}`, async () => void (await (await probe()).check(name)));
 }
 

@@ -1,23 +1,85 @@
 import assert from 'node:assert/strict';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { createEngine } from 'bpmn-wasm';
 import { sqliteStore } from 'bpmn-wasm/sqlite';
-import { engineWith, line, user } from '../node/support.js';
-import { contract } from './contract.js';
+import { engineWith, line, memoryStore, user } from '../node/support.js';
+import { everyStore, leasedStore, sharedStore, sqliteOnly } from './contract.js';
 
 const drivers = { 'better-sqlite3': Database, 'node:sqlite': process.getBuiltinModule?.('node:sqlite')?.DatabaseSync };
+
+const folder = mkdtempSync(join(tmpdir(), 'bpmn-wasm-sqlite-'));
+process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+const newFile = () => join(mkdtempSync(join(folder, 'test-')), 'store.sqlite');
 
 for (const [driver, Driver] of Object.entries(drivers)) {
   const options = { skip: !Driver && 'it needs Node 22.13' };
 
-  for (const [name, check] of Object.entries(contract)) {
-    test(`on ${driver} the store ${name}`, options, () => {
+  for (const [name, check] of Object.entries({ ...everyStore, ...sharedStore, ...leasedStore, ...sqliteOnly })) {
+    test(`on ${driver} the store ${name}`, { ...options, timeout: 120_000 }, async () => {
       const database = new Driver(':memory:');
       const sql = (query) => database.prepare(query)[query.startsWith('SELECT') ? 'all' : 'run']();
-      check((settings) => sqliteStore(database, settings), sql);
+      const owner = (query) => sql(query.replace('OWNER', 'bpmn_records__owner').replace('PAST', '0'));
+      await check({ open: (settings) => sqliteStore(database, settings), createEngine, sql, owner });
     });
   }
+
+  const obstacles = {
+    'a reader': 'BEGIN; SELECT * FROM bpmn_records',
+    'a writer': 'BEGIN IMMEDIATE',
+    'a writer in WAL mode': 'PRAGMA journal_mode = WAL; BEGIN IMMEDIATE',
+  };
+  for (const [obstacle, statements] of Object.entries(obstacles)) {
+    test(`on ${driver} a write waits for ${obstacle}, and then holds all that onWrite knows of`, options, async (t) => {
+      const file = newFile();
+      const [database, other] = [new Driver(file), new Driver(file)];
+      // A store that left the waiting to the driver would hang this.
+      database.exec('PRAGMA busy_timeout = 3600000');
+      const [started, calls] = [[], []];
+      const onWrite = () => calls.push({ heard: started.length, records: sqliteStore(database).load() });
+      const engine = await engineWith(t, line('p', user('u')), { store: sqliteStore(database, { onWrite }) });
+      engine.subscribe((event) => started.push(event), { types: ['instance.started'] });
+      await engine.flush();
+
+      other.exec(statements);
+      let stored = 0;
+      const flushes = [];
+      for (const id of ['waiter-1', 'waiter-2']) {
+        engine.start('p', {}, { id });
+        flushes.push(engine.flush().then(() => stored++));
+        await sleep(60);
+      }
+      assert.deepEqual([stored, engine.instances().length], [0, 2]);
+      other.exec('COMMIT');
+      await Promise.all(flushes);
+      assert.deepEqual(
+        calls.map(({ heard }) => heard),
+        [0, 2],
+      );
+      const copy = await engineWith(t, [], { store: memoryStore(calls[1].records) });
+      assert.equal(copy.instances().length, 2);
+      assert.equal(database.prepare('PRAGMA busy_timeout').get().timeout, 3_600_000);
+    });
+  }
+
+  test(`on ${driver} opening waits for a busy database, and works on a read-only one`, options, async (t) => {
+    const file = newFile();
+    const other = new Driver(file);
+    const first = await engineWith(t, line('p', user('u')), { store: sqliteStore(other) });
+    first.start('p');
+    await first.close();
+    other.exec('BEGIN EXCLUSIVE');
+    const readOnly = new Driver(file, driver === 'node:sqlite' ? { readOnly: true } : { readonly: true });
+    const stores = [sqliteStore(readOnly), sqliteStore(new Driver(file), { lock: true })];
+    const opening = Promise.all(stores.map((store) => engineWith(t, [], { store })));
+    await sleep(100);
+    other.exec('COMMIT');
+    for (const engine of await opening) assert.equal(engine.instances().length, 1);
+  });
 
   test(`on ${driver} a full database stops the engine, and the next has what was acknowledged`, options, async (t) => {
     const database = new Driver(':memory:');

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { everyStore, sharedStore } from '../durable/contract.js';
 import { open, serve } from './browser.js';
 
 const MODEL = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" targetNamespace="urn:test">
@@ -44,34 +46,38 @@ test('a run survives a reload, and a job that was under way keeps its id', async
   assert.equal(await page.evaluate(async () => (await window.openEngine()).instances().length), 0);
 });
 
-test('a write that fails halfway changes nothing', async (t) => {
-  const page = await openPage(t);
-  const result = await page.evaluate(async () => {
-    const store = window.indexedDbStore('orders');
-    await store.load();
-    await store.write([
-      ['a', '1'],
-      ['b', '2'],
-      ['c', '3'],
-    ]);
-    await store.write([['c', null]]);
-    const failure = await store
-      .write([
-        ['a', null],
-        ['b', 'changed'],
-        [{}, 'no key'],
-      ])
-      .catch((error) => error.name);
-    return { failure, records: await store.load(), others: await window.indexedDbStore('others').load() };
+const contract = readFileSync(new URL('../durable/contract.js', import.meta.url), 'utf8');
+
+for (const name of Object.keys({ ...everyStore, ...sharedStore })) {
+  test(`the store ${name}`, async (t) => {
+    const page = await openPage(t);
+    const check = async ([source, checked]) => {
+      const suites = await import(URL.createObjectURL(new Blob([source], { type: 'text/javascript' })));
+      // The browser's own lock needs no lease.
+      const open = ({ table = 'orders', lock, signal } = {}) => window.indexedDbStore(table, { lock, signal });
+      await { ...suites.everyStore, ...suites.sharedStore }[checked]({ open, createEngine: window.openEngine });
+    };
+    await page.evaluate(check, [contract, name]);
   });
-  assert.deepEqual(result, {
-    failure: 'DataError',
-    records: [
-      ['a', '1'],
-      ['b', '2'],
-    ],
-    others: [],
+}
+
+test('with lock a second tab waits until the first has gone', async (t) => {
+  const first = await openPage(t);
+  const openLocked = () => {
+    window.opening = window.openEngine({ store: window.indexedDbStore('orders', { lock: true }) });
+  };
+  await first.evaluate(openLocked);
+  await first.evaluate(async (model) => void (await (await window.opening).deploy(model)), MODEL);
+  const second = await first.context().newPage();
+  await second.goto(first.url());
+  await second.evaluate(openLocked);
+  await first.evaluate(async () => {
+    const engine = await window.opening;
+    engine.start('order', {}, { id: 'kept' });
+    await engine.flush();
   });
+  await first.close();
+  assert.deepEqual(await second.evaluate(async () => (await window.opening).instances().map(({ id }) => id)), ['kept']);
 });
 
 test('a second tab takes the database over, and the first can no longer write', async (t) => {

@@ -1,8 +1,9 @@
 // A Durable Object that the tests configure by its name and look into, and a Worker that passes on their calls.
+import { createEngine } from 'bpmn-wasm';
 import { DurableEngine, errorCode } from 'bpmn-wasm/cloudflare';
 import { sqliteStore } from 'bpmn-wasm/sqlite';
 import { catchMessage, line, script, service, user } from '../../node/support.js';
-import { contract } from '../contract.js';
+import { objectStorage } from '../contract.js';
 
 const timer = (text) => `<timerEventDefinition><timeDuration>${text}</timeDuration></timerEventDefinition>`;
 const pause = (text) => `<intermediateCatchEvent id="pause">${timer(text)}</intermediateCatchEvent>`;
@@ -76,10 +77,8 @@ export class Probe extends DurableEngine {
 
   check(name) {
     const { storage } = this.ctx;
-    return contract[name](
-      (options) => sqliteStore(storage, options),
-      (query) => this.sql(query),
-    );
+    const open = (options) => sqliteStore(storage, options);
+    return objectStorage[name]({ open, createEngine, sql: (query) => this.sql(query) });
   }
 }
 

@@ -2,6 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { findChromium } from './chromium.js';
+import { findPostgres, POSTGRES_ADVICE } from './postgres.js';
 import { installSqlite, installTestRunner, WASM_TARGET } from './setup.js';
 import { fail, node, run, runBeside, testsIn } from './shell.js';
 
@@ -27,3 +28,8 @@ if (findChromium()) {
   nodeTests(testsIn('browser'));
 } else if (process.env.REQUIRE_CHROMIUM) fail(`The browser tests are required, but Chromium is missing. ${advice}`);
 else console.warn(`\nSKIPPED the browser tests: Chromium is missing. ${advice}`);
+
+if (!findPostgres()) {
+  if (process.env.REQUIRE_POSTGRES) fail(`The tests on PostgreSQL are required, but it is missing. ${POSTGRES_ADVICE}`);
+  console.warn(`\nSKIPPED the tests on PostgreSQL, which is missing. ${POSTGRES_ADVICE}`);
+}

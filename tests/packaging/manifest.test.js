@@ -41,3 +41,26 @@ test('TypeScript checks calls from ES modules and from CommonJS, with or without
     assert.equal(stdout, '');
   }
 });
+
+test("postgresStore takes pg's own Pool, and gives onWrite its own client", async () => {
+  const program = `import { createEngine } from 'bpmn-wasm';
+    import { postgresStore } from 'bpmn-wasm/postgres';
+    import { Client, type Pool } from 'pg';
+    declare const pool: Pool;
+    const store = postgresStore(pool, {
+      lock: true,
+      async onWrite(client, { seq }) {
+        (await client.query<{ total: number }>({ text: client.escapeLiteral(seq.toFixed()) })).rows[0].total.toFixed();
+      },
+    });
+    createEngine({ store });
+    // @ts-expect-error
+    postgresStore(new Client());`;
+  const files = ['pool.mts', 'pool.cts'];
+  for (const file of files) writeFileSync(join(project, file), program);
+  const paths = { pg: [here('../../node_modules/@types/pg/index.d.ts')] };
+  const compilerOptions = { noEmit: true, strict: true, skipLibCheck: true, module: 'node20', paths };
+  writeFileSync(join(project, 'tsconfig.pool.json'), JSON.stringify({ compilerOptions, files }));
+  const tsc = here('../../node_modules/typescript/bin/tsc');
+  assert.equal((await run(process.execPath, tsc, '--project', 'tsconfig.pool.json')).stdout, '');
+});

@@ -21,6 +21,13 @@ test('require and import share the default engine and the error classes', async 
   assert.deepEqual(await resultOf(node, 'mixed.cjs'), { elementId: 'review', shared: ['BpmnError', 'EngineError'] });
 });
 
+test('the stores load through require and import, with no driver installed', async () => {
+  const program = `const names = ['sqlite', 'postgres'];
+    const same = async (name) => require('bpmn-wasm/' + name)[name + 'Store'] === (await import('bpmn-wasm/' + name))[name + 'Store'];
+    Promise.all(names.map(same)).then((all) => console.log(JSON.stringify([all, typeof require('bpmn-wasm/postgres').postgresStore])));`;
+  assert.deepEqual(await resultOf(node, '--input-type=commonjs', '--eval', program), [[true, true], 'function']);
+});
+
 test('Deno runs a model with leave to read the package and nothing else', async () => {
   const deno = [node, here('node_modules/deno/bin.cjs'), 'run', '--no-prompt', '--cached-only'];
   assert.deepEqual(await resultOf(...deno, '--allow-read=node_modules/bpmn-wasm', 'import.js'), EXPECTED);

@@ -15,6 +15,8 @@ mod juel;
 #[cfg(feature = "runtime")]
 mod language;
 #[cfg(feature = "runtime")]
+mod needs;
+#[cfg(feature = "runtime")]
 mod programs;
 #[cfg(feature = "runtime")]
 mod sandbox;

@@ -1,8 +1,9 @@
 //! Decodes requests and encodes replies.
 
 use crate::language::{Inputs, Program};
+use crate::needs;
 use crate::programs::Programs;
-use crate::wire::{Failure, Key, Operation, STATUS_AT, Status};
+use crate::wire::{Failure, Key, Operation, STATUS_AT, Status, Supplement};
 use serde::Serialize;
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
@@ -61,6 +62,12 @@ impl Sandbox {
         if let Some(program) = self.state.bound.take() {
             let outcome = program.run(reply);
             self.conclude(outcome, reply);
+            let needs = needs::take();
+            if !needs.is_empty() {
+                reply.truncate(STATUS_AT);
+                reply.push(Status::Needs as u8);
+                append(&needs, reply);
+            }
         }
     }
 
@@ -69,7 +76,8 @@ impl Sandbox {
         let (key, body): (&Key, _) = rest.split_first_chunk().ok_or_else(malformed)?;
         let key = u128::from_le_bytes(*key);
         match operation {
-            _ if operation == Operation::Run as u8 => self.bind(key, body),
+            _ if operation == Operation::Run as u8 => self.bind(key, body, false),
+            _ if operation == Operation::RunWith as u8 => self.bind(key, body, true),
             _ if operation == Operation::Compile as u8 => self.compile(key, body, reply),
             _ => Err(malformed()),
         }
@@ -84,9 +92,14 @@ impl Sandbox {
         Ok(Status::Done)
     }
 
-    fn bind(&mut self, key: u128, body: &[u8]) -> Result<Status, Failure> {
+    fn bind(&mut self, key: u128, body: &[u8], has_supplement: bool) -> Result<Status, Failure> {
         let (now, rest) = body.split_first_chunk().ok_or_else(malformed)?;
-        let (seed, variables) = rest.split_first_chunk().ok_or_else(malformed)?;
+        let (seed, rest) = rest.split_first_chunk().ok_or_else(malformed)?;
+        let (supplement, variables) = if has_supplement {
+            split_supplement(rest).ok_or_else(malformed)?
+        } else {
+            (Supplement::default(), rest)
+        };
         let Some(program) = self.state.programs.link(key)? else {
             return Ok(Status::Unknown);
         };
@@ -95,6 +108,7 @@ impl Sandbox {
             now,
             seed,
             variables,
+            excerpts: &supplement.excerpts,
             fuel: self.fuel,
         })?;
         self.state.bound = Some(program);
@@ -129,6 +143,12 @@ impl Drop for Sandbox {
             unsafe { ManuallyDrop::drop(&mut self.state) };
         }
     }
+}
+
+fn split_supplement(bytes: &[u8]) -> Option<(Supplement, &[u8])> {
+    let (length, rest) = bytes.split_first_chunk()?;
+    let (json, variables) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+    Some((serde_json::from_slice(json).ok()?, variables))
 }
 
 fn append(body: &impl Serialize, reply: &mut Vec<u8>) {

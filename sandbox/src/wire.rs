@@ -5,6 +5,9 @@
 //!
 //! Programs are named by their content, so engines share them, the sandbox may forget any of them, and a replaced
 //! sandbox needs no notice: it answers [`Status::Unknown`] and the engine compiles again.
+//!
+//! The sandbox cannot call out. When a run needs something that it was not given, it answers [`Status::Needs`], and the
+//! engine runs the program again with a larger [`Supplement`]. A run leaves nothing behind, so it can be repeated.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -27,6 +30,8 @@ pub enum Operation {
     /// The body is the time in milliseconds (`f64`), the seed of `Math.random` (`u64`), both little-endian, and a
     /// JSON object of variables. The reply is `Done` with the value, `Wrote` with [`Effects`], `Failed` or `Unknown`.
     Run = 2,
+    /// As `Run`, with a [`Supplement`] before the variables: its length (`u32`, little-endian) and its JSON.
+    RunWith = 3,
 }
 
 /// What kind of body a reply has.
@@ -43,6 +48,8 @@ pub enum Status {
     Unknown = 3,
     /// Written by the host after it replaced a trapped sandbox. The body is a [`Failure`].
     Trapped = 4,
+    /// The run has no result yet. The body is a list of [`Need`]s.
+    Needs = 5,
 }
 
 /// A program's text and how to read it.
@@ -96,6 +103,10 @@ pub struct Compiled {
     /// member, [`SIZE`], is its number of items or members.
     #[serde(default)]
     pub sizes: Vec<Vec<String>>,
+    /// The paths of lists and objects that may be sent as an [`Excerpt`], because the program only picks parts of
+    /// them by key, as in `rows[i]`, or asks for their size. None lies within another.
+    #[serde(default)]
+    pub keyed: Vec<Vec<String>>,
     /// The calls on beans and of functions that JUEL cannot make, such as `orderService.check`. Each throws if reached.
     #[serde(default)]
     pub unknown_calls: Vec<String>,
@@ -105,6 +116,36 @@ pub struct Compiled {
     /// The same program, in a form that needs no request.
     #[serde(default)]
     pub formula: Option<crate::formula::Formula>,
+}
+
+/// What a run is given beside its variables.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Supplement {
+    /// The values of which only parts are sent.
+    pub excerpts: Vec<Excerpt>,
+}
+
+/// A list or an object of which the variables hold only the parts that were asked for. They hold those as the members
+/// of an object, in which the items of a list go by their index from 0.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Excerpt {
+    /// One of [`Compiled::keyed`].
+    pub path: Vec<String>,
+    /// Whether the whole is a list.
+    pub is_list: bool,
+    /// How many items or members the whole has.
+    pub size: usize,
+    /// The keys that were asked for, whether the whole has them or not.
+    pub keys: Vec<String>,
+}
+
+/// Something that a run lacked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Need {
+    /// The part with this key, of the excerpt with this index.
+    Part(usize, String),
+    /// The whole values in place of the excerpts.
+    Whole,
 }
 
 /// What a script did.

@@ -1,13 +1,13 @@
-//! Builds sandbox.wasm: metered, memory-capped and without imports.
+//! Builds sandbox.wasm: without imports, and with limits on work and memory that its host sets.
+
+mod growth;
+mod meter;
 
 use anyhow::{Context, Result, ensure};
-use walrus::ir::{BinaryOp, InstrSeqId, Loop, UnaryOp, Value, Visitor, dfs_in_order};
-use walrus::{ConstExpr, GlobalId, LocalFunction, Module, ModuleConfig, ValType};
+use walrus::ir::{Instr, InstrSeq, VisitorMut, dfs_pre_order_mut};
+use walrus::{Module, ModuleConfig};
 
 use crate::artifact::Artifact;
-
-const PAGE_BYTES: u64 = 64 << 10;
-const MEMORY_BYTES: u64 = 64 << 20;
 
 pub fn build() -> Result<()> {
     Artifact::compile("bpmn-wasm-sandbox", "sandbox", &[])?
@@ -31,10 +31,9 @@ fn confine(wasm: &[u8]) -> Result<Vec<u8>> {
         imports.join(", ")
     );
 
-    let memory = module.memories.iter_mut().next().context("the sandbox has no memory")?;
-    memory.maximum = Some(MEMORY_BYTES / PAGE_BYTES);
-
-    add_meter(&mut module);
+    let memory = module.memories.iter().next().context("the sandbox has no memory")?.id();
+    growth::limit(&mut module, memory);
+    meter::add(&mut module);
 
     let custom_sections: Vec<_> = module.customs.iter().map(|(id, _)| id).collect();
     for id in custom_sections {
@@ -43,40 +42,24 @@ fn confine(wasm: &[u8]) -> Result<Vec<u8>> {
     Ok(module.emit_wasm())
 }
 
-/// Exports `fuel`, which the host fills before a call. It stays at zero after the trap, which tells the host why.
-fn add_meter(module: &mut Module) {
-    let fuel = module
-        .globals
-        .add_local(ValType::I32, true, false, ConstExpr::Value(Value::I32(i32::MAX)));
-    module.exports.add("fuel", fuel);
-    for (_, function) in module.funcs.iter_local_mut() {
-        let mut loops = Loops::default();
-        dfs_in_order(&mut loops, function, function.entry_block());
-        for body in loops.0 {
-            charge_each_round(function, body, fuel);
+/// Lets `edit` change the instructions of each block of each function.
+fn edit_blocks(module: &mut Module, edit: impl FnMut(&mut Vec<Instr>)) {
+    struct Editor<F>(F);
+
+    impl<F: FnMut(&mut Vec<Instr>)> VisitorMut for Editor<F> {
+        fn start_instr_seq_mut(&mut self, block: &mut InstrSeq) {
+            let mut instructions = block.instrs.drain(..).map(|(instruction, _)| instruction).collect();
+            self.0(&mut instructions);
+            let located = instructions
+                .into_iter()
+                .map(|instruction| (instruction, Default::default()));
+            block.instrs.extend(located);
         }
     }
-}
 
-fn charge_each_round(function: &mut LocalFunction, loop_body: InstrSeqId, fuel: GlobalId) {
-    let mut body = function.builder_mut().instr_seq(loop_body);
-    let work = std::mem::take(body.instrs_mut());
-    body.global_get(fuel)
-        .unop(UnaryOp::I32Eqz)
-        .if_else(None, |empty| _ = empty.unreachable(), |_| {});
-    body.global_get(fuel)
-        .i32_const(1)
-        .binop(BinaryOp::I32Sub)
-        .global_set(fuel);
-    body.instrs_mut().extend(work);
-}
-
-#[derive(Default)]
-struct Loops(Vec<InstrSeqId>);
-
-impl Visitor<'_> for Loops {
-    fn visit_loop(&mut self, instruction: &Loop) {
-        self.0.push(instruction.seq);
+    let mut editor = Editor(edit);
+    for (_, function) in module.funcs.iter_local_mut() {
+        dfs_pre_order_mut(&mut editor, function, function.entry_block());
     }
 }
 
@@ -97,18 +80,17 @@ mod tests {
     }
 
     #[test]
-    fn memory_is_capped_and_fuel_is_exported() {
+    fn the_limits_are_exported() {
         let mut module = Module::default();
         module.memories.add_local(false, false, 1, None, None);
         let confined = Module::from_buffer(&confine(&module.emit_wasm()).unwrap()).unwrap();
-        assert_eq!(confined.memories.iter().next().unwrap().maximum, Some(1024));
         assert_eq!(
             confined
                 .exports
                 .iter()
                 .map(|export| export.name.as_str())
                 .collect::<Vec<_>>(),
-            ["fuel"]
+            ["pages", "page_limit", "fuel"]
         );
     }
 }

@@ -10,7 +10,7 @@ mod rows;
 mod table;
 
 use crate::dmn::{ElementIx, Model, Shape};
-use crate::feel::{Evaluation, Scope, Value};
+use crate::feel::{Evaluation, Scope, Value, read_inputs};
 use crate::language::{Inputs, Program};
 use crate::wire::{Compiled, Failure, Status};
 use cells::Compiler;
@@ -55,15 +55,15 @@ impl Program for Decisions {
     }
 
     fn bind(&self, inputs: &Inputs) -> Result<(), Failure> {
-        let (element, shape, Value::Context(variables)) = serde_json::from_slice(inputs.variables).map_err(thrown)?
-        else {
+        let (element, shape, Value::Context(variables)) = read_inputs(inputs.variables).map_err(thrown)? else {
             return Err(thrown("the variables are not an object"));
         };
+        let evaluation = Evaluation::new(inputs, &variables);
         self.bound.set(Some((
             element,
             shape,
             Scope::default().with_entries(variables),
-            Evaluation::new(inputs),
+            evaluation,
         )));
         Ok(())
     }

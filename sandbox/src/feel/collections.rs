@@ -67,6 +67,11 @@ impl Context {
     pub fn size(&self) -> Size {
         self.size
     }
+
+    /// Whether one is a clone of the other.
+    pub fn is(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.entries, &other.entries)
+    }
 }
 
 impl Deref for Context {

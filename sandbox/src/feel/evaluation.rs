@@ -1,14 +1,19 @@
 //! What one evaluation may know and spend.
 
-use super::Value;
+use super::excerpts::Excerpts;
 use super::value::Size;
+use super::{Context, Value};
 use crate::language::Inputs;
 use crate::wire::Failure;
 
 /// How deep expressions and calls may nest while they run.
 const MAX_NESTING: u32 = 1000;
 const MAX_VALUE_DEPTH: u32 = 300;
-const MAX_VALUE_WEIGHT: u32 = 1 << 21;
+/// A value may weigh this much, and so many times the variables on top of it.
+const BASE_WEIGHT: u32 = 1 << 21;
+const TIMES_VARIABLES: u32 = 4;
+/// So many bytes of new text cost one unit of the wasm build's meter.
+const BYTES_PER_ROUND: usize = 64;
 
 /// A value, or the reason why the whole evaluation ends. FEEL's own errors are `Ok(Value::Null)`.
 pub type Outcome<T = Value> = Result<T, Box<Failure>>;
@@ -16,15 +21,22 @@ pub type Outcome<T = Value> = Result<T, Box<Failure>>;
 pub struct Evaluation {
     /// The engine's time, in milliseconds since 1970.
     pub now: f64,
+    pub(super) excerpts: Excerpts,
+    max_weight: u32,
+    max_depth: u32,
     seed: u64,
     fuel: u64,
     nesting: u32,
 }
 
 impl Evaluation {
-    pub fn new(inputs: &Inputs) -> Self {
+    pub fn new(inputs: &Inputs, variables: &Context) -> Self {
+        let size = variables.size();
         Self {
             now: inputs.now,
+            excerpts: Excerpts::within(variables, inputs.excerpts),
+            max_weight: size.weight.saturating_mul(TIMES_VARIABLES).saturating_add(BASE_WEIGHT),
+            max_depth: size.depth.max(MAX_VALUE_DEPTH),
             seed: inputs.seed,
             fuel: inputs.fuel.map_or(u64::MAX, u64::from),
             nesting: 0,
@@ -47,10 +59,22 @@ impl Evaluation {
 
     /// Fails if a string of this many bytes would be too large. Ask before building one that can outgrow its parts.
     pub fn reserve_text(&mut self, bytes: usize) -> Outcome<()> {
-        if bytes / 16 > MAX_VALUE_WEIGHT as usize / 4 {
+        if bytes / 16 > self.max_weight as usize / 4 {
+            return Err(exhausted("memory"));
+        }
+        // The meter counts the rounds of this loop. Its own price for copying bytes is lower, for JavaScript's sake.
+        for round in 0..bytes / BYTES_PER_ROUND {
+            std::hint::black_box(round);
+        }
+        self.pay(bytes / 16)
+    }
+
+    /// Fails if a value of this size is too large.
+    pub(super) fn admit(&self, size: Size) -> Outcome<()> {
+        if size.weight > self.max_weight || size.depth > self.max_depth {
             Err(exhausted("memory"))
         } else {
-            self.pay(bytes / 16)
+            Ok(())
         }
     }
 
@@ -59,7 +83,7 @@ impl Evaluation {
         self.enter()?;
         let outcome = step(self);
         self.nesting -= 1;
-        admit(outcome.as_ref().map_or(Size::default(), Value::size))?;
+        self.admit(outcome.as_ref().map_or(Size::default(), Value::size))?;
         outcome
     }
 
@@ -71,15 +95,6 @@ impl Evaluation {
             return Err(exhausted("stack"));
         }
         self.nesting += 1;
-        Ok(())
-    }
-}
-
-/// Fails if a value of this size is too large.
-pub(super) fn admit(size: Size) -> Outcome<()> {
-    if size.weight > MAX_VALUE_WEIGHT || size.depth > MAX_VALUE_DEPTH {
-        Err(exhausted("memory"))
-    } else {
         Ok(())
     }
 }

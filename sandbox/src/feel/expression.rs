@@ -40,6 +40,11 @@ impl Expression {
         Reads::of(&self.root)
     }
 
+    /// The paths of which it only picks parts or asks for the size.
+    pub fn keyed(&self) -> Vec<Vec<String>> {
+        Reads::keyed(&self.root)
+    }
+
     /// The names that it calls which are neither built in, nor bound within it, nor among the [`Names`].
     pub fn unknown_calls(&self) -> Vec<String> {
         self.unknown_calls.clone()

@@ -1,9 +1,17 @@
 //! Values from and to JSON, through serde: `serde_json::from_slice::<Value>` and `serde_json::to_writer`.
 
 use super::{Context, Number, Value};
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::ser::{Error, Serialize, Serializer};
 use std::fmt;
+
+/// Reads what the engine sent. Its depth may be beyond serde_json's own bound, and the engine has checked it.
+pub fn read_inputs<T: DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
+    let mut parser = serde_json::Deserializer::from_slice(json);
+    parser.disable_recursion_limit();
+    let inputs = T::deserialize(&mut parser)?;
+    parser.end().map(|()| inputs)
+}
 
 /// Temporal values and ranges become text. A function, or a number beyond the range of a double, is an error.
 impl Serialize for Value {

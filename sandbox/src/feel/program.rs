@@ -1,6 +1,6 @@
 //! A FEEL expression as a program of the sandbox.
 
-use super::{Evaluation, Expression, Names, Scope, Value};
+use super::{Evaluation, Expression, Names, Scope, Value, read_inputs};
 use crate::language::{Inputs, Program};
 use crate::wire::{Compiled, Failure, Status};
 use std::cell::Cell;
@@ -16,6 +16,7 @@ pub fn compile(text: &str) -> Result<Rc<dyn Program>, Failure> {
     let expression = Expression::parse(text, &Names::default())?;
     let compiled = Compiled {
         reads: Some(expression.reads()),
+        keyed: expression.keyed(),
         unknown_calls: expression.unknown_calls(),
         ..Compiled::default()
     };
@@ -32,13 +33,12 @@ impl Program for Feel {
     }
 
     fn bind(&self, inputs: &Inputs) -> Result<(), Failure> {
-        let Value::Context(variables) = serde_json::from_slice(inputs.variables).map_err(thrown)? else {
+        let Value::Context(variables) = read_inputs(inputs.variables).map_err(thrown)? else {
             return Err(thrown("the variables are not an object"));
         };
-        self.bound.set(Some((
-            Scope::default().with_entries(variables),
-            Evaluation::new(inputs),
-        )));
+        let evaluation = Evaluation::new(inputs, &variables);
+        self.bound
+            .set(Some((Scope::default().with_entries(variables), evaluation)));
         Ok(())
     }
 

@@ -86,6 +86,7 @@ fn agree(language: Language, role: Role, write: impl Fn(&mut Dice) -> String) {
                     now: 0.0,
                     seed: 0,
                     variables: variables.as_bytes(),
+                    excerpts: &[],
                     fuel: None,
                 })
                 .unwrap();

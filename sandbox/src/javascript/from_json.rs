@@ -39,6 +39,7 @@ impl<'de> Visitor<'de> for Variables<'_> {
                 name,
                 value,
                 contents: None,
+                is_partial: false,
             });
         }
         Ok(())

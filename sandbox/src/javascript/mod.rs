@@ -4,6 +4,7 @@
 //! object, whose prototype holds the built-ins: reading, assigning and shadowing then follow from the language itself.
 
 mod dates;
+mod excerpts;
 mod failure;
 mod formula;
 mod freeze;
@@ -102,7 +103,7 @@ pub fn analyse(given_role: Role, text: &str) -> Result<Analysis, Failure> {
         .then(|| formula::of(given_role, &parsed.body, &interner))
         .flatten();
     let harmless = harmless::is_harmless(&parsed.body);
-    let reads = reads::paths(&parsed.body, &interner, role != Role::Expression && !harmless);
+    let (reads, keyed) = reads::paths(&parsed.body, &interner, role != Role::Expression && !harmless).unzip();
     let harmless = harmless && reads.is_some();
     let code = if role == Role::Script {
         parsed.code
@@ -111,6 +112,7 @@ pub fn analyse(given_role: Role, text: &str) -> Result<Analysis, Failure> {
     };
     let compiled = Compiled {
         reads,
+        keyed: keyed.unwrap_or_default(),
         formula,
         ..Compiled::default()
     };

@@ -21,20 +21,30 @@ type Path = Vec<String>;
 /// Breaks when the program may read anything.
 type Flow<T = ()> = ControlFlow<(), T>;
 
+/// Gives the `reads` and the `keyed` of [`Compiled`](crate::wire::Compiled).
+///
 /// With `may_change`, a variable is listed whole unless what is read of it goes straight into an operator.
-pub fn paths(body: &FunctionBody, interner: &Interner, may_change: bool) -> Option<Vec<Path>> {
+pub fn paths(body: &FunctionBody, interner: &Interner, may_change: bool) -> Option<(Vec<Path>, Vec<Path>)> {
     let mut survey = Survey {
         interner,
         may_change,
         locals: Vec::new(),
         paths: BTreeSet::new(),
+        keyed: BTreeSet::new(),
+        whole: BTreeSet::new(),
     };
     survey
         .function(&FormalParameterList::default(), body)
         .continue_value()?;
-    let mut paths = Vec::from_iter(survey.paths);
+    let is_used_whole = |path: &Path| (1..=path.len()).any(|length| survey.whole.contains(&path[..length]));
+    survey.keyed.retain(|path| !is_used_whole(path));
+    Some((outermost(survey.paths), outermost(survey.keyed)))
+}
+
+fn outermost(paths: BTreeSet<Path>) -> Vec<Path> {
+    let mut paths = Vec::from_iter(paths);
     paths.dedup_by(|longer, shorter| longer.starts_with(shorter));
-    Some(paths)
+    paths
 }
 
 struct Survey<'a> {
@@ -43,6 +53,10 @@ struct Survey<'a> {
     /// Names known to be declared here. Missing one only lists a path too many.
     locals: Vec<Sym>,
     paths: BTreeSet<Path>,
+    /// The paths of which a computed member is read.
+    keyed: BTreeSet<Path>,
+    /// The paths whose values are used in any other way than to read a member.
+    whole: BTreeSet<Path>,
 }
 
 impl Survey<'_> {
@@ -52,6 +66,11 @@ impl Survey<'_> {
 
     /// Notes a value that the program gets hold of.
     fn hold(&mut self, path: Option<Path>) -> Flow {
+        self.whole.extend(path.clone());
+        self.read(path)
+    }
+
+    fn read(&mut self, path: Option<Path>) -> Flow {
         if let Some(mut path) = path {
             if path[0] == "execution" {
                 return Break(());
@@ -70,7 +89,10 @@ impl Survey<'_> {
 
     fn operand(&mut self, expression: &Expression) -> Flow {
         match self.follow(expression)? {
-            Some(path) if path[0] != "execution" => _ = self.paths.insert(path),
+            Some(path) if path[0] != "execution" => {
+                self.whole.insert(path.clone());
+                self.paths.insert(path);
+            }
             other => self.hold(other)?,
         }
         Continue(())
@@ -109,6 +131,14 @@ impl Survey<'_> {
                     .try_for_each(|part| self.visit_expression(part))?;
             }
             Expression::Unary(unary) if unary.op() != UnaryOp::Delete => self.operand(unary.target())?,
+            Expression::Unary(deletion) => {
+                // What it deletes from is among the paths that it picks from.
+                let outer = std::mem::take(&mut self.keyed);
+                let path = self.follow(deletion.target())?;
+                self.whole.extend(std::mem::replace(&mut self.keyed, outer));
+                self.whole.extend(path.as_ref().map(|path| path[..1].to_vec()));
+                self.hold(path)?;
+            }
             Expression::Binary(binary) if !passes_on(binary.op()) => {
                 self.operand(binary.lhs())?;
                 self.operand(binary.rhs())?;
@@ -133,10 +163,17 @@ impl Survey<'_> {
             PropertyAccessField::Const(name) => match self.text(name.sym()) {
                 // The constructor of any function is `Function`.
                 name if name == "constructor" => Break(()),
-                name => Continue(owner.map(|path| [path, vec![name]].concat())),
+                name => {
+                    // Otherwise the whole variable would be sent for the length of a list in it.
+                    if name == "length" && self.may_change {
+                        self.keyed.extend(owner.clone());
+                    }
+                    Continue(owner.map(|path| [path, vec![name]].concat()))
+                }
             },
             PropertyAccessField::Expr(key) => {
-                self.hold(owner)?;
+                self.keyed.extend(owner.clone());
+                self.read(owner)?;
                 self.operand(key)?;
                 Continue(None)
             }
@@ -149,6 +186,7 @@ impl Survey<'_> {
                 if owner == "execution" && matches!(&**method, "getVariable" | "hasVariable" | "setVariable") =>
             {
                 let Some(name) = name.as_string() else { return Break(()) };
+                self.whole.insert(vec![self.text(name)]);
                 self.paths.insert(vec![self.text(name)]);
             }
             _ => self.hold_owner(callee)?,

@@ -2,7 +2,7 @@
 
 use super::freeze::freeze_built_ins;
 use super::globals::{self, World};
-use super::{failure, from_json};
+use super::{excerpts, failure, from_json};
 use crate::language::Inputs;
 use crate::wire::{Compiled, Failure, Status};
 use boa_engine::builtins::object::OrdinaryObject;
@@ -12,6 +12,7 @@ use boa_engine::module::IdleModuleLoader;
 use boa_engine::optimizer::OptimizerOptions;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsValue, Source};
+use std::fmt::Display;
 use std::rc::Rc;
 
 /// About what one round of an empty loop costs in WebAssembly.
@@ -42,6 +43,8 @@ pub struct Given {
     pub value: JsValue,
     /// The JSON of an object whose contents the program may change.
     pub contents: Option<Vec<u8>>,
+    /// Whether it is or holds the stand-in of an excerpt.
+    pub is_partial: bool,
 }
 
 struct Hooks(JsObject);
@@ -128,11 +131,8 @@ impl Realm {
             self.bytes_since_collection = 0;
         }
         self.bytes_since_collection += inputs.variables.len();
-        from_json::read_variables(inputs.variables, &mut self.given, &mut self.context).map_err(|error| {
-            Failure::Thrown {
-                message: format!("its variables cannot be read: {error}"),
-            }
-        })
+        from_json::read_variables(inputs.variables, &mut self.given, &mut self.context).map_err(unreadable)?;
+        excerpts::install(inputs.excerpts, &mut self.given, &mut self.context).map_err(unreadable)
     }
 
     /// Runs the evaluation that `admit` began.
@@ -160,6 +160,12 @@ impl Realm {
             Some(rethrow) => rethrow.call(&JsValue::undefined(), &[program.clone().into()], &mut self.context),
             None => program.call(&JsValue::undefined(), &[], &mut self.context),
         }
+    }
+}
+
+fn unreadable(error: impl Display) -> Failure {
+    Failure::Thrown {
+        message: format!("its variables cannot be read: {error}"),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Writes values as `JSON.stringify` does, but refuses those that it would silently lose.
 
+use super::excerpts::StandIn;
 use crate::formula::json_number;
 use boa_engine::builtins::map::ordered_map::OrderedMap;
 use boa_engine::builtins::promise::Promise;
@@ -95,7 +96,7 @@ impl Writer<'_> {
 
     /// Applies `toJSON`, and unwraps the likes of `new Number(1)`.
     fn simplified(&mut self, mut value: JsValue) -> JsResult<JsValue> {
-        let Some(object) = value.as_object() else {
+        let Some(object) = value.as_object().filter(|object| !object.is::<StandIn>()) else {
             return Ok(value);
         };
         if let Some(convert) = object.get(js_string!("toJSON"), self.context)?.as_callable() {

@@ -2,6 +2,8 @@
 
 use super::realm::{Given, Realm};
 use super::to_json;
+use crate::needs;
+use crate::wire::Need;
 use boa_engine::property::PropertyKey;
 use boa_engine::string::JsStrVariant::{Latin1, Utf16};
 use boa_engine::{Context, JsResult, JsValue};
@@ -69,6 +71,10 @@ impl Writes<'_> {
             self.body.truncate(start);
         } else {
             self.any = true;
+            // A variable is written whole.
+            if before.is_some_and(|before| before.is_partial) {
+                needs::note(Need::Whole);
+            }
         }
         Ok(())
     }

@@ -119,15 +119,15 @@ impl Emitter {
                 (format!("el.{method}({owner})"), None)
             }
             Kind::Method(method, arguments) => {
-                let key = arguments
-                    .first()
-                    .filter(|_| matches!(method, "get" | "prop"))
-                    .and_then(Node::as_text);
-                let arguments = self.arguments(arguments, slot + 1);
-                (
-                    format!("el.call({owner},{},{arguments})", quoted(method)),
-                    self.enter(path, key),
-                )
+                let values = self.arguments(arguments, slot + 1);
+                let path = match (method, arguments) {
+                    ("get" | "prop", [key]) => self.enter(path, key.as_text()),
+                    _ => {
+                        self.reads.note(path, Need::Whole);
+                        None
+                    }
+                };
+                (format!("el.call({owner},{},{values})", quoted(method)), path)
             }
             Kind::Member | Kind::Unknown => {
                 let key = self.value(&step.key, slot + 1, Need::Whole);
@@ -140,12 +140,12 @@ impl Emitter {
         (self.assign(slot, call), path)
     }
 
-    /// The path of a member. Without a fixed key, its owner is read whole.
+    /// The path of a member. Without a fixed key it has none, and any part of its owner may be read.
     fn enter(&mut self, path: Option<Path>, key: Option<&str>) -> Option<Path> {
         match (path, key) {
             (Some(path), Some(key)) if path.len() < MAX_PATH => Some([path, vec![key.into()]].concat()),
             (path, _) => {
-                self.reads.note(path, Need::Whole);
+                self.reads.note(path, Need::Parts);
                 None
             }
         }

@@ -35,6 +35,7 @@ pub fn emit(tree: &Node) -> Translation {
     } else {
         numbered('v', names.len())
     };
+    let keyed = if reads_anything { Vec::new() } else { reads.keyed() };
     let (reads, sizes) = if reads_anything {
         Default::default()
     } else {
@@ -48,6 +49,7 @@ pub fn emit(tree: &Node) -> Translation {
         compiled: Compiled {
             reads: (!reads_anything).then_some(reads),
             sizes,
+            keyed,
             unknown_calls,
             ..Compiled::default()
         },

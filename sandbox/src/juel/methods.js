@@ -90,14 +90,25 @@ const methods = {
   },
 };
 
+const isCollection = (value) => value !== null && typeof value === 'object';
+
+// An excerpt stands in for a list or a map, and says which in this member. Reading a part that it lacks asks for that.
+const EXCERPT = '\0excerpt';
+
+// Only `get` and `prop` are called on an excerpt.
+function pick(excerpt, name, key) {
+  if (excerpt[EXCERPT] === 'list') return name === 'get' ? methods.list.get(excerpt, key) : lacks([], name);
+  const part = excerpt[print(key)];
+  return part === undefined ? methods.map[name]({}, key) : part;
+}
+
 function call(owner, name, first, second) {
+  if (isCollection(owner) && owner[EXCERPT]) return pick(owner, name, first);
   const table = methods[kindOf(owner)];
   if (hasOwn(table, name)) return table[name](owner, first, second);
   if (owner === null) return null;
   return hasOwn(methods.any, name) ? methods.any[name](owner, first) : lacks(owner, name);
 }
-
-const isCollection = (value) => value !== null && typeof value === 'object';
 
 // eslint-disable-next-line no-unused-vars -- mod.rs joins the files and returns it
 const members = {
@@ -105,8 +116,9 @@ const members = {
   member(owner, key) {
     if (owner === null || key === null) return null;
     if (typeof owner !== 'object') return fail(`${describe(owner)} has no property '${print(key)}'`);
-    if (isArray(owner)) return key === 'length' ? owner.length : (owner[toInteger(key)] ?? null);
-    return typeof key !== 'object' && hasOwn(owner, key) ? owner[key] : null;
+    if (isArray(owner) || owner[EXCERPT] === 'list')
+      return key === 'length' ? owner.length : (owner[toInteger(key)] ?? null);
+    return typeof key !== 'object' && (hasOwn(owner, key) || owner[EXCERPT]) ? (owner[key] ?? null) : null;
   },
   size: (owner) => (isCollection(owner) ? count(owner) : call(owner, 'size')),
   isEmpty: (owner) => (isCollection(owner) ? count(owner) === 0 : call(owner, 'isEmpty')),

@@ -13,6 +13,8 @@ pub enum Need {
     /// Whether it is set, and whether it is null.
     Presence,
     Size,
+    /// Its size, and the parts with keys that are computed.
+    Parts,
     Whole,
 }
 
@@ -27,6 +29,18 @@ impl Reads {
         }
     }
 
+    /// The paths of which parts are picked, and that lie within no value that is used whole or picked from.
+    pub fn keyed(&self) -> Vec<Path> {
+        let is_needed = |path: &[String]| self.0.get(path).is_some_and(|need| *need >= Need::Parts);
+        let mut keyed = Vec::new();
+        for (path, need) in &self.0 {
+            if *need == Need::Parts && !(1..path.len()).any(|length| is_needed(&path[..length])) {
+                keyed.push(path.clone());
+            }
+        }
+        keyed
+    }
+
     /// The paths, none of them within another, and those among them of which the size is enough.
     pub fn finish(self) -> (Vec<Path>, Vec<Path>) {
         let (mut paths, mut sizes) = (Vec::<Path>::new(), Vec::new());
@@ -36,7 +50,7 @@ impl Reads {
             if paths.last().is_some_and(|last| path.starts_with(last)) || (is_entered && need == Need::Presence) {
                 continue;
             }
-            if !is_entered && need != Need::Whole {
+            if !is_entered && need < Need::Parts {
                 sizes.push(path.clone());
             }
             paths.push(path);

@@ -2,13 +2,13 @@
 
 use super::arguments::{context, text};
 use super::{Arguments, variadic};
-use crate::feel::{Builtin, Context, Value};
+use crate::feel::{Builtin, Context, Evaluation, Outcome, Value};
 
 /// Each key nests the result once more, and a value is dropped by recursion.
 const MAX_PATH: usize = 256;
 
 pub const TABLE: &[Builtin] = &[
-    pure!(
+    metered!(
         "get value",
         ["m", "key"] | ["context", "key"] | ["context", "keys"],
         get_value
@@ -25,11 +25,22 @@ pub const TABLE: &[Builtin] = &[
     variadic(pure!("put all", ["contexts"], merge)),
 ];
 
-fn get_value(arguments: Arguments) -> Option<Value> {
-    let keys = arguments.list(1).filter(|keys| !keys.is_empty())?;
-    keys.iter()
-        .try_fold(arguments.single(0), |value, key| context(value)?.get(text(key)?))
-        .cloned()
+fn get_value(arguments: Arguments, evaluation: &mut Evaluation) -> Outcome {
+    let Some(keys @ [first, rest @ ..]) = arguments.list(1) else {
+        return Ok(Value::Null);
+    };
+    Ok(match (evaluation.excerpts.find(arguments.any(0)), text(first)) {
+        (Some(excerpt), Some(key)) => follow(&excerpt.entry(key)?, rest).into(),
+        (Some(_), None) => Value::Null,
+        (None, _) => follow(arguments.single(0), keys).into(),
+    })
+}
+
+fn follow(mut value: &Value, keys: &[Value]) -> Option<Value> {
+    for key in keys {
+        value = context(value)?.get(text(key)?)?;
+    }
+    Some(value.clone())
 }
 
 fn get_entries(arguments: Arguments) -> Option<Value> {

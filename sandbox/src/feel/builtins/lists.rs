@@ -5,8 +5,10 @@ use super::{Arguments, variadic};
 use crate::feel::{Builtin, Evaluation, Outcome, Value};
 
 pub const TABLE: &[Builtin] = &[
-    pure!("count", ["list"], |it| Some(it.list(0)?.len())),
-    pure!("is empty", ["list"], |it| Some(it.list(0)?.is_empty())),
+    metered!("count", ["list"], |it, evaluation| Ok(count(it, evaluation)?.into())),
+    metered!("is empty", ["list"], |it, evaluation| {
+        Ok(count(it, evaluation)?.map(|count| count == 0).into())
+    }),
     pure!("list contains", ["list", "element"], |it| Some(
         it.list(0)?.contains(it.any(1))
     )),
@@ -33,6 +35,13 @@ pub const TABLE: &[Builtin] = &[
     pure!("flatten", ["list"], flatten),
     pure!("partition", ["list", "size"], partition),
 ];
+
+fn count(arguments: Arguments, evaluation: &Evaluation) -> Outcome<Option<usize>> {
+    match evaluation.excerpts.find(arguments.any(0)) {
+        Some(excerpt) => excerpt.length().map(Some),
+        None => Ok(arguments.list(0).map(<[Value]>::len)),
+    }
+}
 
 fn index_of(arguments: Arguments) -> Option<Value> {
     let found = arguments

@@ -1,7 +1,6 @@
 //! `for`, `some` and `every`.
 
 use super::operators::{join, truth};
-use crate::feel::evaluation::admit;
 use crate::feel::syntax::tree::{Iteration, Node};
 use crate::feel::temporal::Date;
 use crate::feel::value::Size;
@@ -37,7 +36,7 @@ pub fn collect(
         }?;
         size = size.holding(&result);
         results.push(result);
-        admit(size).map(|()| Flow::Continue)
+        evaluation.admit(size).map(|()| Flow::Continue)
     })?;
     Ok((flow != Flow::Invalid).then_some(results).into())
 }

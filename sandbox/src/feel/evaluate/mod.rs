@@ -7,7 +7,6 @@ mod unary_tests;
 
 pub use unary_tests::passes_any;
 
-use super::evaluation::admit;
 use super::function::Body;
 use super::syntax::tree::{Node, Step};
 use super::value::Size;
@@ -68,7 +67,7 @@ fn chain(first: &Node, steps: &[Step], scope: &Scope, evaluation: &mut Evaluatio
     for step in steps {
         evaluation.pay(1)?;
         value = step.apply(&value, scope, evaluation)?;
-        admit(value.size())?;
+        evaluation.admit(value.size())?;
     }
     Ok(value)
 }
@@ -93,7 +92,7 @@ fn values(nodes: &[Node], scope: &Scope, evaluation: &mut Evaluation) -> Outcome
     for node in nodes {
         let value = node.evaluate(scope, evaluation)?;
         size = size.holding(&value);
-        admit(size)?;
+        evaluation.admit(size)?;
         values.push(value);
     }
     Ok(values)

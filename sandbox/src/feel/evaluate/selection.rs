@@ -1,7 +1,9 @@
 //! Paths and filters.
 
+use crate::feel::excerpts::lack;
 use crate::feel::syntax::tree::Node;
 use crate::feel::{Evaluation, Name, Number, Outcome, Range, Scope, Value, temporal};
+use crate::wire::Need;
 
 /// `value.name`. On a list it gives that member of each item.
 pub fn member(value: &Value, name: &str, evaluation: &mut Evaluation) -> Outcome {
@@ -36,7 +38,8 @@ pub fn filter(value: &Value, selector: &Node, scope: &Scope, evaluation: &mut Ev
     if value.is_null() {
         return Ok(Value::Null);
     }
-    let (items, name) = (value.items(), Name::from("item"));
+    let name = Name::from("item");
+    let excerpt = evaluation.excerpts.find(value);
     let mut select = |item: &Value| {
         let scope = scope.with(name.clone(), item.clone());
         let scope = if let Value::Context(entries) = item {
@@ -46,29 +49,37 @@ pub fn filter(value: &Value, selector: &Node, scope: &Scope, evaluation: &mut Ev
         };
         selector.evaluate(&scope, evaluation)
     };
+    if let Some(excerpt) = excerpt {
+        let length = excerpt.length()?;
+        let Value::Number(position) = select(&excerpt.item(0)?)? else {
+            return lack(Need::Whole);
+        };
+        return index_of(position, length).map_or(Ok(Value::Null), |index| excerpt.item(index));
+    }
+    let items = value.items();
     let first = select(items.first().unwrap_or(&Value::Null))?;
-    if let Value::Number(index) = first {
-        return Ok(item_at(items, index).cloned().into());
+    if let Value::Number(position) = first {
+        return Ok(index_of(position, items.len()).map(|index| items[index].clone()).into());
     }
     let mut kept = Vec::new();
     for (index, item) in items.iter().enumerate() {
-        if if index == 0 {
-            first.is_true()
-        } else {
-            select(item)?.is_true()
-        } {
+        let answer = if index == 0 { first.clone() } else { select(item)? };
+        if answer.is_true() {
             kept.push(item.clone());
         }
     }
     Ok(kept.into())
 }
 
-/// Counts from 1, or from -1 at the end.
-fn item_at(items: &[Value], index: Number) -> Option<&Value> {
-    let distance = usize::try_from(index.abs().to_i64()?).ok()?;
-    items.get(if index.is_negative() {
-        items.len().checked_sub(distance)?
+/// A position counts from 1, or from -1 at the end.
+fn index_of(position: Number, length: usize) -> Option<usize> {
+    let distance = usize::try_from(position.abs().to_i64()?).ok()?;
+    if !(1..=length).contains(&distance) {
+        return None;
+    }
+    Some(if position.is_negative() {
+        length - distance
     } else {
-        distance.checked_sub(1)?
+        distance - 1
     })
 }

@@ -3,9 +3,17 @@
 use super::tree::{Iteration, Node, Step, Test, TestKind, Tests};
 use std::collections::BTreeSet;
 
+/// The built-ins that take an excerpt as their first argument.
+const PICKERS: [&str; 3] = ["count", "is empty", "get value"];
+
 #[derive(Default)]
 pub struct Reads<'a> {
     paths: BTreeSet<Vec<&'a str>>,
+    /// Those of `paths` of which a part is picked or the size is asked, and those that are used in any other way.
+    keyed: BTreeSet<Vec<&'a str>>,
+    whole: BTreeSet<Vec<&'a str>>,
+    /// A function of its own could take the place of a built-in that picks.
+    defines_function: bool,
     bound: BTreeSet<&'a str>,
     /// The names of `bound` in the order of their binding.
     order: Vec<&'a str>,
@@ -16,6 +24,24 @@ impl<'a> Reads<'a> {
         let mut reads = Self::default();
         reads.node(node);
         reads.outermost()
+    }
+
+    /// The paths that are only picked from, and that overlap no other.
+    pub fn keyed(node: &'a Node) -> Vec<Vec<String>> {
+        let mut reads = Self::default();
+        reads.node(node);
+        if reads.defines_function {
+            return Vec::new();
+        }
+        let mut keyed = Vec::new();
+        for path in reads.keyed.difference(&reads.whole) {
+            let has_outer = (1..path.len()).any(|length| reads.paths.contains(&path[..length]));
+            let next = reads.paths.range(path.clone()..).nth(1);
+            if !has_outer && !next.is_some_and(|next| next.starts_with(path)) {
+                keyed.push(path.iter().copied().map(String::from).collect());
+            }
+        }
+        keyed
     }
 
     pub fn of_tests(tests: &'a Tests) -> Vec<Vec<String>> {
@@ -40,15 +66,9 @@ impl<'a> Reads<'a> {
         let outer = self.order.len();
         match node {
             Node::Literal(_) | Node::Callee(_) => {}
-            Node::Variable(name) => self.path(name, &[]),
-            Node::VariableOr(builtin) => self.path(builtin.name, &[]),
-            Node::Chain(first, steps) => {
-                match &**first {
-                    Node::Variable(name) => self.path(name, steps),
-                    first => self.node(first),
-                }
-                steps.iter().for_each(|step| self.step(step));
-            }
+            Node::Variable(name) => self.path(name, &[], false),
+            Node::VariableOr(builtin) => self.path(builtin.name, &[], false),
+            Node::Chain(first, steps) => self.chain(first, steps, false),
             Node::Negation(inner) | Node::Comparing(_, inner) => self.node(inner),
             Node::If(branches, otherwise) => {
                 self.nodes(branches.iter().flat_map(|(condition, result)| [condition, result]));
@@ -74,6 +94,7 @@ impl<'a> Reads<'a> {
                 }
             }
             Node::Function { name, parameters, body } => {
+                self.defines_function = true;
                 name.iter()
                     .chain(parameters.iter().map(|it| &it.name))
                     .for_each(|name| self.bind(name));
@@ -81,6 +102,24 @@ impl<'a> Reads<'a> {
             }
         }
         self.unbind(outer);
+    }
+
+    /// With `is_picked_from`, the chain's value goes to one of the `PICKERS`.
+    fn chain(&mut self, first: &'a Node, mut steps: &'a [Step], is_picked_from: bool) {
+        match (first, steps) {
+            (Node::Variable(name), _) => self.path(name, steps, is_picked_from),
+            (Node::Callee(builtin), [Step::Call(arguments), rest @ ..]) if PICKERS.contains(&builtin.name) => {
+                match arguments.first() {
+                    Some(Node::Chain(first, steps)) => self.chain(first, steps, true),
+                    Some(collection) => self.chain(collection, &[], true),
+                    None => {}
+                }
+                self.nodes(arguments.iter().skip(1));
+                steps = rest;
+            }
+            _ => self.node(first),
+        }
+        steps.iter().for_each(|step| self.step(step));
     }
 
     fn nodes(&mut self, nodes: impl IntoIterator<Item = &'a Node>) {
@@ -118,15 +157,22 @@ impl<'a> Reads<'a> {
         }
     }
 
-    fn path(&mut self, root: &'a str, steps: &'a [Step]) {
+    fn path(&mut self, root: &'a str, steps: &'a [Step], is_picked_from: bool) {
         // A list of which only `length` is read would arrive as its length, but in FEEL that path is a projection.
         let members = steps.iter().map_while(|step| match step {
             Step::Member(name) if &**name != "length" => Some(&**name),
             _ => None,
         });
-        if !self.bound.contains(root) {
-            self.paths.insert([root].into_iter().chain(members).collect());
+        if self.bound.contains(root) {
+            return;
         }
+        let path: Vec<_> = [root].into_iter().chain(members).collect();
+        match steps.get(path.len() - 1) {
+            Some(Step::Filter(_)) => self.keyed.insert(path.clone()),
+            None if is_picked_from => self.keyed.insert(path.clone()),
+            _ => self.whole.insert(path.clone()),
+        };
+        self.paths.insert(path);
     }
 
     fn with(&mut self, name: &'a str, node: &'a Node) {

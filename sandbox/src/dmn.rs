@@ -37,6 +37,9 @@ pub struct Model {
     pub order: Vec<ElementIx>,
     /// Each output of a required table is then in reach by its own name, and columns convert between simple types.
     pub is_camunda_7: bool,
+    /// It is for Camunda 7 or 8, whose FEEL gives a value in a few cases where the standard's gives null.
+    #[serde(default)]
+    pub is_camunda: bool,
 }
 
 /// An item definition, or one of its components.

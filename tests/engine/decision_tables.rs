@@ -209,3 +209,49 @@ fn every_cell_that_does_not_compile_is_reported_where_it_stands() {
         [r#"<rule id="r2">"#, r#"<rule id="r3">"#].map(|rule| ("INVALID_EXPRESSION".into(), rule, Some(')')));
     assert_eq!(errors(&document).iter().map(at).collect::<Vec<_>>(), expected);
 }
+
+#[test]
+fn an_entry_may_join_tests_with_and_or_or() {
+    for (entry, passing) in [
+        (">= 5 and < 10", "5 7"),
+        ("< 5 or > 7", "1 10"),
+        ("1 or [6..8] or > 1 and <= 5", "1 5 7"),
+        ("(< 2 or > 6) and ? != 10", "1 7"),
+        ("> 5 and open", "7 10"),
+        ("not(>= 5 and < 10)", "1 10"),
+        ("open", "1 5 7 10"),
+        ("shop.open", "1 5 7 10"),
+        ("shop.closed", ""),
+        ("true", ""),
+    ] {
+        let rule = format!("{entry} => true");
+        let mut engine = deployed(&dmn(&decision("d", "", &table("FIRST", &["n => out", &rule]))));
+        let mut passed = Vec::new();
+        for n in [1, 5, 7, 10] {
+            let given = json!({"n": n, "open": true, "shop": {"open": true, "closed": false}});
+            if decide(&mut engine, "d", given) == true {
+                passed.push(n.to_string());
+            }
+        }
+        assert_eq!(passed.join(" "), passing, "{entry}");
+    }
+}
+
+#[test]
+fn a_boolean_variable_in_a_column_of_booleans_is_compared_with_the_input() {
+    let mut engine = deployed(&dmn(&decision("d", "", &table("FIRST", &["a => out", "b => 1"]))));
+    assert_eq!(decide(&mut engine, "d", json!({"a": false, "b": false})), 1);
+    assert_eq!(decide(&mut engine, "d", json!({"a": false, "b": true})), Value::Null);
+}
+
+#[test]
+fn a_key_that_comes_twice_is_an_error_unless_the_file_is_camundas() {
+    let text = r#"[context([{key: "k", value: 7}, {key: "k", value: 8}]), context put({n: 5}, ["n", "m"], 6)]"#;
+    let body = decision("d", "", &literal(text));
+    assert_eq!(decide(&mut deployed(&dmn(&body)), "d", json!({})), json!([null, null]));
+    let camundas = dmn_with(r#"modeler:executionPlatform="Camunda Cloud""#, &body);
+    assert_eq!(
+        decide(&mut deployed(&camundas), "d", json!({})),
+        json!([{"k": 8}, {"n": {"m": 6}}])
+    );
+}

@@ -22,6 +22,7 @@ use std::rc::Rc;
 struct Decisions {
     graph: Rc<Graph>,
     compiled: Compiled,
+    is_camunda: bool,
     bound: Cell<Option<(ElementIx, Shape, Scope, Evaluation)>>,
 }
 
@@ -45,6 +46,7 @@ pub fn compile(text: &str) -> Result<Rc<dyn Program>, Failure> {
     Ok(Rc::new(Decisions {
         graph: Rc::new(graph),
         compiled,
+        is_camunda: model.is_camunda,
         bound: Cell::default(),
     }))
 }
@@ -58,7 +60,8 @@ impl Program for Decisions {
         let (element, shape, Value::Context(variables)) = read_inputs(inputs.variables).map_err(thrown)? else {
             return Err(thrown("the variables are not an object"));
         };
-        let evaluation = Evaluation::new(inputs, &variables);
+        let mut evaluation = Evaluation::new(inputs, &variables);
+        evaluation.is_camunda = self.is_camunda;
         self.bound.set(Some((
             element,
             shape,

@@ -21,6 +21,8 @@ pub type Outcome<T = Value> = Result<T, Box<Failure>>;
 pub struct Evaluation {
     /// The engine's time, in milliseconds since 1970.
     pub now: f64,
+    /// Whether Camunda's result holds where it differs from the standard's.
+    pub is_camunda: bool,
     pub(super) excerpts: Excerpts,
     max_weight: u32,
     max_depth: u32,
@@ -34,6 +36,7 @@ impl Evaluation {
         let size = variables.size();
         Self {
             now: inputs.now,
+            is_camunda: false,
             excerpts: Excerpts::within(variables, inputs.excerpts),
             max_weight: size.weight.saturating_mul(TIMES_VARIABLES).saturating_add(BASE_WEIGHT),
             max_depth: size.depth.max(MAX_VALUE_DEPTH),

@@ -44,10 +44,9 @@ fn contexts_are_read_and_changed_by_path() {
         r#"
         [get value({a: {b: 1}}, ["a", "b"]), get value({a: 1}, ["a", "b"])] => [1, null]
         context put({a: {b: 1}}, ["a", "c", "d"], 2) => {"a": {"b": 1, "c": {"d": 2}}}
-        [context put({a: 1}, ["a", "b"], 2), put({}, "a", 1)] => [null, {"a": 1}]
+        [context put(1, ["a", "b"], 2), put({}, "a", 1)] => [null, {"a": 1}]
         [context merge([{a: 1}, {a: 2}]), put all({a: 1}, {b: 2})] => [{"a": 2}, {"a": 1, "b": 2}]
         context(get entries({a: 1, b: null})) => {"a": 1, "b": null}
-        context([{key: "a", value: 1}, {key: "a", value: 2}]) => null
         "#,
     );
 }
@@ -69,5 +68,17 @@ fn a_failed_assertion_ends_the_evaluation_with_its_cause() {
         Err(Failure::Thrown {
             message: "no total".into()
         })
+    );
+}
+
+#[test]
+fn camundas_results_hold_in_an_expression() {
+    check(
+        r#"
+        context put({n: 5}, ["n", "m"], 6) => {"n": {"m": 6}}
+        context([{key: "k", value: 7}, {key: "k", value: 8}]) => {"k": 8}
+        [fromAi("hi"), fromAi("hi", "the query", "string", {}, {}), fromAi(type: "number", value: 2)] => ["hi", "hi", 2]
+        is blank("\f") => true
+        "#,
     );
 }

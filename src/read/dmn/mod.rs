@@ -60,6 +60,7 @@ pub fn read(root: Element<'_>, findings: &mut Findings) -> Decisions {
     }
     let model = Model {
         is_camunda_7: is_camunda_7(root),
+        is_camunda: is_camunda(root),
         ..Model::default()
     };
     let mut reader = Reader {

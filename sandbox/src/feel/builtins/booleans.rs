@@ -14,6 +14,16 @@ pub const TABLE: &[Builtin] = &[
         .iter()
         .find(|value| !value.is_null())
         .cloned()),
+    // The other arguments describe the value to a language model, and are read from the model's text.
+    pure!(
+        "fromAi",
+        ["value"]
+            | ["value", "description"]
+            | ["value", "description", "type"]
+            | ["value", "description", "type", "schema"]
+            | ["value", "description", "type", "schema", "options"],
+        |it| Some(it.any(0).clone())
+    ),
     metered!(
         "assert",
         ["value", "condition"] | ["value", "condition", "cause"],

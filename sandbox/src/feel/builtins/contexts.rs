@@ -14,13 +14,17 @@ pub const TABLE: &[Builtin] = &[
         get_value
     ),
     pure!("get entries", ["m"] | ["context"], get_entries),
-    pure!("context", ["entries"], from_entries),
-    pure!(
+    metered!("context", ["entries"], |it, evaluation| Ok(from_entries(
+        it,
+        evaluation.is_camunda
+    )
+    .into())),
+    metered!(
         "context put",
         ["context", "key", "value"] | ["context", "keys", "value"],
-        put
+        |it, evaluation| Ok(put(it, evaluation.is_camunda).into())
     ),
-    pure!("put", ["context", "key", "value"], put),
+    pure!("put", ["context", "key", "value"], |it| put(it, true)),
     variadic(pure!("context merge", ["contexts"], merge)),
     variadic(pure!("put all", ["contexts"], merge)),
 ];
@@ -49,8 +53,8 @@ fn get_entries(arguments: Arguments) -> Option<Value> {
     })))
 }
 
-/// A key that comes twice is an error.
-fn from_entries(arguments: Arguments) -> Option<Context> {
+/// A key that comes twice is an error by the standard. In Camunda, its last value holds.
+fn from_entries(arguments: Arguments, is_camunda: bool) -> Option<Context> {
     let entries = arguments.list(0)?;
     let pair = |entry| {
         Some((
@@ -62,18 +66,24 @@ fn from_entries(arguments: Arguments) -> Option<Context> {
         .iter()
         .map(pair)
         .collect::<Option<Context>>()
-        .filter(|made| made.len() == entries.len())
+        .filter(|made| is_camunda || made.len() == entries.len())
 }
 
-/// Contexts that are missing along the path are made.
-fn put(arguments: Arguments) -> Option<Value> {
+/// Contexts that are missing along the path are made. Camunda also makes one in the place of any other value.
+fn put(arguments: Arguments, is_camunda: bool) -> Option<Value> {
     let keys = arguments.list(1).filter(|keys| (1..=MAX_PATH).contains(&keys.len()))?;
-    let mut next = Some(arguments.single(0));
+    let mut parent = Some(arguments.context(0)?);
+    let mut is_blocked = false;
     let mut path = Vec::new();
     for key in keys {
-        let (key, parent) = (text(key)?, next.map_or(Some(None), |value| context(value).map(Some))?);
-        next = parent.and_then(|parent| parent.get(key));
+        if is_blocked && !is_camunda {
+            return None;
+        }
+        let key = text(key)?;
         path.push((key, parent.cloned().unwrap_or_default()));
+        let entry = parent.and_then(|parent| parent.get(key));
+        parent = entry.and_then(context);
+        is_blocked = entry.is_some() && parent.is_none();
     }
     Some(
         path.into_iter()

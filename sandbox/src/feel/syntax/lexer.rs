@@ -134,6 +134,7 @@ fn escape(text: &str) -> Option<(char, usize)> {
         'n' => Some(('\n', 1)),
         'r' => Some(('\r', 1)),
         't' => Some(('\t', 1)),
+        'f' => Some(('\x0c', 1)),
         same @ ('"' | '\'' | '\\') => Some((same, 1)),
         'U' => Some((char::from_u32(hex(1, 7)?)?, 7)),
         'u' => match char::from_u32(hex(1, 5)?) {

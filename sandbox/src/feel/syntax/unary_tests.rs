@@ -4,6 +4,7 @@ use super::lexer::Kind;
 use super::parser::Level;
 use super::tree::{Node, Step, Test, TestKind, Tests};
 use super::{Parsed, Parser};
+use crate::feel::Value;
 
 impl Parser<'_> {
     pub fn unary_tests(&mut self) -> Parsed<Tests> {
@@ -25,11 +26,11 @@ impl Parser<'_> {
 
     fn input_entry(&mut self) -> Parsed<Test> {
         let inputs = self.inputs;
-        let node = self.expression()?;
+        let mut node = self.expression()?;
+        let joins_tests = apply_joined_tests(&mut node);
         let kind = match &node {
-            _ if self.inputs > inputs => TestKind::OfInput,
-            Node::Literal(_) | Node::Variable(_) => TestKind::Value,
-            Node::Chain(_, steps) if matches!(steps.last(), Some(Step::Member(_))) => TestKind::Value,
+            _ if joins_tests || self.inputs > inputs => TestKind::OfInput,
+            Node::Literal(_) => TestKind::Value,
             _ => TestKind::Computed,
         };
         Ok(Test { node, kind })
@@ -61,5 +62,38 @@ impl Parser<'_> {
                 TestKind::Value
             },
         })
+    }
+}
+
+/// Reads `>= 5 and < 10` as `? in >= 5 and ? in < 10`, and gives whether it found such operands. As they stand they
+/// can never be true or false, so the entry would match nothing.
+fn apply_joined_tests(node: &mut Node) -> bool {
+    let Node::Chain(first, steps) = node else { return false };
+    let mut found = matches!(steps.first(), Some(Step::And(_) | Step::Or(_))) && apply_operand(first);
+    for step in steps {
+        if let Step::And(operand) | Step::Or(operand) = step {
+            found |= apply_operand(operand);
+        }
+    }
+    found
+}
+
+fn apply_operand(operand: &mut Node) -> bool {
+    match operand {
+        Node::Literal(Value::Null | Value::Boolean(_)) => false,
+        Node::Literal(_)
+        | Node::Zoned(_)
+        | Node::Negation(_)
+        | Node::Comparing(..)
+        | Node::Range { .. }
+        | Node::List(_) => {
+            let test = Test {
+                node: std::mem::replace(operand, Node::Literal(Value::Null)),
+                kind: TestKind::Value,
+            };
+            *operand = Node::Chain(Node::Variable("?".into()).into(), vec![Step::In(vec![test])]);
+            true
+        }
+        _ => apply_joined_tests(operand),
     }
 }

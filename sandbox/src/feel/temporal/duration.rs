@@ -18,9 +18,10 @@ pub fn years_months(months: i128) -> Option<Value> {
     months.try_into().ok().map(Value::YearsMonths)
 }
 
-/// Text that mixes years or months with days or time belongs to neither kind.
+/// Text that mixes years or months with days or time belongs to neither kind. Each part may have a sign of its
+/// own, which is how Java writes a negative duration.
 pub fn parse(text: &str) -> Option<Value> {
-    let (sign, text) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
+    let (sign, text) = split_sign(text);
     let text = text
         .strip_prefix('P')
         .filter(|rest| !rest.is_empty() && !rest.ends_with('T'))?;
@@ -37,20 +38,29 @@ pub fn parse(text: &str) -> Option<Value> {
     } else {
         seconds.strip_suffix('S')?
     };
+    let (sign_of_seconds, seconds) = split_sign(seconds);
     let (whole, decimals) = seconds.split_once('.').unwrap_or((seconds, ""));
-    days_time(sign * (days + time + i128::from(digits(whole)?) * i128::from(SECOND) + i128::from(fraction(decimals)?)))
+    let seconds = i128::from(digits(whole)?) * i128::from(SECOND) + i128::from(fraction(decimals)?);
+    days_time(sign * (days + time + sign_of_seconds * seconds))
+}
+
+fn split_sign(text: &str) -> (i128, &str) {
+    text.strip_prefix('-').map_or((1, text), |rest| (-1, rest))
 }
 
 /// Adds up the leading counts, whose units come in the given order, and gives the text that follows.
-fn take_units<'a>(text: &'a str, units: &[(char, i64)]) -> (i128, &'a str) {
-    units.iter().fold((0, text), |(total, text), &(letter, size)| {
-        let taken = text
-            .split_once(letter)
-            .and_then(|(count, rest)| Some((digits(count)?, rest)));
-        taken.map_or((total, text), |(count, rest)| {
-            (total + i128::from(count) * i128::from(size), rest)
-        })
-    })
+fn take_units<'a>(mut text: &'a str, units: &[(char, i64)]) -> (i128, &'a str) {
+    let mut total = 0;
+    for &(letter, size) in units {
+        let (sign, unsigned) = split_sign(text);
+        if let Some((count, rest)) = unsigned.split_once(letter)
+            && let Some(count) = digits(count)
+        {
+            total += sign * i128::from(count) * i128::from(size);
+            text = rest;
+        }
+    }
+    (total, text)
 }
 
 pub(super) fn write_years_months(months: i64, out: &mut fmt::Formatter) -> fmt::Result {

@@ -39,6 +39,7 @@ mod snapshot;
 mod state;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
+mod zones;
 
 pub use api::*;
 pub use engine::Engine;

@@ -1,6 +1,6 @@
 //! What the sandbox asks of a language.
 
-use crate::wire::{Compiled, Excerpt, Failure, Status};
+use crate::wire::{Compiled, Failure, Status, Supplement};
 
 /// What one evaluation is given.
 pub struct Inputs<'a> {
@@ -9,7 +9,7 @@ pub struct Inputs<'a> {
     pub seed: u64,
     /// A JSON object.
     pub variables: &'a [u8],
-    pub excerpts: &'a [Excerpt],
+    pub supplement: &'a Supplement,
     /// Set where nothing outside meters the evaluation, so that the language must stop it as well as it can.
     pub fuel: Option<u32>,
 }

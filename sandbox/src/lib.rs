@@ -16,6 +16,7 @@ mod juel;
 mod language;
 #[cfg(feature = "runtime")]
 mod needs;
+pub mod offsets;
 #[cfg(feature = "runtime")]
 mod programs;
 #[cfg(feature = "runtime")]

@@ -1,5 +1,6 @@
 //! Decodes requests and encodes replies.
 
+use crate::feel::zone_rules;
 use crate::language::{Inputs, Program};
 use crate::needs;
 use crate::programs::Programs;
@@ -104,11 +105,12 @@ impl Sandbox {
             return Ok(Status::Unknown);
         };
         let (now, seed) = (f64::from_le_bytes(*now), u64::from_le_bytes(*seed));
+        zone_rules::provide(supplement.time_zone.as_deref(), &supplement.offsets);
         program.bind(&Inputs {
             now,
             seed,
             variables,
-            excerpts: &supplement.excerpts,
+            supplement: &supplement,
             fuel: self.fuel,
         })?;
         self.state.bound = Some(program);

@@ -113,6 +113,9 @@ pub struct Compiled {
     /// In a DMN document, the first cell that makes each of `unknown_calls`.
     #[serde(default)]
     pub calling_cells: Vec<crate::dmn::CellIx>,
+    /// The names of time zones in the program's literals, for the engine to check.
+    #[serde(default)]
+    pub zones: Vec<String>,
     /// The same program, in a form that needs no request.
     #[serde(default)]
     pub formula: Option<crate::formula::Formula>,
@@ -120,9 +123,16 @@ pub struct Compiled {
 
 /// What a run is given beside its variables.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Supplement {
     /// The values of which only parts are sent.
     pub excerpts: Vec<Excerpt>,
+    /// The name of the zone of FEEL's `now()` and `today()`, unless that is UTC.
+    pub time_zone: Option<String>,
+    /// The offsets that were asked for.
+    pub offsets: Vec<crate::offsets::Offsets>,
+    /// A FEEL expression whose value depends on a variable that is unset or null fails with [`Failure::Unset`].
+    pub refuses_unset: bool,
 }
 
 /// A list or an object of which the variables hold only the parts that were asked for. They hold those as the members
@@ -146,6 +156,8 @@ pub enum Need {
     Part(usize, String),
     /// The whole values in place of the excerpts.
     Whole,
+    /// The offsets of the zone with this name, during the span with this number.
+    Offsets(String, i64),
 }
 
 /// What a script did.

@@ -58,6 +58,7 @@ impl Sandbox {
             unknown_calls,
             calling_cells,
             formula,
+            zones,
             ..
         } = compiled;
         Ok(Code {
@@ -67,6 +68,7 @@ impl Sandbox {
             unknown_calls,
             calling_cells,
             formula,
+            zones,
         })
     }
 
@@ -92,6 +94,16 @@ impl Sandbox {
         if status == Status::Unknown as u8 {
             self.load(&code.key, &code.source)?;
             status = self.send(Operation::Run, &code.key, &header, variables);
+        }
+        let mut supplier = super::supplement::Supplier::default();
+        while status == Status::Needs as u8 {
+            supplier.add_offsets(&self.body::<Vec<_>>()?)?;
+            let header = [&header[..], &supplier.encoded()].concat();
+            status = self.send(Operation::RunWith, &code.key, &header, variables);
+            if status == Status::Unknown as u8 {
+                self.load(&code.key, &code.source)?;
+                status = self.send(Operation::RunWith, &code.key, &header, variables);
+            }
         }
         let used = self.reply.first_chunk().map_or(0, |bytes| u32::from_le_bytes(*bytes));
         self.burnt = self.burnt.saturating_add(used);

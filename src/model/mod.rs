@@ -13,6 +13,7 @@ mod reads;
 mod registry;
 mod rules;
 mod sketch;
+mod supplement;
 
 pub use crate::read::{
     AdHoc, Assignment, Call, Coded, ExpressionIx, IfUnset, Iteration, Job, KeyRule, Kind, Mapping, MessageTrigger,

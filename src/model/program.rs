@@ -1,5 +1,6 @@
 use super::{ExpressionIx, MessageTrigger, Place, Process, Reads, Sandbox, Trigger};
 use crate::read::{Expression, Findings, Form, Position};
+use crate::zones::TimeZone;
 use bpmn_wasm_sandbox::dmn::CellIx;
 use bpmn_wasm_sandbox::formula::Formula;
 use bpmn_wasm_sandbox::wire::{Failure, Key, Language, Source};
@@ -41,6 +42,8 @@ pub struct Code {
     pub unknown_calls: Vec<String>,
     /// In a DMN document, the first cell that makes each.
     pub calling_cells: Vec<CellIx>,
+    /// The names of time zones in its literals.
+    pub zones: Vec<String>,
     pub formula: Option<Formula>,
 }
 
@@ -123,6 +126,10 @@ impl Compiler<'_> {
                         place,
                         format!("`{call}` is not known here, and {outcome} if it is reached"),
                     );
+                }
+                for name in code.zones.iter().filter(|name| TimeZone::named(name).is_none()) {
+                    self.findings
+                        .warn("UNKNOWN_TIME_ZONE", place, format!("'{name}' is not a known time zone"));
                 }
                 ProgramBody::Code(code.clone())
             }

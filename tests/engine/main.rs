@@ -36,3 +36,4 @@ mod starts;
 mod support;
 mod tasks;
 mod timers;
+mod zones;

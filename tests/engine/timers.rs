@@ -85,7 +85,7 @@ fn a_timer_that_cannot_be_armed_is_refused() {
     ];
     let more = [
         "at(2024-02-30)",
-        "at(2024-02-01T00:00[Europe/Berlin])",
+        "at(2024-02-01T00:00[Europe/Atlantis])",
         "every(R0/PT1S)",
         "every(R/PT0S)",
         "every(PT1S)",

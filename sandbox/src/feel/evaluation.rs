@@ -1,5 +1,6 @@
 //! What one evaluation may know and spend.
 
+use super::evaluate::Unset;
 use super::excerpts::Excerpts;
 use super::value::Size;
 use super::{Context, Value};
@@ -24,6 +25,7 @@ pub struct Evaluation {
     /// Whether Camunda's result holds where it differs from the standard's.
     pub is_camunda: bool,
     pub(super) excerpts: Excerpts,
+    pub(super) unset: Unset,
     max_weight: u32,
     max_depth: u32,
     seed: u64,
@@ -37,7 +39,8 @@ impl Evaluation {
         Self {
             now: inputs.now,
             is_camunda: false,
-            excerpts: Excerpts::within(variables, inputs.excerpts),
+            excerpts: Excerpts::within(variables, &inputs.supplement.excerpts),
+            unset: Unset::default(),
             max_weight: size.weight.saturating_mul(TIMES_VARIABLES).saturating_add(BASE_WEIGHT),
             max_depth: size.depth.max(MAX_VALUE_DEPTH),
             seed: inputs.seed,

@@ -30,6 +30,6 @@ pub use number::{Number, Rounding};
 pub use program::compile;
 pub use scope::Scope;
 pub use syntax::Names;
-pub use temporal::{DateTime, Zone, literal as temporal_literal};
+pub use temporal::{DateTime, Zone, literal as temporal_literal, rules as zone_rules};
 pub use types::Type;
 pub use value::{Name, Range, RangeForm, Value};

@@ -1,5 +1,6 @@
 //! A FEEL expression as a program of the sandbox.
 
+use super::temporal::zones_named_in;
 use super::{Evaluation, Expression, Names, Scope, Value, read_inputs};
 use crate::language::{Inputs, Program};
 use crate::wire::{Compiled, Failure, Status};
@@ -17,6 +18,7 @@ pub fn compile(text: &str) -> Result<Rc<dyn Program>, Failure> {
     let compiled = Compiled {
         reads: Some(expression.reads()),
         keyed: expression.keyed(),
+        zones: zones_named_in(text),
         unknown_calls: expression.unknown_calls(),
         ..Compiled::default()
     };
@@ -36,7 +38,9 @@ impl Program for Feel {
         let Value::Context(variables) = read_inputs(inputs.variables).map_err(thrown)? else {
             return Err(thrown("the variables are not an object"));
         };
-        let evaluation = Evaluation::new(inputs, &variables);
+        let mut evaluation = Evaluation::new(inputs, &variables);
+        evaluation.is_camunda = true;
+        evaluation.unset.is_watched = inputs.supplement.refuses_unset;
         self.bound
             .set(Some((Scope::default().with_entries(variables), evaluation)));
         Ok(())
@@ -51,6 +55,9 @@ impl Program for Feel {
             .expression
             .evaluate(&scope, &mut evaluation)
             .map_err(|failure| *failure)?;
+        if let Some(name) = evaluation.unset.paths.into_iter().next() {
+            return Err(Failure::Unset { name });
+        }
         serde_json::to_writer(body, &value).map_err(thrown)?;
         Ok(Status::Done)
     }

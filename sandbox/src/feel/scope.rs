@@ -44,6 +44,12 @@ impl Scope {
         evaluation.pay(searched).map(|()| found)
     }
 
+    /// Whether the expression itself binds the name. The outermost frame holds the variables that it was given.
+    pub(super) fn is_local(&self, name: &str) -> bool {
+        self.frames()
+            .any(|frame| frame.outer.0.is_some() && frame.get(name).is_some())
+    }
+
     pub(super) fn depth(&self) -> u32 {
         self.0.as_ref().map_or(0, |frame| frame.depth)
     }

@@ -86,7 +86,7 @@ fn agree(language: Language, role: Role, write: impl Fn(&mut Dice) -> String) {
                     now: 0.0,
                     seed: 0,
                     variables: variables.as_bytes(),
-                    excerpts: &[],
+                    supplement: &Default::default(),
                     fuel: None,
                 })
                 .unwrap();

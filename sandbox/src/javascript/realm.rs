@@ -132,7 +132,7 @@ impl Realm {
         }
         self.bytes_since_collection += inputs.variables.len();
         from_json::read_variables(inputs.variables, &mut self.given, &mut self.context).map_err(unreadable)?;
-        excerpts::install(inputs.excerpts, &mut self.given, &mut self.context).map_err(unreadable)
+        excerpts::install(&inputs.supplement.excerpts, &mut self.given, &mut self.context).map_err(unreadable)
     }
 
     /// Runs the evaluation that `admit` began.

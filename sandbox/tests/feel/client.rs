@@ -1,5 +1,5 @@
 use bpmn_wasm_sandbox::Sandbox;
-use bpmn_wasm_sandbox::wire::{Compiled, Failure, Language, Operation, Role, STATUS_AT, Source, Status};
+use bpmn_wasm_sandbox::wire::{Compiled, Failure, Language, Operation, Role, STATUS_AT, Source, Status, Supplement};
 use serde_json::{Value, json};
 
 pub fn variables() -> Value {
@@ -59,6 +59,15 @@ pub fn run(text: &str) -> Result<Value, Failure> {
     });
     assert_eq!(whole, least, "{text}");
     whole
+}
+
+pub fn run_with(text: &str, supplement: &Supplement) -> Result<Value, Failure> {
+    let mut sandbox = Sandbox::new();
+    compile_in(&mut sandbox, text)?;
+    let json = serde_json::to_vec(supplement).unwrap();
+    let length = (json.len() as u32).to_le_bytes();
+    let body = [&[0; 16][..], &length, &json, variables().to_string().as_bytes()].concat();
+    send(&mut sandbox, Operation::RunWith, &body)
 }
 
 fn least(value: &Value, path: &[String], reads: &[Vec<String>]) -> Value {

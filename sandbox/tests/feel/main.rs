@@ -8,3 +8,4 @@ mod numbers;
 mod operators;
 mod reads;
 mod syntax;
+mod unset;

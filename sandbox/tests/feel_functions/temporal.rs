@@ -63,19 +63,26 @@ fn times_compare_as_instants() {
     );
 }
 
+/// The engine's tests have the cases that need a zone's rules.
 #[test]
-fn a_named_zone_is_kept_but_never_looked_up() {
+fn an_offset_needs_no_rules_even_with_the_name_of_a_zone() {
     check(
         r#"
-        @"2024-05-01T09:00:00@Asia/Tokyo" + @"PT1H" => "2024-05-01T10:00:00@Asia/Tokyo"
-        @"09:00:00@Asia/Tokyo" < @"10:00:00@Asia/Tokyo" => true
-        @"2024-05-01T09:00:00@Asia/Tokyo" - @"2024-05-01T00:00:00Z" => null
-        [@"09:00:00@Asia/Tokyo".timezone, @"09:00:00@Asia/Tokyo".time offset] => ["Asia/Tokyo", null]
-        time("09:00:00@Moon/Tycho") => null
         date and time("2024-01-05T09:00:00+01:00[Europe/Berlin]") => "2024-01-05T09:00:00+01:00"
-        date and time("2024-01-05T09:00:00+01:00@Europe/Berlin") => "2024-01-05T09:00:00+01:00"
+        date and time("2024-01-05T09:00:00+01:00@Europe/Berlin").timezone => "Europe/Berlin"
         date and time(@"2024-01-05T23:00:00Z", "+02:00") => "2024-01-06T01:00:00+02:00"
-        date and time(@"2024-01-05T23:00:00Z", "Europe/Berlin") => null
+        "#,
+    );
+}
+
+#[test]
+fn the_parts_of_a_duration_may_have_signs_as_in_java() {
+    check(
+        r#"
+        [duration("P-3D"), duration("PT-15M"), duration("PT-0.5S")] => ["-P3D", "-PT15M", "-PT0.5S"]
+        [duration("PT-1H-30M"), duration("P1DT-1H"), duration("-PT-6H")] => ["-PT1H30M", "PT23H", "PT6H"]
+        [duration("P-1Y-2M"), duration("P1Y-2M")] => ["-P1Y2M", "P10M"]
+        [duration("P--3D"), duration("PT-S"), duration("P-")] => [null, null, null]
         "#,
     );
 }

@@ -1,11 +1,13 @@
-use chrono::{DateTime, Months, TimeDelta};
+use super::Moment;
+use chrono::{DateTime, Months};
 
-const DAY: f64 = 86_400_000.0;
+const DAY: i64 = 86_400_000;
 
-/// An ISO 8601 duration. Months vary in length, so they are kept apart from the rest.
+/// An ISO 8601 duration. Months and days vary in length, so they are kept apart from the rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Period {
     months: i64,
+    days: i64,
     milliseconds: i64,
 }
 
@@ -13,6 +15,7 @@ impl Period {
     pub fn of(milliseconds: i64) -> Self {
         Self {
             months: 0,
+            days: 0,
             milliseconds,
         }
     }
@@ -28,20 +31,45 @@ impl Period {
         let [years, months, weeks, days] = parts(date, ['Y', 'M', 'W', 'D'])?;
         let [hours, minutes, seconds] = parts(time, ['H', 'M', 'S'])?;
         let months = years * 12.0 + months;
-        let rest =
-            (months.fract() * 30.0 + weeks * 7.0 + days) * DAY + ((hours * 60.0 + minutes) * 60.0 + seconds) * 1000.0;
+        let days = months.fract() * 30.0 + weeks * 7.0 + days;
+        let rest = days.fract() * DAY as f64 + ((hours * 60.0 + minutes) * 60.0 + seconds) * 1000.0;
         Some(Self {
             months: sign * months as i64,
+            days: sign * days as i64,
             milliseconds: sign * rest.round() as i64,
         })
     }
 
     pub fn is_positive(self) -> bool {
-        self.months > 0 || self.milliseconds > 0
+        self.months > 0 || self.days > 0 || self.milliseconds > 0
     }
 
-    /// So many periods after `start`, unless that lies beyond the calendar.
+    /// So many periods after `start` on UTC's calendar, unless that lies beyond it.
     pub fn after(self, start: i64, times: i64) -> Option<i64> {
+        plus(
+            self.months_and_days_after(start, times)?,
+            self.milliseconds.checked_mul(times)?,
+        )
+    }
+
+    /// As `after`, on the calendar of the moment's zone. Months and days keep the time of day, and the rest elapses.
+    pub fn after_moment(self, start: &Moment, times: i64) -> Option<i64> {
+        let reading = self.months_and_days_after(start.reading, times)?;
+        let time = if reading == start.reading {
+            start.time
+        } else {
+            Moment::showing(reading, start.zone.clone()).time
+        };
+        plus(time, self.milliseconds.checked_mul(times)?)
+    }
+
+    /// The most that it can last, in milliseconds. A day can have 25 hours.
+    pub fn longest(self) -> i64 {
+        let days = self.months.saturating_mul(31).saturating_add(self.days);
+        days.saturating_mul(DAY + DAY / 24).saturating_add(self.milliseconds)
+    }
+
+    fn months_and_days_after(self, start: i64, times: i64) -> Option<i64> {
         let (start, months) = (DateTime::from_timestamp_millis(start)?, self.months.checked_mul(times)?);
         let count = Months::new(months.unsigned_abs().try_into().ok()?);
         let moved = if months < 0 {
@@ -49,16 +77,17 @@ impl Period {
         } else {
             start.checked_add_months(count)
         }?;
-        let rest = TimeDelta::try_milliseconds(self.milliseconds.checked_mul(times)?)?;
-        Some(moved.checked_add_signed(rest)?.timestamp_millis())
+        plus(
+            moved.timestamp_millis(),
+            self.days.checked_mul(times)?.checked_mul(DAY)?,
+        )
     }
+}
 
-    /// The most that it can last, in milliseconds.
-    pub fn longest(self) -> i64 {
-        self.months
-            .saturating_mul(31 * DAY as i64)
-            .saturating_add(self.milliseconds)
-    }
+/// Their sum, if that is within the calendar.
+fn plus(time: i64, milliseconds: i64) -> Option<i64> {
+    let sum = time.checked_add(milliseconds)?;
+    DateTime::from_timestamp_millis(sum).map(|_| sum)
 }
 
 /// The number before each of the designators, which must come in this order.

@@ -21,14 +21,16 @@ pub fn check(process: &Process, findings: &mut Findings) {
     for trigger in process.nodes.iter().flat_map(|node| &node.triggers) {
         let Trigger::Timer(timer) = trigger else { continue };
         let program = &process.programs[timer.value];
-        if let Some(text) = program.literal()
-            && let Err(expected) = calendar::first_due(*timer, text, 0, false)
-        {
+        let Some(text) = program.literal() else { continue };
+        if let Err(expected) = calendar::first_due(*timer, text, 0, false) {
             findings.error(
                 "INVALID_TIMER",
                 &program.place,
                 format!("expected {expected}, found '{text}'"),
             );
+        } else if let Some(name) = calendar::unknown_zone(text) {
+            let message = format!("'{name}' is not a known time zone, so the offset before it holds all year");
+            findings.warn("UNKNOWN_TIME_ZONE", &program.place, message);
         }
     }
 }

@@ -97,12 +97,9 @@ fn date_and_time(arguments: Arguments) -> Option<DateTime> {
             DateTime::parse(text).or_else(|| Some(DateTime::start_of(Date::parse(text)?, Zone::Local)))
         }
         (Value::DateTime(moment), None) => Some(moment.clone()),
-        (_, Some(Value::Time(time))) => Some(DateTime {
-            date: arguments.date(0)?,
-            time: time.clone(),
-        }),
+        (_, Some(Value::Time(time))) => Some(DateTime::new(arguments.date(0)?, time.clone())),
         (Value::DateTime(moment), Some(Value::String(zone))) if !zone.is_empty() => {
-            moment.in_zone(Zone::named(zone).or_else(|| Zone::parse(zone))?)
+            moment.in_zone(Zone::parse(zone).or_else(|| Zone::named(zone))?)
         }
         _ => None,
     }

@@ -4,22 +4,26 @@ mod iteration;
 mod operators;
 mod selection;
 mod unary_tests;
+mod unset;
 
 pub use unary_tests::passes_any;
+pub use unset::Unset;
 
 use super::function::Body;
 use super::syntax::tree::{Node, Step};
 use super::value::Size;
-use super::{Builtin, Context, Evaluation, Function, Name, Outcome, Parameter, Range, Scope, Value};
+use super::{Builtin, Context, Evaluation, Function, Name, Outcome, Parameter, Range, Scope, Value, temporal};
 use std::rc::Rc;
 
 impl Node {
     pub fn evaluate(&self, scope: &Scope, evaluation: &mut Evaluation) -> Outcome {
         evaluation.nested(|evaluation| match self {
             Self::Literal(value) => Ok(value.clone()),
-            Self::Variable(name) => scope.look_up(name, evaluation).map(|found| found.cloned().into()),
+            Self::Zoned(text) => Ok(temporal::literal(text).into()),
+            Self::Variable(name) => variable(name, scope, evaluation),
             Self::Callee(builtin) => hidden(builtin, |it| matches!(it, Value::Function(_)), scope, evaluation),
             Self::VariableOr(builtin) => hidden(builtin, |_| true, scope, evaluation),
+            Self::Chain(first, steps) if evaluation.unset.is_watched => unset::chain(first, steps, scope, evaluation),
             Self::Chain(first, steps) => chain(first, steps, scope, evaluation),
             Self::Negation(inner) => inner.evaluate(scope, evaluation).map(operators::negate),
             Self::If(branches, otherwise) => conditional(branches, otherwise, scope, evaluation),
@@ -62,6 +66,11 @@ impl Step {
     }
 }
 
+fn variable(name: &str, scope: &Scope, evaluation: &mut Evaluation) -> Outcome {
+    let value = scope.look_up(name, evaluation)?.cloned().into();
+    Ok(evaluation.unset.check(name, value, scope))
+}
+
 fn chain(first: &Node, steps: &[Step], scope: &Scope, evaluation: &mut Evaluation) -> Outcome {
     let mut value = first.evaluate(scope, evaluation)?;
     for step in steps {
@@ -75,7 +84,8 @@ fn chain(first: &Node, steps: &[Step], scope: &Scope, evaluation: &mut Evaluatio
 /// A built-in, unless a variable of its name hides it.
 fn hidden(builtin: &'static Builtin, hides: fn(&Value) -> bool, scope: &Scope, evaluation: &mut Evaluation) -> Outcome {
     let variable = scope.look_up(builtin.name, evaluation)?.filter(|value| hides(value));
-    Ok(variable.cloned().unwrap_or(Function::Builtin(builtin).into()))
+    let value = variable.cloned().unwrap_or(Function::Builtin(builtin).into());
+    Ok(evaluation.unset.check(builtin.name, value, scope))
 }
 
 fn conditional(branches: &[(Node, Node)], otherwise: &Node, scope: &Scope, evaluation: &mut Evaluation) -> Outcome {

@@ -158,14 +158,17 @@ impl<'a> Parser<'a> {
                 .and_then(|()| self.above(Level::Power))
                 .map(|it| Node::Negation(it.into())),
             _ if matches!(token.kind, Kind::Word | Kind::Quoted) => self.worded(),
-            _ => self.literal().map(Node::Literal),
+            _ => self.literal(),
         }
     }
 
-    fn literal(&mut self) -> Parsed<Value> {
+    fn literal(&mut self) -> Parsed<Node> {
         let is_temporal = self.eat("@");
         let token = self.peek(0);
         let value = match token.kind {
+            Kind::String if is_temporal && token.text.contains(['@', '[']) => {
+                return Ok(Node::Zoned(self.take().contents()));
+            }
             Kind::String if is_temporal => temporal::literal(&token.contents()).into(),
             _ if is_temporal => return Err(self.expected("a string")),
             Kind::String => token.contents().into(),
@@ -175,7 +178,7 @@ impl<'a> Parser<'a> {
             _ => return Err(self.expected("a value")),
         };
         self.take();
-        Ok(value)
+        Ok(Node::Literal(value))
     }
 
     fn worded(&mut self) -> Parsed<Node> {

@@ -65,7 +65,7 @@ impl<'a> Reads<'a> {
     fn node(&mut self, node: &'a Node) {
         let outer = self.order.len();
         match node {
-            Node::Literal(_) | Node::Callee(_) => {}
+            Node::Literal(_) | Node::Zoned(_) | Node::Callee(_) => {}
             Node::Variable(name) => self.path(name, &[], false),
             Node::VariableOr(builtin) => self.path(builtin.name, &[], false),
             Node::Chain(first, steps) => self.chain(first, steps, false),

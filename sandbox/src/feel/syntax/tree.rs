@@ -5,6 +5,8 @@ use std::rc::Rc;
 
 pub enum Node {
     Literal(Value),
+    /// The text of `@"…"` that names a zone, of which nothing is known before a run.
+    Zoned(String),
     Variable(Name),
     /// The name of a built-in that is called. A variable hides it only if it holds a function.
     Callee(&'static Builtin),

@@ -12,13 +12,9 @@ fn shift(value: &Value, by: &Value) -> Option<Value> {
     match (value, by) {
         (Value::Date(date), Value::YearsMonths(months)) => Some(date.plus_months(*months)?.into()),
         (Value::Date(date), Value::DaysTime(span)) => Some(DateTime::midnight(*date).plus(nanos(*span))?.date.into()),
-        (Value::DateTime(moment), Value::YearsMonths(months)) => Some(
-            DateTime {
-                date: moment.date.plus_months(*months)?,
-                time: moment.time.clone(),
-            }
-            .into(),
-        ),
+        (Value::DateTime(moment), Value::YearsMonths(months)) => {
+            Some(DateTime::new(moment.date.plus_months(*months)?, moment.time.clone()).into())
+        }
         (Value::DateTime(moment), Value::DaysTime(span)) => Some(moment.plus(nanos(*span))?.into()),
         (Value::Time(time), Value::DaysTime(span)) => Some(time.plus(nanos(*span)).into()),
         (Value::DaysTime(a), Value::DaysTime(b)) => a.checked_add(b).map(Value::DaysTime),

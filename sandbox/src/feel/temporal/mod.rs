@@ -5,6 +5,7 @@ mod date;
 mod date_time;
 pub mod duration;
 mod properties;
+pub mod rules;
 mod time;
 mod zone;
 
@@ -13,7 +14,7 @@ pub use date::Date;
 pub use date_time::DateTime;
 pub use properties::property;
 pub use time::Time;
-pub use zone::Zone;
+pub use zone::{Zone, zones_named_in};
 
 use super::Value;
 use std::cmp::Ordering;

@@ -9,6 +9,7 @@ pub fn property(value: &Value, name: &str) -> Option<Value> {
     let count = match (value, name) {
         (Value::Date(date), _) => return of_date(*date, name),
         (Value::Time(time), _) => return of_time(time, name),
+        (Value::DateTime(moment), "time offset") => return days_time((moment.offset()? * SECOND).into()),
         (Value::DateTime(moment), _) => return of_date(moment.date, name).or_else(|| of_time(&moment.time, name)),
         (Value::YearsMonths(months), "years") => months / 12,
         (Value::YearsMonths(months), "months") => months % 12,
@@ -37,7 +38,7 @@ fn of_time(time: &Time, name: &str) -> Option<Value> {
         ("minute", _) => Some((time.nanos / MINUTE % 60).into()),
         ("second", _) => Some((time.nanos / SECOND % 60).into()),
         ("time offset", zone) => days_time((zone.offset()? * SECOND).into()),
-        ("timezone", Zone::Named(name)) => Some(name.clone().into()),
+        ("timezone", Zone::Named(name) | Zone::Following(_, name)) => Some(name.clone().into()),
         _ => None,
     }
 }

@@ -1,19 +1,21 @@
-//! Offsets and names of time zones. There is no zone database, so most names have no known offset.
+//! Offsets and names of time zones.
 
-use super::{digits, two_digits};
+use super::{digits, rules, two_digits};
+use crate::offsets::is_zone_name;
 use std::fmt;
 use std::rc::Rc;
 
 const MAX_OFFSET: i64 = 18 * 3600;
-const AREAS: &str =
-    "Africa America Antarctica Arctic Asia Atlantic Australia Brazil Canada Chile Europe Indian Mexico Pacific US";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Zone {
     Local,
     /// Seconds east of UTC.
     Offset(i32),
+    /// A zone whose offset follows from the date and the time. Without a date, it has none.
     Named(Rc<str>),
+    /// An offset, and the named zone that sets it anew when the date and time is moved. Only the offset is written.
+    Following(i32, Rc<str>),
 }
 
 impl Zone {
@@ -31,6 +33,7 @@ impl Zone {
             None if text.is_empty() => Some(Self::Local),
             Some(("Z" | "z", "")) => Some(Self::UTC),
             Some(("@", name)) => Self::named(name),
+            Some(("[", name)) => Self::named(name.strip_suffix(']')?),
             Some((sign @ ("+" | "-"), offset)) => {
                 let (hours, rest) = offset.split_once(':')?;
                 let (minutes, seconds) = rest.split_once(':').unwrap_or((rest, "00"));
@@ -42,22 +45,25 @@ impl Zone {
         }
     }
 
-    /// Checks the area and the shape of the place, which is all that can be done without the database.
+    /// `None` if there is no such zone.
     pub fn named(name: &str) -> Option<Self> {
-        let is_place = name.split_once('/').is_some_and(|(area, place)| {
-            AREAS.split(' ').any(|known| known == area)
-                && place.starts_with(|first: char| first.is_ascii_uppercase())
-                && place
-                    .bytes()
-                    .all(|byte| byte.is_ascii_alphabetic() || b"/_-".contains(&byte))
-        });
-        (is_place || fixed_offset(name).is_some()).then(|| Self::Named(name.into()))
+        let exists = fixed_offset(name).is_some() || (is_zone_name(name) && rules::exists(name));
+        exists.then(|| Self::Named(name.into()))
     }
 
+    /// The name of the zone whose rules say when the offset changes.
+    pub fn changing(&self) -> Option<&Rc<str>> {
+        match self {
+            Self::Named(name) | Self::Following(_, name) if fixed_offset(name).is_none() => Some(name),
+            _ => None,
+        }
+    }
+
+    /// In seconds, if it is the same on any date.
     pub fn offset(&self) -> Option<i64> {
         match self {
             Self::Local => None,
-            Self::Offset(seconds) => Some((*seconds).into()),
+            Self::Offset(seconds) | Self::Following(seconds, _) => Some((*seconds).into()),
             Self::Named(name) => fixed_offset(name),
         }
     }
@@ -70,6 +76,23 @@ impl Zone {
             Some(self.offset()? - other.offset()?)
         }
     }
+}
+
+/// The names of zones that follow a time of day at the end of a string, in the text of an expression.
+pub fn zones_named_in(text: &str) -> Vec<String> {
+    let mut names = Vec::new();
+    for piece in text.split('"') {
+        if let Some((time, name)) = piece.trim_end_matches(']').split_once(['@', '['])
+            && time.contains(':')
+            && time
+                .bytes()
+                .all(|byte| byte.is_ascii_digit() || b"TZ:.+-".contains(&byte))
+            && is_zone_name(name)
+        {
+            names.push(name.into());
+        }
+    }
+    names
 }
 
 fn fixed_offset(name: &str) -> Option<i64> {
@@ -91,9 +114,9 @@ impl fmt::Display for Zone {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Local => Ok(()),
-            Self::Offset(0) => out.write_str("Z"),
+            Self::Offset(0) | Self::Following(0, _) => out.write_str("Z"),
             Self::Named(name) => write!(out, "@{name}"),
-            Self::Offset(offset) => {
+            Self::Offset(offset) | Self::Following(offset, _) => {
                 let (sign, seconds) = (if *offset < 0 { '-' } else { '+' }, offset.abs());
                 write!(out, "{sign}{:02}:{:02}", seconds / 3600, seconds / 60 % 60)?;
                 if seconds % 60 == 0 {

@@ -1,4 +1,5 @@
-//! Only compiling shows whether an expression calls a Java bean. Where the host can stand in for one, it does.
+//! Finds the expressions that call a Java bean, which only compiling them shows. A service task that calls one becomes
+//! a job, and a user task goes without the setting.
 
 use super::{ExpressionIx, Kind, Process, Sandbox};
 use crate::read::{Expression, Findings, Form};
@@ -20,11 +21,10 @@ pub fn replace_calls(
         else {
             return false;
         };
-        let Some(call) = sandbox
-            .compile(source.clone())
-            .ok()
-            .and_then(|code| code.unknown_calls.into_iter().next())
-        else {
+        let Ok(code) = sandbox.compile(source.clone()) else {
+            return false;
+        };
+        let Some(call) = code.unknown_calls.first() else {
             return false;
         };
         findings.warn(
@@ -38,8 +38,10 @@ pub fn replace_calls(
     for node in process.nodes.iter_mut().map(|node| &mut node.described) {
         match &mut node.kind {
             Kind::Script { script, otherwise, .. } => {
-                let script = *script;
-                if let Some(job) = otherwise.take_if(|_| calls_bean(script, "the task is a job")) {
+                if otherwise.is_some()
+                    && calls_bean(*script, "the task is a job")
+                    && let Some(job) = otherwise.take()
+                {
                     node.kind = Kind::Job(job);
                 }
             }
@@ -50,7 +52,11 @@ pub fn replace_calls(
                     &mut people.candidate_users,
                     &mut people.form_key,
                 ] {
-                    setting.take_if(|expression| calls_bean(*expression, "the task goes without this setting"));
+                    if let Some(expression) = *setting
+                        && calls_bean(expression, "the task goes without this setting")
+                    {
+                        *setting = None;
+                    }
                 }
             }
             _ => {}

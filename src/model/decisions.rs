@@ -33,14 +33,12 @@ pub fn compile(decisions: Decisions, sandbox: &mut Sandbox, findings: &mut Findi
         offered,
     } = decisions;
     let text = serde_json::to_string(&model).unwrap_or_default();
-    match sandbox
-        .compile(Source {
-            language: Language::Dmn,
-            role: Role::Expression,
-            text,
-        })
-        .map(Rc::new)
-    {
+    let source = Source {
+        language: Language::Dmn,
+        role: Role::Expression,
+        text,
+    };
+    match sandbox.compile(source).map(Rc::new) {
         Ok(code) => {
             for (name, &cell) in code.unknown_calls.iter().zip(&code.calling_cells) {
                 let message = format!("there is no function `{name}`, so a call gives null");

@@ -138,24 +138,24 @@ impl Process {
         let starts = &self.body.start_events;
         let id = |&node: &NodeIx| &*self.nodes[node].place.id;
         if let Some(named) = named {
-            let found = starts.iter().find(|node| id(node) == named);
-            return found
-                .map(|&node| Some(node))
-                .ok_or_else(|| Error::not_found("start event", named));
+            return match starts.iter().find(|node| id(node) == named) {
+                Some(&node) => Ok(Some(node)),
+                None => Err(Error::not_found("start event", named)),
+            };
+        }
+        if starts.len() < 2 {
+            return Ok(starts.first().copied());
         }
         let mut plain = starts.iter().filter(|&&node| self.nodes[node].triggers.is_empty());
-        match (&starts[..], plain.next(), plain.next()) {
-            ([], ..) => Ok(None),
-            ([only], ..) | (_, Some(only), None) => Ok(Some(*only)),
-            _ => {
-                let ids: Vec<_> = starts.iter().map(id).collect();
-                Err(Error::argument(format!(
-                    "'{}' can start at {}: name one as startEvent",
-                    self.id(),
-                    ids.join(", ")
-                )))
-            }
+        if let (Some(&only), None) = (plain.next(), plain.next()) {
+            return Ok(Some(only));
         }
+        let ids: Vec<_> = starts.iter().map(id).collect();
+        Err(Error::argument(format!(
+            "'{}' can start at {}: name one as startEvent",
+            self.id(),
+            ids.join(", ")
+        )))
     }
 
     pub fn cancel_boundary(&self, transaction: &Node) -> Option<NodeIx> {
@@ -178,7 +178,8 @@ impl Process {
         let mut pending = [&[start], &self.body.implicit_starts[..]].concat();
         let mut reached = vec![false; self.nodes.len()];
         while let Some(index) = pending.pop() {
-            if !std::mem::replace(&mut reached[index], true) {
+            if !reached[index] {
+                reached[index] = true;
                 pending.extend(self.successors(index, true).map(|(next, _)| next));
             }
         }

@@ -43,7 +43,8 @@ pub fn link(described: read::Process, options: DeployOptions, findings: &mut Fin
     process
 }
 
-/// A simulation goes on with such a model, and a snapshot must tell the two elements apart.
+/// Reports a duplicate id and replaces it. A simulation still runs such a model, and its snapshot must tell the two
+/// elements apart.
 fn make_unique(process: &Process, place: &mut Place, findings: &mut Findings) {
     let is_taken = |id: &str| process.node_ids.contains_key(id) || process.flow_ids.contains_key(id);
     if is_taken(&place.id) {
@@ -82,40 +83,39 @@ fn link_compensation(process: &mut Process, index: NodeIx, findings: &mut Findin
         .as_ref()
         .and_then(|id| process.node_ids.get(id.as_str()))
         .copied();
-    let (undone, entry) = match (&node.kind, handler) {
-        (Kind::BoundaryEvent { .. }, Some(_)) => (node.host, Some(index)),
-        (Kind::BoundaryEvent { .. }, None) => {
-            return findings.warn(
-                "NO_HANDLER",
-                &node.place,
-                "no association leads to a handler, so nothing is undone",
-            );
-        }
-        (Kind::StartEvent, _) => (
-            node.parent.and_then(|handler| process.nodes[handler].parent),
-            node.parent,
-        ),
-        _ => return,
-    };
     let place = node.place.clone();
-    if undone.is_none() && matches!(node.kind, Kind::StartEvent) {
-        findings.warn(
-            "UNREACHABLE",
-            &place,
-            "only a sub-process is compensated, so a process's own handler never runs",
-        );
+    match node.kind {
+        Kind::BoundaryEvent { .. } => {
+            let Some(handler) = handler else {
+                let message = "no association leads to a handler, so nothing is undone";
+                return findings.warn("NO_HANDLER", &place, message);
+            };
+            if let Some(host) = node.host {
+                set_compensation(&mut process.nodes[host], index, &place, findings);
+            }
+            process.nodes[index].link = Some(handler);
+            process.nodes[handler].described.for_compensation = true;
+        }
+        Kind::StartEvent => {
+            if let Some(event_sub_process) = node.parent
+                && let Some(undone) = process.nodes[event_sub_process].parent
+            {
+                set_compensation(&mut process.nodes[undone], event_sub_process, &place, findings);
+            } else {
+                let message = "only a sub-process is compensated, so a process's own handler never runs";
+                findings.warn("UNREACHABLE", &place, message);
+            }
+        }
+        _ => {}
     }
-    if undone.is_some_and(|undone| std::mem::replace(&mut process.nodes[undone].compensation, entry).is_some()) {
-        findings.error(
-            "DUPLICATE_HANDLER",
-            &place,
-            "the activity already has a compensation handler",
-        );
+}
+
+fn set_compensation(activity: &mut Node, entry: NodeIx, place: &Place, findings: &mut Findings) {
+    if activity.compensation.is_some() {
+        let message = "the activity already has a compensation handler";
+        findings.error("DUPLICATE_HANDLER", place, message);
     }
-    if let Some(handler) = handler.filter(|_| entry == Some(index)) {
-        process.nodes[index].link = Some(handler);
-        process.nodes[handler].described.for_compensation = true;
-    }
+    activity.compensation = Some(entry);
 }
 
 fn add_flow(process: &mut Process, flow: read::Flow, findings: &mut Findings) {
@@ -170,15 +170,17 @@ fn add_flow(process: &mut Process, flow: read::Flow, findings: &mut Findings) {
     });
 }
 
-/// Listed flows first, as listed; the others after them, in document order.
+/// Puts the flows that the node lists first, in that order. The others follow in document order.
 fn order_outgoing(process: &mut Process, node: NodeIx) {
     let node = &mut process.nodes[node];
     let listed = std::mem::take(&mut node.described.flow_order);
     if node.outgoing.len() > 1 {
-        let known = listed.iter().enumerate().rev();
-        let rank: FxHashMap<FlowIx, usize> = known
-            .filter_map(|(rank, id)| Some((*process.flow_ids.get(id.as_str())?, rank)))
-            .collect();
+        let mut rank = FxHashMap::<FlowIx, usize>::default();
+        for (position, id) in listed.iter().enumerate() {
+            if let Some(&flow) = process.flow_ids.get(id.as_str()) {
+                rank.entry(flow).or_insert(position);
+            }
+        }
         node.outgoing = sorted_by(node.outgoing.drain(..), |flow| {
             rank.get(flow).map_or(u64::MAX, |&rank| rank as u64)
         });
@@ -200,13 +202,19 @@ fn link_default(process: &mut Process, index: NodeIx, findings: &mut Findings) {
             format!("default '{id}' names none of its outgoing flows"),
         );
     }
-    node.default = default.filter(|_| !matches!(node.kind, Kind::ParallelGateway));
+    if !matches!(node.kind, Kind::ParallelGateway) {
+        node.default = default;
+    }
 }
 
 fn synchronization(node: &Node) -> Option<Synchronization> {
+    if node.start_quantity > 1 {
+        return Some(Synchronization::Quantity);
+    }
+    if node.incoming.len() < 2 {
+        return None;
+    }
     match &node.kind {
-        _ if node.start_quantity > 1 => Some(Synchronization::Quantity),
-        _ if node.incoming.len() < 2 => None,
         Kind::ParallelGateway => Some(Synchronization::Parallel),
         Kind::ComplexGateway(activations) if !activations.is_empty() => Some(Synchronization::Complex),
         Kind::InclusiveGateway | Kind::ComplexGateway(_) => Some(Synchronization::Inclusive),
@@ -216,14 +224,12 @@ fn synchronization(node: &Node) -> Option<Synchronization> {
 
 fn add_to_body(process: &mut Process, index: NodeIx) {
     let node = &process.nodes[index];
-    let handler = node
-        .parent
-        .filter(|&parent| matches!(process.nodes[parent].kind, Kind::EventSubProcess));
-    let arms: Vec<_> = process
-        .targets(index)
-        .filter(|_| matches!(node.kind, Kind::EventGateway { .. }))
-        .collect();
-    let (parent, is_start) = (node.parent, matches!(node.kind, Kind::StartEvent));
+    let parent = node.parent;
+    let is_start = matches!(node.kind, Kind::StartEvent);
+    let mut arms = Vec::new();
+    if matches!(node.kind, Kind::EventGateway { .. }) {
+        arms.extend(process.targets(index));
+    }
     match node.kind {
         Kind::StartEvent => body_mut(process, parent).start_events.push(index),
         Kind::Catch if node.is_instantiator() => process.body.start_events.push(index),
@@ -236,12 +242,20 @@ fn add_to_body(process: &mut Process, index: NodeIx) {
         _ if node.incoming.is_empty() => body_mut(process, parent).implicit_starts.push(index),
         _ => {}
     }
-    if let Some(handler) = handler.filter(|_| is_start) {
-        body_mut(process, process.nodes[handler].parent).handlers.push(index);
+    if is_start
+        && let Some(parent) = parent
+        && matches!(process.nodes[parent].kind, Kind::EventSubProcess)
+    {
+        body_mut(process, process.nodes[parent].parent).handlers.push(index);
     }
-    arms.into_iter().for_each(|arm| process.nodes[arm].host = Some(index));
+    for arm in arms {
+        process.nodes[arm].host = Some(index);
+    }
 }
 
 fn body_mut(process: &mut Process, container: Option<NodeIx>) -> &mut Body {
-    container.map_or(&mut process.body, |node| &mut process.nodes[node].body)
+    match container {
+        Some(node) => &mut process.nodes[node].body,
+        None => &mut process.body,
+    }
 }

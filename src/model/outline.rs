@@ -19,15 +19,16 @@ pub struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn of(document: &'a Document) -> Self {
-        let sent = document.processes.iter().flat_map(|process| {
-            process
-                .nodes
-                .iter()
-                .flat_map(throws)
-                .filter_map(|trigger| channel(process, trigger))
-        });
+        let mut sent = FxHashSet::default();
+        for process in &document.processes {
+            for node in &process.nodes {
+                for trigger in throws(node) {
+                    sent.extend(channel(process, trigger));
+                }
+            }
+        }
         Self {
-            sent: sent.collect(),
+            sent,
             process_ids: document.processes.iter().map(|process| &**process.id()).collect(),
         }
     }
@@ -70,14 +71,21 @@ impl<'a> Outline<'a> {
     }
 }
 
-fn throws(node: &Node) -> impl Iterator<Item = &Trigger> {
-    let own = node.triggers.iter().filter(|_| !node.is_catching());
-    let behaviours = node.multi_instance().into_iter().flat_map(|multi| &multi.behaviours);
-    own.chain(&node.sends)
-        .chain(behaviours.flat_map(|behaviour| &behaviour.triggers))
+/// Everything that a node can throw or send.
+fn throws(node: &Node) -> Vec<&Trigger> {
+    let mut thrown = Vec::from_iter(&node.sends);
+    if !node.is_catching() {
+        thrown.extend(&node.triggers);
+    }
+    if let Some(multi) = node.multi_instance() {
+        for behaviour in &multi.behaviours {
+            thrown.extend(&behaviour.triggers);
+        }
+    }
+    thrown
 }
 
-/// A computed name counts by its text.
+/// Two computed names count as the same if their expressions have the same text.
 fn channel<'a>(process: &'a Process, trigger: &'a Trigger) -> Option<Channel<'a>> {
     match trigger {
         Trigger::Message(message) => Some(match &message.receiver {

@@ -143,29 +143,27 @@ impl Compiler<'_> {
 
 /// A start event waits before there is any variable, so its message's or signal's name is evaluated once, now.
 pub fn fix_start_names(process: &mut Process, sandbox: &mut Sandbox, findings: &mut Findings) {
-    for trigger in process
-        .body
-        .start_events
-        .iter()
-        .flat_map(|&start| &process.nodes[start].triggers)
-    {
-        let (Trigger::Message(MessageTrigger { name, .. }) | Trigger::Signal(name)) = trigger else {
-            continue;
-        };
-        let program = &mut process.programs[*name];
-        let ProgramBody::Code(code) = &program.body else {
-            continue;
-        };
-        match sandbox.run(code, 0, 0, &Map::new()).map(|effects| effects.value) {
-            Ok(Value::String(text)) => {
-                (program.text, program.body) = (text.as_str().into(), ProgramBody::Constant(Rc::new(text.into())))
+    for &start in &process.body.start_events {
+        for trigger in &process.nodes[start].triggers {
+            if let Trigger::Message(MessageTrigger { name, .. }) | Trigger::Signal(name) = trigger {
+                fix_name(&mut process.programs[*name], sandbox, findings);
             }
-            _ => findings.error(
-                "INVALID_EXPRESSION",
-                &program.place,
-                "the name at a start event must give text without any variable",
-            ),
         }
+    }
+}
+
+fn fix_name(program: &mut Program, sandbox: &mut Sandbox, findings: &mut Findings) {
+    let ProgramBody::Code(code) = &program.body else { return };
+    match sandbox.run(code, 0, 0, &Map::new()).map(|effects| effects.value) {
+        Ok(Value::String(text)) => {
+            program.text = text.as_str().into();
+            program.body = ProgramBody::Constant(Rc::new(text.into()));
+        }
+        _ => findings.error(
+            "INVALID_EXPRESSION",
+            &program.place,
+            "the name at a start event must give text without any variable",
+        ),
     }
 }
 

@@ -9,7 +9,7 @@ pub fn complete(process: &mut Process) {
             process.nodes[index].described.triggers.push(Trigger::Manual);
         }
         let node = &mut process.nodes[index];
-        // Nothing records which of several start events has fired.
+        // An event sub-process keeps one start event, because nothing would record which of several has fired.
         if matches!(node.kind, Kind::EventSubProcess) {
             node.body.start_events.truncate(1);
         }
@@ -47,6 +47,7 @@ struct Thrown {
     escalations: bool,
 }
 
+/// The index of a container in the list of [`throws_within`]. The process itself comes first.
 fn slot(container: Option<NodeIx>) -> usize {
     container.map_or(0, |node| node + 1)
 }
@@ -55,11 +56,14 @@ fn slot(container: Option<NodeIx>) -> usize {
 fn throws_within(process: &Process) -> Vec<Thrown> {
     let mut within = vec![Thrown::default(); process.nodes.len() + 1];
     for (index, node) in process.nodes.iter().enumerate().rev() {
-        let (own, throws) = (within[index + 1], !node.is_catching());
+        let mut thrown = within[slot(Some(index))];
+        if !node.is_catching() {
+            thrown.errors |= node.has(|trigger| matches!(trigger, Trigger::Error(_)));
+            thrown.escalations |= node.has(|trigger| matches!(trigger, Trigger::Escalation(_)));
+        }
         let around = &mut within[slot(node.parent)];
-        around.errors |= own.errors || (throws && node.has(|trigger| matches!(trigger, Trigger::Error(_))));
-        around.escalations |=
-            own.escalations || (throws && node.has(|trigger| matches!(trigger, Trigger::Escalation(_))));
+        around.errors |= thrown.errors;
+        around.escalations |= thrown.escalations;
     }
     within
 }

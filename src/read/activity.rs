@@ -1,5 +1,4 @@
 use super::context::{Context, flag};
-use super::namespace::Namespace;
 use super::{AdHoc, Call, Kind, Node, iteration, task, trigger, vendor};
 
 pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
@@ -7,22 +6,20 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
     node.kind = match node.tag {
         "task" | "manualTask" => Kind::Pass,
         "userTask" => task::user(context),
-        "serviceTask" | "businessRuleTask" | "scriptTask" | "sendTask" => vendor::implementation(context, element)
-            .unwrap_or_else(|| match node.tag {
-                "scriptTask" => task::script(context, element, element.attribute("scriptFormat")),
-                "sendTask" => task::send(context, &mut node.triggers),
-                _ => task::service(context),
-            }),
+        "serviceTask" | "businessRuleTask" | "scriptTask" | "sendTask" => {
+            match vendor::implementation(context, element) {
+                Some(kind) => kind,
+                None if node.tag == "scriptTask" => task::script(context, element, element.attribute("scriptFormat")),
+                None if node.tag == "sendTask" => task::send(context, &mut node.triggers),
+                None => task::service(context),
+            }
+        }
         "receiveTask" => {
             node.triggers.push(trigger::receive(context, element));
             Kind::Catch
         }
         "callActivity" => call(context, node),
-        "adHocSubProcess"
-            if ["adHoc", "taskDefinition"]
-                .iter()
-                .any(|name| element.extension(Namespace::Zeebe, name).is_some()) =>
-        {
+        "adHocSubProcess" if vendor::chooses_activities(element) => {
             context.unsupported(
                 element,
                 "an ad-hoc sub-process whose activities a worker or a list chooses",
@@ -38,9 +35,11 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
         _ => Kind::SubProcess,
     };
     let mut quantity = |name| context.number(element, name, element.attribute(name), 1).unwrap_or(1);
-    (node.start_quantity, node.completion_quantity) = (quantity("startQuantity"), quantity("completionQuantity"));
+    node.start_quantity = quantity("startQuantity");
+    node.completion_quantity = quantity("completionQuantity");
     iteration::read(context, node);
-    if matches!(node.kind, Kind::EventSubProcess) && node.iteration.take().is_some() {
+    if matches!(node.kind, Kind::EventSubProcess) && node.iteration.is_some() {
+        node.iteration = None;
         context.error(
             "INVALID_LOOP",
             element,
@@ -52,10 +51,7 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
 /// A called global task runs as that task.
 fn call(context: &mut Context<'_, '_>, node: &mut Node) -> Kind {
     let element = context.element;
-    let of_zeebe = element
-        .extension(Namespace::Zeebe, "calledElement")
-        .and_then(|called| called.attribute("processId"));
-    let Some(called) = of_zeebe.or(element.attribute("calledElement")) else {
+    let Some(called) = vendor::called_process(element).or(element.attribute("calledElement")) else {
         context.error("INVALID_ATTRIBUTE", element, "a call activity needs a calledElement");
         return Kind::Pass;
     };

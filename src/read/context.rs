@@ -21,6 +21,11 @@ impl<'a> Context<'a, '_> {
         self.findings.error(code, &self.place.at(within.position()), message);
     }
 
+    /// Reports a warning at `within`, a part of the element being read.
+    pub fn warn(&mut self, code: &str, within: Element<'_>, message: impl Into<String>) {
+        self.findings.warn(code, &self.place.at(within.position()), message);
+    }
+
     pub fn unsupported(&mut self, within: Element<'_>, what: &str) {
         self.findings.unsupported(&self.place.at(within.position()), what);
     }
@@ -43,7 +48,7 @@ impl<'a> Context<'a, '_> {
         self.element.name() == "startEvent" && self.container.name() == "process"
     }
 
-    /// A whole number of at least `least`.
+    /// Parses a whole number of at least `least`, and reports any other text.
     pub fn number(&mut self, from: Element<'a>, name: &str, text: Option<&str>, least: u32) -> Option<u32> {
         let text = text?;
         let number = text.parse().ok().filter(|number| *number >= least);

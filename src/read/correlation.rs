@@ -1,9 +1,10 @@
 //! Finds the expressions that give a subscription, and a message, their correlation keys.
 
 use super::context::Context;
+use super::definitions::{Definitions, Retrieval};
 use super::namespace::Namespace;
 use super::xml::Element;
-use super::{ExpressionIx, KeyRule};
+use super::{ExpressionIx, KeyRule, vendor};
 
 /// Returns the parts of the key that the element being read subscribes with.
 pub fn read<'a>(context: &mut Context<'a, '_>, message: Option<Element<'a>>, name: ExpressionIx) -> Vec<ExpressionIx> {
@@ -16,33 +17,39 @@ pub fn read<'a>(context: &mut Context<'a, '_>, message: Option<Element<'a>>, nam
     if context.starts_process() {
         return Vec::new();
     }
-    if let Some(subscription) = message.and_then(|message| message.extension(Namespace::Zeebe, "subscription")) {
-        return context
-            .setting(subscription, subscription.attribute("correlationKey"))
-            .into_iter()
-            .collect();
+    if let Some(message) = message
+        && let Some(key) = vendor::subscription_key(context, message)
+    {
+        return key;
     }
-    let (definitions, process) = (context.definitions, context.process);
-    let binding_of = |property: &Element<'a>| {
-        let mut bindings = process
-            .bpmn_children("correlationSubscription")
-            .flat_map(Element::children);
-        bindings.find(|binding| {
-            definitions
-                .follow(*binding, "correlationPropertyRef")
-                .is_some_and(|bound| bound == *property)
-        })
-    };
-    let bindings: Option<Vec<_>> = properties.iter().map(binding_of).collect();
-    bindings
-        .unwrap_or_default()
-        .into_iter()
-        .filter_map(|binding| context.code_child(binding, "dataPath"))
-        .collect()
+    let mut bindings = Vec::new();
+    for property in properties {
+        let Some(binding) = binding_of(context, property) else {
+            return Vec::new();
+        };
+        bindings.push(binding);
+    }
+    let mut parts = Vec::new();
+    for binding in bindings {
+        parts.extend(context.code_child(binding, "dataPath"));
+    }
+    parts
 }
 
-/// Notes how the standard's retrieval expressions derive a message's key, and returns the properties that make it up:
-/// those of the first correlation key that the message carries in full, or else all that it carries.
+/// The element that binds a correlation property to the data of the process.
+fn binding_of<'a>(context: &Context<'a, '_>, property: Element<'a>) -> Option<Element<'a>> {
+    for subscription in context.process.bpmn_children("correlationSubscription") {
+        for binding in subscription.children() {
+            if context.definitions.follow(binding, "correlationPropertyRef") == Some(property) {
+                return Some(binding);
+            }
+        }
+    }
+    None
+}
+
+/// Notes how the standard's retrieval expressions derive a message's key, and returns the properties that make it up.
+/// These are the properties of the first correlation key that the message carries in full, or else all that it carries.
 pub fn add_key_rule<'a>(
     context: &mut Context<'a, '_>,
     message: Option<Element<'a>>,
@@ -53,24 +60,30 @@ pub fn add_key_rule<'a>(
     if carried.is_empty() {
         return Vec::new();
     }
-    let in_full = |key: &Element<'a>| {
-        let properties = key
-            .bpmn_children("correlationPropertyRef")
-            .map(|reference| definitions.get(reference.text()));
-        let found = properties.map(|property| carried.iter().copied().find(|found| Some(found.0) == property));
-        found.collect::<Option<Vec<_>>>().filter(|found| !found.is_empty())
-    };
-    let chosen = definitions
-        .correlation_keys
-        .iter()
-        .find_map(in_full)
-        .unwrap_or_else(|| carried.to_vec());
-    let parts: Vec<_> = chosen
-        .iter()
-        .filter_map(|found| context.code_child(found.1, "messagePath"))
-        .collect();
+    let mut keys = definitions.correlation_keys.iter();
+    let whole_key = keys.find_map(|&key| retrievals_of_key(definitions, key, carried));
+    let mut properties = Vec::new();
+    let mut parts = Vec::new();
+    for retrieval in whole_key.as_deref().unwrap_or(carried) {
+        properties.push(retrieval.property);
+        parts.extend(context.code_child(retrieval.expression, "messagePath"));
+    }
     if !parts.is_empty() {
         context.key_rules.push(KeyRule { message: name, parts });
     }
-    chosen.into_iter().map(|found| found.0).collect()
+    properties
+}
+
+/// The retrieval of each of the key's properties, if the message carries them all.
+fn retrievals_of_key<'a>(
+    definitions: &Definitions<'a>,
+    key: Element<'a>,
+    carried: &[Retrieval<'a>],
+) -> Option<Vec<Retrieval<'a>>> {
+    let mut retrievals = Vec::new();
+    for reference in key.bpmn_children("correlationPropertyRef") {
+        let property = definitions.get(reference.text())?;
+        retrievals.push(*carried.iter().find(|retrieval| retrieval.property == property)?);
+    }
+    (!retrievals.is_empty()).then_some(retrievals)
 }

@@ -6,7 +6,7 @@ use super::xml::Element;
 use super::{Data, ExpressionIx, IfUnset, Mapping, vendor};
 use std::rc::Rc;
 
-/// bpmn.io gives an association that is only drawn this property as its target.
+/// When an association is only drawn, bpmn.io makes a property of this name its target.
 const PLACEHOLDER: &str = "__targetRef_placeholder";
 
 pub fn read(context: &mut Context<'_, '_>) -> Data {
@@ -24,7 +24,7 @@ pub fn read(context: &mut Context<'_, '_>) -> Data {
             "property" => data
                 .declared
                 .extend(own_name(child).filter(|name| &**name != PLACEHOLDER)),
-            // One without a name is only drawn, and must not hold back a variable that its label happens to name.
+            // A data object without a name is only drawn, so it declares no variable.
             "dataObject" => data.declared.extend(child.attribute("name").map(Rc::from)),
             _ => {}
         }
@@ -78,10 +78,11 @@ fn feeds_iteration(context: &Context<'_, '_>, association: Element<'_>) -> bool 
 
 /// What an association carries: its transformation, or else its one source.
 pub fn source<'a>(context: &mut Context<'a, '_>, association: Element<'a>) -> Option<ExpressionIx> {
-    context.code_child(association, "transformation").or_else(|| {
-        let name = variable_name(context, reference(association, "sourceRef")?);
-        Some(context.variable(&name))
-    })
+    if let Some(transformation) = context.code_child(association, "transformation") {
+        return Some(transformation);
+    }
+    let name = variable_name(context, reference(association, "sourceRef")?);
+    Some(context.variable(&name))
 }
 
 fn association<'a>(context: &mut Context<'a, '_>, association: Element<'a>, mappings: &mut Vec<Mapping>) {

@@ -2,7 +2,7 @@ use super::expression::declared_language;
 use super::is_true;
 use super::namespace::Namespace;
 use super::process::ACTIVITIES;
-use super::vendor::Dialect;
+use super::vendor::Habits;
 use super::xml::Element;
 use bpmn_wasm_sandbox::wire::Language;
 use rustc_hash::FxHashMap;
@@ -11,18 +11,25 @@ use std::rc::Rc;
 /// The document's elements by id, for those that refer to each other.
 pub struct Definitions<'a> {
     pub simulates: bool,
-    pub dialect: Dialect,
-    /// Editors declare XPath without meaning it, but FEEL they mean.
+    pub habits: Habits,
+    /// The document declares FEEL as its expression language. Other declarations are an editor's default, and do not count.
     pub defaults_to_feel: bool,
     by_id: FxHashMap<&'a str, Element<'a>>,
     processes: Vec<Element<'a>>,
-    /// By the ordinal of the element at either end.
+    /// Each message flow is listed under the ordinals of both its ends.
     message_flows: FxHashMap<usize, Vec<MessageFlow<'a>>>,
-    /// By the ordinal of the element at one end, those at the other.
+    /// For the ordinal of an element, the elements that associations join it to.
     associations: FxHashMap<usize, Vec<Element<'a>>>,
     pub correlation_keys: Vec<Element<'a>>,
-    /// By the ordinal of a message: each correlation property that it carries, and the expression that finds it.
-    retrievals: FxHashMap<usize, Vec<(Element<'a>, Element<'a>)>>,
+    /// For the ordinal of a message, the correlation properties that it carries.
+    retrievals: FxHashMap<usize, Vec<Retrieval<'a>>>,
+}
+
+/// A correlation property, and the element that says how to find it in one message.
+#[derive(Clone, Copy)]
+pub struct Retrieval<'a> {
+    pub property: Element<'a>,
+    pub expression: Element<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +43,7 @@ impl<'a> Definitions<'a> {
     pub fn index(root: Element<'a>, simulates: bool) -> Self {
         let mut definitions = Self {
             simulates,
-            dialect: Dialect::of(root),
+            habits: Habits::of(root),
             defaults_to_feel: root.attribute("expressionLanguage").and_then(declared_language) == Some(Language::Feel),
             by_id: FxHashMap::default(),
             processes: root.bpmn_children("process").collect(),
@@ -45,31 +52,16 @@ impl<'a> Definitions<'a> {
             correlation_keys: Vec::new(),
             retrievals: FxHashMap::default(),
         };
-        for element in root
-            .descendants()
-            .filter(|element| element.namespace() == Namespace::Bpmn)
-        {
-            if let Some(id) = element.attribute("id") {
+        for element in root.descendants() {
+            if element.namespace() == Namespace::Bpmn
+                && let Some(id) = element.attribute("id")
+            {
                 definitions.by_id.entry(id).or_insert(element);
             }
         }
-        for association in root
-            .descendants()
-            .filter(|element| element.is(Namespace::Bpmn, "association"))
-        {
-            if let [Some(source), Some(target)] =
-                ["sourceRef", "targetRef"].map(|end| definitions.follow(association, end))
-            {
-                definitions
-                    .associations
-                    .entry(source.ordinal())
-                    .or_default()
-                    .push(target);
-                definitions
-                    .associations
-                    .entry(target.ordinal())
-                    .or_default()
-                    .push(source);
+        for element in root.descendants() {
+            if element.is(Namespace::Bpmn, "association") {
+                definitions.add_association(element);
             }
         }
         for part in root.bpmn_children("collaboration").flat_map(Element::descendants) {
@@ -80,17 +72,23 @@ impl<'a> Definitions<'a> {
             }
         }
         for property in root.bpmn_children("correlationProperty") {
-            for retrieval in property.bpmn_children("correlationPropertyRetrievalExpression") {
-                if let Some(message) = definitions.follow(retrieval, "messageRef") {
-                    definitions
-                        .retrievals
-                        .entry(message.ordinal())
-                        .or_default()
-                        .push((property, retrieval));
+            for expression in property.bpmn_children("correlationPropertyRetrievalExpression") {
+                if let Some(message) = definitions.follow(expression, "messageRef") {
+                    let carried = definitions.retrievals.entry(message.ordinal()).or_default();
+                    carried.push(Retrieval { property, expression });
                 }
             }
         }
         definitions
+    }
+
+    fn add_association(&mut self, association: Element<'a>) {
+        if let Some(source) = self.follow(association, "sourceRef")
+            && let Some(target) = self.follow(association, "targetRef")
+        {
+            self.associations.entry(source.ordinal()).or_default().push(target);
+            self.associations.entry(target.ordinal()).or_default().push(source);
+        }
     }
 
     fn add_message_flow(&mut self, flow: Element<'a>) {
@@ -106,11 +104,14 @@ impl<'a> Definitions<'a> {
 
     /// References are qualified names, so they may carry a prefix that the id does not.
     pub fn get(&self, reference: &str) -> Option<Element<'a>> {
-        let unprefixed = || self.by_id.get(reference.split_once(':')?.1);
-        self.by_id.get(reference).or_else(unprefixed).copied()
+        if let Some(&element) = self.by_id.get(reference) {
+            return Some(element);
+        }
+        let (_prefix, id) = reference.split_once(':')?;
+        self.by_id.get(id).copied()
     }
 
-    /// A reference without the prefix that its element's id lacks.
+    /// The id of the element that a reference names, or the reference itself if it names none.
     pub fn id_of(&self, reference: &'a str) -> &'a str {
         self.get(reference)
             .and_then(|found| found.attribute("id"))
@@ -135,7 +136,13 @@ impl<'a> Definitions<'a> {
         self.message_flows.get(&end.ordinal()).map_or(&[], Vec::as_slice)
     }
 
-    pub fn retrievals(&self, message: Element<'_>) -> &[(Element<'a>, Element<'a>)] {
+    /// The message of the first message flow at an element that names one.
+    pub fn message_on_flows(&self, end: Element<'_>) -> Option<Element<'a>> {
+        let flows = self.message_flows(end);
+        flows.iter().find_map(|flow| self.follow(flow.flow, "messageRef"))
+    }
+
+    pub fn retrievals(&self, message: Element<'_>) -> &[Retrieval<'a>] {
         self.retrievals.get(&message.ordinal()).map_or(&[], Vec::as_slice)
     }
 
@@ -143,9 +150,11 @@ impl<'a> Definitions<'a> {
         self.simulates || process.attribute("isExecutable").is_none_or(is_true)
     }
 
-    /// How message flows name a flow node of a process that runs here.
+    /// The address of a flow node that a message flow leads to, if its process runs here.
     pub fn address(&self, node: Element<'a>) -> Option<Rc<str>> {
-        self.message_flows(node).iter().find(|flow| flow.target == node)?;
+        if !self.message_flows(node).iter().any(|flow| flow.target == node) {
+            return None;
+        }
         let before = self
             .processes
             .partition_point(|process| process.ordinal() < node.ordinal());
@@ -154,13 +163,17 @@ impl<'a> Definitions<'a> {
         (process.contains(node) && self.runs(process)).then(|| format!("{process_id}/{id}").into())
     }
 
-    /// An event's definitions, those that it only refers to included. A dangling reference stands for itself.
-    pub fn event_definitions(&self, event: Element<'a>) -> impl Iterator<Item = Element<'a>> {
-        let own = event.children().filter(|child| child.namespace() == Namespace::Bpmn);
-        own.filter_map(|child| match child.name() {
-            "eventDefinitionRef" => Some(self.get(child.text()).filter(is_definition).unwrap_or(child)),
-            _ => Some(child).filter(is_definition),
-        })
+    /// An event's own definitions, and those that it refers to. A reference that names no definition is listed itself.
+    pub fn event_definitions(&self, event: Element<'a>) -> Vec<Element<'a>> {
+        let mut definitions = Vec::new();
+        for child in event.children() {
+            if child.is(Namespace::Bpmn, "eventDefinitionRef") {
+                definitions.push(self.get(child.text()).filter(is_definition).unwrap_or(child));
+            } else if child.namespace() == Namespace::Bpmn && is_definition(&child) {
+                definitions.push(child);
+            }
+        }
+        definitions
     }
 }
 

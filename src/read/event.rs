@@ -10,7 +10,7 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
     node.interrupting = flag(element, "cancelActivity")
         .or(flag(element, "isInterrupting"))
         .unwrap_or(true);
-    let definitions: Vec<_> = context.definitions.event_definitions(element).collect();
+    let definitions = context.definitions.event_definitions(element);
     let throws = matches!(node.kind, Kind::Throw | Kind::EndEvent);
     if let [only] = definitions[..]
         && throws

@@ -2,9 +2,8 @@
 
 use super::context::Context;
 use super::position::Position;
-use super::vendor::Dialect;
 use super::xml::Element;
-use super::{Expression, ExpressionIx, Form};
+use super::{Expression, ExpressionIx, Form, vendor};
 use bpmn_wasm_sandbox::wire::{Language, Role, Source};
 use serde_json::Value;
 
@@ -12,12 +11,17 @@ use serde_json::Value;
 pub fn declared_language(name: &str) -> Option<Language> {
     let name = name.to_ascii_lowercase();
     let has = |word| name.contains(word);
-    match () {
-        () if has("feel") => Some(Language::Feel),
-        () if has("juel") || has("uel-") => Some(Language::Juel),
-        // Editors declare XPath without meaning it.
-        () if has("javascript") || has("ecmascript") || has("xpath") => Some(Language::JavaScript),
-        () => matches!(name.as_str(), "js" | "graal.js" | "nashorn").then_some(Language::JavaScript),
+    if has("feel") {
+        Some(Language::Feel)
+    } else if has("juel") || has("uel-") {
+        Some(Language::Juel)
+    } else if has("javascript") || has("ecmascript") || matches!(name.as_str(), "js" | "graal.js" | "nashorn") {
+        Some(Language::JavaScript)
+    } else if has("xpath") {
+        // XPath is the schema's default, so editors declare it for texts that are not XPath.
+        Some(Language::JavaScript)
+    } else {
+        None
     }
 }
 
@@ -33,10 +37,10 @@ pub fn evident_language(text: &str) -> Option<Language> {
 
 /// A space takes the place of FEEL's leading `=`, which keeps the columns right.
 fn source(text: &str, language: Language, role: Role) -> Source {
-    let text = text
-        .strip_prefix('=')
-        .filter(|_| language == Language::Feel)
-        .map_or_else(|| text.into(), |rest| format!(" {rest}"));
+    let text = match text.strip_prefix('=') {
+        Some(rest) if language == Language::Feel => format!(" {rest}"),
+        _ => text.into(),
+    };
     Source { language, role, text }
 }
 
@@ -70,14 +74,18 @@ impl<'a> Context<'a, '_> {
         self.add(text, position, Form::Code(source(text, language, role)))
     }
 
-    /// Text where bare words are JavaScript: a condition, a cardinality, one of our attributes.
+    /// Reads a text that is always an expression, such as a condition or a cardinality.
     pub fn code(&mut self, text: &str, language: Option<&str>, position: Position) -> ExpressionIx {
         let bare = if self.definitions.defaults_to_feel {
             Language::Feel
         } else {
             Language::JavaScript
         };
-        match evident_language(text).or_else(|| language.map_or(Some(bare), declared_language)) {
+        let declared = match language {
+            Some(name) => declared_language(name),
+            None => Some(bare),
+        };
+        match evident_language(text).or(declared) {
             Some(language) => self.program(text, language, Role::Expression, position),
             None => self.refuse_language(language.unwrap_or_default(), position),
         }
@@ -90,16 +98,18 @@ impl<'a> Context<'a, '_> {
         self.unusable()
     }
 
-    /// Text where bare words are a literal: a mapping, name, type or timer. Each Camunda knows only its own marks.
+    /// Reads a text that is a literal unless it is marked as an expression, such as a name, a job type or a timer.
     pub fn text(&mut self, text: &str, language: Option<&str>, position: Position) -> ExpressionIx {
-        let dialect = self.definitions.dialect;
+        let habits = self.definitions.habits;
         let declared = language
             .filter(|name| !name.to_ascii_lowercase().contains("xpath"))
             .and_then(declared_language);
-        let language = match () {
-            () if dialect != Dialect::Camunda7 && text.starts_with('=') => Some(Language::Feel),
-            () if dialect != Dialect::Camunda8 && (text.contains("${") || text.contains("#{")) => Some(Language::Juel),
-            () => declared,
+        let language = if habits.text_can_be_feel && text.starts_with('=') {
+            Some(Language::Feel)
+        } else if habits.text_can_be_juel && (text.contains("${") || text.contains("#{")) {
+            Some(Language::Juel)
+        } else {
+            declared
         };
         match language {
             Some(language) => self.program(text, language, Role::Expression, position),
@@ -107,7 +117,7 @@ impl<'a> Context<'a, '_> {
         }
     }
 
-    /// The same, for a text of `within` that has no position of its own.
+    /// Reads an attribute of `within` as [`Self::text`] does, if the attribute is there.
     pub fn setting(&mut self, within: Element<'_>, text: Option<&str>) -> Option<ExpressionIx> {
         Some(self.text(text?, None, within.position()))
     }
@@ -115,10 +125,13 @@ impl<'a> Context<'a, '_> {
     /// The expression in a child element. Editors leave empty ones behind, which mean none.
     pub fn code_child(&mut self, parent: Element<'a>, name: &'a str) -> Option<ExpressionIx> {
         let child = parent.bpmn_child(name)?;
-        if let Some(resource) = child.attribute_in(super::Namespace::Camunda, "resource") {
+        if let Some(resource) = vendor::external_resource(child) {
             self.unsupported(child, &format!("an expression in another file ('{resource}')"));
         }
-        (!child.text().is_empty()).then(|| self.code(child.text(), child.attribute("language"), child.text_position()))
+        if child.text().is_empty() {
+            return None;
+        }
+        Some(self.code(child.text(), child.attribute("language"), child.text_position()))
     }
 }
 

@@ -4,18 +4,16 @@ use super::context::{Context, flag};
 use super::data::{own_name, reference, source, variable_name};
 use super::expression::evident_language;
 use super::xml::Element;
-use super::{Behaviour, ExpressionIx, Iteration, MultiInstance, Node, StandardLoop, trigger, vendor};
+use super::{Behaviour, ExpressionIx, Iteration, MultiInstance, Node, StandardLoop, Trigger, trigger, vendor};
 use std::rc::Rc;
 
 pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
     let element = context.element;
-    let iteration = match element.bpmn_child("multiInstanceLoopCharacteristics") {
-        Some(multi) => Some(Iteration::Multi(multi_instance(context, multi))),
-        None => element
-            .bpmn_child("standardLoopCharacteristics")
-            .and_then(|found| standard_loop(context, found)),
-    };
-    node.iteration = iteration.map(Box::new);
+    if let Some(multi) = element.bpmn_child("multiInstanceLoopCharacteristics") {
+        node.iteration = Some(Box::new(Iteration::Multi(multi_instance(context, multi))));
+    } else if let Some(standard) = element.bpmn_child("standardLoopCharacteristics") {
+        node.iteration = standard_loop(context, standard).map(Box::new);
+    }
 }
 
 fn standard_loop<'a>(context: &mut Context<'a, '_>, element: Element<'a>) -> Option<Iteration> {
@@ -23,9 +21,7 @@ fn standard_loop<'a>(context: &mut Context<'a, '_>, element: Element<'a>) -> Opt
     let condition = context.code_child(element, "loopCondition");
     if condition.is_none() && element.attribute("loopMaximum").is_none() {
         let message = "the loop has neither a condition nor a maximum, so the activity runs once";
-        context
-            .findings
-            .warn("IGNORED_LOOP", &context.place.at(element.position()), message);
+        context.warn("IGNORED_LOOP", element, message);
         return None;
     }
     Some(Iteration::Loop(StandardLoop {
@@ -47,15 +43,13 @@ fn multi_instance<'a>(context: &mut Context<'a, '_>, element: Element<'a>) -> Mu
         output: output_list(context, element).zip(output_item.map(|item| context.variable(&item))),
         completion: context.code_child(element, "completionCondition"),
         behaviours: behaviours(context, element),
-        first_counter: 0,
-        undone_as_one: false,
+        first_counter: context.definitions.habits.first_loop_counter,
+        undone_as_one: context.definitions.habits.undoes_iterations_as_one,
     };
     vendor::multi_instance(context, element, &mut multi);
     if multi.output.is_none() && reference(element, "loopDataOutputRef").is_some() {
         let message = "loopDataOutputRef is ignored, because no outputDataItem says what each iteration adds";
-        context
-            .findings
-            .warn("IGNORED_SETTING", &context.place.at(element.position()), message);
+        context.warn("IGNORED_SETTING", element, message);
     }
     if multi.cardinality.is_none() && multi.collection.is_none() {
         context.error(
@@ -67,7 +61,7 @@ fn multi_instance<'a>(context: &mut Context<'a, '_>, element: Element<'a>) -> Mu
     multi
 }
 
-/// A plain number needs no sandbox, and a wrong one is known now.
+/// A plain number is read here, so it needs no sandbox and a wrong one is refused at once.
 fn cardinality<'a>(context: &mut Context<'a, '_>, multi: Element<'a>) -> Option<ExpressionIx> {
     let child = multi.bpmn_child("loopCardinality")?;
     if !child.text().parse::<f64>().is_ok_and(f64::is_finite) {
@@ -84,20 +78,21 @@ fn collection<'a>(context: &mut Context<'a, '_>, multi: Element<'a>) -> Option<E
         return Some(context.code(id, None, multi.position()));
     }
     let mut associations = context.element.bpmn_children("dataInputAssociation");
-    let filled = associations.find(|found| reference(*found, "targetRef") == Some(id));
-    filled
-        .and_then(|found| source(context, found))
-        .or_else(|| Some(context.variable(&variable_name(context, id))))
+    if let Some(association) = associations.find(|found| reference(*found, "targetRef") == Some(id))
+        && let Some(source) = source(context, association)
+    {
+        return Some(source);
+    }
+    Some(context.variable(&variable_name(context, id)))
 }
 
+/// The reference may name the activity's own output, which an association carries on to a variable.
 fn output_list<'a>(context: &Context<'a, '_>, multi: Element<'a>) -> Option<Rc<str>> {
     let id = reference(multi, "loopDataOutputRef")?;
     let mut associations = context.element.bpmn_children("dataOutputAssociation");
-    let emptied = associations.find(|found| reference(*found, "sourceRef") == Some(id));
-    Some(variable_name(
-        context,
-        emptied.and_then(|found| reference(found, "targetRef")).unwrap_or(id),
-    ))
+    let association = associations.find(|found| reference(*found, "sourceRef") == Some(id));
+    let target = association.and_then(|found| reference(found, "targetRef"));
+    Some(variable_name(context, target.unwrap_or(id)))
 }
 
 fn behaviours<'a>(context: &mut Context<'a, '_>, multi: Element<'a>) -> Vec<Behaviour> {
@@ -106,18 +101,7 @@ fn behaviours<'a>(context: &mut Context<'a, '_>, multi: Element<'a>) -> Vec<Beha
         "All" => return Vec::new(),
         "None" => ("noneBehaviorEventRef", false),
         "One" => ("oneBehaviorEventRef", true),
-        "Complex" => {
-            let complex = |definition: Element<'a>| {
-                let events = definition
-                    .bpmn_children("event")
-                    .flat_map(|event| definitions.event_definitions(event));
-                Behaviour {
-                    condition: context.code_child(definition, "condition"),
-                    ..behaviour(context, events, false)
-                }
-            };
-            return multi.bpmn_children("complexBehaviorDefinition").map(complex).collect();
-        }
+        "Complex" => return complex_behaviours(context, multi),
         other => {
             context.error(
                 "INVALID_ATTRIBUTE",
@@ -135,16 +119,32 @@ fn behaviours<'a>(context: &mut Context<'a, '_>, multi: Element<'a>) -> Vec<Beha
             format!("{attribute} '{id}' names no event definition"),
         );
     }
-    vec![behaviour(context, event.into_iter(), only_first)]
+    vec![Behaviour {
+        only_first,
+        condition: None,
+        triggers: thrown_events(context, event.as_slice()),
+    }]
 }
 
-fn behaviour<'a>(
-    context: &mut Context<'a, '_>,
-    definitions: impl Iterator<Item = Element<'a>>,
-    only_first: bool,
-) -> Behaviour {
+fn complex_behaviours<'a>(context: &mut Context<'a, '_>, multi: Element<'a>) -> Vec<Behaviour> {
+    let mut behaviours = Vec::new();
+    for behaviour in multi.bpmn_children("complexBehaviorDefinition") {
+        let mut definitions = Vec::new();
+        for event in behaviour.bpmn_children("event") {
+            definitions.extend(context.definitions.event_definitions(event));
+        }
+        behaviours.push(Behaviour {
+            only_first: false,
+            condition: context.code_child(behaviour, "condition"),
+            triggers: thrown_events(context, &definitions),
+        });
+    }
+    behaviours
+}
+
+fn thrown_events<'a>(context: &mut Context<'a, '_>, definitions: &[Element<'a>]) -> Vec<Trigger> {
     let mut triggers = Vec::new();
-    for definition in definitions {
+    for &definition in definitions {
         match definition.name().strip_suffix("EventDefinition") {
             Some(name @ ("message" | "signal" | "escalation")) => {
                 trigger::read(context, name, definition, true, &mut triggers)
@@ -156,9 +156,5 @@ fn behaviour<'a>(
             ),
         }
     }
-    Behaviour {
-        only_first,
-        condition: None,
-        triggers,
-    }
+    triggers
 }

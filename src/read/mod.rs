@@ -35,7 +35,7 @@ use namespace::Namespace;
 /// The executable processes of a BPMN document, or else the decisions of a DMN document.
 pub type Described = (Vec<Process>, Option<dmn::Decisions>);
 
-/// Only text that is neither BPMN nor DMN is an `Err`.
+/// Fails only if the text is neither BPMN nor DMN. Every other error goes into `findings`.
 pub fn read(text: &str, simulates: bool, limits: &Limits, findings: &mut Findings) -> Result<Described, Diagnostic> {
     // Extension elements lie a few levels below the deepest sub-process.
     let tree = xml::parse(text, limits.nesting, 32)?;
@@ -52,13 +52,14 @@ pub fn read(text: &str, simulates: bool, limits: &Limits, findings: &mut Finding
         return Err(root.position().diagnostic("NOT_BPMN", message));
     }
     let definitions = Definitions::index(root, simulates);
-    let declared = || root.bpmn_children("process");
-    let executable = declared().filter(|process| definitions.runs(*process));
-    let processes: Vec<_> = executable
-        .map(|element| process::read(element, &definitions, limits.nesting, findings))
-        .collect();
+    let mut processes = Vec::new();
+    for element in root.bpmn_children("process") {
+        if definitions.runs(element) {
+            processes.push(process::read(element, &definitions, limits.nesting, findings));
+        }
+    }
     if processes.is_empty() {
-        match declared().next() {
+        match root.bpmn_child("process") {
             Some(first) => findings.error(
                 "NOT_EXECUTABLE",
                 &Place::of(first),

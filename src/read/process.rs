@@ -3,7 +3,6 @@
 use super::context::{Context, flag};
 use super::definitions::Definitions;
 use super::namespace::Namespace;
-use super::vendor::Dialect;
 use super::xml::Element;
 use super::{
     Findings, Flow, Kind, Node, NodeIx, Place, Process, Trigger, activity, data, event, gateway, is_true, spelling,
@@ -42,72 +41,57 @@ pub const ACTIVITIES: [&str; 12] = [
 ];
 
 pub fn read<'a>(root: Element<'a>, definitions: &Definitions<'a>, nesting: u32, findings: &mut Findings) -> Process {
-    let (mut nodes, mut flows, mut expressions, mut key_rules) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut process = Process {
+        place: Place::of(root),
+        name: label(root),
+        nodes: Vec::new(),
+        flows: Vec::new(),
+        expressions: Vec::new(),
+        key_rules: Vec::new(),
+        compensates_on_terminate: root
+            .attribute_in(Namespace::Bw, "compensateOnTerminate")
+            .is_some_and(is_true),
+    };
+    let mut context = Context {
+        definitions,
+        findings,
+        expressions: &mut process.expressions,
+        key_rules: &mut process.key_rules,
+        process: root,
+        container: root,
+        element: root,
+        place: Place::of(root),
+    };
+    spelling::check(&mut context);
     let mut containers = VecDeque::from([(root, None, 0)]);
     while let Some((container, parent, depth)) = containers.pop_front() {
         if depth > nesting {
-            findings
-                .errors
-                .push(*Place::of(container).fault(Error::limit("nesting", nesting)));
+            let error = Place::of(container).fault(Error::limit("nesting", nesting));
+            context.findings.errors.push(*error);
             continue;
         }
-        for element in container
-            .children()
-            .filter(|child| child.namespace() == Namespace::Bpmn)
-        {
-            let tag = EVENTS
-                .iter()
-                .chain(&GATEWAYS)
-                .chain(&ACTIVITIES)
-                .find(|tag| **tag == element.name());
-            let (expressions, key_rules, place) = (&mut expressions, &mut key_rules, Place::of(element));
-            let mut context = Context {
-                definitions,
-                findings,
-                expressions,
-                key_rules,
-                process: root,
-                container,
-                element,
-                place,
-            };
-            match tag {
-                Some(tag) => {
-                    let node = read_node(&mut context, tag, parent);
-                    if node.is_sub_process() {
-                        containers.push_back((element, Some(nodes.len()), depth + 1));
-                    }
-                    nodes.push(node);
+        context.container = container;
+        for element in container.children() {
+            context.element = element;
+            context.place = Place::of(element);
+            if element.is(Namespace::Bpmn, "sequenceFlow") {
+                process.flows.push(read_flow(&mut context));
+            } else if let Some(tag) = node_tag(element) {
+                let node = read_node(&mut context, tag, parent);
+                if node.is_sub_process() {
+                    containers.push_back((element, Some(process.nodes.len()), depth + 1));
                 }
-                None if element.name() == "sequenceFlow" => flows.push(read_flow(&mut context)),
-                None => {}
+                process.nodes.push(node);
             }
         }
     }
-    let (container, element, place) = (root, root, Place::of(root));
-    let (all, rules) = (&mut expressions, &mut key_rules);
-    spelling::check(&mut Context {
-        definitions,
-        findings,
-        expressions: all,
-        key_rules: rules,
-        process: root,
-        container,
-        element,
-        place,
-    });
-    let compensates_on_terminate = root
-        .attribute_in(Namespace::Bw, "compensateOnTerminate")
-        .is_some_and(is_true);
-    Process {
-        place: Place::of(root),
-        name: label(root),
-        nodes,
-        flows,
-        expressions,
-        key_rules,
-        compensates_on_terminate,
-    }
+    process
+}
+
+/// The element's tag, if it is a flow node.
+fn node_tag(element: Element<'_>) -> Option<&'static str> {
+    let mut tags = EVENTS.into_iter().chain(GATEWAYS).chain(ACTIVITIES);
+    tags.find(|tag| element.is(Namespace::Bpmn, tag))
 }
 
 fn label(element: Element<'_>) -> Option<String> {
@@ -116,9 +100,10 @@ fn label(element: Element<'_>) -> Option<String> {
 
 fn read_node(context: &mut Context<'_, '_>, tag: &'static str, parent: Option<NodeIx>) -> Node {
     let element = context.element;
-    // Both Camundas try conditions in the order of the document.
-    let is_plain = context.definitions.dialect == Dialect::Plain;
-    let listed = element.bpmn_children("outgoing").filter(|_| is_plain);
+    let mut flow_order = Vec::new();
+    if context.definitions.habits.follows_outgoing_list {
+        flow_order.extend(element.bpmn_children("outgoing").map(|flow| flow.text().into()));
+    }
     let mut node = Node {
         place: context.place.clone(),
         name: label(element),
@@ -137,7 +122,7 @@ fn read_node(context: &mut Context<'_, '_>, tag: &'static str, parent: Option<No
         completion_quantity: 1,
         for_compensation: flag(element, "isForCompensation") == Some(true),
         default_flow: element.attribute("default").map(String::from),
-        flow_order: listed.map(|flow| flow.text().into()).collect(),
+        flow_order,
     };
     if EVENTS.contains(&tag) {
         event::read(context, &mut node);
@@ -147,9 +132,8 @@ fn read_node(context: &mut Context<'_, '_>, tag: &'static str, parent: Option<No
         activity::read(context, &mut node);
     }
 
-    if context.definitions.simulates
-        && !node.has(|trigger| matches!(trigger, Trigger::Message(sent) if sent.receiver.is_some()))
-    {
+    let already_sends = node.has(|trigger| matches!(trigger, Trigger::Message(sent) if sent.receiver.is_some()));
+    if context.definitions.simulates && !already_sends {
         trigger::send_along_flows(context, None, &[], &mut node.sends);
     }
     spelling::check(context);
@@ -159,16 +143,17 @@ fn read_node(context: &mut Context<'_, '_>, tag: &'static str, parent: Option<No
 fn read_flow(context: &mut Context<'_, '_>) -> Flow {
     let element = context.element;
     spelling::check(context);
-    // In a sketch, an empty condition still marks the flow as conditional.
-    let is_marked = context.definitions.simulates && element.bpmn_child("conditionExpression").is_some();
+    let mut condition = context.code_child(element, "conditionExpression");
+    // In a simulation, an empty condition still marks the flow as conditional.
+    if condition.is_none() && context.definitions.simulates && element.bpmn_child("conditionExpression").is_some() {
+        condition = Some(context.unusable());
+    }
     let end = |name| element.attribute(name).unwrap_or_default().into();
     Flow {
         place: context.place.clone(),
         name: label(element),
         source: end("sourceRef"),
         target: end("targetRef"),
-        condition: context
-            .code_child(element, "conditionExpression")
-            .or_else(|| is_marked.then(|| context.unusable())),
+        condition,
     }
 }

@@ -44,13 +44,13 @@ pub fn check(context: &mut Context<'_, '_>) {
             }
         }
     }
-    for own in element
-        .extensions()
-        .filter(|extension| extension.namespace() == Namespace::Bw)
-    {
-        let unknown = own
-            .attributes()
-            .find(|found| found.0 == Namespace::None && !["count", "requiredFlows", "condition"].contains(&found.1));
+    for own in element.extensions() {
+        if own.namespace() != Namespace::Bw {
+            continue;
+        }
+        let unknown = own.attributes().find(|&(namespace, name, _)| {
+            namespace == Namespace::None && !matches!(name, "count" | "requiredFlows" | "condition")
+        });
         if (element.name(), own.name()) != ("complexGateway", "activation") {
             context.error(
                 "INVALID_ATTRIBUTE",

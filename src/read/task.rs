@@ -3,13 +3,11 @@
 use super::context::Context;
 use super::expression::{declared_language, evident_language};
 use super::namespace::Namespace;
-use super::vendor::{self, Dialect};
 use super::xml::Element;
-use super::{ExpressionIx, Job, Kind, Trigger, trigger};
+use super::{ExpressionIx, Job, Kind, Trigger, trigger, vendor};
 use bpmn_wasm_sandbox::wire::{Language, Role};
-use std::rc::Rc;
 
-/// Without a type of its own, it has its operation's name or else its element's id.
+/// A job that is given no type takes the name of its operation, or else the id of its element.
 pub fn job(context: &mut Context<'_, '_>, job_type: Option<ExpressionIx>, headers: Vec<(String, String)>) -> Job {
     let (element, id) = (context.element, context.place.id.clone());
     let operation = context
@@ -51,53 +49,14 @@ pub fn send(context: &mut Context<'_, '_>, triggers: &mut Vec<Trigger>) -> Kind 
 }
 
 pub fn user(context: &mut Context<'_, '_>) -> Kind {
-    let (element, mut assignment) = (context.element, vendor::assignment(context));
-    let written = |role| {
-        let expressions = element
-            .bpmn_children(role)
-            .flat_map(|role| role.bpmn_children("resourceAssignmentExpression"));
-        expressions
-            .flat_map(Element::children)
-            .map(Element::text)
-            .filter(|text| !text.is_empty())
-    };
-    // Camunda's reading of the standard's roles: `user(ann), group(sales), support`.
-    let owners = |users: bool| {
-        let entries = written("potentialOwner")
-            .flat_map(|text| text.split(','))
-            .map(str::trim);
-        let name = |entry: &'_ str| {
-            entry
-                .split_once('(')
-                .filter(|found| matches!(found.0, "user" | "group"))
-                .map_or(entry, |found| found.1.trim_end_matches(')'))
-                .to_string()
-        };
-        let names: Vec<_> = entries
-            .filter(|entry| entry.starts_with("user(") == users)
-            .map(name)
-            .collect();
-        (!names.is_empty()).then(|| names.join(","))
-    };
-    assignment.assignee = assignment
-        .assignee
-        .or_else(|| context.setting(element, written("humanPerformer").next()));
-    assignment.candidate_users = assignment
-        .candidate_users
-        .or_else(|| context.setting(element, owners(true).as_deref()));
-    assignment.candidate_groups = assignment
-        .candidate_groups
-        .or_else(|| context.setting(element, owners(false).as_deref()));
-    Kind::UserTask(Box::new(assignment))
+    Kind::UserTask(Box::new(vendor::assignment(context)))
 }
 
 /// `holder` is the script task, or the global task that the element calls.
 pub fn script(context: &mut Context<'_, '_>, holder: Element<'_>, format: Option<&str>) -> Kind {
     let script = holder.bpmn_child("script").filter(|script| !script.text().is_empty());
-    let (text, resource) = (
-        script.map_or("", Element::text),
-        holder.attribute_in(Namespace::Camunda, "resource"),
-    );
+    let text = script.map_or("", Element::text);
+    let resource = vendor::external_resource(holder);
     if script.is_none() && resource.is_none() {
         context.findings.warn(
             "EMPTY_SCRIPT",
@@ -106,10 +65,10 @@ pub fn script(context: &mut Context<'_, '_>, holder: Element<'_>, format: Option
         );
         return Kind::Pass;
     }
-    let language = format.map_or(
-        Some(evident_language(text).unwrap_or(Language::JavaScript)),
-        declared_language,
-    );
+    let language = match format {
+        Some(format) => declared_language(format),
+        None => evident_language(text).or(Some(Language::JavaScript)),
+    };
     let (Some(language), Some(script)) = (language, script) else {
         let job_type = format!("script:{}", format.unwrap_or_default());
         let cause = if resource.is_some() {
@@ -122,18 +81,19 @@ pub fn script(context: &mut Context<'_, '_>, holder: Element<'_>, format: Option
             &context.place,
             format!("{cause}: it is a job of type '{job_type}'"),
         );
-        let header = resource.map_or(("script".into(), text.into()), |resource| {
-            ("resource".into(), resource.into())
-        });
+        let header = match resource {
+            Some(resource) => ("resource".into(), resource.into()),
+            None => ("script".into(), text.into()),
+        };
         let job_type = context.literal(&job_type);
         return Kind::Job(Box::new(job(context, Some(job_type), vec![header])));
     };
-    let result = holder.attribute_in(Namespace::Camunda, "resultVariable").map(Rc::from);
-    let role = match (context.definitions.dialect, &result) {
-        (Dialect::Camunda7, Some(_)) => Role::ExplicitScriptWithResult,
-        (Dialect::Camunda7, None) => Role::ExplicitScript,
-        (_, Some(_)) => Role::ScriptWithResult,
-        (_, None) => Role::Script,
+    let result = vendor::script_result(holder);
+    let role = match (context.definitions.habits.scripts_write_by_assignment, &result) {
+        (true, Some(_)) => Role::ScriptWithResult,
+        (true, None) => Role::Script,
+        (false, Some(_)) => Role::ExplicitScriptWithResult,
+        (false, None) => Role::ExplicitScript,
     };
     Kind::Script {
         script: context.program(text, language, role, script.text_position()),

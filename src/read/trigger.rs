@@ -2,9 +2,8 @@
 
 use super::context::{Context, flag};
 use super::namespace::Namespace;
-use super::vendor::Dialect;
 use super::xml::Element;
-use super::{Coded, ExpressionIx, MessageTrigger, TimerForm, TimerTrigger, Trigger, correlation};
+use super::{Coded, ExpressionIx, MessageTrigger, TimerForm, TimerTrigger, Trigger, correlation, vendor};
 use std::rc::Rc;
 
 /// `name` is the definition's tag without its ending.
@@ -35,16 +34,10 @@ fn name_of<'a>(element: Element<'a>) -> Option<&'a str> {
     element.attribute("name").or(element.attribute("id"))
 }
 
-/// The message that `definition`, an event definition or a task, waits for. Without one, the element's id names it.
+/// The message that an event definition or a task waits for. If it refers to none, the element's id is the name.
 pub fn receive<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger {
     let definitions = context.definitions;
-    let on_flow = || {
-        definitions
-            .message_flows(context.element)
-            .iter()
-            .find_map(|to| definitions.follow(to.flow, "messageRef"))
-    };
-    let on_flow = on_flow();
+    let on_flow = definitions.message_on_flows(context.element);
     let message = context.referenced(definition, "messageRef", "message").or(on_flow);
     if definitions.simulates
         && message.is_none()
@@ -63,30 +56,35 @@ pub fn receive<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Tr
     })
 }
 
-/// One message along each message flow to a receiver in this document, or else one for whoever knows its name.
+/// Adds a message for each message flow to a receiver in this document. Without such a flow, it adds one message
+/// that any receiver of its name can take.
 pub fn send<'a>(context: &mut Context<'a, '_>, definition: Element<'a>, triggers: &mut Vec<Trigger>) {
     let (definitions, element) = (context.definitions, context.element);
     let own = context.referenced(definition, "messageRef", "message");
-    let published = [definition, element]
-        .iter()
-        .find_map(|holder| holder.extension(Namespace::Zeebe, "publishMessage"));
-    let key = Vec::from_iter(context.setting(element, published.and_then(|found| found.attribute("correlationKey"))));
+    let key = Vec::from_iter(vendor::published_key(context, definition));
     if !send_along_flows(context, own, &key, triggers) {
-        let on_flow = definitions
-            .message_flows(element)
-            .iter()
-            .find_map(|flow| definitions.follow(flow.flow, "messageRef"));
-        // A sketch's flow to a task says where the message goes, though the task does not wait for it.
-        let sent = definitions
-            .message_flows(element)
-            .iter()
-            .filter(|flow| definitions.simulates && flow.source == element);
-        let mut tasks = sent
-            .map(|flow| flow.target)
-            .filter(|target| target.name() == "task" || target.name().ends_with("Task"));
-        let receiver = tasks.find_map(|task| definitions.address(task));
-        triggers.push(thrown(context, own.or(on_flow), element, key, receiver));
+        let message = own.or(definitions.message_on_flows(element));
+        let receiver = sketched_receiver(context);
+        triggers.push(thrown(context, message, element, key, receiver));
     }
+}
+
+/// In a simulation, a message flow to a task says where the message goes, though the task does not wait for it.
+fn sketched_receiver(context: &Context<'_, '_>) -> Option<Rc<str>> {
+    let definitions = context.definitions;
+    if !definitions.simulates {
+        return None;
+    }
+    for flow in definitions.message_flows(context.element) {
+        let is_task = flow.target.name() == "task" || flow.target.name().ends_with("Task");
+        if flow.source == context.element
+            && is_task
+            && let Some(address) = definitions.address(flow.target)
+        {
+            return Some(address);
+        }
+    }
+    None
 }
 
 /// Returns whether any flow leads to a receiver. In a simulation, every start event of a process is one.
@@ -97,15 +95,15 @@ pub fn send_along_flows<'a>(
     triggers: &mut Vec<Trigger>,
 ) -> bool {
     let (definitions, element, before) = (context.definitions, context.element, triggers.len());
-    for flow in definitions
-        .message_flows(element)
-        .iter()
-        .filter(|flow| flow.source == element)
-    {
+    for flow in definitions.message_flows(element) {
+        if flow.source != element {
+            continue;
+        }
         let target = flow.target;
         let receives = target.name() == "receiveTask" || (definitions.simulates && target.name() == "startEvent");
         let catcher = definitions
             .event_definitions(target)
+            .into_iter()
             .find(|found| found.name().starts_with("message"));
         if let (Some(catcher), Some(address)) = (catcher.or(receives.then_some(target)), definitions.address(target)) {
             let message = own
@@ -117,7 +115,7 @@ pub fn send_along_flows<'a>(
     triggers.len() > before
 }
 
-/// Without a message, the id of `namesake` names it.
+/// A message to throw. If no `<message>` is given, its name is the id of `namesake`.
 fn thrown<'a>(
     context: &mut Context<'a, '_>,
     message: Option<Element<'a>>,
@@ -155,14 +153,15 @@ fn timer<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger 
         ("timeDuration", TimerForm::Duration),
         ("timeCycle", TimerForm::Cycle),
     ];
-    let given = |(tag, form)| {
-        Some((
-            definition.bpmn_child(tag).filter(|child| !child.text().is_empty())?,
-            form,
-        ))
-    };
-    let mut given = forms.into_iter().filter_map(given);
-    let (Some((child, form)), None) = (given.next(), given.next()) else {
+    let mut given = Vec::new();
+    for (tag, form) in forms {
+        if let Some(child) = definition.bpmn_child(tag)
+            && !child.text().is_empty()
+        {
+            given.push((child, form));
+        }
+    }
+    let [(child, form)] = given[..] else {
         context.error(
             "INVALID_TIMER",
             definition,
@@ -178,41 +177,12 @@ fn timer<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger 
     Trigger::Timer(TimerTrigger {
         form,
         value,
-        quartz: context.definitions.dialect == Dialect::Camunda7,
+        quartz: context.definitions.habits.quartz_cron,
     })
 }
 
 fn condition<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger {
-    let filter = definition
-        .extension(Namespace::Zeebe, "conditionalFilter")
-        .and_then(|filter| filter.attribute("variableNames"));
-    let watched = filter
-        .or(definition.attribute_in(Namespace::Camunda, "variableName"))
-        .map(|names| names.replace(',', " "));
-    let depends_on = context
-        .element
-        .raw_attribute(Namespace::Bw, "dependsOn")
-        .or(watched.as_deref())
-        .map(|paths| {
-            paths
-                .split_whitespace()
-                .map(|path| path.split('.').map(String::from).collect())
-                .collect::<Vec<_>>()
-        });
-    if depends_on.as_ref().is_some_and(Vec::is_empty) {
-        let message = "bw:dependsOn is empty, so the condition would never be evaluated again";
-        context.error("INVALID_ATTRIBUTE", context.element, message);
-    }
-    if depends_on
-        .iter()
-        .flatten()
-        .flatten()
-        .any(|name: &String| name.is_empty() || name.contains([',', ';', '[']))
-    {
-        let message =
-            "bw:dependsOn takes paths such as order.total, with spaces between them; a list counts as one value";
-        context.error("INVALID_ATTRIBUTE", context.element, message);
-    }
+    let depends_on = watched_paths(context, definition);
     let condition = context.code_child(definition, "condition");
     if condition.is_none() {
         context.error("INVALID_EVENT", definition, "a conditional event needs a condition");
@@ -223,26 +193,44 @@ fn condition<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trig
     }
 }
 
-/// Only a throw computes its code.
+/// The paths that the author says a condition reads.
+fn watched_paths(context: &mut Context<'_, '_>, definition: Element<'_>) -> Option<Vec<Vec<String>>> {
+    let of_vendor = vendor::watched_variables(definition);
+    let own = context.element.raw_attribute(Namespace::Bw, "dependsOn");
+    let mut paths: Vec<Vec<String>> = Vec::new();
+    for path in own.or(of_vendor.as_deref())?.split_whitespace() {
+        paths.push(path.split('.').map(String::from).collect());
+    }
+    if paths.is_empty() {
+        let message = "bw:dependsOn is empty, so the condition would never be evaluated again";
+        context.error("INVALID_ATTRIBUTE", context.element, message);
+    }
+    let is_malformed = |name: &String| name.is_empty() || name.contains([',', ';', '[']);
+    if paths.iter().flatten().any(is_malformed) {
+        let message =
+            "bw:dependsOn takes paths such as order.total, with spaces between them; a list counts as one value";
+        context.error("INVALID_ATTRIBUTE", context.element, message);
+    }
+    Some(paths)
+}
+
+/// Reads an error or an escalation. A throw can compute its code, but a catcher's code is a literal.
 fn coded<'a>(context: &mut Context<'a, '_>, definition: Element<'a>, tag: &str, throws: bool) -> Coded {
     let declared = context.referenced(definition, &format!("{tag}Ref"), tag);
     let code = declared.and_then(|declared| declared.attribute(&format!("{tag}Code")));
-    let message = declared.and_then(|declared| declared.attribute_in(Namespace::Camunda, "errorMessage"));
-    let variable = |part| {
-        definition
-            .attribute_in(Namespace::Camunda, &format!("{tag}{part}Variable"))
-            .map(Rc::from)
+    let mut coded = Coded {
+        code: None,
+        message: None,
+        code_variable: vendor::code_variable(definition, tag),
+        message_variable: vendor::message_variable(definition, tag),
     };
-    Coded {
-        code: if throws {
-            context.setting(definition, code)
-        } else {
-            code.map(|code| context.literal(code))
-        },
-        message: context.setting(definition, message.filter(|_| throws)),
-        code_variable: variable("Code"),
-        message_variable: variable("Message"),
+    if throws {
+        coded.code = context.setting(definition, code);
+        coded.message = context.setting(definition, declared.and_then(vendor::error_message));
+    } else if let Some(code) = code {
+        coded.code = Some(context.literal(code));
     }
+    coded
 }
 
 fn link<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger {
@@ -258,10 +246,12 @@ fn link<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger {
 }
 
 fn compensation<'a>(context: &Context<'a, '_>, definition: Element<'a>, throws: bool) -> Trigger {
-    let activity = match definition.attribute("activityRef") {
-        Some(id) if throws => Some(context.definitions.id_of(id)),
-        _ if throws => None,
-        _ => context.definitions.associated_activity(context.element),
+    let activity = if throws {
+        definition
+            .attribute("activityRef")
+            .map(|id| context.definitions.id_of(id))
+    } else {
+        context.definitions.associated_activity(context.element)
     };
     Trigger::Compensate {
         activity: activity.map(String::from),

@@ -16,7 +16,7 @@ struct Record {
     text: String,
     position: Position,
     text_position: Position,
-    /// Records are in document order; this is the first one after the element's descendants.
+    /// The index of the first record after the element's descendants. Records are in document order.
     end: usize,
 }
 
@@ -51,8 +51,8 @@ impl<'a> Element<'a> {
         &self.record().name
     }
 
-    pub fn is(self, namespace: Namespace, name: &str) -> bool {
-        self.namespace() == namespace && self.name() == name
+    pub fn is(self, namespace: impl Into<Namespace>, name: &str) -> bool {
+        self.namespace() == namespace.into() && self.name() == name
     }
 
     /// Its place in document order.
@@ -86,16 +86,18 @@ impl<'a> Element<'a> {
 
     /// An attribute's value, even if that is blank.
     pub fn raw_attribute(self, namespace: Namespace, name: &str) -> Option<&'a str> {
-        self.attributes()
-            .find(|found| found.0 == namespace && found.1 == name)
-            .map(|found| found.2)
+        for (found_namespace, found_name, value) in self.attributes() {
+            if found_namespace == namespace && found_name == name {
+                return Some(value);
+            }
+        }
+        None
     }
 
-    /// Trimmed; editors write an empty attribute where they mean none.
-    pub fn attribute_in(self, namespace: Namespace, name: &str) -> Option<&'a str> {
-        self.raw_attribute(namespace, name)
-            .map(str::trim)
-            .filter(|value| !value.is_empty())
+    /// An attribute's trimmed value. A blank one counts as absent, because editors leave such attributes behind.
+    pub fn attribute_in(self, namespace: impl Into<Namespace>, name: &str) -> Option<&'a str> {
+        let value = self.raw_attribute(namespace.into(), name)?.trim();
+        (!value.is_empty()).then_some(value)
     }
 
     pub fn attribute(self, name: &str) -> Option<&'a str> {
@@ -120,8 +122,17 @@ impl<'a> Element<'a> {
         self.bpmn_children(name).next()
     }
 
-    pub fn extension(self, namespace: Namespace, name: &str) -> Option<Element<'a>> {
+    pub fn extension(self, namespace: impl Into<Namespace>, name: &str) -> Option<Element<'a>> {
+        let namespace = namespace.into();
         self.extensions().find(|extension| extension.is(namespace, name))
+    }
+
+    /// The children of an extension element. There are none if the extension is absent.
+    pub fn extension_children(self, namespace: impl Into<Namespace>, name: &str) -> Vec<Element<'a>> {
+        match self.extension(namespace, name) {
+            Some(extension) => extension.children().collect(),
+            None => Vec::new(),
+        }
     }
 
     pub fn extensions(self) -> impl Iterator<Item = Element<'a>> {
@@ -187,7 +198,7 @@ fn namespace_of(resolved: ResolveResult<'_>) -> Result<Namespace, String> {
 struct Builder<'a> {
     records: Vec<Record>,
     open: Vec<usize>,
-    /// The depth within a diagram.
+    /// How many elements of a diagram are open. These get no record.
     skipped: usize,
     cursor: Cursor<'a>,
 }
@@ -249,18 +260,26 @@ impl Builder<'_> {
     }
 
     fn text(&mut self, text: &str, offset: usize) -> Result<(), String> {
-        let (content, is_first) = (text.trim_start(), self.records.is_empty());
-        match self.open.last().map(|&index| &mut self.records[index]) {
-            _ if self.skipped > 0 => {}
-            Some(record) if !record.text.is_empty() => record.text.push_str(text),
-            _ if content.is_empty() => {}
-            Some(record) => {
-                let within = Cursor::new(text.as_bytes()).seek(text.len() - content.len());
-                record.text_position = self.cursor.seek(offset).offset_by(within);
-                record.text.push_str(content);
-            }
-            None if is_first => return Err("it begins with plain text, as a file's name would".into()),
-            None => return Err("there is text outside the root element".into()),
+        if self.skipped > 0 {
+            return Ok(());
+        }
+        let content = text.trim_start();
+        let Some(&index) = self.open.last() else {
+            return if content.is_empty() {
+                Ok(())
+            } else if self.records.is_empty() {
+                Err("it begins with plain text, as a file's name would".into())
+            } else {
+                Err("there is text outside the root element".into())
+            };
+        };
+        let record = &mut self.records[index];
+        if !record.text.is_empty() {
+            record.text.push_str(text);
+        } else if !content.is_empty() {
+            let within = Cursor::new(text.as_bytes()).seek(text.len() - content.len());
+            record.text_position = self.cursor.seek(offset).offset_by(within);
+            record.text.push_str(content);
         }
         Ok(())
     }

@@ -14,9 +14,11 @@ pub fn check(process: &mut Process, findings: &mut Findings) {
                     let message = format!("activityRef '{id}' names no activity on the level of the event");
                     findings.error("UNKNOWN_REFERENCE", &node.place, message);
                 }
-                Trigger::Cancel => cancel_fault(process, node)
-                    .into_iter()
-                    .for_each(|message| findings.error("INVALID_EVENT", &node.place, message)),
+                Trigger::Cancel => {
+                    if let Some(message) = cancel_fault(process, node) {
+                        findings.error("INVALID_EVENT", &node.place, message);
+                    }
+                }
                 _ => {}
             }
         }
@@ -24,27 +26,30 @@ pub fn check(process: &mut Process, findings: &mut Findings) {
     process.compensates |= compensates;
 }
 
-/// The containers whose completed activities an event sees: its own, and from an event sub-process the one around that.
-fn levels(process: &Process, event: &Node) -> impl Iterator<Item = Option<NodeIx>> {
-    std::iter::successors(Some(event.parent), |level| {
-        level
-            .map(|container| &process.nodes[container])
-            .filter(|node| matches!(node.kind, Kind::EventSubProcess))
-            .map(|node| node.parent)
-    })
+/// The containers whose completed activities an event can see. They are its own container and, from within an event
+/// sub-process, the container around that. `None` is the process.
+fn levels(process: &Process, event: &Node) -> Vec<Option<NodeIx>> {
+    let mut level = event.parent;
+    let mut levels = vec![level];
+    while let Some(container) = level
+        && matches!(process.nodes[container].kind, Kind::EventSubProcess)
+    {
+        level = process.nodes[container].parent;
+        levels.push(level);
+    }
+    levels
 }
 
 fn can_undo(process: &Process, event: &Node, id: &str) -> bool {
-    let activity = process
-        .node_ids
-        .get(id)
-        .map(|&index| &process.nodes[index])
-        .filter(|node| node.is_activity());
-    activity.is_some_and(|activity| levels(process, event).any(|level| level == activity.parent))
+    let Some(&index) = process.node_ids.get(id) else {
+        return false;
+    };
+    let node = &process.nodes[index];
+    node.is_activity() && levels(process, event).contains(&node.parent)
 }
 
 fn cancel_fault(process: &Process, event: &Node) -> Option<&'static str> {
-    let around = event.host.or_else(|| levels(process, event).last()?);
+    let around = event.host.or_else(|| levels(process, event).pop().flatten());
     let Some(transaction) = around
         .map(|index| &process.nodes[index])
         .filter(|node| node.tag == "transaction")

@@ -12,13 +12,9 @@ pub fn link_activations(process: &mut Process, findings: &mut Findings) {
             let mut refuse = |message: String| findings.error("INVALID_ACTIVATION", &activation.place, message);
             let mut required = Vec::new();
             for id in &activation.required_flows {
-                match process
-                    .flow_ids
-                    .get(id.as_str())
-                    .filter(|&&flow| process.flows[flow].target == index)
-                {
-                    Some(&flow) => required.push(flow),
-                    None => refuse(format!(
+                match process.flow_ids.get(id.as_str()) {
+                    Some(&flow) if process.flows[flow].target == index => required.push(flow),
+                    _ => refuse(format!(
                         "the required flow '{id}' is none of the gateway's incoming flows"
                     )),
                 }

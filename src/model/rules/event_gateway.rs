@@ -3,22 +3,17 @@ use crate::read::Findings;
 
 /// Where a message makes an instance, the key expression has only the message's variables to read.
 pub fn correlate_starts(process: &mut Process) {
-    for trigger in process
-        .body
-        .start_events
-        .iter()
-        .flat_map(|&start| &process.nodes[start].triggers)
-    {
-        if let Trigger::Message(message) = trigger
-            && !message.key.is_empty()
-        {
-            process.key_rules.insert(
-                0,
-                KeyRule {
+    for &start in &process.body.start_events {
+        for trigger in &process.nodes[start].triggers {
+            if let Trigger::Message(message) = trigger
+                && !message.key.is_empty()
+            {
+                let rule = KeyRule {
                     message: message.name,
                     parts: message.key.clone(),
-                },
-            );
+                };
+                process.key_rules.insert(0, rule);
+            }
         }
     }
 }
@@ -46,49 +41,48 @@ pub fn check(process: &Process, findings: &mut Findings) {
 
 fn gateway_fault(process: &Process, index: NodeIx, parallel: bool) -> Option<&'static str> {
     let arms = || process.targets(index).map(|arm| &process.nodes[arm]);
-    let takes_messages = |arm: &Node| {
-        arm.triggers
-            .iter()
-            .any(|trigger| matches!(trigger, Trigger::Message(_)))
-    };
-    let has_arm = |is_event| arms().any(|arm| takes_messages(arm) && arm.is_event() == is_event);
-    match () {
-        () if arms().count() < 2 => Some("an event-based gateway needs at least two arms"),
-        () if parallel && !process.nodes[index].is_instantiator() => Some(
-            "a parallel event-based gateway only starts a process: it needs instantiate=\"true\" and no incoming flow",
-        ),
-        () if has_arm(true) && has_arm(false) => {
-            Some("message catch events and receive tasks cannot be arms of one gateway")
-        }
-        () => None,
+    let has_message_event = arms().any(|arm| arm.has(is_message) && arm.is_event());
+    let has_receive_task = arms().any(|arm| arm.has(is_message) && !arm.is_event());
+    if arms().count() < 2 {
+        Some("an event-based gateway needs at least two arms")
+    } else if parallel && !process.nodes[index].is_instantiator() {
+        Some("a parallel event-based gateway only starts a process: it needs instantiate=\"true\" and no incoming flow")
+    } else if has_message_event && has_receive_task {
+        Some("message catch events and receive tasks cannot be arms of one gateway")
+    } else {
+        None
     }
 }
 
 fn arm_fault(process: &Process, arm: &Node, instantiates: bool, parallel: bool) -> Option<&'static str> {
-    let has_key_rule = |trigger: &Trigger| {
-        let name = |expression: usize| &process.programs[expression].text;
-        matches!(trigger, Trigger::Message(own) if process.key_rules.iter().any(|rule| name(rule.message) == name(own.name)))
-    };
-    match () {
-        () if !matches!(arm.kind, Kind::Catch) || !arm.triggers.iter().all(Trigger::is_awaited) => {
-            Some("an arm must be a receive task, or catch a message, signal, timer or condition")
-        }
-        () if arm.incoming.len() > 1 => Some("an arm of an event-based gateway has no other incoming flow"),
-        () if !arm.boundaries.is_empty() => Some("an arm of an event-based gateway has no boundary events"),
-        () if arm.iteration.is_some() || arm.start_quantity > 1 => {
-            Some("an arm of an event-based gateway takes one event, and cannot iterate")
-        }
-        () if instantiates
-            && !arm
-                .triggers
-                .iter()
-                .all(|trigger| matches!(trigger, Trigger::Message(_))) =>
-        {
-            Some("the arms of a gateway that starts a process must wait for messages")
-        }
-        () if instantiates && parallel && !arm.triggers.iter().all(has_key_rule) => {
-            Some("each arm of a parallel start needs a correlation key, or later messages could not find the instance")
-        }
-        () => None,
+    if !matches!(arm.kind, Kind::Catch) || !arm.triggers.iter().all(Trigger::is_awaited) {
+        Some("an arm must be a receive task, or catch a message, signal, timer or condition")
+    } else if arm.incoming.len() > 1 {
+        Some("an arm of an event-based gateway has no other incoming flow")
+    } else if !arm.boundaries.is_empty() {
+        Some("an arm of an event-based gateway has no boundary events")
+    } else if arm.iteration.is_some() || arm.start_quantity > 1 {
+        Some("an arm of an event-based gateway takes one event, and cannot iterate")
+    } else if instantiates && !arm.triggers.iter().all(is_message) {
+        Some("the arms of a gateway that starts a process must wait for messages")
+    } else if instantiates && parallel && !arm.triggers.iter().all(|trigger| has_key_rule(process, trigger)) {
+        Some("each arm of a parallel start needs a correlation key, or later messages could not find the instance")
+    } else {
+        None
     }
+}
+
+fn is_message(trigger: &Trigger) -> bool {
+    matches!(trigger, Trigger::Message(_))
+}
+
+fn has_key_rule(process: &Process, trigger: &Trigger) -> bool {
+    let Trigger::Message(message) = trigger else {
+        return false;
+    };
+    let name = &process.programs[message.name].text;
+    process
+        .key_rules
+        .iter()
+        .any(|rule| process.programs[rule.message].text == *name)
 }

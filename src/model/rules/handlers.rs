@@ -24,11 +24,11 @@ fn refuse_rivals(process: &Process, handlers: &[NodeIx], findings: &mut Findings
     let text = |expression: usize| &*process.programs[expression].text;
     let code = |coded: &Coded| coded.code.map_or("", text);
     let mut taken = FxHashSet::default();
-    for node in handlers
-        .iter()
-        .map(|&node| &process.nodes[node])
-        .filter(|node| node.interrupting && !node.parallel_multiple)
-    {
+    for &handler in handlers {
+        let node = &process.nodes[handler];
+        if !node.interrupting || node.parallel_multiple {
+            continue;
+        }
         for trigger in &node.triggers {
             let (kind, name) = match trigger {
                 Trigger::Message(message) => ("message", text(message.name)),

@@ -2,25 +2,20 @@ use crate::model::{Kind, Node, Process, Trigger};
 use crate::read::Findings;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-fn link_name(node: &Node) -> Option<&str> {
-    match &node.triggers[..] {
-        [Trigger::Link(name)] => Some(name),
-        _ => None,
-    }
-}
-
 /// Points each link throw event at the one catch event of its name on its own level.
 pub fn pair(process: &mut Process, findings: &mut Findings) {
-    let links = || {
-        process
-            .nodes
-            .iter()
-            .enumerate()
-            .filter_map(|(index, node)| Some((index, node, link_name(node)?)))
-    };
+    let mut catches = Vec::new();
+    let mut throws = Vec::new();
+    for (index, node) in process.nodes.iter().enumerate() {
+        match (&node.kind, &node.triggers[..]) {
+            (Kind::Catch, [Trigger::Link(name)]) => catches.push((index, node, name)),
+            (Kind::Throw, [Trigger::Link(name)]) => throws.push((index, node, name)),
+            _ => {}
+        }
+    }
     let mut refuse = |node: &Node, message: String| findings.error("INVALID_LINK", &node.place, message);
     let (mut targets, mut names) = (FxHashMap::default(), FxHashSet::default());
-    for (index, node, name) in links().filter(|link| matches!(link.1.kind, Kind::Catch)) {
+    for (index, node, name) in catches {
         names.insert(name);
         if *targets.entry((node.parent, name)).or_insert(index) != index {
             refuse(
@@ -32,7 +27,7 @@ pub fn pair(process: &mut Process, findings: &mut Findings) {
         }
     }
     let mut pairs = Vec::new();
-    for (index, node, name) in links().filter(|link| matches!(link.1.kind, Kind::Throw)) {
+    for (index, node, name) in throws {
         match targets.get(&(node.parent, name)) {
             Some(_) if !node.outgoing.is_empty() => {
                 refuse(node, "a sequence flow cannot leave a link throw event".into())
@@ -47,7 +42,7 @@ pub fn pair(process: &mut Process, findings: &mut Findings) {
             None => refuse(node, format!("no link catch event is named '{name}'")),
         }
     }
-    pairs
-        .into_iter()
-        .for_each(|(source, target)| process.nodes[source].link = Some(target));
+    for (source, target) in pairs {
+        process.nodes[source].link = Some(target);
+    }
 }

@@ -6,7 +6,7 @@ pub struct Job {
     pub headers: Vec<(String, String)>,
     /// A number of attempts in all, a cycle such as `R3/PT1M`, or a list of pauses.
     pub retries: Option<ExpressionIx>,
-    /// Its last failure is a fault, and no error that the model could catch.
+    /// When the last attempt fails, that is a fault, and not an error that the model could catch.
     pub fails_as_fault: bool,
 }
 
@@ -29,7 +29,7 @@ pub struct Call {
     pub process: ExpressionIx,
     /// The child gets every variable that the call can read.
     pub passes_all: bool,
-    /// What it gets besides. Without these it gets the call's local variables.
+    /// The mappings that give the child further variables. With `None`, the child gets the call's local variables.
     pub passed: Option<Vec<Mapping>>,
     /// The child's correlation key, where that is not the caller's.
     pub key: Option<ExpressionIx>,
@@ -84,9 +84,10 @@ pub struct MultiInstance {
     pub collection: Option<ExpressionIx>,
     /// The local variable that holds an iteration's item.
     pub item: Option<Rc<str>>,
-    /// The variable that gets the list, and each iteration's element of it.
+    /// The variable that gets the list of results, and the expression that gives one iteration's element.
     pub output: Option<(Rc<str>, ExpressionIx)>,
-    /// The local variable that the element is read from. It begins as null, so that none outside stands in for it.
+    /// The local variable that holds an iteration's element of the list. It begins as null, so that it hides an outer
+    /// variable of the same name.
     pub output_item: Option<Rc<str>>,
     pub completion: Option<ExpressionIx>,
     pub behaviours: Vec<Behaviour>,

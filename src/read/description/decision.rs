@@ -6,7 +6,7 @@ use std::rc::Rc;
 pub struct Decision {
     /// Gives the decision's id.
     pub decision: ExpressionIx,
-    /// Without it, the entries of a result that is a context become variables.
+    /// The variable that gets the result. If there is none, each entry of a result that is a context becomes a variable.
     pub result: Option<Rc<str>>,
     pub shape: Shape,
 }

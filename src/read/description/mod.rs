@@ -21,7 +21,7 @@ pub type ExpressionIx = usize;
 pub struct Process {
     pub place: Place,
     pub name: Option<String>,
-    /// Of all levels; a sub-process comes before its children.
+    /// The nodes of all levels. A sub-process comes before its children.
     pub nodes: Vec<Node>,
     pub flows: Vec<Flow>,
     pub expressions: Vec<Expression>,
@@ -44,9 +44,9 @@ pub struct Node {
     pub interrupting: bool,
     /// A receive task or event-based gateway that makes instances.
     pub instantiates: bool,
-    /// Set where a message flow leads to it.
+    /// The name by which a message flow finds the node, if one leads to it.
     pub address: Option<Rc<str>>,
-    /// In a simulation, what a node that is no thrower sends along its message flows.
+    /// The messages that a simulation sends along the node's message flows, though the node itself throws none.
     pub sends: Vec<Trigger>,
     pub iteration: Option<Box<Iteration>>,
     pub data: Data,
@@ -80,7 +80,7 @@ pub enum Kind {
     Script {
         script: ExpressionIx,
         result: Option<Rc<str>>,
-        /// What it is instead, if it turns out to call a bean.
+        /// The job that the node becomes if the script turns out to call a bean.
         otherwise: Option<Box<Job>>,
     },
     Decision(Box<Decision>),
@@ -114,14 +114,14 @@ pub struct Flow {
 pub struct Expression {
     /// The element that it belongs to, and where its text begins.
     pub place: Place,
-    /// As the author wrote it.
+    /// The text as the author wrote it.
     pub text: Rc<str>,
     pub form: Form,
 }
 
 pub enum Form {
     Literal(Value),
-    /// Only a simulation gets this far with an expression that cannot be evaluated.
+    /// An expression that cannot be evaluated. Only a simulation runs a document that has one.
     Unusable,
     /// The value of the variable with this name.
     Variable(Rc<str>),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 /// What an event catches or throws.
 pub enum Trigger {
     Message(MessageTrigger),
-    /// By name.
+    /// The expression gives the signal's name.
     Signal(ExpressionIx),
     Timer(TimerTrigger),
     Condition {
@@ -15,12 +15,12 @@ pub enum Trigger {
     Error(Coded),
     Escalation(Coded),
     Link(String),
-    /// In a simulation, a click.
+    /// The user of a simulation fires the event.
     Manual,
     Terminate,
     Cancel,
     Compensate {
-        /// The id of the one activity to undo, for a throw; for a boundary event, that of its handler.
+        /// For a throw, this is the id of the one activity to undo. For a boundary event, it is the id of its handler.
         activity: Option<String>,
         waits: bool,
     },
@@ -51,9 +51,9 @@ pub enum TimerForm {
 
 /// An error or escalation.
 pub struct Coded {
-    /// A catcher without one takes all.
+    /// A catcher without a code catches every code.
     pub code: Option<ExpressionIx>,
-    /// What a throw says of it.
+    /// The text that a throw sends with the code.
     pub message: Option<ExpressionIx>,
     /// Where a catcher puts the code and the message.
     pub code_variable: Option<Rc<str>>,

@@ -4,7 +4,7 @@ use super::{Element, Reader, child};
 use bpmn_wasm_sandbox::dmn::CellIx;
 
 impl Reader<'_> {
-    /// `None` if it is empty.
+    /// Adds the entry's text as a cell. An empty entry gives `None`.
     pub(super) fn expression(&mut self, entry: Element<'_>) -> Option<CellIx> {
         let text = child(entry, "text").filter(|text| !text.text().is_empty())?;
         let written = text.text();
@@ -16,14 +16,17 @@ impl Reader<'_> {
             .or(self.root.attribute("expressionLanguage"));
         let foreign = language.filter(|language| !language.to_ascii_lowercase().contains("feel"));
         let feel = unwrapped.unwrap_or(written);
-        let (foreign, is_condition) = (foreign.or(unwrapped.map(|_| "JUEL")), entry.name() == "inputEntry");
-        if let Some(language) = foreign.filter(|_| !is_plain(feel, is_condition)) {
+        let foreign = foreign.or(unwrapped.map(|_| "JUEL"));
+        let is_condition = entry.name() == "inputEntry";
+        if let Some(language) = foreign
+            && !is_plain(feel, is_condition)
+        {
             let message = format!("the entry is in {language}, and decisions run only FEEL");
             self.error("UNSUPPORTED_LANGUAGE", text, message);
             return None;
         }
         self.cells.push(self.owner.at(text.text_position()));
-        // Only with a `?` in it is a test a condition, and not a value to compare the input with.
+        // FEEL reads a test as a condition only if it contains `?`. Otherwise it compares the input with the test's value.
         let suffix = if foreign.is_some() && is_condition {
             " and [?] != null"
         } else {
@@ -33,16 +36,17 @@ impl Reader<'_> {
         Some(self.cells.len() - 1)
     }
 
-    /// `None` if anything passes.
+    /// Adds the entry's tests as a cell. An entry that lets every value pass gives `None`.
     pub(super) fn tests(&mut self, entry: Element<'_>) -> Option<CellIx> {
-        child(entry, "text")
-            .filter(|text| text.text() != "-")
-            .and_then(|_| self.expression(entry))
+        if child(entry, "text")?.text() == "-" {
+            return None;
+        }
+        self.expression(entry)
     }
 }
 
-/// Whether text means the same in FEEL as in JUEL and the scripting languages: a literal or a path, or two of them
-/// around an operator. There an input entry is a condition, which only a comparison also is in FEEL.
+/// Whether a text means the same in FEEL as in JUEL and the scripting languages. That holds for a literal, a path, and
+/// two of them around an operator. In those languages an input entry is a condition, so it must be a comparison.
 fn is_plain(text: &str, is_condition: bool) -> bool {
     let is_around = |operator: &&str| {
         text.split_once(operator)

@@ -7,7 +7,7 @@ mod table;
 
 use super::namespace::Namespace;
 use super::xml::Element;
-use super::{Findings, Place, is_true};
+use super::{Findings, Place, is_true, vendor};
 use bpmn_wasm_sandbox::dmn::{self, Boxed, ElementIx, Item, Logic, Model};
 use rustc_hash::FxHashMap;
 
@@ -17,7 +17,7 @@ const MAX_DEPTH: u32 = 24;
 pub struct Decisions {
     pub place: Place,
     pub model: Model,
-    /// For each of the model's cells.
+    /// The place of each of the model's cells.
     pub cells: Vec<Place>,
     pub offered: Vec<Offered>,
 }
@@ -54,24 +54,23 @@ pub fn read(root: Element<'_>, findings: &mut Findings) -> Decisions {
     let nodes: Vec<_> = root.children().filter(is_node).collect();
     let mut ids = FxHashMap::default();
     for (index, &node) in nodes.iter().enumerate() {
-        if node.attribute("id").is_some_and(|id| ids.insert(id, index).is_some()) {
+        if let Some(id) = node.attribute("id")
+            && ids.insert(id, index).is_some()
+        {
             findings.error("DUPLICATE_ID", &Place::of(node), "another element has the same id");
         }
     }
-    let model = Model {
-        is_camunda_7: is_camunda_7(root),
-        is_camunda: is_camunda(root),
-        ..Model::default()
-    };
     let mut reader = Reader {
         root,
         ids,
         findings,
-        model,
+        model: vendor::dmn::empty_model(root),
         cells: Vec::new(),
         owner: Place::of(root),
     };
-    children(root, "import").for_each(|import| reader.unsupported(import, "<import>"));
+    for import in children(root, "import") {
+        reader.unsupported(import, "<import>");
+    }
     for definition in children(root, "itemDefinition") {
         reader.owner = Place::of(definition);
         let item = reader.item(definition, 0);
@@ -118,12 +117,16 @@ impl Reader<'_> {
             node.attribute("name"),
             node.attribute("id"),
         ] {
-            names.extend(name.map(String::from).filter(|name| !names.contains(name)));
+            if let Some(name) = name.map(String::from)
+                && !names.contains(&name)
+            {
+                names.push(name);
+            }
         }
         let mut requires = self.requirements(node);
         let logic = match node.name() {
             "inputData" => {
-                // Under its other names it would hide variables.
+                // An input keeps only its first name, because its other names could hide variables.
                 names.truncate(1);
                 Logic::InputData
             }
@@ -200,20 +203,6 @@ impl Reader<'_> {
     }
 }
 
-/// Files for Camunda 8 name the same namespace, and only they say that they are for the cloud.
-fn is_camunda_7(root: Element<'_>) -> bool {
-    match root.attribute_in(Namespace::Modeler, "executionPlatform") {
-        Some(platform) => platform == "Camunda Platform",
-        None => root
-            .attribute("namespace")
-            .is_some_and(|namespace| namespace.contains("camunda.org")),
-    }
-}
-
-fn is_camunda(root: Element<'_>) -> bool {
-    is_camunda_7(root) || root.attribute_in(Namespace::Modeler, "executionPlatform").is_some()
-}
-
 fn children<'a>(parent: Element<'a>, name: &'a str) -> impl Iterator<Item = Element<'a>> {
     parent.children().filter(move |child| child.is(Namespace::Dmn, name))
 }
@@ -232,9 +221,8 @@ fn type_ref(element: Element<'_>) -> Option<String> {
 
 /// In DMN 1.1 a type's name is a QName.
 fn unprefixed(type_ref: &str) -> String {
-    type_ref
-        .split_once(':')
-        .filter(|(prefix, _)| !prefix.contains('<'))
-        .map_or(type_ref, |(_, name)| name)
-        .into()
+    match type_ref.split_once(':') {
+        Some((prefix, name)) if !prefix.contains('<') => name.into(),
+        _ => type_ref.into(),
+    }
 }

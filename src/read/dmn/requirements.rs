@@ -20,9 +20,9 @@ impl Reader<'_> {
             let href = reference.attribute("href").unwrap_or_default();
             let (namespace, id) = href.rsplit_once('#').unwrap_or(("", href));
             let is_local = namespace.is_empty() || Some(namespace) == self.root.attribute("namespace");
-            match self.ids.get(id).filter(|_| is_local) {
-                Some(&element) => found.push(element),
-                None => self.error(
+            match self.ids.get(id) {
+                Some(&element) if is_local => found.push(element),
+                _ => self.error(
                     "UNKNOWN_REFERENCE",
                     reference,
                     format!("this document has no element '{href}'"),
@@ -44,7 +44,10 @@ enum Visit {
 pub fn order(elements: &[dmn::Element], nodes: &[Element<'_>], findings: &mut Findings) -> Vec<ElementIx> {
     let (mut order, mut visits) = (Vec::new(), vec![Visit::Never; elements.len()]);
     for first in 0..elements.len() {
-        let mut path = Vec::from_iter((visits[first] == Visit::Never).then_some((first, 0)));
+        if visits[first] != Visit::Never {
+            continue;
+        }
+        let mut path = vec![(first, 0)];
         while let Some((at, next)) = path.pop() {
             visits[at] = Visit::Open;
             let Some(&required) = elements[at].requires.get(next) else {

@@ -1,6 +1,6 @@
 //! Decision tables.
 
-use super::{Element, Namespace, Reader, child, children, is_camunda, type_ref};
+use super::{Element, Reader, child, children, type_ref, vendor};
 use bpmn_wasm_sandbox::dmn::{Boxed, HitPolicy, Input, Output, Rule, Table};
 
 impl Reader<'_> {
@@ -47,16 +47,18 @@ impl Reader<'_> {
     }
 
     fn input(&mut self, input: Element<'_>, depth: u32) -> Input {
+        let expression = match child(input, "inputExpression") {
+            Some(expression) => self.boxed(expression, depth + 1),
+            None => Boxed::Null,
+        };
+        let values = match child(input, "inputValues") {
+            Some(values) if vendor::dmn::checks_input_values(self.root) => self.tests(values),
+            _ => None,
+        };
         Input {
-            expression: child(input, "inputExpression").map_or(Boxed::Null, |found| self.boxed(found, depth + 1)),
-            variable: input
-                .attribute_in(Namespace::Camunda, "inputVariable")
-                .unwrap_or("cellInput")
-                .into(),
-            // For Camunda they are only the choices that its editor offers.
-            values: child(input, "inputValues")
-                .filter(|_| !is_camunda(self.root))
-                .and_then(|values| self.tests(values)),
+            expression,
+            variable: vendor::dmn::input_variable(input).into(),
+            values,
         }
     }
 

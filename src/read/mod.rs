@@ -41,7 +41,11 @@ pub fn read(text: &str, simulates: bool, limits: &Limits, findings: &mut Finding
     let tree = xml::parse(text, limits.nesting, 32)?;
     let root = tree.root();
     if dmn::is_dmn(root) {
-        return Ok((Vec::new(), Some(dmn::read(root, findings))));
+        let decisions = dmn::read(root, findings);
+        for part in root.children().chain([root]) {
+            vendor::warn_of_ignored(part, findings);
+        }
+        return Ok((Vec::new(), Some(decisions)));
     }
     if !root.is(Namespace::Bpmn, "definitions") {
         let message = format!(
@@ -56,6 +60,11 @@ pub fn read(text: &str, simulates: bool, limits: &Limits, findings: &mut Finding
     for element in root.bpmn_children("process") {
         if definitions.runs(element) {
             processes.push(process::read(element, &definitions, limits.nesting, findings));
+        }
+    }
+    for part in root.children().chain([root]) {
+        if part.name() != "process" || definitions.runs(part) {
+            vendor::warn_of_ignored(part, findings);
         }
     }
     if processes.is_empty() {

@@ -13,6 +13,8 @@ pub enum Namespace {
     /// Our own extensions.
     Bw,
     Vendor(Schema),
+    /// An attribute such as `xmlns:bw`, whose value is the namespace that it declares.
+    Declaration,
     Other,
 }
 
@@ -25,6 +27,7 @@ impl Namespace {
             BPMN | "https://www.omg.org/spec/BPMN/20100524/MODEL" => Self::Bpmn,
             "http://www.omg.org/spec/BPMN/20100524/DI" => Self::Diagram,
             "urn:bpmn-wasm:1" => Self::Bw,
+            "http://www.w3.org/2000/xmlns/" => Self::Declaration,
             _ => Self::of_dmn(uri).unwrap_or(Self::Other),
         }
     }
@@ -32,9 +35,9 @@ impl Namespace {
     /// Each version of DMN has namespaces of its own, which differ by a date.
     fn of_dmn(uri: &str) -> Option<Self> {
         let (_scheme, path) = uri.split_once("://www.omg.org/spec/DMN/")?;
-        let (_date, part) = path.split_once('/')?;
+        let (_date, part) = path.split_once('/').unwrap_or((path, ""));
         match part.trim_end_matches('/') {
-            "MODEL" | "dmn.xsd" | "dmn11.xsd" => Some(Self::Dmn),
+            "" | "MODEL" | "dmn.xsd" | "dmn11.xsd" => Some(Self::Dmn),
             "DMNDI" => Some(Self::Diagram),
             _ => None,
         }

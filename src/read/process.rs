@@ -6,7 +6,7 @@ use super::namespace::Namespace;
 use super::xml::Element;
 use super::{
     Findings, Flow, Kind, Node, NodeIx, Place, Process, Trigger, activity, data, event, gateway, is_true, spelling,
-    trigger,
+    trigger, vendor,
 };
 use crate::api::Error;
 use std::collections::VecDeque;
@@ -89,7 +89,7 @@ pub fn read<'a>(root: Element<'a>, definitions: &Definitions<'a>, nesting: u32, 
 }
 
 /// The element's tag, if it is a flow node.
-fn node_tag(element: Element<'_>) -> Option<&'static str> {
+pub fn node_tag(element: Element<'_>) -> Option<&'static str> {
     let mut tags = EVENTS.into_iter().chain(GATEWAYS).chain(ACTIVITIES);
     tags.find(|tag| element.is(Namespace::Bpmn, tag))
 }
@@ -137,6 +137,7 @@ fn read_node(context: &mut Context<'_, '_>, tag: &'static str, parent: Option<No
         trigger::send_along_flows(context, None, &[], &mut node.sends);
     }
     spelling::check(context);
+    vendor::warn_of_inbound(context);
     node
 }
 

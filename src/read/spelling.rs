@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::namespace::Namespace;
-use super::vendor::warn_of_ignored;
+
 use super::xml::Element;
 
 const FLAGS: [&str; 11] = [
@@ -26,7 +26,6 @@ pub fn check(context: &mut Context<'_, '_>) {
         child.name().ends_with("EventDefinition") || child.name().ends_with("LoopCharacteristics")
     };
     for part in element.children().filter(is_part).chain([element]) {
-        warn_of_ignored(context, part);
         for (namespace, name, value) in part.attributes() {
             let is_flag = matches!(namespace, Namespace::None | Namespace::Bw) && FLAGS.contains(&name);
             if namespace == Namespace::Bw && !belongs(name, part.name()) {

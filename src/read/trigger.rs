@@ -3,7 +3,7 @@
 use super::context::{Context, flag};
 use super::namespace::Namespace;
 use super::xml::Element;
-use super::{Coded, ExpressionIx, MessageTrigger, TimerForm, TimerTrigger, Trigger, correlation, vendor};
+use super::{Coded, ExpressionIx, Form, MessageTrigger, TimerForm, TimerTrigger, Trigger, correlation, vendor};
 use std::rc::Rc;
 
 /// `name` is the definition's tag without its ending.
@@ -48,10 +48,15 @@ pub fn receive<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Tr
     }
     let id = context.place.id.clone();
     let name = context.text(message.and_then(name_of).unwrap_or(&id), None, definition.position());
+    // Iterations can also be told apart by a computed name, and a receive task with no message is completed by its wait.
+    let key_is_optional = definitions.habits.iterations_need_no_key
+        || !matches!(context.expressions[name].form, Form::Literal(_))
+        || (message.is_none() && definition.name() == "receiveTask");
     let key = correlation::read(context, message, name);
     Trigger::Message(MessageTrigger {
         name,
         key,
+        key_is_optional,
         receiver: None,
     })
 }
@@ -129,7 +134,12 @@ fn thrown<'a>(
         .unwrap_or_default();
     let name = context.text(name, None, context.place.position);
     correlation::add_key_rule(context, message, name);
-    Trigger::Message(MessageTrigger { name, key, receiver })
+    Trigger::Message(MessageTrigger {
+        name,
+        key,
+        key_is_optional: true,
+        receiver,
+    })
 }
 
 fn signal<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger {
@@ -216,8 +226,20 @@ fn watched_paths(context: &mut Context<'_, '_>, definition: Element<'_>) -> Opti
 
 /// Reads an error or an escalation. A throw can compute its code, but a catcher's code is a literal.
 fn coded<'a>(context: &mut Context<'a, '_>, definition: Element<'a>, tag: &str, throws: bool) -> Coded {
-    let declared = context.referenced(definition, &format!("{tag}Ref"), tag);
-    let code = declared.and_then(|declared| declared.attribute(&format!("{tag}Code")));
+    let attribute = format!("{tag}Ref");
+    let definitions = context.definitions;
+    let is_declared = definitions
+        .follow(definition, &attribute)
+        .is_some_and(|found| found.name() == tag);
+    let (declared, code) = if !is_declared && definitions.habits.undeclared_codes.contains(&tag) {
+        (None, definition.attribute(&attribute))
+    } else {
+        let declared = context.referenced(definition, &attribute, tag);
+        (
+            declared,
+            declared.and_then(|declared| declared.attribute(&format!("{tag}Code"))),
+        )
+    };
     let mut coded = Coded {
         code: None,
         message: None,

@@ -1,4 +1,5 @@
-//! Well-formed XML as a flat tree, with namespaces resolved and positions kept.
+//! Well-formed XML as a flat tree, with namespaces resolved and positions kept. The tree notes what the reader has
+//! asked for, so that the rest can be reported as ignored.
 
 use super::namespace::Namespace;
 use super::position::{Cursor, Position};
@@ -6,18 +7,33 @@ use crate::api::{Diagnostic, Error};
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::name::{NamespaceResolver, ResolveResult};
 use quick_xml::{NsReader, XmlVersion, escape::resolve_predefined_entity};
+use std::cell::Cell;
 
 pub struct Tree(Vec<Record>);
 
 struct Record {
     namespace: Namespace,
     name: Box<str>,
-    attributes: Vec<(Namespace, Box<str>, Box<str>)>,
+    attributes: Vec<Attribute>,
     text: String,
     position: Position,
     text_position: Position,
     /// The index of the first record after the element's descendants. Records are in document order.
     end: usize,
+    was_read: Cell<bool>,
+}
+
+struct Attribute {
+    namespace: Namespace,
+    name: Box<str>,
+    value: Box<str>,
+    was_read: Cell<bool>,
+}
+
+impl Attribute {
+    fn parts(&self) -> (Namespace, &str, &str) {
+        (self.namespace, &self.name, &self.value)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +57,23 @@ impl Tree {
 impl<'a> Element<'a> {
     fn record(self) -> &'a Record {
         &self.tree.0[self.index]
+    }
+
+    /// The record, for a look at the element's content.
+    fn read(self) -> &'a Record {
+        self.record().was_read.set(true);
+        self.record()
+    }
+
+    /// Whether anything has asked for its text, its children, or one of its attributes by name.
+    pub fn was_read(self) -> bool {
+        self.record().was_read.get()
+    }
+
+    /// The attributes that nothing has asked for by name.
+    pub fn unread_attributes(self) -> impl Iterator<Item = (Namespace, &'a str, &'a str)> {
+        let all = self.record().attributes.iter();
+        all.filter(|attribute| !attribute.was_read.get()).map(Attribute::parts)
     }
 
     pub fn namespace(self) -> Namespace {
@@ -70,7 +103,7 @@ impl<'a> Element<'a> {
 
     /// Its own text, trimmed.
     pub fn text(self) -> &'a str {
-        self.record().text.trim_end()
+        self.read().text.trim_end()
     }
 
     pub fn text_position(self) -> Position {
@@ -78,17 +111,15 @@ impl<'a> Element<'a> {
     }
 
     pub fn attributes(self) -> impl Iterator<Item = (Namespace, &'a str, &'a str)> {
-        self.record()
-            .attributes
-            .iter()
-            .map(|(namespace, name, value)| (*namespace, &**name, &**value))
+        self.record().attributes.iter().map(Attribute::parts)
     }
 
     /// An attribute's value, even if that is blank.
     pub fn raw_attribute(self, namespace: Namespace, name: &str) -> Option<&'a str> {
-        for (found_namespace, found_name, value) in self.attributes() {
-            if found_namespace == namespace && found_name == name {
-                return Some(value);
+        for attribute in &self.read().attributes {
+            if attribute.namespace == namespace && &*attribute.name == name {
+                attribute.was_read.set(true);
+                return Some(&attribute.value);
             }
         }
         None
@@ -106,7 +137,8 @@ impl<'a> Element<'a> {
 
     pub fn children(self) -> impl Iterator<Item = Element<'a>> {
         let Self { tree, index } = self;
-        let within = move |next: usize| (next < self.record().end).then_some(Element { tree, index: next });
+        let end = self.read().end;
+        let within = move |next: usize| (next < end).then_some(Element { tree, index: next });
         std::iter::successors(within(index + 1), move |child| within(child.record().end))
     }
 
@@ -231,7 +263,12 @@ impl Builder<'_> {
                 resolved => namespace_of(resolved)?,
             };
             if namespace != Namespace::Other {
-                attributes.push((namespace, name.into_inner().into(), value.into()));
+                attributes.push(Attribute {
+                    namespace,
+                    name: name.into_inner().into(),
+                    value: value.into(),
+                    was_read: Cell::new(false),
+                });
             }
         }
         let position = self.cursor.seek(offset);
@@ -245,6 +282,7 @@ impl Builder<'_> {
             position,
             text_position: position,
             end: 0,
+            was_read: Cell::new(false),
         });
         Ok(())
     }

@@ -284,3 +284,26 @@ fn the_output_parameters_of_a_call_see_only_what_came_out_of_it() {
         run.has(json!({"a": "parent", "c": "out", "both": "parent out"}));
     });
 }
+
+#[test]
+fn an_asynchronous_job_has_three_attempts_unless_it_is_external() {
+    let each = "xml(<multiInstanceLoopCharacteristics camunda:asyncBefore='true'><loopCardinality>1</loopCardinality></multiInstanceLoopCharacteristics>)";
+    for (settings, attempts) in [
+        ("[camunda:class=X] [camunda:asyncBefore=true]", 3),
+        ("[camunda:expression=${shop.pay()}] [camunda:async=true]", 3),
+        (&format!("[camunda:class=X] {each}"), 3),
+        ("[camunda:class=X] [camunda:asyncAfter=true]", 1),
+        (
+            "[camunda:type=external] [camunda:topic=x] [camunda:asyncBefore=true]",
+            1,
+        ),
+    ] {
+        scenario(&format!("service:t {settings}"), |run| {
+            run.start(json!({}));
+            for _ in 0..attempts {
+                run.advance(60).fail("t", None);
+            }
+            run.failed("JOB_FAILED", "t");
+        });
+    }
+}

@@ -152,6 +152,20 @@ fn iterations_that_nothing_tells_apart_are_served_in_ordinal_order() {
 }
 
 #[test]
+fn parallel_waits_need_no_key_if_their_names_are_computed_or_they_have_no_message() {
+    let model = "receive:r [messageRef=m] together(part in parts); root(<message id='m' name='reply-${part}'/>)";
+    scenario(model, |run| {
+        assert_eq!(
+            run.start(json!({"parts": ["a", "b"]})).send("reply-b").wait("r")["name"],
+            "reply-a"
+        );
+    });
+    scenario("receive:r together(2)", |run| {
+        _ = run.start(json!({})).complete("r r").completed()
+    });
+}
+
+#[test]
 fn only_a_parallel_message_wait_needs_a_key() {
     refused("receive:r message(m) together(2)", "MISSING_CORRELATION r");
     refused(

@@ -1,4 +1,4 @@
-use crate::model::{Kind, Node, Process, Trigger};
+use crate::model::{Node, Process, Trigger};
 use crate::read::Findings;
 
 /// Iterations that wait at once for one message could not be told apart without a key.
@@ -11,8 +11,8 @@ pub fn check(process: &Process, findings: &mut Findings) {
                 .parent
                 .is_some_and(|parent| within_parallel.get(parent) == Some(&true));
         within_parallel.push(is_within);
-        let lacks_key = node.has(|trigger| matches!(trigger, Trigger::Message(message) if message.key.is_empty()));
-        if is_within && lacks_key && !matches!(node.kind, Kind::Throw | Kind::EndEvent) {
+
+        if is_within && node.has(lacks_key) {
             let message = "parallel iterations wait for this message at once, so it needs a correlation key expression";
             findings.error("MISSING_CORRELATION", &node.place, message);
         }
@@ -24,4 +24,8 @@ pub fn check(process: &Process, findings: &mut Findings) {
             );
         }
     }
+}
+
+fn lacks_key(trigger: &Trigger) -> bool {
+    matches!(trigger, Trigger::Message(message) if message.key.is_empty() && !message.key_is_optional)
 }

@@ -30,6 +30,8 @@ pub struct MessageTrigger {
     pub name: ExpressionIx,
     /// The parts of the subscription's or the throw's own key, if it has one.
     pub key: Vec<ExpressionIx>,
+    /// It may go without a key even within parallel iterations.
+    pub key_is_optional: bool,
     /// The address of the receiver that a message flow from the thrower names.
     pub receiver: Option<Rc<str>>,
 }

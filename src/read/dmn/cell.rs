@@ -1,13 +1,15 @@
 //! The text of an entry or literal expression, as FEEL.
 
-use super::{Element, Reader, child};
+use super::{Element, Reader, child, vendor};
 use bpmn_wasm_sandbox::dmn::CellIx;
 
 impl Reader<'_> {
     /// Adds the entry's text as a cell. An empty entry gives `None`.
     pub(super) fn expression(&mut self, entry: Element<'_>) -> Option<CellIx> {
         let text = child(entry, "text").filter(|text| !text.text().is_empty())?;
-        let written = text.text();
+        let is_condition = entry.name() == "inputEntry";
+        let translated = vendor::dmn::entry_as_feel(self.root, text.text(), is_condition);
+        let written = translated.as_deref().unwrap_or(text.text());
         let unwrapped = ["${", "#{"]
             .into_iter()
             .find_map(|opening| written.strip_prefix(opening)?.strip_suffix('}'));
@@ -17,7 +19,6 @@ impl Reader<'_> {
         let foreign = language.filter(|language| !language.to_ascii_lowercase().contains("feel"));
         let feel = unwrapped.unwrap_or(written);
         let foreign = foreign.or(unwrapped.map(|_| "JUEL"));
-        let is_condition = entry.name() == "inputEntry";
         if let Some(language) = foreign
             && !is_plain(feel, is_condition)
         {

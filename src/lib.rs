@@ -27,13 +27,16 @@
 
 mod api;
 mod engine;
+mod evaluation;
 mod hub;
+mod memory;
 mod model;
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
 mod nodes;
 mod ops;
 mod order;
+mod outbox;
 mod read;
 mod snapshot;
 mod state;

@@ -16,7 +16,7 @@ impl Evaluator for Linked {
         true
     }
 
-    fn answer(&mut self, request: &[u8], fuel: u32, reply: &mut Vec<u8>) {
+    fn answer(&self, request: &[u8], fuel: u32, reply: &mut Vec<u8>) {
         SANDBOX.with_borrow_mut(|sandbox| {
             sandbox.set_fuel(fuel);
             sandbox.answer(request, reply);
@@ -30,7 +30,7 @@ impl Evaluator for fn(&[u8]) -> Vec<u8> {
         true
     }
 
-    fn answer(&mut self, request: &[u8], _fuel: u32, reply: &mut Vec<u8>) {
+    fn answer(&self, request: &[u8], _fuel: u32, reply: &mut Vec<u8>) {
         *reply = self(request);
     }
 }
@@ -40,6 +40,6 @@ impl crate::Engine {
     /// An engine whose requests go to `answer`, because the linked sandbox does not contain a fuzzer's scripts.
     #[doc(hidden)]
     pub fn answered_by(options: crate::Options, answer: fn(&[u8]) -> Vec<u8>) -> Self {
-        Self::hosted(options, Box::new(answer), Box::new(|| 0))
+        Self::hosted(options, std::rc::Rc::new(answer), std::rc::Rc::new(|| 0))
     }
 }

@@ -12,6 +12,8 @@ pub struct Options {
     pub seed: Option<u64>,
     /// What a fault does.
     pub on_fault: OnFault,
+    /// What [`Engine::load`](crate::Engine::load) does with damaged records.
+    pub on_damaged: OnDamaged,
     /// Bounds on documents, calls and instances.
     pub limits: Limits,
 }
@@ -25,6 +27,17 @@ pub enum OnFault {
     Fail,
     /// It parks its token as an incident, which [`Engine::retry`](crate::Engine::retry) resumes.
     Incident,
+}
+
+/// What [`Engine::load`](crate::Engine::load) does with damaged records.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum OnDamaged {
+    /// It refuses the store.
+    #[default]
+    Refuse,
+    /// It leaves them in the store and loads the rest. [`Engine::set_aside`](crate::Engine::set_aside) lists them.
+    SetAside,
 }
 
 /// How a document is to be run.

@@ -1,5 +1,9 @@
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::fmt;
+
+/// Why a token cannot go on.
+pub(crate) type Fault = Box<Diagnostic>;
 
 /// The stable name of a refusal or fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +21,7 @@ pub enum ErrorCode {
     AlreadyExists,
     /// An instance runs on that version.
     InUse,
-    /// One of the [`Limits`](crate::Limits) was reached; the message names it.
+    /// One of the [`Limits`](crate::Limits) was reached; the detail `limit` names it.
     LimitExceeded,
     /// No condition was true, and there is no default flow.
     NoFlowTaken,
@@ -72,6 +76,9 @@ pub struct Diagnostic {
     /// In characters, from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub column: Option<u32>,
+    /// Facts for programs, such as `limit`, `variable` or `jobId`, so that none has to read the message.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub details: BTreeMap<String, String>,
 }
 
 impl Diagnostic {
@@ -82,6 +89,7 @@ impl Diagnostic {
             element_id: None,
             line: None,
             column: None,
+            details: BTreeMap::new(),
         }
     }
 }
@@ -108,6 +116,8 @@ pub struct Error {
     pub message: String,
     /// Every error found, when a document was refused.
     pub diagnostics: Vec<Diagnostic>,
+    /// Facts for programs, such as `limit` or `record`, so that none has to read the message.
+    pub details: BTreeMap<String, String>,
 }
 
 impl Error {
@@ -116,7 +126,13 @@ impl Error {
             code,
             message: message.into(),
             diagnostics: Vec::new(),
+            details: BTreeMap::new(),
         }
+    }
+
+    pub(crate) fn with(mut self, detail: &str, value: impl Into<String>) -> Self {
+        self.details.insert(detail.into(), value.into());
+        self
     }
 
     pub(crate) fn argument(message: impl Into<String>) -> Self {
@@ -132,6 +148,7 @@ impl Error {
             ErrorCode::LimitExceeded,
             format!("the limit {name} ({value}) is exceeded"),
         )
+        .with("limit", name)
     }
 
     /// Refuses a document. The message lists the first few errors, because it is often all that gets logged.
@@ -139,20 +156,21 @@ impl Error {
         const SHOWN: usize = 10;
         let over_limit = diagnostics
             .iter()
-            .any(|found| found.code == ErrorCode::LimitExceeded.as_str());
+            .find(|found| found.code == ErrorCode::LimitExceeded.as_str());
         let mut message = "the document cannot be deployed:".to_string();
         message.extend(diagnostics.iter().take(SHOWN).map(|found| format!("\n  {found}")));
         if diagnostics.len() > SHOWN {
             message += &format!("\n  and {} more", diagnostics.len() - SHOWN);
         }
+        let (code, details) = match over_limit {
+            Some(found) => (ErrorCode::LimitExceeded, found.details.clone()),
+            None => (ErrorCode::InvalidModel, BTreeMap::new()),
+        };
         Self {
-            code: if over_limit {
-                ErrorCode::LimitExceeded
-            } else {
-                ErrorCode::InvalidModel
-            },
+            code,
             message,
             diagnostics,
+            details,
         }
     }
 }
@@ -167,6 +185,9 @@ impl std::error::Error for Error {}
 
 impl From<Error> for Diagnostic {
     fn from(error: Error) -> Self {
-        Self::new(error.code.as_str(), error.message)
+        Self {
+            details: error.details,
+            ..Self::new(error.code.as_str(), error.message)
+        }
     }
 }

@@ -21,6 +21,9 @@ pub struct Limits {
     pub inbox_messages: u32,
     /// Work in one evaluation.
     pub script_fuel: u32,
+    /// What one engine may hold. Only in WebAssembly is that measured.
+    #[cfg(target_arch = "wasm32")]
+    pub memory_bytes: u32,
 }
 
 impl Default for Limits {
@@ -34,6 +37,8 @@ impl Default for Limits {
             call_depth: 1_000,
             inbox_messages: 10_000,
             script_fuel: 20_000_000,
+            #[cfg(target_arch = "wasm32")]
+            memory_bytes: 2 << 30,
         }
     }
 }

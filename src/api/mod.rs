@@ -4,20 +4,28 @@ mod command;
 mod element;
 mod error;
 mod event;
+mod json;
+mod json_view;
 mod limits;
+mod moves;
+mod packed;
 mod report;
 mod variables;
 mod wait;
 
 pub use command::{
-    DecisionInfo, DeployOptions, Deployment, InclusiveJoin, JobError, Message, OnFault, Options, ProcessInfo,
-    Publication, Receipt, Signal, StartEventInfo, StartOptions, WaitFilter,
+    DecisionInfo, DeployOptions, Deployment, InclusiveJoin, JobError, Message, OnDamaged, OnFault, Options,
+    ProcessInfo, Publication, Receipt, Signal, StartEventInfo, StartOptions, WaitFilter,
 };
 pub use element::ElementInfo;
+pub(crate) use error::Fault;
 pub use error::{Diagnostic, Error, ErrorCode};
 pub use event::{Detail, Event, EventType};
+pub(crate) use json::{Json, SharedJson, parse_json};
+pub(crate) use json_view::JsonView;
 pub use limits::Limits;
+pub use moves::{Move, MoveKind};
 pub use report::{InstanceInfo, Job, Outcome, Report, Stats, Status};
+pub(crate) use variables::MAX_VALUE_DEPTH;
 pub use variables::Variables;
-pub(crate) use variables::{MAX_VALUE_DEPTH, parse_json};
-pub use wait::{Assigned, Wait, WaitKind};
+pub use wait::{Assigned, NoAnswer, Unanswered, Wait, WaitKind};

@@ -1,37 +1,109 @@
+use super::json::Json;
+use super::json_view::JsonView;
+use super::packed::PackedMap;
 use super::{Error, Limits};
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::de::{MapAccess, Visitor};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
-use std::{io, rc::Rc};
+use std::fmt;
+use std::ops::Range;
 
-/// Values are parsed, compared and dropped recursively, so no option may raise their depth beyond this.
+/// Values are parsed and compared recursively, so no option may raise their depth beyond this.
 pub(crate) const MAX_VALUE_DEPTH: u32 = 1024;
 
-/// Named JSON values. A copy shares the values, which never change in place.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Variables(pub(crate) IndexMap<Rc<str>, Rc<Value>, FxBuildHasher>);
+/// Named JSON values. They are kept as text, and a copy shares the large ones.
+#[derive(Clone, Default)]
+pub struct Variables(Option<Box<PackedMap>>);
 
 impl Variables {
     /// The value of a variable.
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.0.get(name).map(Rc::as_ref)
+        let map = self.0.as_ref()?;
+        map.position(name).map(|position| map.tree(position))
     }
 
     /// Sets a variable.
     pub fn set(&mut self, name: &str, value: impl Into<Value>) {
-        self.0.insert(name.into(), Rc::new(value.into()));
+        self.insert(name, Json::from(value.into()).view());
     }
 
     /// The variables, in the order in which they were first set.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.0.iter().map(|(name, value)| (&**name, &**value))
+        self.0
+            .iter()
+            .flat_map(|map| (0..map.len()).map(|position| (map.name(position), map.tree(position))))
     }
 
     /// Whether nothing is set.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.0.is_none()
+    }
+
+    /// The members of an object. Any other value gives none.
+    pub(crate) fn from_object(object: JsonView<'_>) -> Self {
+        let mut variables = Self::default();
+        for (name, value) in object.members() {
+            variables.insert(&name, value);
+        }
+        variables
+    }
+
+    /// As `get`, without building a tree.
+    pub(crate) fn view(&self, name: &str) -> Option<JsonView<'_>> {
+        let map = self.0.as_ref()?;
+        map.position(name).map(|position| map.value(position))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.as_ref().map_or(0, |map| map.len())
+    }
+
+    /// How many bytes a copy takes: those of the names and of the values that are not shared.
+    pub(crate) fn copied_bytes(&self) -> usize {
+        self.0.as_ref().map_or(0, |map| map.copied_bytes())
+    }
+
+    /// Its place in the order in which the variables were first set.
+    pub(crate) fn position(&self, name: &str) -> Option<usize> {
+        self.0.as_ref()?.position(name)
+    }
+
+    /// A copy with only the variables at these positions.
+    pub(crate) fn part(&self, positions: Range<usize>) -> Self {
+        let mut part = Self::default();
+        if let Some(map) = &self.0 {
+            for position in positions.start..positions.end.min(map.len()) {
+                part.insert(map.name(position), map.value(position));
+            }
+        }
+        part
+    }
+
+    pub(crate) fn contains(&self, name: &str) -> bool {
+        self.view(name).is_some()
+    }
+
+    /// As `iter`, without building trees.
+    pub(crate) fn views(&self) -> impl Iterator<Item = (&str, JsonView<'_>)> {
+        self.0
+            .iter()
+            .flat_map(|map| (0..map.len()).map(|position| (map.name(position), map.value(position))))
+    }
+
+    pub(crate) fn insert(&mut self, name: &str, value: JsonView<'_>) {
+        self.0.get_or_insert_default().insert(name, value);
+    }
+
+    /// A copy with only the variables that `keeps` accepts.
+    pub(crate) fn filtered(&self, keeps: impl Fn(&str, JsonView<'_>) -> bool) -> Self {
+        let mut kept = Self::default();
+        for (name, value) in self.views() {
+            if keeps(name, value) {
+                kept.insert(name, value);
+            }
+        }
+        kept
     }
 
     /// Adds `newer`, which wins where both have a name.
@@ -39,31 +111,109 @@ impl Variables {
         if self.is_empty() {
             *self = newer;
         } else {
-            self.0.extend(newer.0);
+            self.merge_from(&newer);
+        }
+    }
+
+    pub(crate) fn merge_from(&mut self, newer: &Variables) {
+        if self.is_empty() {
+            return self.clone_from(newer);
+        }
+        for (name, value) in newer.views() {
+            self.insert(name, value);
+        }
+    }
+
+    /// Frees the room that was kept for more variables.
+    pub(crate) fn shrink(&mut self) {
+        if let Some(map) = &mut self.0 {
+            map.shrink();
         }
     }
 
     /// Refuses what is too deep or too large to enter the engine.
     pub(crate) fn check(&self, limits: &Limits) -> Result<(), Error> {
-        if self.is_empty() {
-            return Ok(());
-        }
         let depth = limits.nesting.min(MAX_VALUE_DEPTH);
-        if !self.0.values().all(|value| nests_within(value, depth)) {
-            return Err(Error::limit("nesting", depth));
+        let mut bytes = 1_u64;
+        for (name, value) in self.views() {
+            if value.depth() > depth {
+                return Err(Error::limit("nesting", depth));
+            }
+            // A colon follows the name, and a comma or brace follows the value.
+            bytes += (quoted_length(name) + value.text().len() + 2) as u64;
         }
-        serde_json::to_writer(Allowance(limits.variable_bytes as usize), self)
-            .map_err(|_| Error::limit("variableBytes", limits.variable_bytes))
+        if !self.is_empty() && bytes > limits.variable_bytes.into() {
+            return Err(Error::limit("variableBytes", limits.variable_bytes));
+        }
+        Ok(())
+    }
+}
+
+fn quoted_length(name: &str) -> usize {
+    let needs_escapes = name.bytes().any(|byte| byte < b' ' || byte == b'"' || byte == b'\\');
+    if needs_escapes {
+        Json::of(name).text().len()
+    } else {
+        name.len() + 2
+    }
+}
+
+impl PartialEq for Variables {
+    fn eq(&self, other: &Self) -> bool {
+        self.len() == other.len() && self.views().all(|(name, value)| other.view(name) == Some(value))
+    }
+}
+
+impl fmt::Debug for Variables {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map()
+            .entries(self.views().map(|(name, value)| (name, value.to_json())))
+            .finish()
+    }
+}
+
+impl Serialize for Variables {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(self.len()))?;
+        for (name, value) in self.views() {
+            map.serialize_entry(name, &value)?;
+        }
+        map.end()
+    }
+}
+
+impl<'de> Deserialize<'de> for Variables {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Members)
+    }
+}
+
+struct Members;
+
+impl<'de> Visitor<'de> for Members {
+    type Value = Variables;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a map")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Variables, A::Error> {
+        let mut variables = Variables::default();
+        while let Some((name, value)) = members.next_entry::<String, Json>()? {
+            variables.insert(&name, value.view());
+        }
+        variables.shrink();
+        Ok(variables)
     }
 }
 
 impl From<Map<String, Value>> for Variables {
     fn from(map: Map<String, Value>) -> Self {
-        Self(
-            map.into_iter()
-                .map(|(name, value)| (name.into(), Rc::new(value)))
-                .collect(),
-        )
+        let mut variables = Self::default();
+        for (name, value) in map {
+            variables.set(&name, value);
+        }
+        variables
     }
 }
 
@@ -76,53 +226,4 @@ impl TryFrom<Value> for Variables {
             _ => Err(Error::argument("variables must be an object")),
         }
     }
-}
-
-fn nests_within(value: &Value, depth: u32) -> bool {
-    match value {
-        Value::Array(items) => depth > 0 && items.iter().all(|item| nests_within(item, depth - 1)),
-        Value::Object(members) => depth > 0 && members.values().all(|member| nests_within(member, depth - 1)),
-        _ => true,
-    }
-}
-
-/// A sink that fails once it has been given more than its size.
-struct Allowance(usize);
-
-impl io::Write for Allowance {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0 = self.0.checked_sub(bytes.len()).ok_or(io::ErrorKind::WriteZero)?;
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-/// Parses JSON that holds values of any allowed depth, which serde_json's own bound of 128 would refuse.
-pub(crate) fn parse_json<T: DeserializeOwned>(text: &[u8]) -> Result<T, Error> {
-    const ENVELOPE: u32 = 32;
-    let (mut depth, mut in_string, mut escaped) = (0_u32, false, false);
-    for byte in if text.len() > MAX_VALUE_DEPTH as usize {
-        text
-    } else {
-        &[]
-    } {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = in_string,
-            b'"' => in_string = !in_string,
-            b'[' | b'{' if !in_string => depth += 1,
-            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        if depth > MAX_VALUE_DEPTH + ENVELOPE {
-            return Err(Error::limit("nesting", MAX_VALUE_DEPTH));
-        }
-    }
-    let mut parser = serde_json::Deserializer::from_slice(text);
-    parser.disable_recursion_limit();
-    let parsed = T::deserialize(&mut parser).and_then(|value| parser.end().map(|()| value));
-    parsed.map_err(|error| Error::argument(error.to_string()))
 }

@@ -64,7 +64,12 @@ pub enum WaitKind {
     Join { arrived: Vec<String>, missing: Vec<String> },
     /// In a simulation, a `choose` among these outgoing flows.
     #[non_exhaustive]
-    Choice { flows: Vec<String>, multiple: bool },
+    Choice {
+        flows: Vec<String>,
+        multiple: bool,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        unanswered: Vec<Unanswered>,
+    },
     /// In a simulation, the `complete` of an event that cannot fire by itself.
     Trigger,
     /// The `complete` that lets a paused token begin its work.
@@ -76,7 +81,7 @@ pub enum WaitKind {
 
 /// Who is to do a user task, and with which form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Assigned {
     /// The one who has it.
@@ -91,4 +96,41 @@ pub struct Assigned {
     /// The form's key, id or address.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub form_key: Option<String>,
+}
+
+/// A condition that left a choice open.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Unanswered {
+    /// The sequence flow that it stands on.
+    pub flow_id: String,
+    /// Its text.
+    pub expression: String,
+    /// Why it gave neither true nor false.
+    #[serde(flatten)]
+    pub reason: NoAnswer,
+}
+
+/// Why a condition gave neither true nor false.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "reason", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum NoAnswer {
+    /// It gave null.
+    Null,
+    /// It gave some other value.
+    NotBoolean,
+    /// It is prose, or does not compile.
+    Unusable,
+    /// It reads a variable that is not set.
+    Unset {
+        /// The variable's name.
+        variable: String,
+    },
+    /// It failed.
+    Failed {
+        /// What went wrong.
+        message: String,
+    },
 }

@@ -1,6 +1,8 @@
 use super::Engine;
 use crate::api::{DecisionInfo, DeployOptions, Deployment, ElementInfo, Error, ErrorCode, ProcessInfo, StartEventInfo};
-use crate::model::{self, Outline, Trigger, Version};
+use crate::model::{self, Document, NodeIx, Outline, Trigger, Version};
+use crate::ops::Runtime;
+use crate::ops::scopes::start_events;
 use std::rc::Rc;
 
 impl Engine {
@@ -9,41 +11,19 @@ impl Engine {
     /// It makes no new version of a process when text and options equal those of the latest.
     pub fn deploy(&mut self, text: &str, options: DeployOptions) -> Result<Deployment, Error> {
         self.command(|runtime| {
-            let limits = runtime.options.limits;
+            let limits = runtime.settings.limits;
             model::check_size(text.len(), &limits)?;
+            let has_room = runtime.settings.memory.admit_new_work();
             let (document, warnings) = model::compile(text, options, &limits, &mut runtime.sandbox)?;
-            let document = Rc::new(document);
-            let counters = runtime.state.counters;
-            let timers: Result<Vec<_>, _> = document
-                .processes
-                .iter()
-                .map(|process| runtime.plan_timer_starts(process))
-                .collect();
-            let timers = timers
-                .inspect_err(|_| runtime.state.counters = counters)
-                .map_err(|fault| Error::refusal(vec![*fault]))?;
-            let outline = options.simulate.then(|| Outline::of(&document));
-            let mut processes = Vec::new();
-            runtime.state.changes.deployments = true;
-            for (process, timers) in document.processes.iter().zip(timers) {
-                let version = runtime.registry.deploy(&document, process);
-                if Rc::ptr_eq(&version.document, &document) {
-                    runtime.open_starts(&version, timers);
-                }
-                processes.push(describe(
-                    &version,
-                    outline.as_ref().map(|outline| outline.elements(process)),
-                ));
+            // A program deploys its models each time that it starts, and must get past that however full its store is.
+            if !runtime.registry.is_latest(&document) {
+                has_room?;
             }
-            runtime.registry.decisions.deploy(&document, |_| true);
-            let decisions = document.decisions.iter();
-            let decisions = decisions.map(|found| DecisionInfo {
-                id: found.id.to_string(),
-                name: found.name.clone(),
-            });
+            let document = Rc::new(document);
+            let processes = deploy_processes(runtime, &document)?;
             Ok(Deployment {
                 processes,
-                decisions: decisions.collect(),
+                decisions: deploy_decisions(runtime, &document),
                 warnings,
             })
         })
@@ -51,55 +31,108 @@ impl Engine {
 
     /// As [`Engine::deploy`], from a file's bytes in the encoding that it declares.
     pub fn deploy_bytes(&mut self, bytes: &[u8], options: DeployOptions) -> Result<Deployment, Error> {
-        let text = model::decode(bytes, &self.runtime().options.limits)?;
+        let text = model::decode(bytes, &self.runtime().settings.limits)?;
         self.deploy(&text, options)
     }
 
     /// Removes one version of a process, or else all of them. If no process has the id, it removes that decision.
     pub fn undeploy(&mut self, process_id: &str, version: Option<u32>) -> Result<(), Error> {
         self.command(|runtime| {
-            runtime.state.changes.deployments = true;
             let is_process = version.is_some() || runtime.registry.get(process_id, None).is_some();
-            if !is_process && runtime.registry.decisions.remove(process_id) {
+            if !is_process && let Some(document) = runtime.registry.decisions.remove(process_id) {
+                runtime.state.mark_document(&document);
                 return Ok(());
             }
-            runtime.registry.find(process_id, version)?;
-            let is_meant =
-                |used: &Version| &**used.id() == process_id && version.is_none_or(|number| number == used.number);
-            if let Some(user) = runtime
-                .state
-                .instances
-                .values()
-                .find(|instance| is_meant(&instance.version))
-            {
-                let message = format!(
-                    "the instance '{}' runs on version {} of '{process_id}'",
-                    user.id, user.version.number
-                );
-                return Err(Error::new(ErrorCode::InUse, message));
-            }
-            let was_latest = runtime
-                .registry
-                .get(process_id, None)
-                .is_some_and(|latest| is_meant(latest));
-            runtime.registry.remove(process_id, version);
-            match runtime.registry.get(process_id, None).cloned() {
-                None => runtime.close_starts(process_id),
-                Some(latest) if was_latest => {
-                    // A date that has passed had its turn when this version was first the latest.
-                    let mut timers = runtime.plan_timer_starts(&latest).unwrap_or_default();
-                    timers.retain(|(_, timer)| timer.due > runtime.now);
-                    runtime.open_starts(&latest, timers);
-                }
-                Some(_) => {}
-            }
-            Ok(())
+            undeploy_process(runtime, process_id, version)
         })
     }
 }
 
+fn deploy_processes(runtime: &mut Runtime, document: &Rc<Document>) -> Result<Vec<ProcessInfo>, Error> {
+    let evaluations = runtime.state.evaluations_so_far();
+    let mut timers = Vec::new();
+    for process in &document.processes {
+        match start_events::plan_timers(runtime, process) {
+            Ok(planned) => timers.push(planned),
+            Err(fault) => {
+                runtime.state.undo_evaluations(evaluations);
+                return Err(Error::refusal(vec![*fault]));
+            }
+        }
+    }
+    let outline = document.options.simulate.then(|| Outline::of(document));
+    let mut processes = Vec::new();
+    for (process, timers) in document.processes.iter().zip(timers) {
+        let version = runtime.registry.deploy(document, process);
+        if Rc::ptr_eq(&version.document, document) {
+            start_events::open(runtime, &version, timers);
+            runtime.state.mark_document(document);
+        }
+        processes.push(describe(
+            &version,
+            outline.as_ref().map(|outline| outline.elements(process)),
+        ));
+    }
+    Ok(processes)
+}
+
+fn deploy_decisions(runtime: &mut Runtime, document: &Rc<Document>) -> Vec<DecisionInfo> {
+    let mut decisions = Vec::new();
+    for decider in &document.decisions {
+        if let Some(replaced) = runtime.registry.decisions.document_of(&decider.id) {
+            runtime.state.mark_document(replaced);
+        }
+        runtime.state.mark_document(document);
+        decisions.push(DecisionInfo {
+            id: decider.id.to_string(),
+            name: decider.name.clone(),
+        });
+    }
+    runtime.registry.decisions.deploy(document, |_| true);
+    decisions
+}
+
+fn undeploy_process(runtime: &mut Runtime, process_id: &str, number: Option<u32>) -> Result<(), Error> {
+    runtime.registry.find(process_id, number)?;
+    let is_meant = |used: &Version| &**used.id() == process_id && number.is_none_or(|number| number == used.number);
+    if let Some((_, user)) = runtime
+        .state
+        .instances()
+        .find(|(_, instance)| is_meant(&instance.version))
+    {
+        let message = format!(
+            "the instance '{}' runs on version {} of '{process_id}'",
+            user.id, user.version.number
+        );
+        return Err(Error::new(ErrorCode::InUse, message).with("instanceId", &*user.id));
+    }
+    for version in runtime
+        .registry
+        .versions_of(process_id)
+        .filter(|version| is_meant(version))
+    {
+        runtime.state.mark_document(&version.document);
+    }
+    let was_latest = runtime
+        .registry
+        .get(process_id, None)
+        .is_some_and(|latest| is_meant(latest));
+    runtime.registry.remove(process_id, number);
+    match runtime.registry.get(process_id, None).cloned() {
+        None => start_events::close(runtime, process_id),
+        Some(latest) if was_latest => {
+            // A date that has passed had its turn when this version was first the latest.
+            let mut timers = start_events::plan_timers(runtime, &latest).unwrap_or_default();
+            timers.retain(|(_, timer)| timer.due > runtime.state.now());
+            start_events::open(runtime, &latest, timers);
+        }
+        Some(_) => {}
+    }
+    Ok(())
+}
+
 fn describe(version: &Version, elements: Option<Vec<ElementInfo>>) -> ProcessInfo {
-    let describe_start = |&node: &usize| {
+    let describe_start = |&node: &NodeIx| {
         let trigger = match version.nodes[node].triggers[..] {
             [] => "none",
             [Trigger::Message(_)] => "message",

@@ -5,6 +5,7 @@
 
 use super::{settle::settle, track};
 use crate::ops::Runtime;
+use crate::ops::throwing::clock;
 use crate::state::TrackKey;
 use futures::future::{FutureExt, LocalBoxFuture, poll_fn};
 use futures::stream::{FuturesUnordered, StreamExt};
@@ -35,7 +36,7 @@ impl Shared {
             if self.turn.get() == Some(track) {
                 self.turn.set(None);
                 Poll::Ready(true)
-            } else if self.runtime.borrow().state.tracks.contains_key(track) {
+            } else if self.runtime.borrow().state.live_track(track).is_some() {
                 self.sleepers.borrow_mut().insert(track, context.waker().clone());
                 Poll::Pending
             } else {
@@ -67,37 +68,37 @@ impl Executor {
     pub fn reset(&mut self) {
         self.futures.clear();
         *self.shared.sleepers.borrow_mut() = SecondaryMap::new();
-        self.shared.runtime.borrow_mut().retired.clear();
+        self.shared.runtime.borrow_mut().agenda.ended_tracks.clear();
     }
 
     /// Returns how much of the budget it spent.
     pub fn drive(&mut self, budget: u32) -> u32 {
         let mut spent = 0_u32;
         loop {
-            self.release_retired();
+            self.release_ended();
             let mut runtime = self.shared.runtime.borrow_mut();
-            let extra = std::mem::take(&mut runtime.effort)
-                .saturating_add(std::mem::take(&mut runtime.sandbox.burnt) / FUEL_PER_STEP);
-            spent = spent.saturating_add(extra);
+            let effort = std::mem::take(&mut runtime.agenda.effort);
+            let fuel = std::mem::take(&mut runtime.sandbox.burnt);
+            spent = spent.saturating_add(effort).saturating_add(fuel / FUEL_PER_STEP);
             if spent >= budget {
                 return spent;
             }
-            if runtime.fire_due_timer() {
+            if let Some(timer) = clock::next_to_fire(&mut runtime) {
+                clock::fire_timer(&mut runtime, timer);
                 settle(&mut runtime);
-                spent += 1;
-                continue;
-            }
-            let Some(track) = runtime.state.begin_turn() else {
+                runtime.state.debug_check();
+            } else if let Some(track) = runtime.state.begin_turn() {
+                drop(runtime);
+                self.take_turn(track);
+            } else {
                 return spent;
-            };
-            drop(runtime);
-            self.grant(track);
-            self.shared.runtime.borrow_mut().state.end_turn();
+            }
             spent += 1;
         }
     }
 
-    fn grant(&mut self, track: TrackKey) {
+    /// Lets the track whose turn has begun take one step, and ends that turn.
+    pub fn take_turn(&mut self, track: TrackKey) {
         self.shared.turn.set(Some(track));
         let sleeper = self.shared.sleepers.borrow_mut().remove(track);
         match sleeper {
@@ -105,19 +106,19 @@ impl Executor {
             None => self.futures.push(track::run(self.shared.clone(), track).boxed_local()),
         }
         self.poll();
+        let state = &mut self.shared.runtime.borrow_mut().state;
+        state.end_turn();
+        state.debug_check();
     }
 
     /// Wakes the futures of cancelled and merged tracks, which then find their records gone and return.
-    fn release_retired(&mut self) {
+    fn release_ended(&mut self) {
         let mut woke = false;
-        for track in self.shared.runtime.borrow_mut().retired.drain(..) {
-            woke |= self
-                .shared
-                .sleepers
-                .borrow_mut()
-                .remove(track)
-                .map(Waker::wake)
-                .is_some();
+        for track in self.shared.runtime.borrow_mut().agenda.ended_tracks.drain(..) {
+            if let Some(waker) = self.shared.sleepers.borrow_mut().remove(track) {
+                waker.wake();
+                woke = true;
+            }
         }
         if woke {
             self.poll();

@@ -1,8 +1,8 @@
 use super::{Engine, find_instance};
 use crate::api::{Error, ErrorCode, StartOptions, Variables};
-
-use crate::ops::Start;
-use crate::state::Owner;
+use crate::ops::data::commit::commit;
+use crate::ops::scopes::instances::{self, Start};
+use crate::ops::throwing::failures;
 use std::rc::Rc;
 
 impl Engine {
@@ -10,11 +10,9 @@ impl Engine {
     pub fn start(&mut self, process_id: &str, variables: Variables, options: StartOptions) -> Result<String, Error> {
         self.command(|runtime| {
             let version = runtime.registry.find(process_id, options.version)?.clone();
-            variables.check(&runtime.options.limits)?;
-            if let Some(id) = options
-                .id
-                .as_deref()
-                .filter(|id| runtime.state.instance_ids.contains_key(*id))
+            runtime.settings.admit_new_work(&variables)?;
+            if let Some(id) = &options.id
+                && runtime.state.find_instance(id).is_some()
             {
                 return Err(Error::new(
                     ErrorCode::AlreadyExists,
@@ -29,24 +27,27 @@ impl Engine {
                 at,
                 ..Start::default()
             };
-            let instance = runtime.start_instance(version, start);
-            Ok(runtime.state.instances[instance].id.to_string())
+            let instance = instances::start(runtime, &version, start);
+            Ok(runtime.state.instance(instance).id.to_string())
         })
     }
 
     /// Commits variables to the process of a live instance.
     pub fn set_variables(&mut self, instance_id: &str, variables: Variables) -> Result<(), Error> {
         self.command(|runtime| {
-            let instance = find_instance(runtime, instance_id)?;
-            variables.check(&runtime.options.limits)?;
-            runtime.note_input(instance);
-            runtime.commit(Owner::Scope(runtime.state.instances[instance].root), variables);
+            let instance = find_instance(&runtime.state, instance_id)?;
+            runtime.settings.admit(&variables)?;
+            runtime.state.note_input(instance);
+            commit(runtime, runtime.state.root_of(instance), &variables);
             Ok(())
         })
     }
 
     /// Cancels every token of a live instance, which ends as terminated. Its caller, if it has one, gets an error.
     pub fn cancel(&mut self, instance_id: &str) -> Result<(), Error> {
-        self.command(|runtime| find_instance(runtime, instance_id).map(|instance| runtime.cancel_instance(instance)))
+        self.command(|runtime| {
+            failures::cancel_instance(runtime, find_instance(&runtime.state, instance_id)?);
+            Ok(())
+        })
     }
 }

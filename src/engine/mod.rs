@@ -3,6 +3,7 @@
 mod deployments;
 mod executor;
 mod instances;
+mod moves;
 mod persistence;
 mod publishing;
 mod queries;
@@ -11,39 +12,67 @@ mod simulation;
 mod track;
 mod waits;
 
-use crate::api::{Error, EventType, Options, Report};
+use crate::api::{Error, EventType, OnDamaged, Options, Report};
 use crate::model::{Evaluator, Sandbox};
 use crate::ops::Runtime;
-use crate::snapshot::Written;
-use crate::state::InstanceKey;
+use crate::ops::throwing::clock;
+use crate::snapshot::Writer;
+use crate::state::{Counters, Ids, InstanceKey, State};
 use executor::Executor;
 use std::cell::{Ref, RefMut};
+use std::rc::Rc;
 
 /// A BPMN engine. It has no clock, thread or I/O of its own: a command changes its state, and [`Engine::run`] moves
 /// the tokens and reports what the host has to do. The same commands give the same events.
 pub struct Engine {
     executor: Executor,
-    written: Written,
+    writer: Writer,
+    on_damaged: OnDamaged,
+    set_aside: Vec<Error>,
+    /// The seed of the last evaluation outside any instance. It is not saved.
+    free_seed: Option<u64>,
 }
 
 impl Engine {
     /// An empty engine at the time 0. Without a seed in the options, the seed is 0.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn new(options: Options) -> Self {
-        Self::hosted(options, Box::new(crate::native::Linked), Box::new(|| 0))
+        Self::hosted(options, Rc::new(crate::native::Linked), Rc::new(|| 0))
     }
 
-    pub(crate) fn hosted(options: Options, evaluator: Box<dyn Evaluator>, entropy: Box<dyn Fn() -> u64>) -> Self {
-        let sandbox = Sandbox::new(evaluator, options.limits.script_fuel);
+    pub(crate) fn hosted(options: Options, evaluator: Rc<dyn Evaluator>, entropy: Rc<dyn Fn() -> u64>) -> Self {
+        let Options {
+            seed,
+            limits,
+            on_fault,
+            on_damaged,
+        } = options;
+        let ids = Ids::new(Rc::new(move || seed.unwrap_or_else(&*entropy)));
+        let state = State::new(0, ids, Counters::default());
+        let sandbox = Sandbox::new(evaluator, limits.script_fuel);
+        Self::around(Runtime::new(limits, on_fault, state, sandbox), on_damaged)
+    }
+
+    fn around(runtime: Runtime, on_damaged: OnDamaged) -> Self {
         Self {
-            executor: Executor::new(Runtime::new(options, sandbox, entropy)),
-            written: Written::default(),
+            executor: Executor::new(runtime),
+            writer: Writer::default(),
+            on_damaged,
+            set_aside: Vec::new(),
+            free_seed: None,
         }
+    }
+
+    /// A copy that runs on alone, with no store. It shares what never changes: the models, and large values.
+    pub fn fork(&self) -> Self {
+        let mut runtime = self.runtime().clone();
+        runtime.state.stop_keeping_changes();
+        Self::around(runtime, self.on_damaged)
     }
 
     /// Sets the time, in milliseconds since 1970. Timers that are then due fire in the next [`Engine::run`].
     pub fn set_time(&mut self, now: i64) {
-        self.runtime_mut().set_time(now);
+        clock::set_time(&mut self.runtime_mut(), now);
     }
 
     /// When the earliest timer is due. The host sets that time, or a later one, and runs.
@@ -53,28 +82,23 @@ impl Engine {
 
     /// Chooses the types of event that reports hold. Others are not even built.
     pub fn subscribe(&mut self, types: &[EventType]) {
-        self.runtime_mut().outbox.wanted = types.iter().fold(0, |bits, &kind| bits | 1 << kind as u32);
+        self.runtime_mut().outbox.subscribe(Some(types));
     }
 
     /// Makes reports hold every event.
     pub fn subscribe_to_all(&mut self) {
-        self.runtime_mut().outbox.wanted = u32::MAX;
+        self.runtime_mut().outbox.subscribe(None);
     }
 
     /// Moves tokens until all wait or the budget is spent. A step costs about 1, and scripts cost more.
     /// Where a budget ends never changes what happens.
     pub fn run(&mut self, budget: u32) -> Report {
         let spent = self.executor.drive(budget);
-        let mut runtime = self.runtime_mut();
-        let offered = std::mem::take(&mut runtime.outbox.jobs);
-        Report {
-            jobs: offered.into_iter().filter_map(|wait| runtime.view_job(wait)).collect(),
-            events: std::mem::take(&mut runtime.outbox.events),
-            cancelled_jobs: std::mem::take(&mut runtime.outbox.cancelled_jobs),
-            outcomes: std::mem::take(&mut runtime.outbox.outcomes),
-            spent,
-            unfinished: !runtime.state.rotation.is_empty() || runtime.has_due_timer(),
-        }
+        let runtime = &mut *self.runtime_mut();
+        let mut report = runtime.outbox.take_report(&runtime.state);
+        report.spent = spent;
+        report.unfinished = runtime.state.has_turns_left() || clock::has_due_timer(runtime);
+        report
     }
 
     fn runtime(&self) -> Ref<'_, Runtime> {
@@ -90,15 +114,13 @@ impl Engine {
         let mut runtime = self.runtime_mut();
         let answer = command(&mut runtime);
         settle::settle(&mut runtime);
+        runtime.state.debug_check();
         answer
     }
 }
 
-fn find_instance(runtime: &Runtime, id: &str) -> Result<InstanceKey, Error> {
-    runtime
-        .state
-        .instance_ids
-        .get(id)
-        .copied()
+fn find_instance(state: &State, id: &str) -> Result<InstanceKey, Error> {
+    state
+        .find_instance(id)
         .ok_or_else(|| Error::not_found("live instance", id))
 }

@@ -1,130 +1,104 @@
 use super::Engine;
-use crate::api::{Error, EventType};
+use crate::api::{Detail, Error, EventType};
 use crate::hub::Hub;
-use crate::ops::Runtime;
-use crate::snapshot::{self, Contents};
-use crate::state::{Changes, Ids, State};
+use crate::outbox::Site;
+use crate::snapshot::{self, Contents, Records, Sink};
+use crate::state::{Awaited, State};
+use std::io;
 
 impl Engine {
     /// Everything that the engine holds, the deployed documents included, as JSON.
     pub fn snapshot(&self) -> String {
-        let runtime = self.runtime();
-        snapshot::save(
-            &runtime.state,
-            &runtime.registry,
-            runtime.now,
-            runtime.ids.get().map(|ids| ids.seed),
-        )
+        let mut text = Vec::new();
+        // Writing into memory cannot fail, and JSON is UTF-8.
+        let _ = self.write_snapshot(&mut text);
+        String::from_utf8(text).unwrap_or_default()
     }
 
-    /// Replaces deployments, running state and the time, or changes nothing. Open jobs are offered again.
+    pub(crate) fn write_snapshot(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        let runtime = self.runtime();
+        snapshot::save_snapshot(&runtime.state, &runtime.registry, out)
+    }
+
+    /// Replaces deployments, running state and the time, or changes nothing. Open jobs are offered again, and whatever
+    /// has not been reported yet is dropped.
     pub fn restore(&mut self, snapshot: &str) -> Result<(), Error> {
-        let contents = snapshot::load(snapshot, &mut self.runtime_mut().sandbox)?;
-        let old = self.replace(contents);
-        let runtime = &mut *self.runtime_mut();
-        if old.changes.are_kept {
-            let records = old
-                .records()
-                .chain(old.changes.records.iter().copied())
-                .chain(runtime.state.records())
-                .collect();
-            let instances = runtime.state.instances.keys().map(|key| (key, false)).collect();
-            runtime.state.changes = Changes {
-                are_kept: true,
-                instances,
-                records,
-                deployments: true,
-            };
+        let contents = {
+            let runtime = &mut *self.runtime_mut();
+            snapshot::load_snapshot(snapshot, runtime.state.ids(), &mut runtime.sandbox)?
+        };
+        let mut old = self.replace(contents);
+        let runtime = &mut *self.executor.runtime().borrow_mut();
+        if old.keeps_changes() {
+            self.writer.replace(&mut old, &mut runtime.state, &runtime.registry);
         }
+        drop(old);
+        self.set_aside.clear();
+        runtime.settings.memory.make_room_for_loaded();
         // It takes no number of its own, so that the events after it equal those of an uninterrupted run.
-        if runtime.wants(EventType::EngineRestored) {
-            let event = runtime.blank_event(EventType::EngineRestored);
-            runtime.outbox.events.push(event);
+        if runtime.outbox.wants(EventType::EngineRestored) {
+            runtime
+                .outbox
+                .add_event(&runtime.state, EventType::EngineRestored, Site::Engine, Detail::None {});
         }
         Ok(())
     }
 
     /// Takes over all the records of a store, as keys and values, and from then on notes what changes. Call it first.
     pub fn load(&mut self, records: &[(String, String)]) -> Result<(), Error> {
-        let loaded = snapshot::load_records(records, &mut self.runtime_mut().sandbox)?;
-        if let Some((contents, written)) = loaded {
+        self.load_from(&records)
+    }
+
+    pub(crate) fn load_from(&mut self, records: &dyn Records) -> Result<(), Error> {
+        if records.count() > 0 {
+            let (contents, writer, set_aside) = {
+                let runtime = &mut *self.executor.runtime().borrow_mut();
+                snapshot::load_store(records, runtime.state.ids(), &mut runtime.sandbox, self.on_damaged)?
+            };
             self.replace(contents);
-            self.written = written;
+            self.writer = writer;
+            self.set_aside = set_aside;
         }
-        self.runtime_mut().state.changes.are_kept = true;
+        let runtime = &mut *self.runtime_mut();
+        runtime.state.take_changes();
+        runtime.settings.memory.make_room_for_loaded();
         Ok(())
+    }
+
+    /// What [`Engine::load`] has left in the store because it is damaged. Each error names its `record` in its details.
+    pub fn set_aside(&self) -> &[Error] {
+        &self.set_aside
     }
 
     /// The records that have changed since [`Engine::load`] or the last call; `None` deletes one. Write them all or none,
     /// and before doing the jobs that came with them.
     pub fn take_changes(&mut self) -> Vec<(String, Option<String>)> {
-        self.changes(true)
+        let mut changes = Vec::new();
+        self.write_changes(true, &mut |key, text| {
+            changes.push((key.into(), text.map(String::from)))
+        });
+        changes
     }
 
     /// The time is state only where the clock does not go on by itself.
-    pub(crate) fn changes(&mut self, time_counts: bool) -> Vec<(String, Option<String>)> {
-        let Runtime {
-            state,
-            registry,
-            now,
-            ids,
-            ..
-        } = &mut *self.executor.runtime().borrow_mut();
-        if !state.changes.are_kept {
-            return Vec::new();
+    pub(crate) fn write_changes(&mut self, time_counts: bool, sink: &mut Sink<'_>) {
+        let runtime = &mut *self.executor.runtime().borrow_mut();
+        if runtime.state.keeps_changes() {
+            self.writer
+                .write_changes(&mut runtime.state, &runtime.registry, time_counts, sink);
         }
-        self.written
-            .take_changes(state, registry, (*now, ids.get().map(|ids| ids.seed)), time_counts)
-            .into_iter()
-            .collect()
     }
 
     /// Returns the state that was there.
-    fn replace(
-        &mut self,
-        Contents {
-            state,
-            registry,
-            now,
-            seed,
-        }: Contents,
-    ) -> State {
+    fn replace(&mut self, Contents { state, registry }: Contents) -> State {
         self.executor.reset();
         let runtime = &mut *self.runtime_mut();
-        let old = std::mem::replace(&mut runtime.state, state);
-        (runtime.registry, runtime.now, runtime.hub) = (registry, now, Hub::default());
-        runtime.ids = seed.map(Ids::new).map(Into::into).unwrap_or_default();
-        runtime.outbox.jobs.clear();
-        reindex(runtime);
-        old
-    }
-}
-
-/// Rebuilds the hub from the records.
-fn reindex(runtime: &mut Runtime) {
-    runtime
-        .state
-        .all_waits()
-        .into_iter()
-        .for_each(|wait| runtime.index_wait(wait));
-    let latest: Vec<_> = runtime.registry.latest().cloned().collect();
-    latest.iter().for_each(|version| runtime.index_starts(version));
-    let Runtime { state, hub, .. } = runtime;
-    hub.starts
-        .held_keys
-        .extend(state.instances.values().filter_map(|instance| instance.held_key()));
-    hub.timers.extend(
-        state
-            .timer_starts
-            .iter()
-            .map(|(&number, start)| ((start.timer.due, number), None)),
-    );
-    state
-        .mail
-        .inbox
-        .iter()
-        .for_each(|(&number, message)| hub.inbox.add(number, message));
-    for (&number, (id, until)) in &state.mail.ids {
-        hub.inbox.add_id(number, id, *until);
+        runtime.hub = Hub::of(&state, &registry);
+        runtime.registry = registry;
+        runtime.outbox.discard();
+        for wait in state.waits_where(|wait| matches!(wait.awaited, Awaited::Job { .. })) {
+            runtime.outbox.offer_job(wait);
+        }
+        std::mem::replace(&mut runtime.state, state)
     }
 }

@@ -1,124 +1,138 @@
 use super::{Engine, find_instance};
-use crate::api::{Error, ErrorCode, InstanceInfo, Job, Stats, Variables, Wait, WaitFilter};
-use crate::model;
-use crate::ops::{Runtime, Vantage};
+use crate::api::{Error, ErrorCode, InstanceInfo, Job, Json, Stats, Variables, Wait, WaitFilter};
+use crate::evaluation::{Context, error_of};
+use crate::model::{self, Shape};
+use crate::ops::Runtime;
 use crate::order::sorted_by;
-use crate::state::{Instance, State, WaitKey};
+use crate::outbox::{view_job, view_wait};
+use crate::state::{self, Instance, State};
 use serde_json::Value;
 
 impl Engine {
     /// The time, in milliseconds since 1970.
     pub fn now(&self) -> i64 {
-        self.runtime().now
+        self.runtime().state.now()
     }
 
     /// A live instance.
     pub fn instance(&self, id: &str) -> Option<InstanceInfo> {
-        let runtime = self.runtime();
-        find_instance(&runtime, id)
-            .ok()
-            .map(|instance| describe(&runtime.state, &runtime.state.instances[instance]))
+        let state = &self.runtime().state;
+        Some(describe(state, state.instance(state.find_instance(id)?)))
     }
 
     /// The live instances, of one process or else of all, oldest first.
     pub fn instances(&self, process_id: Option<&str>) -> Vec<InstanceInfo> {
-        let runtime = self.runtime();
-        let is_meant = |instance: &&Instance| process_id.is_none_or(|id| &**instance.version.id() == id);
-        let instances = sorted_by(
-            runtime.state.instances.values().map(Box::as_ref).filter(is_meant),
-            |instance| instance.number,
-        );
-        instances
+        let state = &self.runtime().state;
+        let all = state.instances().map(|(_, instance)| instance);
+        let meant = all.filter(|instance| process_id.is_none_or(|id| &**instance.version.id() == id));
+        sorted_by(meant, |instance| instance.number)
             .into_iter()
-            .map(|instance| describe(&runtime.state, instance))
+            .map(|instance| describe(state, instance))
             .collect()
     }
 
     /// The process variables of a live instance.
     pub fn variables(&self, instance_id: &str) -> Result<Variables, Error> {
-        let runtime = self.runtime();
-        find_instance(&runtime, instance_id).map(|instance| runtime.state.instances[instance].variables.clone())
+        let state = &self.runtime().state;
+        Ok(state.instance(find_instance(state, instance_id)?).variables.clone())
     }
 
     /// What live instances wait for, oldest first.
     pub fn waiting(&self, filter: &WaitFilter) -> Vec<Wait> {
-        let runtime = self.runtime();
-        let state = &runtime.state;
-        let waits = match &filter.instance_id {
-            Some(id) => find_instance(&runtime, id)
+        let mut waits = Vec::new();
+        self.for_each_wait(filter, &mut |wait| {
+            waits.push(wait);
+            true
+        });
+        waits
+    }
+
+    /// As `waiting`, one at a time for as long as `take` returns true.
+    pub(crate) fn for_each_wait(&self, filter: &WaitFilter, take: &mut dyn FnMut(Wait) -> bool) {
+        let state = &self.runtime().state;
+        let is_meant = |wait: &state::Wait| {
+            let is_at = |id: &str| *state.version_of(wait.owner).nodes[wait.node].place.id == *id;
+            filter.kind.as_deref().is_none_or(|kind| kind == wait.awaited.kind())
+                && filter.element_id.as_deref().is_none_or(is_at)
+        };
+        let candidates = match &filter.instance_id {
+            Some(id) => state
+                .find_instance(id)
                 .map(|instance| state.waits_in(instance))
                 .unwrap_or_default(),
-            None => runtime.state.all_waits(),
+            None => state.waits_where(is_meant),
         };
-        let is_meant = |&key: &WaitKey| {
-            let wait = &state.waits[key];
-            let element = || {
-                &*state.instances[state.instance_of(wait.owner)].version.nodes[wait.node]
-                    .place
-                    .id
-            };
-            filter.kind.as_deref().is_none_or(|kind| kind == wait.awaited.kind())
-                && filter.element_id.as_deref().is_none_or(|id| id == element())
-        };
-        waits
-            .into_iter()
-            .filter(is_meant)
-            .map(|wait| runtime.view_wait(wait))
-            .collect()
+        for key in candidates {
+            if is_meant(state.wait(key)) && !take(view_wait(state, key)) {
+                return;
+            }
+        }
     }
 
     /// The open jobs, oldest first. A [`Report`](crate::Report) offers each only once.
     pub fn jobs(&self) -> Vec<Job> {
-        let runtime = self.runtime();
-        runtime
-            .state
+        let state = &self.runtime().state;
+        state
             .all_waits()
             .into_iter()
-            .filter_map(|wait| runtime.view_job(wait))
+            .filter_map(|wait| view_job(state, wait))
             .collect()
     }
 
     /// Sizes of what the engine holds.
     pub fn stats(&self) -> Stats {
         let Runtime { state, hub, .. } = &*self.runtime();
+        let (instances, tracks, waits) = state.sizes();
         Stats {
-            instances: state.instances.len(),
-            tracks: state.tracks.len(),
-            waits: state.waits.len(),
+            instances,
+            tracks,
+            waits,
             timers: hub.timers.len(),
-            inbox: state.mail.inbox.len(),
-            dropped_messages: state.counters.dropped_messages,
+            inbox: state.inbox().len(),
+            dropped_messages: state.counters().dropped_messages,
         }
     }
 
     /// Evaluates the latest deployed decision with this id, or else this name. It changes nothing.
     pub fn decide(&mut self, decision_id: &str, variables: &Variables) -> Result<Value, Error> {
+        Ok(self.decide_as_json(decision_id, variables)?.view().to_value())
+    }
+
+    pub(crate) fn decide_as_json(&mut self, decision_id: &str, variables: &Variables) -> Result<Json, Error> {
         let runtime = &mut *self.runtime_mut();
-        variables.check(&runtime.options.limits)?;
-        let (counters, was_seeded) = (runtime.state.counters, runtime.ids.get().is_some());
-        let outcome = runtime.decide(decision_id, model::Shape::Natural, Vantage::only(variables));
-        runtime.state.counters = counters;
-        if !was_seeded {
-            runtime.ids.take();
-        }
+        variables.check(&runtime.settings.limits)?;
+        let evaluations = runtime.state.evaluations_so_far();
+        let (mut evaluation, registry) = runtime.evaluate_with_registry();
+        let outcome = evaluation.decide(registry, decision_id, Shape::Natural, Context::only(variables));
+        runtime.state.undo_evaluations(evaluations);
         outcome
     }
 
     /// Evaluates an expression as a model would. It leaves the engine's state, and so its runs, as they were.
     pub fn evaluate(&mut self, expression: &str, variables: &Variables) -> Result<Value, Error> {
-        let runtime = &mut *self.runtime_mut();
-        variables.check(&runtime.options.limits)?;
-        model::check_size(expression.len(), &runtime.options.limits)?;
+        Ok(self.evaluate_as_json(expression, variables)?.view().to_value())
+    }
+
+    pub(crate) fn evaluate_as_json(&mut self, expression: &str, variables: &Variables) -> Result<Json, Error> {
+        let runtime = &mut *self.executor.runtime().borrow_mut();
+        variables.check(&runtime.settings.limits)?;
+        model::check_size(expression.len(), &runtime.settings.limits)?;
         if !runtime.sandbox.is_loaded() {
             return Err(Error::new(ErrorCode::LoadFailed, "the sandbox is not loaded"));
         }
-        let outcome = runtime
+        let code = runtime
             .sandbox
             .compile_free(expression)
-            .and_then(|code| runtime.run_aside(&code, variables));
+            .map_err(|failure| error_of(expression, &failure))?;
+        let seed = match self.free_seed {
+            Some(last) => last.wrapping_add(1),
+            None => runtime.state.ids().draw_another(),
+        };
+        self.free_seed = Some(seed);
+        let outcome = runtime.evaluate().run(&code, Context::only(variables), seed);
         outcome
             .map(|effects| effects.value)
-            .map_err(|failure| runtime.error_of(expression, &failure))
+            .map_err(|failure| error_of(expression, &failure))
     }
 }
 
@@ -129,6 +143,6 @@ fn describe(state: &State, instance: &Instance) -> InstanceInfo {
         version: instance.version.number,
         parent_instance_id: instance
             .caller
-            .map(|caller| state.instances[state.tracks[caller].instance].id.to_string()),
+            .map(|caller| state.instance(state.track(caller).instance).id.to_string()),
     }
 }

@@ -2,11 +2,12 @@
 
 use super::executor::Shared;
 use super::settle::settle;
-use crate::api::Error;
+use crate::api::{Error, Fault};
 use crate::model::Synchronization;
 use crate::nodes::{self, Progress, join};
-use crate::ops::{Fault, Runtime, Token};
-use crate::state::{Phase, Resume, TrackKey};
+use crate::ops::tokens::{endings, faults, tracks};
+use crate::ops::{Runtime, Token};
+use crate::state::{Owner, Phase, Resume, TrackKey};
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
@@ -22,25 +23,18 @@ pub async fn run(shared: Rc<Shared>, track: TrackKey) {
 }
 
 fn step(runtime: &mut Runtime, track: TrackKey) -> ControlFlow<()> {
-    let record = &runtime.state.tracks[track];
-    let (instance, index) = (record.instance, record.node);
-    let version = runtime.version(instance);
-    let token = Token {
-        track,
-        process: &version,
-        node: &version.nodes[index],
-    };
-    if let Err(fault) = count_step(runtime, token).and_then(|()| advance(runtime, token)) {
-        runtime.fault(token.owner(), index, fault, Resume::Phase);
+    let process = runtime.version_of(Owner::Track(track));
+    let token = Token::of(&runtime.state, track, &process);
+    if let Err(fault) = advance(runtime, token) {
+        faults::raise(runtime, token.owner(), token.index, fault, Resume::Phase);
     }
     settle(runtime);
-    runtime.check_stuck(instance);
+    endings::check_stuck(runtime, token.instance);
     // Nothing wakes an arrival that a parallel join holds: its record is all that the join needs.
     let is_held = token.node.synchronization == Some(Synchronization::Parallel)
         && runtime
             .state
-            .tracks
-            .get(track)
+            .live_track(track)
             .is_some_and(|record| record.phase == Phase::Joining);
     if is_held {
         ControlFlow::Break(())
@@ -49,41 +43,30 @@ fn step(runtime: &mut Runtime, track: TrackKey) -> ControlFlow<()> {
     }
 }
 
-fn count_step(runtime: &Runtime, token: Token<'_>) -> Result<(), Fault> {
-    let steps = &runtime.state.instances[runtime.state.tracks[token.track].instance]
-        .chain
-        .steps;
-    let limit = runtime.options.limits.steps_without_wait;
-    if steps.get() >= limit {
-        return Err(token.node.place.fault(Error::limit("stepsWithoutWait", limit)));
-    }
-    steps.set(steps.get() + 1);
-    Ok(())
-}
-
 /// Takes the token through the phases of its node, until it leaves or has to wait.
 fn advance(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
-    let track = token.track;
+    let (track, limit) = (token.track, runtime.settings.limits.steps_without_wait);
+    if !runtime.state.count_step(token.instance, limit) {
+        return Err(token.node.place.fault(Error::limit("stepsWithoutWait", limit)));
+    }
     loop {
-        let phase = runtime.state.tracks[track].phase;
+        let phase = runtime.state.track(track).phase;
         match phase {
             Phase::Arriving if token.node.synchronization.is_some() && !join::arrive(runtime, token) => return Ok(()),
-            Phase::Arriving | Phase::Admitted => runtime.enter(track),
+            Phase::Arriving | Phase::Admitted => tracks::enter(runtime, track),
             Phase::Preparing => {
                 if !nodes::prepare(runtime, token)? {
                     return Ok(());
                 }
             }
-            Phase::Executing | Phase::Throwing => {
-                runtime.state.tracks[track].phase = match nodes::execute(runtime, token)? {
-                    Progress::Done => Phase::Completing,
-                    Progress::Waiting => Phase::Waiting,
-                    Progress::Gone => return Ok(()),
-                }
-            }
+            Phase::Executing | Phase::Throwing => match nodes::execute(runtime, token)? {
+                Progress::Done => runtime.state.finish_work(track),
+                Progress::Waiting => runtime.state.await_trigger(track),
+                Progress::Gone => return Ok(()),
+            },
             Phase::Completing => {
                 nodes::commit(runtime, token)?;
-                runtime.state.tracks[track].phase = Phase::Leaving;
+                runtime.state.begin_leaving(track);
             }
             Phase::Leaving => return nodes::leave(runtime, token),
             Phase::Joining | Phase::Paused | Phase::Waiting | Phase::Choosing => return Ok(()),

@@ -1,5 +1,9 @@
 use super::Engine;
 use crate::api::{Error, JobError, Variables};
+use crate::ops::catching::{fire::fire, jobs};
+use crate::ops::data::commit::commit;
+use crate::ops::throwing::failures;
+use crate::ops::tokens::waits;
 use crate::ops::{Arming, Runtime};
 use crate::state::{Awaited, Owner, Resume, Wait, WaitKey};
 
@@ -7,14 +11,15 @@ impl Engine {
     /// Finishes a job, user task or pause, or fires an awaited event.
     pub fn complete(&mut self, wait_id: &str, variables: Variables) -> Result<(), Error> {
         self.command(|runtime| {
-            variables.check(&runtime.options.limits)?;
-            let wait = accept(runtime, wait_id, "complete", |awaited| {
+            runtime.settings.admit(&variables)?;
+            let can_be_completed = |awaited: &Awaited| {
                 !matches!(
                     awaited,
                     Awaited::Join | Awaited::Choice { .. } | Awaited::Incident { .. }
                 )
-            })?;
-            runtime.fire(wait, variables);
+            };
+            let wait = find_wait(runtime, wait_id, "complete", can_be_completed)?;
+            fire(runtime, wait, variables);
             Ok(())
         })
     }
@@ -22,11 +27,11 @@ impl Engine {
     /// Fails a job or user task.
     pub fn fail(&mut self, wait_id: &str, error: JobError) -> Result<(), Error> {
         self.command(|runtime| {
-            error.variables.check(&runtime.options.limits)?;
-            let wait = accept(runtime, wait_id, "fail", |awaited| {
+            runtime.settings.admit(&error.variables)?;
+            let wait = find_wait(runtime, wait_id, "fail", |awaited| {
                 matches!(awaited, Awaited::Job { .. } | Awaited::User(_))
             })?;
-            runtime.fail_task(wait, error);
+            failures::fail_task(runtime, wait, error);
             Ok(())
         })
     }
@@ -34,12 +39,10 @@ impl Engine {
     /// Tries again what led to an incident. First it sets `variables` where the token reads them, local ones too.
     pub fn retry(&mut self, incident_id: &str, variables: Variables) -> Result<(), Error> {
         self.command(|runtime| {
-            variables.check(&runtime.options.limits)?;
-            let wait = accept(runtime, incident_id, "retry", |awaited| {
-                matches!(awaited, Awaited::Incident { .. })
-            })?;
-            if let Some(incident) = runtime.resolve_wait(wait) {
-                mend(runtime, incident.owner, variables);
+            runtime.settings.admit(&variables)?;
+            let wait = find_wait(runtime, incident_id, "retry", Awaited::is_incident)?;
+            if let Some(incident) = waits::resolve(runtime, wait) {
+                set_where_read(runtime, incident.owner, variables);
                 try_again(runtime, incident);
             }
             Ok(())
@@ -48,40 +51,36 @@ impl Engine {
 }
 
 /// Finds a wait that the command `verb` fits, and notes the input.
-pub(super) fn accept(
+pub(super) fn find_wait(
     runtime: &mut Runtime,
     id: &str,
     verb: &str,
     fits: impl Fn(&Awaited) -> bool,
 ) -> Result<WaitKey, Error> {
-    let found = runtime
-        .ids()
-        .wait_number(id)
-        .and_then(|number| runtime.state.wait_numbers.get(&number));
-    let key = *found.ok_or_else(|| Error::not_found("open wait", id))?;
-    let wait = &runtime.state.waits[key];
+    let state = &mut runtime.state;
+    let key = state
+        .wait_with_id(id)
+        .ok_or_else(|| Error::not_found("open wait", id))?;
+    let wait = state.wait(key);
     if !fits(&wait.awaited) {
+        let kind = wait.awaited.kind();
         return Err(Error::argument(format!(
-            "'{id}' is a wait of the kind {}, which `{verb}` does not take",
-            wait.awaited.kind()
+            "'{id}' is a wait of the kind {kind}, which `{verb}` does not take"
         )));
     }
-    runtime.note_input(runtime.state.instance_of(wait.owner));
+    state.note_input(state.instance_of(wait.owner));
     Ok(key)
 }
 
-/// A result that is not committed yet hides the variables of its names.
-fn mend(runtime: &mut Runtime, owner: Owner, mut variables: Variables) {
+/// A result that is not committed yet hides the variables of its names, so those are set in the result.
+fn set_where_read(runtime: &mut Runtime, owner: Owner, mut variables: Variables) {
     if let Owner::Track(track) = owner {
-        for (name, value) in &mut runtime.state.tracks[track].payload.0 {
-            variables
-                .0
-                .shift_remove(name)
-                .into_iter()
-                .for_each(|given| *value = given);
-        }
+        let result = &runtime.state.track(track).payload;
+        let in_result = variables.filtered(|name, _| result.contains(name));
+        variables = variables.filtered(|name, _| !result.contains(name));
+        runtime.state.add_payload(track, in_result);
     }
-    runtime.commit(owner, variables);
+    commit(runtime, owner, &variables);
 }
 
 fn try_again(runtime: &mut Runtime, incident: Wait) {
@@ -89,7 +88,7 @@ fn try_again(runtime: &mut Runtime, incident: Wait) {
         return;
     };
     match (incident.owner, resume) {
-        (Owner::Track(track), Resume::Job { number, attempt }) => runtime.offer_again(track, number, attempt),
+        (Owner::Track(track), Resume::Job { number, attempt }) => jobs::offer_again(runtime, track, number, attempt),
         (owner, Resume::Arm { trigger }) => {
             runtime.agenda.arming.push_back(Arming {
                 owner,
@@ -102,6 +101,6 @@ fn try_again(runtime: &mut Runtime, incident: Wait) {
         (Owner::Scope(_), _) => {}
     }
     if let Owner::Scope(scope) = incident.owner {
-        runtime.touch(scope);
+        runtime.check_scope_later(scope);
     }
 }

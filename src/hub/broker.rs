@@ -12,10 +12,10 @@ pub enum Topic {
 
 impl Topic {
     pub fn of(message: &Envelope) -> Self {
-        message
-            .address
-            .clone()
-            .map_or_else(|| Self::Name(message.name.clone()), Self::Address)
+        match &message.address {
+            Some(address) => Self::Address(address.clone()),
+            None => Self::Name(message.name.clone()),
+        }
     }
 
     /// Those that a receiver answers to.
@@ -35,7 +35,7 @@ enum Lane {
 }
 
 /// Message subscriptions by topic and key, so that finding one does not depend on how many there are.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Broker(Lanes<(Topic, Lane), Rank, WaitKey>);
 
 fn lanes(subscription: &Subscription, address: Option<&Rc<str>>) -> impl Iterator<Item = (Topic, Lane)> {
@@ -49,11 +49,15 @@ fn lanes(subscription: &Subscription, address: Option<&Rc<str>>) -> impl Iterato
 
 impl Broker {
     pub fn subscribe(&mut self, subscription: &Subscription, address: Option<&Rc<str>>, rank: Rank, wait: WaitKey) {
-        lanes(subscription, address).for_each(|lane| self.0.insert(lane, rank.clone(), wait));
+        for lane in lanes(subscription, address) {
+            self.0.insert(lane, rank.clone(), wait);
+        }
     }
 
     pub fn unsubscribe(&mut self, subscription: &Subscription, address: Option<&Rc<str>>, rank: &Rank) {
-        lanes(subscription, address).for_each(|lane| self.0.remove(&lane, rank));
+        for lane in lanes(subscription, address) {
+            self.0.remove(&lane, rank);
+        }
     }
 
     /// The first subscription that a message is for.
@@ -63,9 +67,8 @@ impl Broker {
                 .first_of(lanes.iter().map(|lane| (Topic::of(message), lane.clone())))
         };
         match &message.key {
-            Some(key) => {
-                first(&[Lane::Key(key.clone())]).or_else(|| first(&[Lane::Keyless]).filter(|_| message.thrown))
-            }
+            Some(key) if message.thrown => first(&[Lane::Key(key.clone())]).or_else(|| first(&[Lane::Keyless])),
+            Some(key) => first(&[Lane::Key(key.clone())]),
             None => first(&[Lane::Inherited, Lane::Keyless]),
         }
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Lane {
     Key(Topic, Option<Rc<str>>),
     Thrown(Topic),
@@ -12,7 +12,7 @@ enum Lane {
 }
 
 /// Finds buffered messages and remembered ids by their numbers.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Inbox {
     lanes: Lanes<Lane, u64, u64>,
     /// By time and number, for both messages and ids.
@@ -30,7 +30,9 @@ fn lanes(message: &Envelope) -> impl Iterator<Item = Lane> {
 
 impl Inbox {
     pub fn add(&mut self, number: u64, message: &Envelope) {
-        lanes(message).for_each(|lane| self.lanes.insert(lane, number, number));
+        for lane in lanes(message) {
+            self.lanes.insert(lane, number, number);
+        }
         self.expiries.insert((message.expires, number));
     }
 
@@ -40,24 +42,25 @@ impl Inbox {
     }
 
     pub fn remove(&mut self, number: u64, message: &Envelope) {
-        lanes(message).for_each(|lane| self.lanes.remove(&lane, &number));
+        for lane in lanes(message) {
+            self.lanes.remove(&lane, &number);
+        }
         self.expiries.remove(&(message.expires, number));
     }
 
     /// The oldest message for a subscription, of those that name no instance.
     pub fn find(&self, subscription: &Subscription, address: Option<&Rc<str>>) -> Option<u64> {
-        self.lanes
-            .first_of(Topic::all(&subscription.name, address).flat_map(|topic| {
-                let keyed = subscription.key.clone().map(|key| Lane::Key(topic.clone(), Some(key)));
-                let keyless = (!subscription.own_key).then(|| Lane::Key(topic.clone(), None));
-                [
-                    keyed,
-                    keyless,
-                    subscription.key.is_none().then_some(Lane::Thrown(topic)),
-                ]
-                .into_iter()
-                .flatten()
-            }))
+        let mut lanes = Vec::new();
+        for topic in Topic::all(&subscription.name, address) {
+            if !subscription.own_key {
+                lanes.push(Lane::Key(topic.clone(), None));
+            }
+            lanes.push(match &subscription.key {
+                Some(key) => Lane::Key(topic, Some(key.clone())),
+                None => Lane::Thrown(topic),
+            });
+        }
+        self.lanes.first_of(lanes)
     }
 
     pub fn with_key(&self, topic: Topic, key: Rc<str>) -> Option<u64> {

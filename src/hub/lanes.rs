@@ -3,6 +3,7 @@ use rustc_hash::FxHashMap;
 use std::hash::Hash;
 
 /// Ordered queues by name. A queue lives as long as it has an entry.
+#[derive(Clone)]
 pub struct Lanes<N, K, V>(FxHashMap<N, Roster<K, V>>);
 
 impl<N, K, V> Default for Lanes<N, K, V> {

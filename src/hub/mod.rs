@@ -7,14 +7,15 @@ mod starts;
 
 pub use broker::{Broker, Topic};
 pub use inbox::Inbox;
-pub use starts::{StartPoint, Starts};
+pub use starts::{StartPoint, Starts, start_points};
 
-use crate::state::{Awaited, Wait, WaitKey};
+use crate::model::Registry;
+use crate::state::{Awaited, State, Wait, WaitKey};
 use lanes::Lanes;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Hub {
     pub broker: Broker,
     pub inbox: Inbox,
@@ -26,29 +27,84 @@ pub struct Hub {
 
 /// A subscription's place among those for the same thing; the lowest is served first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rank(pub u64, pub Box<[u64]>);
+pub struct Rank(u64, Box<[u64]>);
+
+impl Rank {
+    /// The arming order, except that the waits of parallel iterations stand together, in the order of their ordinals.
+    pub fn of(state: &State, wait: &Wait) -> Self {
+        let (mut first, mut rest) = (wait.number, Vec::new());
+        for key in state.ancestry(wait.owner) {
+            let track = state.track(key);
+            if let Some(ordinal) = track.ordinal
+                && state
+                    .node_of(key)
+                    .multi_instance()
+                    .is_some_and(|multi| !multi.sequential)
+                && let Some(iterations) = state.scope(track.scope).iterations()
+            {
+                rest.extend([first, ordinal.into()]);
+                first = iterations.anchor;
+            }
+        }
+        rest.reverse();
+        Self(first, rest.into())
+    }
+}
 
 impl Hub {
-    /// `address` is what message flows call the waiting element.
-    pub fn register(&mut self, key: WaitKey, wait: &Wait, rank: Rank, address: Option<&Rc<str>>) {
-        match &wait.awaited {
-            Awaited::Message(subscription) => self.broker.subscribe(subscription, address, rank, key),
-            Awaited::Signal(name) => self.signals.insert(name.clone(), rank, key),
-            other => self
-                .timers
-                .extend(other.due().map(|due| ((due, wait.number), Some(key)))),
+    /// The indexes of a state that has been loaded.
+    pub fn of(state: &State, registry: &Registry) -> Self {
+        let mut hub = Self::default();
+        for wait in state.waits() {
+            hub.register(state, wait);
+        }
+        for version in registry.latest() {
+            hub.starts.add(version);
+        }
+        for (_, instance) in state.instances() {
+            hub.starts.held_keys.extend(instance.held_key());
+        }
+        for (&number, start) in state.timer_starts() {
+            hub.timers.insert((start.timer.due, number), None);
+        }
+        for (&number, message) in state.inbox() {
+            hub.inbox.add(number, message);
+        }
+        for (&number, (id, until)) in state.message_ids() {
+            hub.inbox.add_id(number, id, *until);
+        }
+        hub
+    }
+
+    pub fn register(&mut self, state: &State, key: WaitKey) {
+        let wait = state.wait(key);
+        if let Awaited::Message(subscription) = &wait.awaited {
+            self.broker
+                .subscribe(subscription, address_of(state, wait), Rank::of(state, wait), key);
+        } else if let Awaited::Signal(name) = &wait.awaited {
+            self.signals.insert(name.clone(), Rank::of(state, wait), key);
+        } else if let Some(due) = wait.awaited.due() {
+            self.timers.insert((due, wait.number), Some(key));
         }
     }
 
-    pub fn unregister(&mut self, wait: &Wait, rank: Rank, address: Option<&Rc<str>>) {
-        match &wait.awaited {
-            Awaited::Message(subscription) => self.broker.unsubscribe(subscription, address, &rank),
-            Awaited::Signal(name) => self.signals.remove(name, &rank),
-            other => drop(other.due().map(|due| self.timers.remove(&(due, wait.number)))),
+    pub fn unregister(&mut self, state: &State, wait: &Wait) {
+        if let Awaited::Message(subscription) = &wait.awaited {
+            self.broker
+                .unsubscribe(subscription, address_of(state, wait), &Rank::of(state, wait));
+        } else if let Awaited::Signal(name) = &wait.awaited {
+            self.signals.remove(name, &Rank::of(state, wait));
+        } else if let Some(due) = wait.awaited.due() {
+            self.timers.remove(&(due, wait.number));
         }
     }
 
     pub fn next_due(&self) -> Option<i64> {
         self.timers.first_key_value().map(|(&(due, _), _)| due)
     }
+}
+
+/// What message flows call the element that waits.
+fn address_of<'a>(state: &'a State, wait: &Wait) -> Option<&'a Rc<str>> {
+    state.version_of(wait.owner).nodes[wait.node].address.as_ref()
 }

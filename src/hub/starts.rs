@@ -1,5 +1,7 @@
+//! The messages and signals that make instances.
+
 use super::Topic;
-use crate::model::{ExpressionIx, NodeIx, Version};
+use crate::model::{ExpressionIx, NodeIx, Process, Trigger, Version};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{hash::Hash, rc::Rc};
 
@@ -10,37 +12,56 @@ pub struct StartPoint {
     pub trigger: usize,
 }
 
+pub fn start_points(process: &Process) -> impl Iterator<Item = (StartPoint, &Trigger)> {
+    process.body.start_events.iter().flat_map(|&node| {
+        let triggers = process.nodes[node].triggers.iter().enumerate();
+        triggers.map(move |(trigger, found)| (StartPoint { node, trigger }, found))
+    })
+}
+
 /// What the latest versions offer under each name, in the order of their process ids.
-pub struct Directory<N, T>(FxHashMap<N, Vec<(Rc<Version>, T)>>);
+#[derive(Clone)]
+pub struct Directory<N, T> {
+    entries: FxHashMap<N, Vec<(Rc<Version>, T)>>,
+    /// By process id, the names under which that process stands.
+    names: FxHashMap<Rc<str>, Vec<N>>,
+}
 
 impl<N, T> Default for Directory<N, T> {
     fn default() -> Self {
-        Self(FxHashMap::default())
+        Self {
+            entries: FxHashMap::default(),
+            names: FxHashMap::default(),
+        }
     }
 }
 
-impl<N: Hash + Eq, T> Directory<N, T> {
-    pub fn add(&mut self, name: N, version: &Rc<Version>, entry: T) {
-        let entries = self.0.entry(name).or_default();
-        entries.insert(
-            entries.partition_point(|(other, _)| other.id() <= version.id()),
-            (version.clone(), entry),
-        );
+impl<N: Clone + Hash + Eq, T> Directory<N, T> {
+    pub fn get(&self, name: &N) -> &[(Rc<Version>, T)] {
+        self.entries.get(name).map_or(&[], Vec::as_slice)
     }
 
-    pub fn get(&self, name: &N) -> &[(Rc<Version>, T)] {
-        self.0.get(name).map_or(&[], Vec::as_slice)
+    fn add(&mut self, name: N, version: &Rc<Version>, entry: T) {
+        self.names.entry(version.id().clone()).or_default().push(name.clone());
+        let entries = self.entries.entry(name).or_default();
+        let place = entries.partition_point(|(other, _)| other.id() <= version.id());
+        entries.insert(place, (version.clone(), entry));
     }
 
     fn remove(&mut self, process_id: &str) {
-        self.0.retain(|_, entries| {
+        for name in self.names.remove(process_id).unwrap_or_default() {
+            let Some(entries) = self.entries.get_mut(&name) else {
+                continue;
+            };
             entries.retain(|(version, _)| &**version.id() != process_id);
-            !entries.is_empty()
-        });
+            if entries.is_empty() {
+                self.entries.remove(&name);
+            }
+        }
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Starts {
     pub messages: Directory<Topic, StartPoint>,
     pub signals: Directory<Rc<str>, StartPoint>,
@@ -48,12 +69,52 @@ pub struct Starts {
     pub key_rules: Directory<Rc<str>, Vec<ExpressionIx>>,
     /// Process ids, each with a key that a live instance was started by.
     pub held_keys: FxHashSet<(Rc<str>, Rc<str>)>,
+    /// The ids of the processes that have been added.
+    processes: FxHashSet<Rc<str>>,
 }
 
 impl Starts {
-    pub fn remove(&mut self, process_id: &str) {
+    pub fn add(&mut self, version: &Rc<Version>) {
+        self.processes.insert(version.id().clone());
+        let text = |expression: ExpressionIx| &version.programs[expression].text;
+        for (point, trigger) in start_points(version) {
+            match trigger {
+                Trigger::Message(message) => {
+                    for topic in Topic::all(text(message.name), version.nodes[point.node].address.as_ref()) {
+                        self.messages.add(topic, version, point);
+                    }
+                }
+                Trigger::Signal(name) => self.signals.add(text(*name).clone(), version, point),
+                _ => {}
+            }
+        }
+        if version.policy.starts_anywhere {
+            for &node in &version.body.start_events {
+                if let Some(address) = &version.nodes[node].address {
+                    self.messages.add(
+                        Topic::Address(address.clone()),
+                        version,
+                        StartPoint { node, trigger: 0 },
+                    );
+                }
+            }
+        }
+        for rule in &version.key_rules {
+            self.key_rules
+                .add(text(rule.message).clone(), version, rule.parts.clone());
+        }
+    }
+
+    /// Returns whether the process was there.
+    pub fn remove(&mut self, process_id: &str) -> bool {
         self.messages.remove(process_id);
         self.signals.remove(process_id);
         self.key_rules.remove(process_id);
+        self.processes.remove(process_id)
+    }
+
+    /// Whether a live instance of the process was started by a message with this key.
+    pub fn is_held(&self, process: &Process, key: &Rc<str>) -> bool {
+        self.held_keys.contains(&(process.id().clone(), key.clone()))
     }
 }

@@ -2,12 +2,13 @@
 
 use super::Document;
 use crate::api::Error;
-use std::{collections::BTreeMap, rc::Rc};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 /// A document, and an index into its decisions.
 type Entry = (Rc<Document>, usize);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Catalogue(BTreeMap<Rc<str>, Entry>);
 
 impl Catalogue {
@@ -41,12 +42,31 @@ impl Catalogue {
             .count()
     }
 
-    /// Returns whether there was one.
-    pub fn remove(&mut self, id: &str) -> bool {
-        self.0.remove(id).is_some()
+    /// Returns the document that it was deployed from.
+    pub fn remove(&mut self, id: &str) -> Option<Rc<Document>> {
+        self.0.remove(id).map(|(document, _)| document)
     }
 
-    pub fn documents(&self) -> impl Iterator<Item = (&Rc<str>, &Rc<Document>)> {
-        self.0.iter().map(|(id, (document, _))| (id, document))
+    pub fn document_of(&self, id: &str) -> Option<&Rc<Document>> {
+        self.0.get(id).map(|(document, _)| document)
+    }
+
+    /// The ids of the decisions that are deployed from a document, sorted.
+    pub fn ids_from(&self, document: &Rc<Document>) -> Vec<Rc<str>> {
+        let mut ids = BTreeSet::new();
+        for decider in &document.decisions {
+            if self
+                .document_of(&decider.id)
+                .is_some_and(|found| Rc::ptr_eq(found, document))
+            {
+                ids.insert(decider.id.clone());
+            }
+        }
+        ids.into_iter().collect()
+    }
+
+    /// A document comes once for each of its decisions.
+    pub fn documents(&self) -> impl Iterator<Item = &Rc<Document>> {
+        self.0.values().map(|(document, _)| document)
     }
 }

@@ -1,12 +1,11 @@
 //! The engine's side of the conversation with the sandbox.
 
 use super::{Code, Reads};
-use crate::api::parse_json;
+use crate::api::{Json, Variables, parse_json};
 use crate::read::free_expression;
-use bpmn_wasm_sandbox::wire::{Compiled, Effects, Failure, Key, Operation, STATUS_AT, Source, Status};
+use bpmn_wasm_sandbox::wire::{Compiled, Failure, Key, Operation, STATUS_AT, Source, Status};
 use rustc_hash::FxHashMap;
-use serde::{Serialize, de::DeserializeOwned};
-use serde_json::Value;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 use std::rc::Rc;
 
@@ -18,11 +17,29 @@ pub trait Evaluator {
     fn is_loaded(&self) -> bool;
 
     /// Replaces `reply` with the answer to `request`, both in the sandbox's wire format.
-    fn answer(&mut self, request: &[u8], fuel: u32, reply: &mut Vec<u8>);
+    fn answer(&self, request: &[u8], fuel: u32, reply: &mut Vec<u8>);
 }
 
+/// What a program gave, and the variables that it has set.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Effects {
+    pub value: Json,
+    pub writes: Variables,
+}
+
+impl From<Json> for Effects {
+    fn from(value: Json) -> Self {
+        Self {
+            value,
+            writes: Variables::default(),
+        }
+    }
+}
+
+#[derive(Clone)]
 pub struct Sandbox {
-    evaluator: Box<dyn Evaluator>,
+    evaluator: Rc<dyn Evaluator>,
     fuel: u32,
     /// Fuel used since the budget last took it.
     pub burnt: u32,
@@ -33,7 +50,7 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn new(evaluator: Box<dyn Evaluator>, fuel: u32) -> Self {
+    pub fn new(evaluator: Rc<dyn Evaluator>, fuel: u32) -> Self {
         Self {
             evaluator,
             fuel,
@@ -108,17 +125,11 @@ impl Sandbox {
         let used = self.reply.first_chunk().map_or(0, |bytes| u32::from_le_bytes(*bytes));
         self.burnt = self.burnt.saturating_add(used);
         match status {
-            _ if status == Status::Done as u8 => {
-                let value = match &self.reply[STATUS_AT + 1..] {
-                    b"true" => Value::Bool(true),
-                    b"false" => Value::Bool(false),
-                    _ => self.body()?,
-                };
-                Ok(Effects {
-                    value,
-                    writes: Default::default(),
-                })
-            }
+            _ if status == Status::Done as u8 => match &self.reply[STATUS_AT + 1..] {
+                b"true" => Ok(Json::boolean(true).into()),
+                b"false" => Ok(Json::boolean(false).into()),
+                _ => self.body::<Json>().map(Effects::from),
+            },
             _ if status == Status::Wrote as u8 => self.body(),
             _ => Err(self.body()?),
         }

@@ -1,5 +1,5 @@
-use super::{ExpressionIx, KeyRule, NodeIx, Place, Program, Trigger};
-use crate::api::{DeployOptions, Error};
+use super::{ExpressionIx, KeyRule, Kind, NodeIx, Place, Policy, Program, Trigger};
+use crate::api::{Error, InclusiveJoin};
 use crate::read;
 use rustc_hash::FxHashMap;
 use std::{ops::Deref, rc::Rc};
@@ -10,7 +10,8 @@ pub type FlowIx = usize;
 pub struct Process {
     pub place: Place,
     pub name: Option<String>,
-    pub options: DeployOptions,
+    pub inclusive_join: InclusiveJoin,
+    pub policy: &'static Policy,
     pub nodes: Vec<Node>,
     pub flows: Vec<Flow>,
     /// One for each expression of the description.
@@ -73,6 +74,10 @@ impl Node {
     /// A receive task or event-based gateway makes instances only where no flow leads to it.
     pub fn is_instantiator(&self) -> bool {
         self.instantiates && self.incoming.is_empty() && self.parent.is_none()
+    }
+
+    pub fn throws_signal(&self) -> bool {
+        matches!(self.kind, Kind::Throw | Kind::EndEvent) && self.has(|trigger| matches!(trigger, Trigger::Signal(_)))
     }
 
     /// Whether it is a join whose firing depends on tokens that have not arrived.

@@ -1,7 +1,7 @@
 //! Resolves the references between flow elements.
 
 use super::graph::{Body, Flow, Node, Process, Synchronization};
-use super::{FlowIx, Kind, NodeIx, Place, Trigger};
+use super::{FlowIx, Kind, NodeIx, Place, Policy, Trigger};
 use crate::api::DeployOptions;
 use crate::order::sorted_by;
 use crate::read::{self, Findings};
@@ -11,7 +11,8 @@ pub fn link(described: read::Process, options: DeployOptions, findings: &mut Fin
     let mut process = Process {
         place: described.place,
         name: described.name,
-        options,
+        inclusive_join: options.inclusive_join,
+        policy: Policy::of(options),
         nodes: Vec::with_capacity(described.nodes.len()),
         flows: Vec::with_capacity(described.flows.len()),
         programs: Vec::new(),

@@ -8,6 +8,7 @@ mod evaluator;
 mod graph;
 mod link;
 mod outline;
+mod policy;
 mod program;
 mod reads;
 mod registry;
@@ -16,13 +17,14 @@ mod sketch;
 mod supplement;
 
 pub use crate::read::{
-    AdHoc, Assignment, Call, Coded, ExpressionIx, IfUnset, Iteration, Job, KeyRule, Kind, Mapping, MessageTrigger,
-    MultiInstance, NodeIx, Place, StandardLoop, TimerForm, TimerTrigger, Trigger,
+    Activation, AdHoc, Assignment, Call, Coded, ExpressionIx, IfUnset, Iteration, Job, KeyRule, Kind, Mapping,
+    MessageTrigger, MultiInstance, NodeIx, Place, Propagation, StandardLoop, TimerForm, TimerTrigger, Trigger,
 };
 pub use crate::read::{Decision, Shape};
-pub use evaluator::{Evaluator, Sandbox, describe};
+pub use evaluator::{Effects, Evaluator, Sandbox, describe};
 pub use graph::{FlowIx, Node, Process, Synchronization};
 pub use outline::Outline;
+pub use policy::Policy;
 pub use program::{Code, Program, ProgramBody};
 pub use reads::Reads;
 pub use registry::{Document, Registry, Version};
@@ -54,8 +56,33 @@ pub fn compile(
     sandbox: &mut Sandbox,
 ) -> Result<(Document, Vec<Diagnostic>), Error> {
     let mut findings = Findings::default();
+    let document = compile_with(text, options, limits, sandbox, &mut findings)?;
+    let position = |found: &Diagnostic| u64::from(found.line.unwrap_or(0)) << 32 | u64::from(found.column.unwrap_or(0));
+    if !findings.errors.is_empty() {
+        return Err(Error::refusal(sorted_by(findings.errors, position)));
+    }
+    Ok((document, sorted_by(findings.warnings, position)))
+}
+
+/// What was deployed once stays deployed, whatever limits this engine has and whatever rules this release has added.
+pub fn compile_stored(text: &str, options: DeployOptions, sandbox: &mut Sandbox) -> Result<Document, Error> {
+    let limits = Limits {
+        nesting: u32::MAX,
+        ..Limits::default()
+    };
+    compile_with(text, options, &limits, sandbox, &mut Findings::default())
+}
+
+fn compile_with(
+    text: &str,
+    options: DeployOptions,
+    limits: &Limits,
+    sandbox: &mut Sandbox,
+    findings: &mut Findings,
+) -> Result<Document, Error> {
+    let policy = Policy::of(options);
     let (described, decisions) =
-        read::read(text, options.simulate, limits, &mut findings).map_err(|error| Error::refusal(vec![error]))?;
+        read::read(text, policy.completes_sketches, limits, findings).map_err(|error| Error::refusal(vec![error]))?;
     let has_code = described
         .iter()
         .any(|process| process.expressions.iter().any(program::is_code));
@@ -73,38 +100,30 @@ pub fn compile(
             process.place.id = format!("{}#{}", process.place.id, processes.len()).into();
         }
         let expressions = std::mem::take(&mut process.expressions);
-        let mut linked = link::link(process, options, &mut findings);
-        let mut ignored = rules::check(&mut linked, &mut findings);
-        ignored.extend(beans::replace_calls(&mut linked, &expressions, sandbox, &mut findings));
-        linked.programs = program::compile_all(expressions, &ignored, options.simulate, sandbox, &mut findings);
-        program::fix_start_names(&mut linked, sandbox, &mut findings);
-        rules::check_compiled(&linked, &mut findings);
-        if options.simulate {
+        let mut linked = link::link(process, options, findings);
+        let mut ignored = rules::check(&mut linked, findings);
+        ignored.extend(beans::replace_calls(&mut linked, &expressions, sandbox, findings));
+        linked.programs = program::compile_all(expressions, &ignored, policy, sandbox, findings);
+        program::fix_start_names(&mut linked, sandbox, findings);
+        rules::check_compiled(&linked, findings);
+        if policy.completes_sketches {
             sketch::complete(&mut linked);
         }
         processes.push(Rc::new(linked));
     }
-    if options.simulate && decisions.is_none() {
+    if policy.completes_sketches && decisions.is_none() {
         let tolerated = findings
             .errors
             .extract_if(.., |error| error.code != ErrorCode::LimitExceeded.as_str());
         findings.warnings.extend(tolerated);
     }
     let decisions = decisions
-        .map(|found| decisions::compile(found, sandbox, &mut findings))
+        .map(|found| decisions::compile(found, sandbox, findings))
         .unwrap_or_default();
-    let position = |found: &Diagnostic| u64::from(found.line.unwrap_or(0)) << 32 | u64::from(found.column.unwrap_or(0));
-    let [errors, warnings] = [findings.errors, findings.warnings].map(|list| sorted_by(list, position));
-    if !errors.is_empty() {
-        return Err(Error::refusal(errors));
-    }
-    Ok((
-        Document {
-            text: text.into(),
-            options,
-            processes,
-            decisions,
-        },
-        warnings,
-    ))
+    Ok(Document {
+        text: text.into(),
+        options,
+        processes,
+        decisions,
+    })
 }

@@ -1,11 +1,12 @@
-use super::{ExpressionIx, MessageTrigger, Place, Process, Reads, Sandbox, Trigger};
+use super::{ExpressionIx, MessageTrigger, Place, Policy, Process, Reads, Sandbox, Trigger};
+use crate::api::{Json, Variables};
 use crate::read::{Expression, Findings, Form, Position};
 use crate::zones::TimeZone;
 use bpmn_wasm_sandbox::dmn::CellIx;
 use bpmn_wasm_sandbox::formula::Formula;
 use bpmn_wasm_sandbox::wire::{Failure, Key, Language, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::{Map, Value};
+use serde_json::Value;
 use std::rc::Rc;
 
 /// A compiled expression or script.
@@ -13,19 +14,23 @@ pub struct Program {
     pub place: Place,
     pub text: Rc<str>,
     pub body: ProgramBody,
-    /// It is part of a simulation, which goes on where it cannot be evaluated.
-    pub lenient: bool,
+    pub policy: &'static Policy,
 }
 
 impl Program {
     /// Its text, if that is its value.
     pub fn literal(&self) -> Option<&Rc<str>> {
-        matches!(&self.body, ProgramBody::Constant(value) if value.is_string()).then_some(&self.text)
+        matches!(&self.body, ProgramBody::Constant(value) if value.view().is_text()).then_some(&self.text)
+    }
+
+    /// Whether the failure only makes its value unknown. Running out of fuel or memory is always a fault.
+    pub fn tolerates(&self, failure: &Failure) -> bool {
+        self.policy.tolerates_unknown && !matches!(failure, Failure::Exhausted { .. })
     }
 }
 
 pub enum ProgramBody {
-    Constant(Rc<Value>),
+    Constant(Json),
     Unusable,
     Variable(Rc<str>),
     List(Vec<Program>),
@@ -59,14 +64,14 @@ pub fn is_code(expression: &Expression) -> bool {
 pub fn compile_all(
     expressions: Vec<Expression>,
     ignored: &FxHashSet<ExpressionIx>,
-    lenient: bool,
+    policy: &'static Policy,
     sandbox: &mut Sandbox,
     findings: &mut Findings,
 ) -> Vec<Program> {
     let mut compiler = Compiler {
         sandbox,
         findings,
-        lenient,
+        policy,
         known: FxHashMap::default(),
     };
     let compile = |(index, mut expression): (usize, Expression)| {
@@ -81,14 +86,14 @@ pub fn compile_all(
 struct Compiler<'a> {
     sandbox: &'a mut Sandbox,
     findings: &'a mut Findings,
-    lenient: bool,
+    policy: &'static Policy,
     known: FxHashMap<Source, Result<Rc<Code>, Failure>>,
 }
 
 impl Compiler<'_> {
     fn compile(&mut self, Expression { place, text, form }: Expression) -> Program {
         let body = match form {
-            Form::Literal(value) => ProgramBody::Constant(Rc::new(value)),
+            Form::Literal(value) => ProgramBody::Constant(value.into()),
             Form::Unusable => ProgramBody::Unusable,
             Form::Variable(name) => ProgramBody::Variable(name),
             Form::List(items) => ProgramBody::List(items.into_iter().map(|item| self.compile(item)).collect()),
@@ -104,7 +109,7 @@ impl Compiler<'_> {
             place,
             text,
             body,
-            lenient: self.lenient,
+            policy: self.policy,
         }
     }
 
@@ -154,17 +159,13 @@ pub fn fix_start_names(process: &mut Process, sandbox: &mut Sandbox, findings: &
 
 fn fix_name(program: &mut Program, sandbox: &mut Sandbox, findings: &mut Findings) {
     let ProgramBody::Code(code) = &program.body else { return };
-    match sandbox.run(code, 0, 0, &Map::new()).map(|effects| effects.value) {
-        Ok(Value::String(text)) => {
-            program.text = text.as_str().into();
-            program.body = ProgramBody::Constant(Rc::new(text.into()));
-        }
-        _ => findings.error(
-            "INVALID_EXPRESSION",
-            &program.place,
-            "the name at a start event must give text without any variable",
-        ),
-    }
+    let value = sandbox.run(code, 0, 0, &Variables::default()).unwrap_or_default().value;
+    let Some(text) = value.view().as_str() else {
+        let message = "the name at a start event must give text without any variable";
+        return findings.error("INVALID_EXPRESSION", &program.place, message);
+    };
+    program.text = text.into();
+    program.body = ProgramBody::Constant(value);
 }
 
 fn report(failure: &Failure, place: &Place, findings: &mut Findings) {

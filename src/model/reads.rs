@@ -1,7 +1,6 @@
-use crate::api::MAX_VALUE_DEPTH;
+use crate::api::{JsonView, MAX_VALUE_DEPTH};
 use bpmn_wasm_sandbox::wire::{Compiled, SIZE};
 use serde::{Serialize, Serializer};
-use serde_json::Value;
 use std::collections::BTreeMap;
 
 /// The part of a value that a program reads. Sending only that keeps a small condition on large data cheap.
@@ -49,37 +48,38 @@ impl Reads {
         true
     }
 
-    pub fn ends_early_in(&self, value: Option<&Value>) -> bool {
-        match (self, value) {
-            (_, None | Some(Value::Null)) => true,
-            (Self::Members(read), Some(Value::Object(members))) => {
-                read.iter().any(|(name, reads)| reads.ends_early_in(members.get(name)))
+    /// Whether a path that is read meets null, or nothing, before its end or at it.
+    pub fn ends_early_in(&self, value: Option<JsonView<'_>>) -> bool {
+        let Some(value) = value else { return true };
+        match self {
+            Self::Members(read) if value.is_object() => {
+                read.iter().any(|(name, reads)| reads.ends_early_in(value.member(name)))
             }
-            _ => false,
+            _ => value.is_null(),
         }
     }
 
     /// `value`, to be serialized without what is not read.
-    pub fn part_of<'a>(&'a self, value: &'a Value) -> impl Serialize + 'a {
+    pub fn part_of<'a>(&'a self, value: JsonView<'a>) -> impl Serialize + 'a {
         Part(self, value)
     }
 }
 
-struct Part<'a>(&'a Reads, &'a Value);
+struct Part<'a>(&'a Reads, JsonView<'a>);
 
 impl Serialize for Part<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match (self.0, self.1) {
-            (Reads::Members(read), Value::Object(members)) => serializer.collect_map(
+        let &Self(reads, value) = self;
+        match reads {
+            Reads::Members(read) if value.is_object() => serializer.collect_map(
                 read.iter()
-                    .filter_map(|(name, reads)| Some((name, Part(reads, members.get(name)?)))),
+                    .filter_map(|(name, reads)| Some((name, Part(reads, value.member(name)?)))),
             ),
-            (Reads::Members(read), Value::Array(items)) if read.keys().all(|name| name == "length") => {
-                serializer.collect_map([("length", items.len())])
+            Reads::Members(read) if value.is_list() && read.keys().all(|name| name == "length") => {
+                serializer.collect_map([("length", value.length())])
             }
-            (Reads::Size, Value::Array(items)) => serializer.collect_map([(SIZE, items.len())]),
-            (Reads::Size, Value::Object(members)) => serializer.collect_map([(SIZE, members.len())]),
-            (_, whole) => whole.serialize(serializer),
+            Reads::Size if value.is_list() || value.is_object() => serializer.collect_map([(SIZE, value.length())]),
+            _ => value.serialize(serializer),
         }
     }
 }

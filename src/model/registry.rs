@@ -2,6 +2,7 @@
 
 use super::{Process, catalogue::Catalogue, decisions::Decider};
 use crate::api::{DeployOptions, Error};
+use rustc_hash::FxHashSet;
 use std::{collections::BTreeMap, ops::Deref, rc::Rc};
 
 /// A compiled file. Its text is kept, because that is what a snapshot holds.
@@ -10,6 +11,12 @@ pub struct Document {
     pub options: DeployOptions,
     pub processes: Vec<Rc<Process>>,
     pub decisions: Vec<Decider>,
+}
+
+impl Document {
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.options == other.options && self.text == other.text
+    }
 }
 
 pub struct Version {
@@ -26,7 +33,7 @@ impl Deref for Version {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Registry {
     processes: BTreeMap<Rc<str>, BTreeMap<u32, Rc<Version>>>,
     pub decisions: Catalogue,
@@ -46,22 +53,58 @@ impl Registry {
         })
     }
 
-    pub fn versions(&self) -> impl Iterator<Item = &Rc<Version>> {
-        self.processes.values().flat_map(BTreeMap::values)
-    }
-
     pub fn latest(&self) -> impl Iterator<Item = &Rc<Version>> {
         self.processes
             .values()
             .filter_map(|versions| versions.values().next_back())
     }
 
+    /// The versions that are deployed from a document, in the order of their ids.
+    pub fn versions_from(&self, document: &Rc<Document>) -> Vec<(Rc<str>, u32)> {
+        let mut found = BTreeMap::new();
+        for process in &document.processes {
+            let mut versions = self.versions_of(process.id()).rev();
+            if let Some(version) = versions.find(|version| Rc::ptr_eq(&version.document, document)) {
+                found.insert(process.id().clone(), version.number);
+            }
+        }
+        found.into_iter().collect()
+    }
+
+    pub fn versions_of(&self, id: &str) -> impl DoubleEndedIterator<Item = &Rc<Version>> {
+        self.processes.get(id).into_iter().flat_map(BTreeMap::values)
+    }
+
+    /// Every document that something is deployed from.
+    pub fn documents(&self) -> Vec<&Rc<Document>> {
+        let mut seen = FxHashSet::default();
+        let all = self
+            .processes
+            .values()
+            .flat_map(BTreeMap::values)
+            .map(|version| &version.document);
+        all.chain(self.decisions.documents())
+            .filter(|document| seen.insert(Rc::as_ptr(document)))
+            .collect()
+    }
+
+    /// Whether the latest of each of its processes and decisions came from the same text and options.
+    pub fn is_latest(&self, document: &Document) -> bool {
+        let is_same = |other: Option<&Rc<Document>>| other.is_some_and(|other| other.is_same_as(document));
+        document
+            .processes
+            .iter()
+            .all(|process| is_same(self.get(process.id(), None).map(|latest| &latest.document)))
+            && document
+                .decisions
+                .iter()
+                .all(|decider| is_same(self.decisions.document_of(&decider.id)))
+    }
+
     /// Makes `process` the latest version, unless that already came from the same text and options.
     pub fn deploy(&mut self, document: &Rc<Document>, process: &Rc<Process>) -> Rc<Version> {
         let number = match self.get(process.id(), None) {
-            Some(latest) if latest.document.options == document.options && latest.document.text == document.text => {
-                return latest.clone();
-            }
+            Some(latest) if latest.document.is_same_as(document) => return latest.clone(),
             Some(latest) => latest.number.saturating_add(1),
             None => 1,
         };

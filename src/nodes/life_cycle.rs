@@ -1,129 +1,147 @@
 //! What every node does before and after its own work.
 
 use super::activities::ad_hoc;
-use super::{choice::route_or_ask, iteration};
-use crate::model::FlowIx;
-use crate::ops::{Fault, Runtime, Token};
-use crate::state::{Awaited, Owner, Phase, ScopeKey};
+use super::{iteration, split::split};
+use crate::api::{Fault, Variables};
+use crate::model::{FlowIx, Propagation};
+use crate::ops::catching::arm;
+use crate::ops::data::commit::commit_each;
+use crate::ops::data::mappings;
+use crate::ops::scopes::completion;
+use crate::ops::throwing::{compensation, throws};
+use crate::ops::tokens::{tracks, waits};
+use crate::ops::{Runtime, Token};
+use crate::state::{Awaited, Owner, ScopeKey};
 
 /// Maps the inputs and arms the boundary events, or does neither. Returns whether the work can begin in this step.
 pub fn prepare(runtime: &mut Runtime, token: Token<'_>) -> Result<bool, Fault> {
-    let Token { track, process, node } = token;
-    let record = &runtime.state.tracks[track];
-    let (index, works) = (record.node, !record.is_host(node));
-    let is_guarded = !node.boundaries.is_empty() && record.ordinal.is_none();
-    let mut inputs = (works && !node.data.inputs.is_empty())
-        .then(|| runtime.map_inputs(token, &node.data.inputs))
-        .transpose()?;
-    if is_guarded {
-        let shared = inputs.take_if(|_| node.data.shares_inputs);
-        let before = shared.map(|inputs| std::mem::replace(&mut runtime.state.tracks[track].locals, inputs));
-        let armed = runtime.arm(token.owner(), process, node.boundaries.iter().copied());
-        // A retry maps the inputs again, from what was there before.
-        before
-            .filter(|_| armed.is_err())
-            .into_iter()
-            .for_each(|before| runtime.state.tracks[track].locals = before);
-        armed?;
+    let Token { track, node, .. } = token;
+    let does_the_work = !token.is_host();
+    let has_boundaries = !node.boundaries.is_empty() && token.ordinal.is_none();
+    let mut inputs = Variables::default();
+    if does_the_work && !(node.data.inputs.is_empty() && node.data.passed.is_empty()) {
+        inputs = mappings::inputs(runtime, token)?;
     }
-    let record = &mut runtime.state.tracks[track];
-    inputs.into_iter().for_each(|inputs| record.locals.merge(inputs));
-    record.phase = Phase::Executing;
+    if has_boundaries {
+        arm_boundaries(runtime, token, &inputs)?;
+    }
+    if !inputs.is_empty() {
+        runtime.state.add_locals(track, inputs);
+    }
+    runtime.state.begin_work(track);
     // An activity sends as it begins, so that the answer can reach its boundary.
-    if works && !node.sends.is_empty() && node.is_activity() && !send(runtime, token)? {
+    if does_the_work && !node.sends.is_empty() && node.is_activity() && !throws::throw(runtime, token, &node.sends)? {
         return Ok(false);
     }
-    if works && runtime.pauses.cover(node) {
-        runtime.state.tracks[track].phase = Phase::Paused;
-        runtime.open_wait(token.owner(), index, Awaited::Pause);
+    if does_the_work && runtime.settings.pauses.cover(node) {
+        runtime.state.pause(track);
+        waits::open(runtime, token.owner(), token.index, Awaited::Pause);
         return Ok(false);
     }
     // A boundary event whose trigger is already there fires before the work begins.
-    if is_guarded {
+    if has_boundaries {
         runtime.state.make_next(track);
     }
-    Ok(!is_guarded)
+    Ok(!has_boundaries)
 }
 
-/// Sends along a sketch's message flows. Returns whether the token has survived that.
-fn send(runtime: &mut Runtime, token: Token<'_>) -> Result<bool, Fault> {
-    let throws = runtime.prepare_throws(token, &token.node.sends)?;
-    runtime.throw_all(token.track, throws)?;
-    Ok(runtime.state.tracks.contains_key(token.track))
+fn arm_boundaries(runtime: &mut Runtime, token: Token<'_>, inputs: &Variables) -> Result<(), Fault> {
+    let boundaries = token.node.boundaries.iter().copied();
+    if !token.node.data.boundaries_read_inputs || inputs.is_empty() {
+        return arm::arm(runtime, token, boundaries);
+    }
+    let before = runtime.state.replace_locals(token.track, inputs.clone());
+    let armed = arm::arm(runtime, token, boundaries);
+    // A retry maps the inputs again, from what was there before.
+    if armed.is_err() {
+        runtime.state.replace_locals(token.track, before);
+    }
+    armed
 }
 
 /// Commits the node's result, through its output mappings.
 pub fn commit(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
-    let Token { track, node, .. } = token;
+    let Token {
+        track,
+        node,
+        scope,
+        ordinal,
+        ..
+    } = token;
     if !node.boundaries.is_empty() {
-        runtime.close_waits(token.owner());
+        waits::cancel_all(runtime, token.owner());
     }
-    let record = &mut runtime.state.tracks[track];
-    if node.iteration.is_none() && node.data.outputs.is_empty() && !node.data.keeps_result {
-        if !record.payload.is_empty() {
-            let result = std::mem::take(&mut record.payload);
-            runtime.commit(token.owner(), result);
+    // Its completion is recorded, with a copy of the variables.
+    if node.compensation.is_some() {
+        tracks::reserve_memory(runtime, token, 0)?;
+    }
+    if node.iteration.is_none() && node.data.outputs.is_empty() && matches!(node.data.result, Propagation::Whole) {
+        if !runtime.state.track(track).payload.is_empty() {
+            let result = runtime.state.take_payload(track);
+            commit_each(runtime, token.owner(), &result, &|_| token.owner());
         }
         return Ok(());
     }
-    let (mut frame, scope, ordinal) = (record.payload.clone(), record.scope, record.ordinal);
-    let leaving = if record.is_host(node) {
-        runtime.admit(token, &frame)?;
-        frame.clone()
+
+    // The result stays in the track until nothing can fail any more, so that a retry finds it.
+    let result = runtime.state.track(track).payload.clone();
+    let leaving = if token.is_host() {
+        mappings::admit(runtime, token, &result)?;
+        result.clone()
     } else {
-        runtime.map_outputs(token, &frame)?
+        mappings::outputs(runtime, token, &result)?
     };
     if let Some(ordinal) = ordinal {
-        frame.merge(leaving.clone());
-        let element = iteration::output_element(runtime, token, &frame)?.map(|element| (ordinal, element));
-        runtime.state.scopes[scope]
-            .iterations_mut()
-            .into_iter()
-            .for_each(|all| all.outputs.extend(element.clone()));
+        iteration::collect_output(runtime, token, ordinal, &result, &leaving)?;
     }
-    let mut kept = std::mem::take(&mut runtime.state.tracks[track].payload);
-    kept.0
-        .retain(|name, _| ordinal.is_some() && !node.data.hides_result && leaving.get(name).is_none());
+    runtime.state.take_payload(track);
+
     // Outputs pass the node's own variables by, but an iteration's may be meant for its output element.
-    let is_output = |name: &str| ordinal.is_none() && node.data.outputs.iter().any(|output| &*output.target[0] == name);
-    runtime.commit_each(token.owner(), leaving, &|name| {
+    let is_output = |name: &str| ordinal.is_none() && node.data.all_outputs().any(|output| &*output.target[0] == name);
+    commit_each(runtime, token.owner(), &leaving, &|name| {
         if is_output(name) {
             Owner::Scope(scope)
         } else {
             token.owner()
         }
     });
-    // The condition that ends the iterations reads what the outputs have kept in.
-    runtime.state.tracks[track].locals.merge(kept);
+    // The condition that ends the iterations can read the part of the result that has not left.
+    if ordinal.is_some() && !matches!(node.data.result, Propagation::Returned(_)) {
+        runtime
+            .state
+            .add_locals(track, result.filtered(|name, _| !leaving.contains(name)));
+    }
     Ok(())
 }
 
 pub fn leave(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
-    let record = &runtime.state.tracks[token.track];
-    if let Some(kind) = token.node.iteration.as_ref().filter(|_| record.ordinal.is_some()) {
+    let node = token.node;
+    if let Some(kind) = &node.iteration
+        && token.ordinal.is_some()
+    {
         return iteration::finish(runtime, token, kind);
     }
-    if !token.node.sends.is_empty() && !token.node.is_activity() && !send(runtime, token)? {
+    if !node.sends.is_empty() && !node.is_activity() && !throws::throw(runtime, token, &node.sends)? {
         return Ok(());
     }
-    route_or_ask(runtime, token)?.map_or(Ok(()), |flows| leave_by(runtime, token, &flows))
+    match split(runtime, token)? {
+        Some(flows) => leave_by(runtime, token, &flows),
+        None => Ok(()),
+    }
 }
 
 pub fn leave_by(runtime: &mut Runtime, token: Token<'_>, flows: &[FlowIx]) -> Result<(), Fault> {
-    let (scope, satisfied) = (
-        runtime.state.tracks[token.track].scope,
-        ad_hoc::satisfied(runtime, token)?,
-    );
-    runtime.leave(token, flows)?;
-    satisfied
-        .into_iter()
-        .for_each(|settings| ad_hoc::wind_up(runtime, scope, settings));
+    let satisfied = ad_hoc::satisfied(runtime, token)?;
+    tracks::leave(runtime, token, flows)?;
+    if let Some(settings) = satisfied {
+        ad_hoc::wind_up(runtime, token.scope, settings);
+    }
     Ok(())
 }
 
 /// A scope without tokens goes on with what it still has to start, or else completes.
 pub fn refill_or_complete(runtime: &mut Runtime, scope: ScopeKey) {
-    if !ad_hoc::start_next(runtime, scope) && !runtime.undo_next(scope) {
-        runtime.complete_scope(scope);
+    if !ad_hoc::start_next(runtime, scope) && !compensation::undo_next(runtime, scope) {
+        completion::complete(runtime, scope);
     }
 }

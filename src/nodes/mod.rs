@@ -1,19 +1,19 @@
 //! What each kind of flow node does. A node knows neither the executor nor the inside of another node.
 
 mod activities;
-mod choice;
 mod events;
 mod gateways;
 mod iteration;
 mod life_cycle;
-mod routing;
+mod split;
 
 pub use gateways::join;
 pub use life_cycle::{commit, leave, leave_by, prepare, refill_or_complete};
+pub use split::{choice_outcomes, chosen_flows};
 
-use crate::model::{FlowIx, Kind};
-use crate::ops::{Fault, Runtime, Token};
-use std::borrow::Cow;
+use crate::api::Fault;
+use crate::model::Kind;
+use crate::ops::{Runtime, Token};
 
 /// How a node's work stands when `execute` returns.
 pub enum Progress {
@@ -25,15 +25,9 @@ pub enum Progress {
     Gone,
 }
 
-/// The outgoing flows that get a token.
-pub type Flows<'a> = Cow<'a, [FlowIx]>;
-
 pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Fault> {
-    if let Some(kind) = token
-        .node
-        .iteration
-        .as_ref()
-        .filter(|_| runtime.state.tracks[token.track].ordinal.is_none())
+    if let Some(kind) = &token.node.iteration
+        && token.is_host()
     {
         return iteration::begin(runtime, token, kind);
     }
@@ -49,20 +43,11 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Faul
         Kind::UserTask(assignment) => activities::user::execute(runtime, token, assignment),
         Kind::Job(job) => activities::job::execute(runtime, token, job),
         Kind::Script { script, result, .. } => activities::script::execute(runtime, token, *script, result.as_ref()),
-        Kind::StartEvent
-        | Kind::Pass
+        Kind::StartEvent => events::start::execute(runtime, token),
+        Kind::Pass
         | Kind::ExclusiveGateway
         | Kind::ParallelGateway
         | Kind::InclusiveGateway
         | Kind::ComplexGateway(_) => Ok(Progress::Done),
-    }
-}
-
-fn route<'a>(runtime: &mut Runtime, token: Token<'a>) -> Result<Flows<'a>, Fault> {
-    match token.node.kind {
-        Kind::ParallelGateway => Ok(gateways::parallel::split(token)),
-        Kind::ExclusiveGateway => gateways::exclusive::split(runtime, token),
-        Kind::InclusiveGateway | Kind::ComplexGateway(_) => gateways::inclusive::split(runtime, token),
-        _ => routing::fork(runtime, token),
     }
 }

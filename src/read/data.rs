@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::namespace::Namespace;
 use super::xml::Element;
-use super::{Data, ExpressionIx, IfUnset, Mapping, vendor};
+use super::{Data, ExpressionIx, IfUnset, Mapping, Propagation, vendor};
 use std::rc::Rc;
 
 /// When an association is only drawn, bpmn.io makes a property of this name its target.
@@ -29,7 +29,9 @@ pub fn read(context: &mut Context<'_, '_>) -> Data {
             _ => {}
         }
     }
-    data.keeps_result = !data.outputs.is_empty();
+    if !data.outputs.is_empty() {
+        data.result = Propagation::Mapped;
+    }
     vendor::data(context, &mut data);
     data
 }
@@ -93,7 +95,6 @@ fn association<'a>(context: &mut Context<'a, '_>, association: Element<'a>, mapp
             source,
             target,
             if_unset: IfUnset::Skip,
-            transfers: false,
         }));
     };
     if association.bpmn_child("assignment").is_none() && target.is_some() {

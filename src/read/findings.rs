@@ -39,7 +39,10 @@ impl Place {
 
     /// An error, as the fault of this element.
     pub fn fault(&self, error: Error) -> Box<Diagnostic> {
-        Box::new(self.diagnostic(error.code.as_str(), error.message))
+        Box::new(Diagnostic {
+            details: error.details,
+            ..self.diagnostic(error.code.as_str(), error.message)
+        })
     }
 }
 

@@ -1,26 +1,25 @@
 //! The stored format. It names elements by their BPMN ids and records by their numbers, never by where they lie.
+//!
+//! A snapshot is one JSON text. A store holds the same things as many records, so that a write costs what has changed.
 
 mod format;
+mod forms;
+mod keys;
 mod load;
-mod load_instance;
-mod records;
 mod save;
-mod verify;
+mod shared;
 
-pub use load::load;
-pub use records::{Written, load_records};
-pub use save::save;
+pub use load::{Records, load_snapshot, load_store};
+pub use save::{Sink, Writer, save_snapshot};
 
 use crate::api::{Error, ErrorCode};
 use crate::model::Registry;
 use crate::state::State;
 
-/// What a snapshot holds, ready to run.
+/// What a snapshot or store holds, ready to run.
 pub struct Contents {
     pub state: State,
     pub registry: Registry,
-    pub now: i64,
-    pub seed: Option<u64>,
 }
 
 fn damaged(what: impl std::fmt::Display) -> Error {

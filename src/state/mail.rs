@@ -1,17 +1,21 @@
+//! The inbox, and the remembered ids of messages.
+
+use super::counters::next;
+use super::{Record, State};
 use crate::api::Variables;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// A message on its way. Saved as it is while it lies in the inbox.
+/// A message on its way. While it lies in the inbox it is saved as it is, but for the form of its variables.
 #[derive(Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct Envelope {
+#[serde(rename_all = "camelCase")]
+pub struct Envelope<V = Variables> {
     pub name: Rc<str>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<Rc<str>>,
-    #[serde(default, skip_serializing_if = "Variables::is_empty")]
-    pub variables: Variables,
+    #[serde(default)]
+    pub variables: V,
     /// The element that a message flow names; it is looked for instead of the name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub address: Option<Rc<str>>,
@@ -24,10 +28,53 @@ pub struct Envelope {
     pub expires: i64,
 }
 
-/// What is kept of messages, each under its number in the order of arrival.
-#[derive(Default)]
-pub struct Mail {
-    pub inbox: BTreeMap<u64, Envelope>,
-    /// Ids that make a message a duplicate, and until when.
-    pub ids: BTreeMap<u64, (Rc<str>, i64)>,
+impl<V> Envelope<V> {
+    pub fn with_variables<W>(&self, variables: W) -> Envelope<W> {
+        Envelope {
+            name: self.name.clone(),
+            key: self.key.clone(),
+            variables,
+            address: self.address.clone(),
+            instance_id: self.instance_id.clone(),
+            thrown: self.thrown,
+            expires: self.expires,
+        }
+    }
+}
+
+impl State {
+    pub fn inbox(&self) -> &BTreeMap<u64, Envelope> {
+        &self.inbox
+    }
+
+    pub fn message_ids(&self) -> &BTreeMap<u64, (Rc<str>, i64)> {
+        &self.message_ids
+    }
+
+    /// The number for a buffered message or a remembered id.
+    pub fn next_inbox_number(&mut self) -> u64 {
+        next(&mut self.counters.messages)
+    }
+
+    pub fn add_message(&mut self, number: u64, message: Envelope) {
+        self.inbox.insert(number, message);
+        self.mark_record(Record::Message(number));
+    }
+
+    pub fn remove_message(&mut self, number: u64) -> Option<Envelope> {
+        let message = self.inbox.remove(&number)?;
+        self.mark_record(Record::Message(number));
+        Some(message)
+    }
+
+    pub fn add_message_id(&mut self, number: u64, id: Rc<str>, until: i64) {
+        self.message_ids.insert(number, (id, until));
+        self.mark_record(Record::MessageId(number));
+    }
+
+    pub fn remove_message_id(&mut self, number: u64) -> Option<(Rc<str>, i64)> {
+        let remembered = self.message_ids.remove(&number)?;
+        self.mark_record(Record::MessageId(number));
+        Some(remembered)
+    }
 }

@@ -1,31 +1,41 @@
-//! Plain records of everything that runs. They have no behaviour, and a snapshot is a copy of them.
+//! The records of everything that runs. A snapshot is a copy of them.
 //!
-//! Keys say where a record lies and differ after a restore. Whatever decides an order uses the saved numbers instead.
+//! Other modules only read the records. Each change goes through a method of `State`, which keeps the phases, counts and
+//! indexes true and marks what a store has to write. No method here knows a rule of BPMN.
+//!
+//! A key says where a record lies, and differs after a restore. Whatever decides an order uses the saved numbers instead.
 
+mod chains;
 mod changes;
+mod compensation;
 mod counters;
 mod instance;
+mod invariants;
 mod join;
+mod log;
+mod lookup;
 mod mail;
 mod roster;
 mod schedule;
 mod scope;
 mod track;
+mod variables;
 mod wait;
 
-pub use changes::{Changes, Record};
-pub use counters::{Counters, Ids, next};
-pub use instance::{Chain, Instance};
+pub use chains::Chain;
+pub use changes::{Changes, Record, VARIABLES_PER_RECORD};
+pub use compensation::Completion;
+pub use counters::{Counters, Ids};
+pub use instance::Instance;
 pub use join::{Join, Witness};
-pub use mail::{Envelope, Mail};
+pub use log::{Chunk, Log};
+pub use mail::Envelope;
 pub use roster::Roster;
-pub use scope::{Completion, Iterations, Role, Scope};
-pub use track::{Memory, Phase, Track};
-pub use wait::{Awaited, Owner, Resume, Subscription, Timer, Wait};
+pub use scope::{Iterations, Role, Scope};
+pub use track::{Compensable, Phase, Track};
+pub use variables::Holder;
+pub use wait::{Awaited, Owner, Resume, Subscription, Timer, TimerStart, Wait};
 
-use crate::api::Variables;
-use crate::model::{Node, NodeIx, Version};
-use crate::order::sorted_by;
 use rustc_hash::FxHashMap;
 use slotmap::{SlotMap, new_key_type};
 use std::collections::{BTreeMap, VecDeque};
@@ -38,155 +48,80 @@ new_key_type! {
     pub struct WaitKey;
 }
 
-#[derive(Default)]
+/// A clone shares only what never changes, and so runs on alone.
+#[derive(Clone)]
 pub struct State {
-    /// Boxed, because a table doubles as it grows and a WebAssembly memory never shrinks. Tracks come and go too fast.
-    pub instances: SlotMap<InstanceKey, Box<Instance>>,
-    pub scopes: SlotMap<ScopeKey, Box<Scope>>,
-    pub tracks: SlotMap<TrackKey, Track>,
-    pub waits: SlotMap<WaitKey, Box<Wait>>,
-    pub instance_ids: FxHashMap<Rc<str>, InstanceKey>,
-    pub wait_numbers: FxHashMap<u64, WaitKey>,
+    now: i64,
+    ids: Ids,
+    counters: Counters,
+    /// Most records are boxed, because a table doubles as it grows and a WebAssembly memory never shrinks. Tracks come
+    /// and go too often for that.
+    instances: SlotMap<InstanceKey, Box<Instance>>,
+    scopes: SlotMap<ScopeKey, Box<Scope>>,
+    tracks: SlotMap<TrackKey, Track>,
+    waits: SlotMap<WaitKey, Box<Wait>>,
+    instance_ids: FxHashMap<Rc<str>, InstanceKey>,
+    wait_numbers: FxHashMap<u64, WaitKey>,
+    chains: FxHashMap<u64, chains::SharedCount>,
     /// The instances that have ready tracks, in the order of their turns.
-    pub rotation: VecDeque<InstanceKey>,
-    pub counters: Counters,
-    pub changes: Changes,
-    pub mail: Mail,
+    rotation: VecDeque<InstanceKey>,
+    /// The messages that wait for a receiver, by their number in the order of arrival.
+    inbox: BTreeMap<u64, Envelope>,
+    /// The ids that make a message a duplicate, each with the time until which it does.
+    message_ids: BTreeMap<u64, (Rc<str>, i64)>,
     /// By a number that orders them among the waits.
-    pub timer_starts: BTreeMap<u64, TimerStart>,
-}
-
-/// The timer of a start event of a latest version.
-pub struct TimerStart {
-    pub version: Rc<Version>,
-    pub node: NodeIx,
-    pub trigger: usize,
-    pub timer: Timer,
+    timer_starts: BTreeMap<u64, TimerStart>,
+    /// `None` unless a store takes the changes.
+    changes: Option<Box<Changes>>,
+    /// In a debug build, the instances that have changed since their invariants were last checked.
+    unchecked: Vec<InstanceKey>,
 }
 
 impl State {
-    pub fn instance_of(&self, owner: Owner) -> InstanceKey {
-        match owner {
-            Owner::Track(track) => self.tracks[track].instance,
-            Owner::Scope(scope) => self.scopes[scope].instance,
+    pub fn new(now: i64, ids: Ids, counters: Counters) -> Self {
+        Self {
+            now,
+            ids,
+            counters,
+            instances: SlotMap::default(),
+            scopes: SlotMap::default(),
+            tracks: SlotMap::default(),
+            waits: SlotMap::default(),
+            instance_ids: FxHashMap::default(),
+            wait_numbers: FxHashMap::default(),
+            chains: FxHashMap::default(),
+            rotation: VecDeque::new(),
+            inbox: BTreeMap::new(),
+            message_ids: BTreeMap::new(),
+            timer_starts: BTreeMap::new(),
+            changes: None,
+            unchecked: Vec::new(),
         }
     }
 
-    pub fn waits_of(&self, owner: Owner) -> &Roster<u64, WaitKey> {
-        match owner {
-            Owner::Track(track) => &self.tracks[track].waits,
-            Owner::Scope(scope) => &self.scopes[scope].waits,
-        }
+    /// Makes room for so many instances, each with a track and a wait, so that the tables need not double on the way.
+    pub fn reserve(&mut self, instances: usize) {
+        self.instances.reserve(instances);
+        self.scopes.reserve(instances);
+        self.tracks.reserve(instances);
+        self.waits.reserve(instances);
+        self.instance_ids.reserve(instances);
+        self.wait_numbers.reserve(instances);
+        self.chains.reserve(instances);
     }
 
-    pub fn waits_of_mut(&mut self, owner: Owner) -> &mut Roster<u64, WaitKey> {
-        match owner {
-            Owner::Track(track) => &mut self.tracks[track].waits,
-            Owner::Scope(scope) => &mut self.scopes[scope].waits,
-        }
+    /// The time, in milliseconds since 1970.
+    pub fn now(&self) -> i64 {
+        self.now
     }
 
-    /// The track itself, if `from` is one, and then the tracks of the activities around it, innermost first.
-    pub fn ancestry(&self, from: Owner) -> impl Iterator<Item = TrackKey> {
-        let first = match from {
-            Owner::Track(track) => Some(track),
-            Owner::Scope(scope) => self.scopes[scope].owner,
-        };
-        std::iter::successors(first, |&track| self.scopes[self.tracks[track].scope].owner)
+    /// The time so many milliseconds from now, or else the last that a snapshot can hold.
+    pub fn time_after(&self, milliseconds: i64) -> i64 {
+        self.now.saturating_add(milliseconds).min(Ids::MAX_EXACT as i64)
     }
 
-    /// The sets of variables that `from` can read, nearest first.
-    pub fn frames(&self, from: Owner) -> impl Iterator<Item = &Variables> {
-        let locals = self.ancestry(from).map(|track| &self.tracks[track]).flat_map(|track| {
-            [&track.locals]
-                .into_iter()
-                .chain(track.memory.as_ref().map(|memory| &memory.recalled))
-        });
-        locals.chain([&self.instances[self.instance_of(from)].variables])
-    }
-
-    pub fn node_of(&self, track: TrackKey) -> &Node {
-        let track = &self.tracks[track];
-        &self.instances[track.instance].version.nodes[track.node]
-    }
-
-    /// The ordinal of the nearest iteration around `from`.
-    pub fn iteration_of(&self, from: Owner) -> Option<u32> {
-        self.ancestry(from).find_map(|track| self.tracks[track].ordinal)
-    }
-
-    /// The sub-process that a scope is an activation of.
-    pub fn container_of(&self, scope: ScopeKey) -> Option<NodeIx> {
-        self.scopes[scope].owner.map(|owner| self.tracks[owner].node)
-    }
-
-    /// Every scope of an instance, each before those within it.
-    pub fn scopes_of(&self, instance: InstanceKey) -> Vec<ScopeKey> {
-        let mut scopes = vec![self.instances[instance].root];
-        let mut visited = 0;
-        while let Some(&scope) = scopes.get(visited) {
-            scopes.extend(
-                self.scopes[scope]
-                    .tracks
-                    .values()
-                    .filter_map(|track| self.tracks[track].inner),
-            );
-            visited += 1;
-        }
-        scopes
-    }
-
-    /// Every wait of an instance, oldest first.
-    pub fn waits_in(&self, instance: InstanceKey) -> Vec<WaitKey> {
-        let mut waits = Vec::new();
-        for scope in self.scopes_of(instance).into_iter().map(|scope| &self.scopes[scope]) {
-            waits.extend(scope.waits.values());
-            waits.extend(
-                scope
-                    .tracks
-                    .values()
-                    .flat_map(|track| self.tracks[track].waits.values()),
-            );
-        }
-        sorted_by(waits, |&wait| self.waits[wait].number)
-    }
-
-    /// Every wait of the engine, oldest first.
-    pub fn all_waits(&self) -> Vec<WaitKey> {
-        sorted_by(self.waits.keys(), |&wait| self.waits[wait].number)
-    }
-
-    pub fn add_track(&mut self, track: Track) -> TrackKey {
-        let (instance, scope, number) = (track.instance, track.scope, track.number);
-        let key = self.tracks.insert(track);
-        self.scopes[scope].tracks.insert(number, key);
-        self.instances[instance].tracks += 1;
-        self.changes.touch(instance);
-        key
-    }
-
-    /// Gives a track its inner scope. From then on it only waits for the tokens in there.
-    pub fn add_scope(&mut self, owner: TrackKey, role: Role) -> ScopeKey {
-        let instance = self.tracks[owner].instance;
-        let key = self.scopes.insert(Scope::new(instance, Some(owner), role).into());
-        self.tracks[owner].inner = Some(key);
-        self.instances[instance].passive_tracks += 1;
-        key
-    }
-
-    /// Removes a track's inner scope, which must be empty.
-    pub fn remove_scope(&mut self, owner: TrackKey) -> Option<Scope> {
-        let scope = self.scopes.remove(self.tracks[owner].inner.take()?)?;
-        self.instances[scope.instance].passive_tracks -= 1;
-        Some(*scope)
-    }
-
-    pub fn add_wait(&mut self, wait: Wait) -> WaitKey {
-        let (owner, number) = (wait.owner, wait.number);
-        let key = self.waits.insert(wait.into());
-        self.waits_of_mut(owner).insert(number, key);
-        self.wait_numbers.insert(number, key);
-        self.changes.touch(self.instance_of(owner));
-        key
+    /// The time is kept within what a snapshot can hold.
+    pub fn set_time(&mut self, now: i64) {
+        self.now = now.clamp(-(Ids::MAX_EXACT as i64), Ids::MAX_EXACT as i64);
     }
 }

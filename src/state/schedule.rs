@@ -1,6 +1,8 @@
-//! The ready order: a queue of tracks per instance, and the instances in rotation, one step each.
+//! The ready order: a queue of tracks for each instance, and the instances in rotation, one step each.
 
-use super::{Instance, InstanceKey, State, TrackKey, next};
+use super::counters::next;
+use super::{Instance, InstanceKey, State, TrackKey};
+use crate::order::sorted_by;
 use std::collections::VecDeque;
 
 impl State {
@@ -20,7 +22,7 @@ impl State {
 
     fn join_rotation(&mut self, track: TrackKey) -> &mut Instance {
         let key = self.tracks[track].instance;
-        self.changes.touch(key);
+        self.mark_instance(key);
         let instance = &mut self.instances[key];
         if instance.turn.is_none() {
             instance.turn = Some(next(&mut self.counters.turns));
@@ -47,6 +49,35 @@ impl State {
         self.next_queue(instance).is_some()
     }
 
+    pub fn has_turns_left(&self) -> bool {
+        !self.rotation.is_empty()
+    }
+
+    /// The instances that may have ready tracks, in the order of their turns.
+    pub fn rotation(&self) -> impl Iterator<Item = InstanceKey> {
+        self.rotation
+            .iter()
+            .copied()
+            .filter(|&key| self.instances.contains_key(key))
+    }
+
+    /// The tracks of an instance that can take a step now, in the order of their turns.
+    pub fn ready_tracks(&self, instance: InstanceKey) -> Vec<TrackKey> {
+        let live = |queue: &VecDeque<TrackKey>| -> Vec<_> {
+            queue
+                .iter()
+                .copied()
+                .filter(|&track| self.tracks.contains_key(track))
+                .collect()
+        };
+        let ready = live(&self.instances[instance].ready);
+        if ready.is_empty() {
+            live(&self.instances[instance].throwers)
+        } else {
+            ready
+        }
+    }
+
     /// Takes the track whose turn it is. Its instance stays first in the rotation until `end_turn`.
     pub fn begin_turn(&mut self) -> Option<TrackKey> {
         while let Some(&instance) = self.rotation.front() {
@@ -58,13 +89,42 @@ impl State {
         None
     }
 
+    /// As `begin_turn`, for any one of the `ready_tracks`.
+    pub fn begin_turn_of(&mut self, track: TrackKey) {
+        let key = self.tracks[track].instance;
+        let instance = self.instance_mut(key);
+        instance.ready.retain(|&other| other != track);
+        instance.throwers.retain(|&other| other != track);
+        self.rotation.retain(|&other| other != key);
+        self.rotation.push_front(key);
+    }
+
     pub fn end_turn(&mut self) {
         let Some(key) = self.rotation.pop_front() else { return };
-        let again = self.has_ready_track(key);
-        if let Some(instance) = self.instances.get_mut(key) {
-            instance.turn = again.then(|| next(&mut self.counters.turns));
-            self.rotation.extend(again.then_some(key));
-            self.changes.touch(key);
+        if self.has_ready_track(key) {
+            let turn = next(&mut self.counters.turns);
+            self.instance_mut(key).turn = Some(turn);
+            self.rotation.push_back(key);
+        } else if self.instances.contains_key(key) {
+            self.instance_mut(key).turn = None;
         }
+    }
+
+    /// Gives a loaded instance its queues. `restore_rotation` must follow once all instances are loaded.
+    pub fn restore_queues(&mut self, key: InstanceKey, ready: VecDeque<TrackKey>, throwers: VecDeque<TrackKey>) {
+        let instance = self.instance_mut(key);
+        instance.ready = ready;
+        instance.throwers = throwers;
+    }
+
+    pub fn restore_rotation(&mut self) {
+        let turns = self
+            .instances
+            .iter()
+            .filter_map(|(key, instance)| Some((instance.turn?, key)));
+        self.rotation = sorted_by(turns, |(turn, _)| *turn)
+            .into_iter()
+            .map(|(_, key)| key)
+            .collect();
     }
 }

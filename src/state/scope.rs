@@ -1,87 +1,67 @@
-use super::{InstanceKey, Join, Roster, TrackKey, WaitKey};
-use crate::api::Variables;
-use crate::model::NodeIx;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use super::join::Joins;
+use super::{Completion, InstanceKey, Log, Roster, ScopeKey, State, TrackKey, WaitKey};
+use crate::api::{Json, JsonView};
 
-/// One activation of a process or of a node that holds tokens.
+/// One activation of a process, or of a node that holds tokens.
+#[derive(Clone)]
 pub struct Scope {
     pub instance: InstanceKey,
-    /// The track at that node; the process has none.
+    /// The track at that node. The scope of a process has none.
     pub owner: Option<TrackKey>,
     pub role: Role,
     pub tracks: Roster<u64, TrackKey>,
     pub waits: Roster<u64, WaitKey>,
-    /// The joins that hold or are owed a token.
-    pub joins: BTreeMap<NodeIx, RefCell<Join>>,
-    /// Those of them that depend on where the other tokens are.
-    pub watching: BTreeSet<NodeIx>,
-    /// What can yet be undone, oldest first.
-    pub completed: Vec<Completion>,
+    pub(super) joins: Joins,
+    /// What can still be undone, oldest first.
+    pub completed: Log<Completion>,
 }
 
+#[derive(Clone)]
 pub enum Role {
     /// The inside of a process or sub-process.
     Body,
-    /// The same, where so many of the activities have been started.
+    /// The inside of an ad-hoc sub-process, of whose activities so many have been started.
     AdHoc { started: usize },
     /// Its tracks are the iterations of its owner's activity.
     Iterations(Box<Iterations>),
     /// It runs one handler at a time, for these completions from the last to the first.
-    Compensation(Vec<Completion>),
+    Compensation(Log<Completion>),
 }
 
-/// Saved as it is.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone)]
 pub struct Iterations {
-    /// The place of all its waits among others, taken from their numbers.
+    /// The place of all the iterations' waits among other waits.
     pub anchor: u64,
     /// How many there are to be, unless a loop condition ends them.
     pub total: u32,
     pub started: u32,
     pub completed: u32,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub items: Option<Rc<Value>>,
+    pub items: Option<Json>,
     /// The output elements so far, with their ordinals.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub outputs: Vec<(u32, Rc<Value>)>,
+    pub outputs: Log<(u32, Json)>,
 }
 
 impl Iterations {
     /// An iteration that did not complete leaves null at its index.
-    pub fn into_list(self) -> Vec<Value> {
-        let mut list = vec![Value::Null; self.total as usize];
-        for (ordinal, element) in self.outputs {
-            list[ordinal as usize] = Rc::unwrap_or_clone(element);
+    pub fn output_list(&self) -> Json {
+        let mut list = vec![JsonView::NULL; self.total as usize];
+        for (ordinal, element) in self.outputs.iter() {
+            list[*ordinal as usize] = element.view();
         }
-        list
+        Json::list(list)
     }
 }
 
-/// One completion of an activity. In a list it follows the `span` completions from within it, so that nesting needs no
-/// recursion.
-pub struct Completion {
-    pub node: NodeIx,
-    pub span: usize,
-    /// What the activity could read as it completed.
-    pub data: Variables,
-}
-
 impl Scope {
-    pub fn new(instance: InstanceKey, owner: Option<TrackKey>, role: Role) -> Self {
+    pub(super) fn new(instance: InstanceKey, owner: Option<TrackKey>, role: Role) -> Self {
         Self {
             instance,
             owner,
             role,
             tracks: Roster::Empty,
             waits: Roster::Empty,
-            joins: BTreeMap::new(),
-            watching: BTreeSet::new(),
-            completed: Vec::new(),
+            joins: Joins::default(),
+            completed: Log::default(),
         }
     }
 
@@ -90,18 +70,83 @@ impl Scope {
     }
 
     pub fn iterations(&self) -> Option<&Iterations> {
-        if let Role::Iterations(iterations) = &self.role {
-            Some(iterations)
-        } else {
-            None
+        match &self.role {
+            Role::Iterations(iterations) => Some(iterations),
+            _ => None,
+        }
+    }
+}
+
+impl State {
+    /// Gives a track its inner scope. From then on the track only waits for the tokens in there.
+    pub fn add_scope(&mut self, owner: TrackKey, role: Role) -> ScopeKey {
+        let instance = self.tracks[owner].instance;
+        let key = self.scopes.insert(Scope::new(instance, Some(owner), role).into());
+        self.track_mut(owner).inner = Some(key);
+        self.instances[instance].passive_tracks += 1;
+        key
+    }
+
+    /// Removes a track's inner scope, which must be empty.
+    pub fn remove_scope(&mut self, owner: TrackKey) -> Option<Box<Scope>> {
+        let key = self.track_mut(owner).inner.take()?;
+        let scope = self.scopes.remove(key)?;
+        debug_assert!(scope.tracks.is_empty() && scope.waits.is_empty());
+        self.instances[scope.instance].passive_tracks -= 1;
+        Some(scope)
+    }
+
+    /// Gives a track the scope of its iterations, none of which has started yet.
+    pub fn add_iterations(&mut self, host: TrackKey, total: u32, items: Option<Json>) -> ScopeKey {
+        let anchor = self.next_place_among_waits();
+        let iterations = Iterations {
+            anchor,
+            total,
+            started: 0,
+            completed: 0,
+            items,
+            outputs: Log::default(),
+        };
+        self.add_scope(host, Role::Iterations(Box::new(iterations)))
+    }
+
+    /// Gives the new iteration's ordinal, or `None` if the scope has no iterations.
+    pub(super) fn count_started_iteration(&mut self, scope: ScopeKey) -> Option<u32> {
+        let iterations = self.iterations_mut(scope)?;
+        iterations.started += 1;
+        Some(iterations.started - 1)
+    }
+
+    pub fn count_completed_iteration(&mut self, scope: ScopeKey) {
+        if let Some(iterations) = self.iterations_mut(scope) {
+            iterations.completed += 1;
         }
     }
 
-    pub fn iterations_mut(&mut self) -> Option<&mut Iterations> {
-        if let Role::Iterations(iterations) = &mut self.role {
-            Some(iterations)
-        } else {
-            None
+    pub fn add_output_element(&mut self, scope: ScopeKey, ordinal: u32, element: Json) {
+        if let Some(iterations) = self.iterations_mut(scope) {
+            iterations.outputs.push((ordinal, element));
+        }
+    }
+
+    fn iterations_mut(&mut self, scope: ScopeKey) -> Option<&mut Iterations> {
+        self.scopes[scope].iterations()?;
+        match &mut self.scope_mut(scope).role {
+            Role::Iterations(iterations) => Some(iterations),
+            _ => None,
+        }
+    }
+
+    pub fn count_started_activity(&mut self, scope: ScopeKey) {
+        if let Role::AdHoc { started } = &mut self.scope_mut(scope).role {
+            *started += 1;
+        }
+    }
+
+    /// Keeps an ad-hoc sub-process from starting any more of its activities.
+    pub fn start_no_more(&mut self, scope: ScopeKey) {
+        if let Role::AdHoc { started } = &mut self.scope_mut(scope).role {
+            *started = u32::MAX as usize;
         }
     }
 }

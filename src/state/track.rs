@@ -1,9 +1,11 @@
-use super::{Completion, InstanceKey, Roster, ScopeKey, WaitKey};
+use super::counters::next;
+use super::{Completion, InstanceKey, Log, Owner, Roster, ScopeKey, State, TrackKey, WaitKey};
 use crate::api::Variables;
 use crate::model::{FlowIx, Node, NodeIx};
 use serde::{Deserialize, Serialize};
 
-/// One token's thread of execution. Its future owns nothing that is not here.
+/// The path of one token. Its future owns nothing that is not here.
+#[derive(Clone)]
 pub struct Track {
     pub instance: InstanceKey,
     pub scope: ScopeKey,
@@ -13,6 +15,8 @@ pub struct Track {
     /// The flow that it came by.
     pub via: Option<FlowIx>,
     pub phase: Phase,
+    /// While it is queued at a join: its place in the order of arrival.
+    pub arrival: u64,
     /// The variables that belong to this activation of the node.
     pub locals: Variables,
     /// What the node has produced or received, and commits when it completes.
@@ -24,18 +28,18 @@ pub struct Track {
     pub child: Option<InstanceKey>,
     /// Set if the track is one iteration of its node. The track around the iterations has none.
     pub ordinal: Option<u32>,
-    /// It only holds a compensation that its thrower did not wait for.
-    pub errand: bool,
-    pub memory: Option<Box<Memory>>,
+    /// It is no token. It only holds a compensation that its thrower did not wait for.
+    pub detached: bool,
+    pub compensable: Option<Box<Compensable>>,
 }
 
 /// What compensation keeps on a track.
-#[derive(Default)]
-pub struct Memory {
+#[derive(Clone, Default)]
+pub struct Compensable {
     /// For a handler: the data of the completion that it undoes. It is read before the variables around the track.
     pub recalled: Variables,
-    /// Those of the node's inner scope, between that scope's end and the node's own completion.
-    pub completed: Vec<Completion>,
+    /// The completions of the node's inner scope, from that scope's end until the node's own completion.
+    pub completed: Log<Completion>,
 }
 
 /// What a track does next at its node. A fault leaves the phase as it is, so that `retry` repeats just that.
@@ -46,7 +50,7 @@ pub enum Phase {
     Arriving,
     /// It is queued at a join.
     Joining,
-    /// A join has fired with it as the survivor.
+    /// It may enter: a join has fired with it as the survivor, or it is a new iteration.
     Admitted,
     /// It has entered; it maps the node's inputs and arms its boundary events.
     Preparing,
@@ -75,14 +79,15 @@ impl Track {
             node,
             via: None,
             phase: Phase::Arriving,
+            arrival: 0,
             locals: Variables::default(),
             payload: Variables::default(),
             waits: Roster::Empty,
             inner: None,
             child: None,
             ordinal: None,
-            errand: false,
-            memory: None,
+            detached: false,
+            compensable: None,
         }
     }
 
@@ -91,12 +96,102 @@ impl Track {
         node.iteration.is_some() && self.ordinal.is_none()
     }
 
-    /// Whether element events tell of it. They tell of each iteration, and not of the whole.
-    pub fn is_told_of(&self, node: &Node) -> bool {
-        !self.errand && !self.is_host(node)
+    /// Element events are emitted for each iteration, and not for the track around them.
+    pub fn has_element_events(&self, node: &Node) -> bool {
+        !self.detached && !self.is_host(node)
     }
 
     pub fn has_entered(&self) -> bool {
         self.phase > Phase::Admitted
+    }
+}
+
+impl State {
+    /// Adds a track before `node`. In the scope of an iterated activity it is the next iteration.
+    pub fn new_track(&mut self, scope: ScopeKey, node: NodeIx) -> TrackKey {
+        let instance = self.scopes[scope].instance;
+        let number = next(&mut self.instances[instance].tracks_made);
+        let mut track = Track::new(instance, scope, number, node);
+        track.ordinal = self.count_started_iteration(scope);
+        if track.ordinal.is_some() {
+            track.phase = Phase::Admitted;
+        }
+        self.add_track(track)
+    }
+
+    /// Adds a track as it is given, which must own nothing yet.
+    pub fn add_track(&mut self, track: Track) -> TrackKey {
+        let instance = &mut self.instances[track.instance];
+        instance.tracks += 1;
+        instance.passive_tracks += u32::from(track.phase == Phase::Joining);
+        let (scope, number) = (track.scope, track.number);
+        let key = self.tracks.insert(track);
+        self.scopes[scope].tracks.insert(number, key);
+        self.mark(Owner::Track(key));
+        key
+    }
+
+    /// Removes a track that owns nothing. If it is queued at a join, it leaves that queue.
+    pub fn remove_track(&mut self, key: TrackKey) -> Option<Track> {
+        if self.tracks.get(key)?.phase == Phase::Joining {
+            self.leave_queue(key);
+        }
+        self.note_move(key);
+        let track = self.tracks.remove(key)?;
+        debug_assert!(track.waits.is_empty() && track.inner.is_none() && track.child.is_none());
+        self.instances[track.instance].tracks -= 1;
+        self.scopes[track.scope].tracks.remove(&track.number);
+        self.mark_ended_track(key, &track);
+        Some(track)
+    }
+
+    /// Puts the track before another node. What was local to the last one is gone.
+    pub fn move_to(&mut self, key: TrackKey, node: NodeIx, via: Option<FlowIx>) {
+        self.set_phase(key, Phase::Arriving);
+        self.note_move(key);
+        let track = &mut self.tracks[key];
+        track.node = node;
+        track.via = via;
+        track.locals = Variables::default();
+    }
+
+    pub fn enter(&mut self, track: TrackKey) {
+        self.set_phase(track, Phase::Preparing);
+    }
+
+    pub fn pause(&mut self, track: TrackKey) {
+        self.set_phase(track, Phase::Paused);
+    }
+
+    /// The node's work is next: for the first time, or again after it has failed.
+    pub fn begin_work(&mut self, track: TrackKey) {
+        self.set_phase(track, Phase::Executing);
+    }
+
+    pub fn begin_throwing(&mut self, track: TrackKey) {
+        self.set_phase(track, Phase::Throwing);
+    }
+
+    pub fn await_trigger(&mut self, track: TrackKey) {
+        self.set_phase(track, Phase::Waiting);
+    }
+
+    pub fn finish_work(&mut self, track: TrackKey) {
+        self.set_phase(track, Phase::Completing);
+    }
+
+    pub fn begin_leaving(&mut self, track: TrackKey) {
+        self.set_phase(track, Phase::Leaving);
+    }
+
+    pub fn await_choice(&mut self, track: TrackKey) {
+        self.set_phase(track, Phase::Choosing);
+    }
+
+    #[inline]
+    fn set_phase(&mut self, key: TrackKey, phase: Phase) {
+        let track = self.track_mut(key);
+        debug_assert!(track.phase != Phase::Joining, "only its join lets a queued track go on");
+        track.phase = phase;
     }
 }

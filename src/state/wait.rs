@@ -1,11 +1,13 @@
-use super::{ScopeKey, TrackKey};
-use crate::api::{Assigned, Diagnostic, Variables};
-use crate::model::NodeIx;
+use super::{Record, Roster, ScopeKey, State, TrackKey, WaitKey};
+use crate::api::{Assigned, Diagnostic, Unanswered, Variables};
+use crate::model::{NodeIx, Synchronization, Version};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
+#[derive(Clone)]
 pub struct Wait {
-    /// Across the engine; it is the arming order, and the id is made from it.
+    /// Its place in the engine's order of arming. Its id is made from it.
     pub number: u64,
     pub owner: Owner,
     /// The element that waits.
@@ -14,7 +16,9 @@ pub struct Wait {
     pub trigger: usize,
     pub awaited: Awaited,
     /// What the earlier triggers of a parallel multiple event brought.
-    pub gathered: Option<Box<Variables>>,
+    pub gathered: Variables,
+    /// When it was opened. Format 1 did not store that.
+    pub since: Option<i64>,
 }
 
 /// What a wait lives and dies with, and the place from which variables are read.
@@ -26,7 +30,7 @@ pub enum Owner {
 
 /// Saved as it is, so a change here is a change of the snapshot format.
 #[derive(Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Awaited {
     Job {
         job_type: Rc<str>,
@@ -51,6 +55,8 @@ pub enum Awaited {
         flows: Vec<Rc<str>>,
         certain: Vec<Rc<str>>,
         multiple: bool,
+        #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+        unanswered: Box<[Unanswered]>,
     },
     Trigger,
     Pause,
@@ -62,7 +68,7 @@ pub enum Awaited {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 pub struct Subscription {
     pub name: Rc<str>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -73,7 +79,6 @@ pub struct Subscription {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Timer {
     pub armed: i64,
     pub due: i64,
@@ -84,9 +89,18 @@ pub struct Timer {
     pub quartz: bool,
 }
 
+/// The timer of a start event of a latest version.
+#[derive(Clone)]
+pub struct TimerStart {
+    pub version: Rc<Version>,
+    pub node: NodeIx,
+    pub trigger: usize,
+    pub timer: Timer,
+}
+
 /// What `retry` does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[serde(rename_all = "camelCase")]
 pub enum Resume {
     /// The track repeats its phase.
     Phase,
@@ -96,6 +110,15 @@ pub enum Resume {
     Join,
     /// The trigger is armed again.
     Arm { trigger: usize },
+}
+
+impl Owner {
+    pub fn track(self) -> Option<TrackKey> {
+        match self {
+            Self::Track(track) => Some(track),
+            Self::Scope(_) => None,
+        }
+    }
 }
 
 impl Timer {
@@ -113,7 +136,8 @@ impl Wait {
             node,
             trigger: 0,
             awaited,
-            gathered: None,
+            gathered: Variables::default(),
+            since: None,
         }
     }
 }
@@ -142,7 +166,94 @@ impl Awaited {
         }
     }
 
+    /// The number of the job that will be offered again after this wait.
+    pub fn failed_job(&self) -> Option<u64> {
+        match *self {
+            Self::Incident {
+                resume: Resume::Job { number, .. },
+                ..
+            }
+            | Self::Backoff { job: number, .. } => Some(number),
+            _ => None,
+        }
+    }
+
     pub fn is_incident(&self) -> bool {
         matches!(self, Self::Incident { .. })
+    }
+}
+
+impl State {
+    pub fn add_wait(&mut self, wait: Wait) -> WaitKey {
+        let Wait {
+            owner, number, node, ..
+        } = wait;
+        let instance = self.instance_of(owner);
+        let reads_variables = match wait.awaited {
+            Awaited::Condition { .. } => true,
+            Awaited::Join => self.version_of(owner).nodes[node].synchronization == Some(Synchronization::Complex),
+            _ => false,
+        };
+        let key = self.waits.insert(wait.into());
+        self.waits_of_mut(owner).insert(number, key);
+        self.wait_numbers.insert(number, key);
+        if reads_variables {
+            self.instances[instance].watchers.insert(number, key);
+        }
+        self.link_join(owner, node, Some(key));
+        key
+    }
+
+    pub fn remove_wait(&mut self, key: WaitKey) -> Option<Wait> {
+        let wait = *self.waits.remove(key)?;
+        self.waits_of_mut(wait.owner).remove(&wait.number);
+        self.wait_numbers.remove(&wait.number);
+        let instance = self.instance_of(wait.owner);
+        self.instances[instance].watchers.remove(&wait.number);
+        self.link_join(wait.owner, wait.node, None);
+        Some(wait)
+    }
+
+    /// Notes what a conditional event's condition gave, and returns whether it has turned true.
+    pub fn note_condition(&mut self, key: WaitKey, holds: bool) -> bool {
+        self.mark(self.waits[key].owner);
+        let before = std::mem::replace(&mut self.waits[key].awaited, Awaited::Condition { held: holds });
+        holds && matches!(before, Awaited::Condition { held: false })
+    }
+
+    /// Hands what the triggers of a parallel multiple event have brought so far to one that has yet to come.
+    pub fn gather(&mut self, key: WaitKey, payload: Variables) {
+        self.mark(self.waits[key].owner);
+        self.waits[key].gathered.merge(payload);
+    }
+
+    /// A scope's wait at a join belongs to that join.
+    fn link_join(&mut self, owner: Owner, node: NodeIx, wait: Option<WaitKey>) {
+        if let Owner::Scope(scope) = owner
+            && let Some(join) = self.join_mut(scope, node)
+        {
+            join.wait = wait;
+        }
+    }
+
+    fn waits_of_mut(&mut self, owner: Owner) -> &mut Roster<u64, WaitKey> {
+        match owner {
+            Owner::Track(track) => &mut self.track_mut(track).waits,
+            Owner::Scope(scope) => &mut self.scope_mut(scope).waits,
+        }
+    }
+
+    pub fn timer_starts(&self) -> &BTreeMap<u64, TimerStart> {
+        &self.timer_starts
+    }
+
+    pub fn add_timer_start(&mut self, number: u64, start: TimerStart) {
+        self.timer_starts.insert(number, start);
+        self.mark_record(Record::TimerStart(number));
+    }
+
+    pub fn remove_timer_start(&mut self, number: u64) -> Option<TimerStart> {
+        self.mark_record(Record::TimerStart(number));
+        self.timer_starts.remove(&number)
     }
 }

@@ -2,6 +2,7 @@ use super::Answer;
 use crate::api::{Diagnostic, Error, Variables, parse_json};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_wasm_bindgen::Serializer;
+use std::collections::BTreeMap;
 use wasm_bindgen::JsValue;
 
 /// An error as the plain object that TypeScript turns into an `EngineError`.
@@ -11,11 +12,14 @@ pub fn thrown(error: Error) -> JsValue {
         code: &'static str,
         message: String,
         diagnostics: Vec<Diagnostic>,
+        #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+        details: BTreeMap<String, String>,
     }
     let refusal = Refusal {
         code: error.code.as_str(),
         message: error.message,
         diagnostics: error.diagnostics,
+        details: error.details,
     };
     to_js(&refusal).unwrap_or_else(|failure| failure)
 }
@@ -39,17 +43,13 @@ pub fn to_json(value: &impl Serialize) -> String {
 }
 
 pub fn variables(json: Option<String>) -> Answer<Variables> {
-    json.map_or_else(
-        || Ok(Variables::default()),
-        |json| parse_json(json.as_bytes()).map_err(thrown),
-    )
+    match json {
+        Some(json) => parse_json(json.as_bytes()).map_err(thrown),
+        None => Ok(Variables::default()),
+    }
 }
 
 pub fn with_texts<T>(list: JsValue, action: impl FnOnce(&[&str]) -> T) -> Answer<T> {
-    Ok(action(
-        &from_js::<Vec<String>>(list)?
-            .iter()
-            .map(String::as_str)
-            .collect::<Vec<_>>(),
-    ))
+    let texts: Vec<String> = from_js(list)?;
+    Ok(action(&Vec::from_iter(texts.iter().map(String::as_str))))
 }

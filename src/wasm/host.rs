@@ -49,7 +49,7 @@ impl Evaluator for HostedSandbox {
         self.0.has_sandbox().unwrap_or(false)
     }
 
-    fn answer(&mut self, request: &[u8], fuel: u32, reply: &mut Vec<u8>) {
+    fn answer(&self, request: &[u8], fuel: u32, reply: &mut Vec<u8>) {
         reply.resize(USUAL_REPLY, 0);
         let length = self.0.answer(request, fuel, reply).unwrap_or(0);
         reply.resize(length, 0);

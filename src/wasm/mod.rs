@@ -4,18 +4,23 @@
 //! a `__proto__` key as data and lets a whole report cross at once.
 
 mod alarm;
+pub mod allocator;
 mod convert;
 mod host;
+mod records;
 mod shared;
 #[cfg(test)]
 mod tests;
 
-use crate::api::{JobError, Limits, Message, Options, Report, Signal};
+use crate::api::{JobError, Limits, Message, Options, Report, Signal, parse_json};
 use crate::engine::Engine;
 use crate::model::calendar::Period;
 use alarm::Alarm;
+use allocator::Account;
 use convert::{from_js, thrown, to_js, to_json};
 use host::{Host, HostedSandbox};
+use js_sys::Array;
+use records::HostRecords;
 use shared::Slots;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -30,18 +35,21 @@ pub struct Core {
     report: Report,
     alarm: Option<Alarm>,
     slots: Slots,
+    account: Account,
 }
 
 #[wasm_bindgen]
 impl Core {
     #[wasm_bindgen(constructor)]
     pub fn new(options: JsValue, host: Host) -> Answer<Core> {
+        let account = Account::default();
+        account.use_now();
         let (options, host): (Options, _) = (from_js(options)?, Rc::new(host));
         let limits = options.limits;
         let engine = Engine::hosted(
             options,
-            Box::new(HostedSandbox(host.clone())),
-            Box::new(move || host.seed()),
+            Rc::new(HostedSandbox(host.clone())),
+            Rc::new(move || host.seed()),
         );
         Ok(Self {
             engine,
@@ -49,7 +57,14 @@ impl Core {
             report: Report::default(),
             alarm: None,
             slots: Slots::default(),
+            account,
         })
+    }
+
+    /// Where engines share the module, this comes before each call, so that its memory counts for this engine.
+    #[wasm_bindgen(js_name = chargeMemory)]
+    pub fn charge_memory(&self) {
+        self.account.use_now();
     }
 
     #[wasm_bindgen(js_name = setTime)]
@@ -75,7 +90,9 @@ impl Core {
     /// For when the alarm has rung, and before the engine is dropped.
     #[wasm_bindgen(js_name = clearAlarm)]
     pub fn clear_alarm(&mut self) {
-        self.alarm.iter_mut().for_each(|alarm| alarm.set(None, 0));
+        if let Some(alarm) = &mut self.alarm {
+            alarm.set(None, 0);
+        }
     }
 
     /// How many milliseconds an ISO 8601 duration lasts if it begins now.
@@ -231,7 +248,17 @@ impl Core {
     }
 
     pub fn waiting(&mut self, filter: JsValue) -> Answer<String> {
-        Ok(self.slots.pack_waits(self.engine.waiting(&from_js(filter)?)))
+        let (mut waits, before) = (Vec::new(), allocator::charged_bytes());
+        let mut has_room = true;
+        self.engine.for_each_wait(&from_js(filter)?, &mut |wait| {
+            waits.push(wait);
+            has_room = allocator::charged_bytes().saturating_sub(before) <= records::MAX_TEXT_BYTES;
+            has_room
+        });
+        if !has_room {
+            return Err(thrown(records::too_long("the list of waits")));
+        }
+        Ok(self.slots.pack_waits(waits))
     }
 
     /// A report of nothing but the open jobs.
@@ -252,14 +279,14 @@ impl Core {
 
     #[wasm_bindgen(js_name = memoryBytes)]
     pub fn memory_bytes(&self) -> f64 {
-        core::arch::wasm32::memory_size::<0>() as f64 * 65536.0
+        allocator::memory_bytes()
     }
 
     pub fn evaluate(&mut self, expression: &str, variables: Option<String>) -> Answer<String> {
         Ok(to_json(
             &self
                 .engine
-                .evaluate(expression, &convert::variables(variables)?)
+                .evaluate_as_json(expression, &convert::variables(variables)?)
                 .map_err(thrown)?,
         ))
     }
@@ -268,21 +295,34 @@ impl Core {
         Ok(to_json(
             &self
                 .engine
-                .decide(decision_id, &convert::variables(variables)?)
+                .decide_as_json(decision_id, &convert::variables(variables)?)
                 .map_err(thrown)?,
         ))
     }
 
-    pub fn snapshot(&self) -> String {
-        self.engine.snapshot()
+    /// `held` is a list of element ids.
+    pub fn moves(&self, held: JsValue) -> Answer<String> {
+        convert::with_texts(held, |held| to_json(&self.engine.moves(held)))
     }
 
-    pub fn load(&mut self, records: JsValue) -> Answer<()> {
-        self.engine.load(&from_js::<Vec<_>>(records)?).map_err(thrown)
+    pub fn step(&mut self, chosen: &str) -> Answer<()> {
+        parse_json(chosen.as_bytes())
+            .and_then(|chosen| self.engine.step(&chosen))
+            .map_err(thrown)
     }
 
-    pub fn changes(&mut self, time_counts: bool) -> Answer<JsValue> {
-        to_js(&self.engine.changes(time_counts))
+    pub fn snapshot(&self) -> Answer<String> {
+        records::snapshot(&self.engine).map_err(thrown)
+    }
+
+    /// Gives an error for each thing that it has set aside.
+    pub fn load(&mut self, records: Array) -> Answer<Array> {
+        self.engine.load_from(&HostRecords(records)).map_err(thrown)?;
+        Ok(self.engine.set_aside().iter().cloned().map(thrown).collect())
+    }
+
+    pub fn changes(&mut self, time_counts: bool) -> Array {
+        records::changes(&mut self.engine, time_counts)
     }
 
     pub fn restore(&mut self, snapshot: &str) -> Answer<()> {

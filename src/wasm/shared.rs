@@ -2,18 +2,17 @@
 //! long list would copy the whole list for each item.
 
 use super::convert::to_json;
-use crate::api::{Detail, Report, Variables, Wait, WaitKind};
+use crate::api::{Detail, JsonView, Report, SharedJson, Variables, Wait, WaitKind};
 use serde::{Serialize, Serializer};
-use serde_json::Value;
 use std::rc::{Rc, Weak};
 
 /// So many texts are kept on the other side.
 const SLOTS: usize = 8;
 /// About this many bytes are cheaper to send again than to share.
-const SMALL: isize = 2048;
+const SMALL: usize = 2048;
 
 /// Which of the sets of variables, which name in it, which slot, and the slot's new JSON if it has changed.
-type Reference = (usize, Rc<str>, usize, Option<String>);
+type Reference = (usize, String, usize, Option<String>);
 
 /// Lists sets of variables in the order in which JavaScript finds them again.
 trait Holder {
@@ -50,7 +49,7 @@ fn of_wait(wait: &mut Wait) -> Option<&mut Variables> {
 /// A weak reference keeps the address from being used again, and not the value from being freed.
 #[derive(Default)]
 pub struct Slots {
-    sent: [Weak<Value>; SLOTS],
+    sent: [Weak<SharedJson>; SLOTS],
     next: usize,
 }
 
@@ -90,22 +89,26 @@ impl Slots {
 
     /// It leaves null in the place of each large value.
     fn extract(&mut self, body: &mut impl Holder) -> Vec<Reference> {
-        let mut shared = Vec::new();
+        let mut references: Vec<Reference> = Vec::new();
         for (index, variables) in body.sets().enumerate() {
-            for (name, value) in &mut variables.0 {
-                let known = self.sent.iter().position(|sent| sent.as_ptr() == Rc::as_ptr(value));
-                if known.is_none() && room_after(value, SMALL) >= 0 {
+            let first = references.len();
+            for (name, value) in variables.views() {
+                let Some(large) = value.as_shared().filter(|large| large.text.len() > SMALL) else {
                     continue;
-                }
+                };
+                let known = self.sent.iter().position(|sent| sent.as_ptr() == Rc::as_ptr(large));
                 let slot = known.unwrap_or(self.next);
                 if known.is_none() {
-                    (self.sent[slot], self.next) = (Rc::downgrade(value), (slot + 1) % SLOTS);
+                    self.sent[slot] = Rc::downgrade(large);
+                    self.next = (slot + 1) % SLOTS;
                 }
-                shared.push((index, name.clone(), slot, known.is_none().then(|| value.to_string())));
-                *value = Rc::new(Value::Null);
+                references.push((index, name.into(), slot, known.is_none().then(|| value.text().into())));
+            }
+            for (_, name, ..) in &references[first..] {
+                variables.insert(name, JsonView::NULL);
             }
         }
-        shared
+        references
     }
 }
 
@@ -119,22 +122,5 @@ impl<T, U: Serialize> Serialize for Listed<'_, T, U> {
         } else {
             serializer.collect_seq(self.0.iter().map(self.1))
         }
-    }
-}
-
-/// It stops looking once the room is used up.
-fn room_after(value: &Value, room: isize) -> isize {
-    let take = |room: isize, value| {
-        if room < 0 {
-            Err(room)
-        } else {
-            Ok(room_after(value, room - 8))
-        }
-    };
-    match value {
-        Value::String(text) => room - text.len() as isize,
-        Value::Array(items) => items.iter().try_fold(room, take).unwrap_or_else(|room| room),
-        Value::Object(members) => members.values().try_fold(room, take).unwrap_or_else(|room| room),
-        _ => room,
     }
 }

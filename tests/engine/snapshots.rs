@@ -25,7 +25,7 @@ fn a_damaged_or_newer_snapshot_is_refused_and_changes_nothing() {
     let mut engine = busy_engine();
     let good = engine.snapshot();
     let edits = [
-        (r#""format":1"#, r#""format":2"#),
+        (r#""format":2"#, r#""format":3"#),
         (r#""node":"a""#, r#""node":"gone""#),
         (r#""phase":"waiting""#, r#""phase":"leaving""#),
         (r#""phase":"joining""#, r#""phase":"waiting""#),
@@ -80,4 +80,54 @@ fn a_wait_whose_id_nobody_has_seen_is_saved_whole() {
             first.waiting(&WaitFilter::default())
         );
     }
+}
+
+#[test]
+fn a_restore_drops_what_was_not_yet_reported_of_the_state_before() {
+    let mut engine = busy_engine();
+    engine.subscribe_to_all();
+    let (saved, id) = (engine.snapshot(), engine.instances(None).remove(0).id);
+    engine.cancel(&id).unwrap();
+    engine.restore(&saved).unwrap();
+    let report = engine.run(100);
+    assert!(report.outcomes.is_empty() && report.cancelled_jobs.is_empty());
+    assert_eq!(
+        json!(report.events.iter().map(|event| event.kind).collect::<Vec<_>>()),
+        json!(["engine.restored"])
+    );
+    assert_eq!(report.jobs[0].instance_id, id);
+}
+
+#[test]
+fn fields_that_a_later_release_may_add_are_ignored() {
+    let mut engine = busy_engine();
+    let good = engine.snapshot();
+    engine
+        .restore(
+            &good
+                .replace(r#""number":"#, r#""later":[{}],"number":"#)
+                .replacen('{', r#"{"later":1,"#, 1),
+        )
+        .unwrap();
+    assert_eq!(engine.snapshot(), good);
+}
+
+#[test]
+fn a_stored_document_opens_although_a_rule_now_refuses_it() {
+    let mut engine = busy_engine();
+    let stricter = engine
+        .snapshot()
+        .replacen("</process>", r#"<endEvent id=\"e\"/></process>"#, 1);
+    let text = serde_json::from_str::<Value>(&stricter).unwrap()["documents"][0]["text"].clone();
+    assert_eq!(
+        engine
+            .deploy(text.as_str().unwrap(), Default::default())
+            .unwrap_err()
+            .code,
+        ErrorCode::InvalidModel
+    );
+    engine.restore(&stricter).unwrap();
+    let job = engine.run(100).jobs.remove(0);
+    engine.complete(&job.id, Variables::default()).unwrap();
+    assert_eq!(engine.run(100).outcomes[0].status, Status::Completed);
 }

@@ -35,8 +35,8 @@ test('a command writes only what it changed, however many other instances there 
     return store.writes.map(keysOf);
   };
   const step = () => engine.complete(engine.instances()[0].waiting()[0].id);
-  assert.deepEqual(await written(step), [['engine', 'instance:1']]);
-  assert.deepEqual(await written(step), [['engine', '-instance:1']]);
+  assert.deepEqual(await written(step), [['instance:1', 'engine']]);
+  assert.deepEqual(await written(step), [['-instance:1', 'engine']]);
   assert.deepEqual(await written(() => engine.start('quick')), [['engine']]);
   assert.deepEqual(await written(() => engine.tick()), []);
   assert.deepEqual(await written(() => void engine.deploy(line('quick', task('t')))), []);
@@ -169,7 +169,7 @@ test('a store that cannot be read, or holds something else, is refused', async (
   const broken = { load: () => Promise.reject(new Error('locked')), write() {} };
   await assert.rejects(createEngine({ store: broken }), { code: 'STORE_FAILED', message: /locked/ });
   await assert.rejects(createEngine({ store: memoryStore(new Map([['mine', '1']])) }), { code: 'INVALID_SNAPSHOT' });
-  await assert.rejects(createEngine({ store: memoryStore(new Map([['engine', '{"format":2}']])) }), {
+  await assert.rejects(createEngine({ store: memoryStore(new Map([['engine', '{"format":3}']])) }), {
     message: /upgrade/,
   });
   await assert.rejects(createEngine({ store: new Map() }), { code: 'INVALID_ARGUMENT' });

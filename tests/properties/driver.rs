@@ -3,8 +3,9 @@
 use crate::ledger::Ledger;
 use crate::model::{CODES, FLAGS, Kind, Model, PROCESS, node_of};
 use crate::notation::bpmn;
-use bpmn_wasm::{Engine, Event, JobError, Message, Options, Signal, StartOptions, Variables, WaitKind};
-use serde_json::json;
+use bpmn_wasm::{Engine, Event, JobError, Message, MoveKind, Options, Signal, StartOptions, Variables, WaitKind};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
 const INSTANCE: &str = "main";
 
@@ -34,11 +35,17 @@ pub struct Pace {
     pub budget: u32,
     /// In each action, the state moves to a new engine after so many runs, or else once all tokens wait.
     pub restore_after: Option<u32>,
+    /// The new engine is opened from the records of a store, and not from a snapshot.
+    pub by_store: bool,
+    /// Each action is run by `step` on a fork of the engine.
+    pub by_moves: bool,
 }
 
 pub const PLAIN: Pace = Pace {
     budget: u32::MAX,
     restore_after: None,
+    by_store: false,
+    by_moves: false,
 };
 
 pub struct Driver<'a> {
@@ -48,14 +55,16 @@ pub struct Driver<'a> {
     pace: Pace,
     engine: Engine,
     ledger: Ledger,
+    store: BTreeMap<String, String>,
 }
 
 fn variables(flags: Flags) -> Variables {
     let mut variables = Variables::default();
-    flags
-        .iter()
-        .enumerate()
-        .for_each(|(index, &flag)| variables.set(&format!("f{index}"), flag));
+    for (index, &flag) in flags.iter().enumerate() {
+        variables.set(&format!("f{index}"), flag);
+    }
+    // It is large enough to be shared by the calls, iterations and completions that hold it.
+    variables.set("large", vec![flags; 100].concat());
     variables
 }
 
@@ -71,6 +80,7 @@ impl<'a> Driver<'a> {
         let options: Options = serde_json::from_value(options).unwrap();
         let mut engine = Engine::new(options.clone());
         engine.subscribe_to_all();
+        engine.load(&[]).unwrap();
         engine
             .deploy(&bpmn(&model.notation(PROCESS)), Default::default())
             .unwrap_or_else(|error| panic!("{error}"));
@@ -81,6 +91,7 @@ impl<'a> Driver<'a> {
             pace,
             engine,
             ledger: Ledger::default(),
+            store: BTreeMap::new(),
         }
     }
 
@@ -175,16 +186,29 @@ impl<'a> Driver<'a> {
             given.set(&format!("c{index}"), 0);
         }
         given.set("key", "k");
+        // So many variables make a store keep the instance in several records.
+        if flags[0] && self.wild {
+            for index in 0..20 {
+                given.set(&format!("filler{index}"), "x".repeat(450));
+            }
+        }
         (options.id, options.key) = (Some(INSTANCE.into()), Some("k".into()));
         self.engine.start("p", given, options).unwrap();
         Action::Start(flags)
     }
 
     fn run(&mut self) -> Vec<Event> {
+        if self.pace.by_moves {
+            self.step_a_fork();
+        }
         let mut events = Vec::new();
         for runs in 1..100_000 {
             let report = self.engine.run(self.pace.budget);
+            assert!(!(self.pace.by_moves && report.unfinished), "a move was not listed");
             events.extend(report.events);
+            if self.pace.by_store {
+                self.write_store();
+            }
             if self
                 .pace
                 .restore_after
@@ -200,10 +224,59 @@ impl<'a> Driver<'a> {
         panic!("the engine does not come to rest");
     }
 
+    fn step_a_fork(&mut self) {
+        let (before, mut fork) = (self.engine.snapshot(), self.engine.fork());
+        while let Some(next) = fork.moves(&[]).first()
+            && (next.kind == MoveKind::Token || next.due.is_some_and(|due| due <= fork.now()))
+        {
+            fork.step(next).unwrap();
+        }
+        assert_eq!(self.engine.snapshot(), before, "the fork has changed its original");
+        self.engine = fork;
+    }
+
+    /// Checks that an engine which is opened after this write equals the one that wrote.
+    fn write_store(&mut self) {
+        for (key, text) in self.engine.take_changes() {
+            match text {
+                Some(text) => self.store.insert(key, text),
+                None => self.store.remove(&key),
+            };
+        }
+        let mut opened = self.open_store();
+        assert_eq!(without_chains(&opened), without_chains(&self.engine));
+        assert_eq!(
+            opened.take_changes(),
+            [],
+            "the store holds records that nothing refers to"
+        );
+    }
+
+    fn open_store(&self) -> Engine {
+        let mut engine = Engine::new(self.options.clone());
+        engine
+            .load(&Vec::from_iter(self.store.clone()))
+            .unwrap_or_else(|error| panic!("{error}"));
+        engine
+    }
+
     fn move_to_new_engine(&mut self) {
-        let snapshot = self.engine.snapshot();
-        self.engine = Engine::new(self.options.clone());
-        self.engine.restore(&snapshot).unwrap_or_else(|error| panic!("{error}"));
+        if self.pace.by_store {
+            self.engine = self.open_store();
+        } else {
+            let snapshot = self.engine.snapshot();
+            self.engine = Engine::new(self.options.clone());
+            self.engine.restore(&snapshot).unwrap_or_else(|error| panic!("{error}"));
+        }
         self.engine.subscribe_to_all();
     }
+}
+
+/// An instance is not written again just because another on its chain has made a step.
+fn without_chains(engine: &Engine) -> Value {
+    let mut snapshot: Value = serde_json::from_str(&engine.snapshot()).unwrap();
+    for instance in snapshot["instances"].as_array_mut().unwrap() {
+        instance["chain"] = Value::Null;
+    }
+    snapshot
 }

@@ -59,9 +59,41 @@ fn wild_models_keep_the_invariants_at_every_pace() {
     check(128, true, WILD, same_at_every_pace);
 }
 
-/// The driver checks the ledger's invariants after each action.
+#[test]
+fn a_fork_that_is_driven_by_step_gives_the_events_of_its_original() {
+    // With no budget, `run` only reports.
+    let pace = Pace {
+        by_moves: true,
+        budget: 0,
+        ..PLAIN
+    };
+    check(
+        64,
+        true,
+        "signal throw, timer, call activity, parallel join",
+        |case, reached| same_at(&[pace], case, reached),
+    );
+}
+
+#[test]
+fn an_engine_that_is_opened_after_any_write_equals_the_one_that_wrote() {
+    check(
+        48,
+        true,
+        "call activity, parallel multi-instance, compensation throw",
+        |case, reached| {
+            let pace = Pace {
+                by_store: true,
+                budget: case.budget * 3,
+                restore_after: case.incidents.then_some(2),
+                ..PLAIN
+            };
+            same_at(&[pace], case, reached);
+        },
+    );
+}
+
 fn same_at_every_pace(case: &Case, reached: &mut Reached) {
-    let driver = |pace| Driver::new(&case.model, case.wild, case.incidents, pace);
     let paces = [
         Pace {
             restore_after: Some(1),
@@ -74,14 +106,24 @@ fn same_at_every_pace(case: &Case, reached: &mut Reached) {
         Pace {
             budget: case.budget,
             restore_after: Some(case.restore_after),
+            ..PLAIN
         },
     ];
+    same_at(&paces, case, reached);
+}
+
+/// The driver checks the ledger's invariants after each action.
+fn same_at(paces: &[Pace], case: &Case, reached: &mut Reached) {
+    let driver = |pace| Driver::new(&case.model, case.wild, case.incidents, pace);
     let assert_same = |plain: &[Event], paced: &[Event], pace: Pace| {
         for index in 0..plain.len().max(paced.len()) {
             assert_eq!(plain.get(index), paced.get(index), "{pace:?}");
         }
     };
-    let (mut plain, mut paced) = (driver(PLAIN), paces.map(|pace| (pace, driver(pace))));
+    let (mut plain, mut paced) = (
+        driver(PLAIN),
+        Vec::from_iter(paces.iter().map(|&pace| (pace, driver(pace)))),
+    );
     for &roll in &case.rolls {
         let (action, events) = plain.act(roll);
         reached.count(&case.model, action, &events);

@@ -7,7 +7,6 @@
 #[cfg(all(test, feature = "runtime"))]
 mod tests;
 
-use crate::wire::Effects;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::mem::discriminant;
@@ -48,26 +47,38 @@ pub(crate) enum Operator {
     Unequal,
 }
 
+/// A value that a formula can work with.
 #[derive(Clone, Copy, PartialEq)]
-enum Scalar<'a> {
+#[allow(missing_docs, reason = "they are JSON's")]
+pub enum Scalar<'a> {
     Null,
     Boolean(bool),
     Number(f64),
     Text(&'a str),
 }
 
-type Lookup<'a, 'b> = &'b dyn Fn(&str) -> Option<&'a Value>;
+/// What a formula comes to.
+pub enum Answer<'a> {
+    /// An expression's value.
+    Value(Scalar<'a>),
+    /// An assignment gives this variable a new value.
+    Write(&'a str, Scalar<'a>),
+    /// An assignment gives a variable the value that it has.
+    NoChange,
+}
+
+/// Gives the value at a path, which is a variable and the members within it, if that is a scalar.
+type Lookup<'a, 'b> = &'b dyn Fn(&[String]) -> Option<Scalar<'a>>;
 
 impl Formula {
     /// What the interpreter would give with these variables, or `None` if it has to be asked.
-    pub fn evaluate<'a>(&'a self, variables: Lookup<'a, '_>) -> Option<Effects> {
-        let (value, mut effects) = (self.0.value(variables)?, Effects::default());
-        match &self.1 {
-            None => effects.value = value.into(),
-            Some(target) if variables(target).and_then(Scalar::of) == Some(value) => {}
-            Some(target) => _ = effects.writes.insert(target.clone(), value.into()),
-        }
-        Some(effects)
+    pub fn evaluate<'a>(&'a self, variables: Lookup<'a, '_>) -> Option<Answer<'a>> {
+        let value = self.0.value(variables)?;
+        Some(match &self.1 {
+            None => Answer::Value(value),
+            Some(target) if variables(std::slice::from_ref(target)) == Some(value) => Answer::NoChange,
+            Some(target) => Answer::Write(target, value),
+        })
     }
 }
 
@@ -75,7 +86,7 @@ impl Term {
     fn value<'a>(&'a self, variables: Lookup<'a, '_>) -> Option<Scalar<'a>> {
         let (operator, operands) = match self {
             Self::Constant(value) => return Scalar::of(value),
-            Self::Path(path) => return follow(variables(path.first()?)?, &path[1..]),
+            Self::Path(path) => return variables(path),
             Self::Operation(operator, operands) => (*operator, operands),
         };
         let value = |index: usize| operands.get(index)?.value(variables);
@@ -121,15 +132,6 @@ pub(crate) fn json_number(number: f64) -> Value {
         (number as i64).into()
     } else {
         number.into()
-    }
-}
-
-fn follow<'a>(value: &'a Value, path: &[String]) -> Option<Scalar<'a>> {
-    match (value, path) {
-        (_, []) => Scalar::of(value),
-        (Value::Object(members), [name, rest @ ..]) => follow(members.get(name)?, rest),
-        (Value::Array(items), [name]) if name == "length" => Some(Scalar::Number(items.len() as f64)),
-        _ => None,
     }
 }
 

@@ -1,5 +1,6 @@
 //! Whatever a formula answers, the interpreter answers too.
 
+use super::{Answer, Scalar};
 use crate::language::Inputs;
 use crate::programs::{Draft, Interpreters};
 use crate::wire::{Effects, Language, Role, Source, Status};
@@ -61,6 +62,25 @@ fn effects(status: Status, body: &[u8]) -> Effects {
     }
 }
 
+fn follow<'a>(value: &'a Value, path: &[String]) -> Option<Scalar<'a>> {
+    match (value, path) {
+        (_, []) => Scalar::of(value),
+        (Value::Object(members), [name, rest @ ..]) => follow(members.get(name)?, rest),
+        (Value::Array(items), [name]) if name == "length" => Some(Scalar::Number(items.len() as f64)),
+        _ => None,
+    }
+}
+
+fn effects_of(answer: Answer<'_>) -> Effects {
+    let mut effects = Effects::default();
+    match answer {
+        Answer::Value(value) => effects.value = value.into(),
+        Answer::Write(name, value) => effects.writes.extend([(name.to_string(), value.into())]),
+        Answer::NoChange => {}
+    }
+    effects
+}
+
 fn agree(language: Language, role: Role, write: impl Fn(&mut Dice) -> String) {
     let (mut dice, mut interpreters, mut answered) = (Dice(1), Interpreters::default(), 0);
     for _ in 0..1500 {
@@ -78,7 +98,7 @@ fn agree(language: Language, role: Role, write: impl Fn(&mut Dice) -> String) {
         for _ in 0..60 {
             let (variables, mut body) = (dice.variables(), Vec::new());
             let parsed: Value = serde_json::from_str(&variables).unwrap();
-            let Some(answer) = formula.evaluate(&|name| parsed.get(name)) else {
+            let Some(answer) = formula.evaluate(&|path| follow(&parsed, path)).map(effects_of) else {
                 continue;
             };
             program

@@ -1,5 +1,4 @@
 use super::Period;
-use serde_json::Value;
 
 /// The pause after a first failure, in milliseconds, where the model names none. It doubles with each further one.
 const FIRST_PAUSE: i64 = 1000;
@@ -14,10 +13,8 @@ pub struct Retries {
 impl Retries {
     pub const EXPECTED: &str = "a number of attempts, a cycle such as R3/PT1M, or pauses such as PT1M,PT5M";
 
-    pub fn parse(value: &Value) -> Option<Self> {
-        let text = value
-            .as_str()
-            .map_or_else(|| value.to_string(), |text| text.trim().into());
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.trim();
         if let Some((count, pause)) = text.strip_prefix('R').and_then(|cycle| cycle.split_once('/')) {
             let attempts = if count.is_empty() {
                 u32::MAX

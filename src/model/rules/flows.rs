@@ -24,7 +24,7 @@ pub fn drop_ignored_conditions(process: &mut Process, findings: &mut Findings) -
 }
 
 pub fn warn_of_hidden_flows(process: &Process, findings: &mut Findings) {
-    if process.options.simulate {
+    if process.policy.completes_sketches {
         return;
     }
     for node in process

@@ -3,7 +3,7 @@ use crate::read::Findings;
 
 pub fn warn_of_unreachable_nodes(process: &Process, findings: &mut Findings) {
     // There every loose node starts.
-    if process.options.simulate {
+    if process.policy.completes_sketches {
         return;
     }
     let mut pending = [process.body.starts(), &process.body.handlers].concat();

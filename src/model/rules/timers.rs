@@ -7,9 +7,7 @@ pub fn check(process: &Process, findings: &mut Findings) {
     for node in &process.nodes {
         if let Kind::Job(job) = &node.kind
             && let Some(program) = job.retries.map(|retries| &process.programs[retries])
-            && let Some(text) = program
-                .literal()
-                .filter(|text| Retries::parse(&(***text).into()).is_none())
+            && let Some(text) = program.literal().filter(|text| Retries::parse(text).is_none())
         {
             findings.error(
                 "INVALID_ATTRIBUTE",

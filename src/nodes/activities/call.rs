@@ -1,28 +1,31 @@
 //! A call activity runs the latest version of a process as a child instance, and completes with its variables.
 
-use crate::api::Variables;
+use crate::api::{Fault, Variables};
 use crate::model::Call;
 use crate::nodes::Progress;
-use crate::ops::{Fault, Runtime, Token};
+use crate::ops::data::mappings;
+use crate::ops::scopes::calls;
+use crate::ops::{Runtime, Token};
 
 pub fn execute(runtime: &mut Runtime, token: Token<'_>, call: &Call) -> Result<Progress, Fault> {
-    let process_id = runtime.evaluate_text(&token.process.programs[call.process], token.owner())?;
-    if token.process.options.simulate && runtime.registry.get(&process_id, None).is_none() {
+    let programs = &token.process.programs;
+    let process_id = runtime.evaluate().text(&programs[call.process], token.owner())?;
+    if token.process.policy.passes_over_work && runtime.registry.get(&process_id, None).is_none() {
         return Ok(Progress::Done);
     }
-    let key = call
-        .key
-        .map(|key| runtime.evaluate_text(&token.process.programs[key], token.owner()))
-        .transpose()?;
+    let key = match call.key {
+        Some(key) => Some(runtime.evaluate().text(&programs[key], token.owner())?),
+        None => None,
+    };
     let mut variables = if call.passes_all {
-        runtime.visible(token.owner())
+        runtime.state.visible(token.owner())
     } else {
         Variables::default()
     };
-    variables.merge(match &call.passed {
-        Some(mappings) => runtime.map_inputs(token, mappings)?,
-        None => runtime.state.tracks[token.track].locals.clone(),
-    });
-    runtime.call(token, &process_id, key, variables)?;
+    match &call.passed {
+        Some(passed) => variables.merge(mappings::passed(runtime, token, passed)?),
+        None => variables.merge_from(&runtime.state.track(token.track).locals),
+    }
+    calls::call(runtime, token, &process_id, key, variables).map_err(|error| token.node.place.fault(error))?;
     Ok(Progress::Waiting)
 }

@@ -1,25 +1,25 @@
 //! A business-rule task evaluates the latest decision of its id. The result is committed when the task completes.
 
-use crate::api::Variables;
+use crate::api::{Fault, Variables};
 use crate::model::Decision;
 use crate::nodes::Progress;
-use crate::ops::{Fault, Runtime, Token};
-use serde_json::Value;
+use crate::ops::data::mappings;
+use crate::ops::{Runtime, Token};
 
 pub fn execute(runtime: &mut Runtime, token: Token<'_>, task: &Decision) -> Result<Progress, Fault> {
-    let fault = |error| token.node.place.fault(error);
-    let id = runtime.evaluate_text(&token.process.programs[task.decision], token.owner())?;
-    if token.process.options.simulate && runtime.registry.decisions.find(&id).is_err() {
+    let (mut evaluation, registry) = runtime.evaluate_with_registry();
+    let id = evaluation.text(&token.process.programs[task.decision], token.owner())?;
+    if token.process.policy.passes_over_work && registry.decisions.find(&id).is_err() {
         return Ok(Progress::Done);
     }
-    let value = runtime.decide(&id, task.shape, token.owner().into()).map_err(fault)?;
+    let outcome = evaluation.decide(registry, &id, task.shape, token.owner().into());
+    let value = outcome.map_err(|error| token.node.place.fault(error))?;
     let mut result = Variables::default();
-    match (&task.result, value) {
-        (Some(name), value) => result.set(name, value),
-        (None, Value::Object(entries)) => result = entries.into(),
-        (None, _) => {}
+    match &task.result {
+        Some(name) => result.insert(name, value.view()),
+        None => result = Variables::from_object(value.view()),
     }
-    result.check(&runtime.options.limits).map_err(fault)?;
-    runtime.state.tracks[token.track].payload = result;
+    mappings::admit(runtime, token, &result)?;
+    runtime.state.set_payload(token.track, result);
     Ok(Progress::Done)
 }

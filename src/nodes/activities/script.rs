@@ -1,10 +1,14 @@
 //! A script task runs its script. What that writes is committed when the task completes; what it throws is an error.
 
-use crate::api::{ErrorCode, Variables};
-use crate::model::{ExpressionIx, Program, ProgramBody};
+use crate::api::{ErrorCode, Fault, Variables};
+use crate::evaluation::{Context, error_of, fault_of};
+use crate::model::{Effects, ExpressionIx, Program};
 use crate::nodes::Progress;
-use crate::ops::{Fault, Runtime, Thrown, Token, Vantage};
-use bpmn_wasm_sandbox::wire::{Effects, Failure};
+use crate::ops::data::recalled;
+use crate::ops::throwing::errors::{Thrown, throw_error};
+use crate::ops::{Runtime, Token};
+use crate::state::Owner;
+use bpmn_wasm_sandbox::wire::Failure;
 use std::rc::Rc;
 
 pub fn execute(
@@ -14,37 +18,37 @@ pub fn execute(
     result: Option<&Rc<str>>,
 ) -> Result<Progress, Fault> {
     let program = &token.process.programs[script];
-    result
-        .into_iter()
-        .for_each(|name| _ = runtime.prefer_present(token.owner(), name));
-    let outcome = run_on_present_values(runtime, token, program);
-    let admit = |runtime: &Runtime, variables: Variables| {
-        variables
-            .check(&runtime.options.limits)
-            .map(|()| variables)
+    if let Some(name) = result {
+        recalled::prefer_present(&mut runtime.state, token.owner(), name);
+    }
+    let outcome = run_on_present_values(runtime, token.owner(), program);
+    let admit = |variables: &Variables| {
+        runtime
+            .settings
+            .admit(variables)
             .map_err(|error| program.place.fault(error))
     };
     let (code, message, variables) = match outcome {
-        Ok(Effects { value, writes }) => {
-            let mut writes = Variables::from(writes);
-            writes.0.extend(result.map(|name| (name.clone(), Rc::new(value))));
-            runtime.state.tracks[token.track].payload = admit(runtime, writes)?;
+        Ok(Effects { value, mut writes }) => {
+            if let Some(name) = result {
+                writes.insert(name, value.view());
+            }
+            admit(&writes)?;
+            runtime.state.set_payload(token.track, writes);
             return Ok(Progress::Done);
         }
-        Err(Failure::Unset { .. }) if program.lenient => return Ok(Progress::Done),
-        Err(failure @ Failure::Exhausted { .. }) => return Err(runtime.fault_of(program, &failure)),
+        Err(Failure::Unset { .. }) if program.policy.tolerates_unknown => return Ok(Progress::Done),
+        Err(failure @ Failure::Exhausted { .. }) => return Err(fault_of(program, &failure)),
         Err(Failure::BpmnError {
             code,
             message,
             variables,
-        }) => (Some(code), message, admit(runtime, variables.into())?),
-        Err(failure) => (
-            None,
-            runtime.error_of(&program.text, &failure).message,
-            Variables::default(),
-        ),
+        }) => (Some(code), message, variables.into()),
+        Err(failure) => (None, error_of(&program.text, &failure).message, Variables::default()),
     };
-    runtime.throw_error(
+    admit(&variables)?;
+    throw_error(
+        runtime,
         token.track,
         Thrown {
             code,
@@ -58,32 +62,27 @@ pub fn execute(
 
 /// Changing a recalled variable would lose what was written since, so a compensation handler works on the present value
 /// of each that it changes. Outside a handler this is one plain run.
-fn run_on_present_values(runtime: &mut Runtime, token: Token<'_>, program: &Program) -> Result<Effects, Failure> {
-    let owner = token.owner();
-    let switches = |runtime: &mut Runtime, outcome: &Result<Effects, Failure>| {
-        let written = outcome.iter().flat_map(|effects| effects.writes.keys());
-        written.filter(|name| runtime.prefer_present(owner, name)).count() > 0
-    };
+fn run_on_present_values(runtime: &mut Runtime, owner: Owner, program: &Program) -> Result<Effects, Failure> {
     // To set a variable back to its recalled value is a change only of the present one.
-    let present = runtime.changed_since_recalled(owner);
-    if !present.is_empty() {
-        let trial = run(runtime, Vantage::with(&present, owner), program);
-        switches(runtime, &trial);
+    let present = recalled::changed_since(&runtime.state, owner);
+    if !present.is_empty()
+        && let Ok(trial) = runtime.evaluate().effects(program, Context::with(&present, owner))
+    {
+        switch_to_present(runtime, owner, &trial.writes);
     }
     loop {
-        let outcome = run(runtime, owner.into(), program);
-        if !switches(runtime, &outcome) {
-            return outcome;
+        let effects = runtime.evaluate().effects(program, owner.into())?;
+        if !switch_to_present(runtime, owner, &effects.writes) {
+            return Ok(effects);
         }
     }
 }
 
-fn run(runtime: &mut Runtime, vantage: Vantage<'_>, program: &Program) -> Result<Effects, Failure> {
-    match &program.body {
-        ProgramBody::Code(code) => runtime.run_code(code, vantage),
-        _ => runtime.try_evaluate(program, vantage).map(|value| Effects {
-            value: (*value).clone(),
-            ..Effects::default()
-        }),
+/// Returns whether any of the written variables was recalled.
+fn switch_to_present(runtime: &mut Runtime, owner: Owner, writes: &Variables) -> bool {
+    let mut was_recalled = false;
+    for (name, _) in writes.views() {
+        was_recalled |= recalled::prefer_present(&mut runtime.state, owner, name);
     }
+    was_recalled
 }

@@ -1,17 +1,15 @@
 //! An intermediate catch event or a receive task waits for its trigger. A link catch event has had it.
 
+use crate::api::Fault;
 use crate::model::Trigger;
 use crate::nodes::Progress;
-use crate::ops::{Fault, Runtime, Token};
+use crate::ops::catching::arm::arm;
+use crate::ops::{Runtime, Token};
 
 pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Fault> {
     if let [Trigger::Link(_)] = token.node.triggers[..] {
         return Ok(Progress::Done);
     }
-    runtime.arm(
-        token.owner(),
-        token.process,
-        [runtime.state.tracks[token.track].node].into_iter(),
-    )?;
+    arm(runtime, token, [token.index])?;
     Ok(Progress::Waiting)
 }

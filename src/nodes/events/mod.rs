@@ -1,3 +1,4 @@
 pub mod boundary;
 pub mod catch;
+pub mod start;
 pub mod throw;

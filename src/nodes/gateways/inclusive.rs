@@ -1,48 +1,38 @@
-//! The inclusive gateway waits for every token that can still come, and takes every outgoing flow whose condition is
-//! true, or else the default flow.
+//! The inclusive join waits for every token that can still come.
 
-use super::join::{Site, Verdict};
+use super::site::{JoinSite, SEARCHED_PER_STEP, Verdict};
 use crate::api::InclusiveJoin;
-use crate::nodes::Flows;
-use crate::nodes::routing::{default_flow, true_flows};
-use crate::ops::{Fault, Runtime, Token};
+use crate::ops::Runtime;
 use crate::state::Witness;
 
-pub fn verdict(runtime: &mut Runtime, site: Site<'_>) -> Verdict {
-    let mut join = site.join(runtime).borrow_mut();
+pub fn verdict(runtime: &mut Runtime, site: JoinSite<'_>) -> Verdict {
+    let mut last = runtime.state.take_witness(site.scope, site.index);
+    let Some(join) = site.join(&runtime.state) else {
+        return Verdict::Wait;
+    };
     let marked = join.marked();
     if marked == site.node.incoming.len() {
         return Verdict::Fire;
     }
-    let standard = site.process.options.inclusive_join == InclusiveJoin::Standard;
-    let mut search = site.search(runtime);
-    let mut last = join.witness.take();
-    let from = last.as_ref().map_or(u64::MAX, |witness| witness.number);
+    let is_standard = site.process.inclusive_join == InclusiveJoin::Standard;
+    let is_marked = |flow| join.is_marked(flow);
+    let mut search = site.search(&runtime.state);
     // By the standard's rule, a newly marked flow may excuse the witness.
-    let still_blocks = |witness: &mut Witness| {
-        !join.is_marked(witness.flow) && (!standard || witness.marked == marked) && search.confirms(witness)
-    };
-    join.witness = last.take_if(still_blocks).or_else(|| {
-        let is_marked = |flow| join.is_marked(flow);
-        let found = search.witness(from, &|flow| !is_marked(flow), standard.then_some(&is_marked));
-        found.map(|witness| Witness { marked, ..witness })
+    let still_blocks = last.as_mut().is_some_and(|witness| {
+        !is_marked(witness.flow) && (!is_standard || witness.marked == marked) && search.confirms(witness)
     });
-    let verdict = if join.witness.is_some() {
-        Verdict::Wait
+    let witness = if still_blocks {
+        last
     } else {
-        Verdict::Fire
+        let from = last.map_or(u64::MAX, |witness| witness.number);
+        search.witness(from, &|flow| !is_marked(flow), is_standard.then_some(&is_marked))
     };
     let effort = search.effort;
     drop(join);
-    runtime.effort = runtime.effort.saturating_add(effort / 4);
-    verdict
-}
-
-pub fn split<'a>(runtime: &mut Runtime, token: Token<'a>) -> Result<Flows<'a>, Fault> {
-    let taken = true_flows(runtime, token)?;
-    if taken.is_empty() {
-        default_flow(token)
-    } else {
-        Ok(taken.into())
-    }
+    runtime.charge(effort / SEARCHED_PER_STEP);
+    let Some(witness) = witness else { return Verdict::Fire };
+    runtime
+        .state
+        .set_witness(site.scope, site.index, Witness { marked, ..witness });
+    Verdict::Wait
 }

@@ -1,6 +1,8 @@
+//! How gateways join, and the event-based gateway. All other splits are in `nodes/split.rs`.
+
 mod complex;
 pub mod event_based;
-pub mod exclusive;
-pub mod inclusive;
+mod inclusive;
 pub mod join;
-pub mod parallel;
+mod reach;
+mod site;

@@ -1,107 +1,115 @@
 //! A multi-instance activity runs once for each item of a collection, or a number of times, together or in turn. Each
 //! iteration fills its own index of the output. The completion condition cancels those that are left.
 
-use super::{end, open, start_next};
-use crate::api::{Error, Variables};
-use crate::model::{MultiInstance, ProgramBody};
-use crate::ops::{Fault, Runtime, Token, Vantage, tolerates, wrong_kind};
+use super::{end, start_next};
+use crate::api::{Error, Fault, Json, Variables};
+use crate::evaluation::{Context, fault_of, wrong_kind};
+use crate::model::{ExpressionIx, MultiInstance, ProgramBody};
+use crate::ops::throwing::throws;
+use crate::ops::tokens::{cancel, tracks};
+use crate::ops::{Runtime, Token};
 use crate::state::{Owner, ScopeKey};
 use bpmn_wasm_sandbox::wire::Failure;
-use serde_json::Value;
-use std::rc::Rc;
 
-pub fn begin(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> Result<(), Fault> {
+pub fn begin(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> Result<ScopeKey, Fault> {
     let (total, items) = match size(runtime, token, multi) {
-        Err(_) if token.process.options.simulate => (1, None),
+        Err(_) if token.process.policy.tolerates_unknown => (1, None),
         size => size?,
     };
     let at_once = if multi.sequential { total.min(1) } else { total };
     // An output list has a place for every iteration from the start.
-    let listed = items.as_deref().and_then(Value::as_array).map_or(0, Vec::len);
+    let listed = items.as_ref().and_then(|items| items.view().length()).unwrap_or(0);
     let room = if multi.output.is_some() && total as usize > listed {
         total
     } else {
         at_once
     };
-    runtime.reserve_tracks(
-        runtime.state.tracks[token.track].instance,
-        room.into(),
-        &token.node.place,
-    )?;
-    let scope = open(runtime, token.track, total, items);
-    runtime.state.tracks[token.track].locals = counters(total, at_once, 0);
-    (0..at_once).for_each(|_| start_next(runtime, token, scope));
-    runtime.effort = runtime.effort.saturating_add(at_once);
-    Ok(())
+    tracks::reserve(runtime, token, room.into())?;
+    let scope = runtime.state.add_iterations(token.track, total, items);
+    runtime.state.replace_locals(token.track, counters(total, at_once, 0));
+    for _ in 0..at_once {
+        start_next(runtime, token, scope);
+    }
+    runtime.charge(at_once);
+    Ok(scope)
 }
 
 /// With both a cardinality and a collection, the cardinality counts.
-fn size(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> Result<(u32, Option<Rc<Value>>), Fault> {
+fn size(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> Result<(u32, Option<Json>), Fault> {
     let (mut total, mut items) = (1, None);
-    if let Some(program) = multi.collection.map(|collection| &token.process.programs[collection]) {
-        let list = runtime.evaluate(program, token.owner())?;
-        total = list
-            .as_array()
-            .ok_or_else(|| wrong_kind(program, "a list", &list))?
-            .len() as u64;
+    if let Some(collection) = multi.collection {
+        let program = &token.process.programs[collection];
+        let list = runtime.evaluate().value(program, token.owner())?;
+        if !list.view().is_list() {
+            return Err(wrong_kind(program, "a list", list.view()));
+        }
+        total = list.view().length().unwrap_or(0) as u64;
         items = Some(list);
     }
-    if let Some(program) = multi
-        .cardinality
-        .map(|cardinality| &token.process.programs[cardinality])
-    {
-        let count = runtime.evaluate(program, token.owner())?;
-        let whole = count
-            .as_f64()
-            .or_else(|| count.as_str()?.parse().ok())
-            .filter(|count| *count >= 0.0 && count.fract() == 0.0);
-        total = whole.ok_or_else(|| wrong_kind(program, "a whole number from 0", &count))? as u64;
+    if let Some(cardinality) = multi.cardinality {
+        let program = &token.process.programs[cardinality];
+        let value = runtime.evaluate().value(program, token.owner())?;
+        match value.view().as_f64().or_else(|| value.view().as_str()?.parse().ok()) {
+            Some(count) if count >= 0.0 && count.fract() == 0.0 => total = count as u64,
+            _ => return Err(wrong_kind(program, "a whole number from 0", value.view())),
+        }
     }
-    let too_many = |_| {
-        token.node.place.fault(Error::limit(
+    match total.try_into() {
+        Ok(total) => Ok((total, items)),
+        Err(_) => Err(token.node.place.fault(Error::limit(
             "tracksPerInstance",
-            runtime.options.limits.tracks_per_instance,
-        ))
-    };
-    Ok((total.try_into().map_err(too_many)?, items))
+            runtime.settings.limits.tracks_per_instance,
+        ))),
+    }
 }
 
-/// In the standard's spelling and in Camunda 7's.
+/// Each has the standard's name, and a short one that many models use.
 fn counters(total: u32, active: u32, completed: u32) -> Variables {
     let mut counters = Variables::default();
-    let names = [
-        "numberOfInstances",
-        "numberOfActiveInstances",
-        "numberOfCompletedInstances",
-        "numberOfTerminatedInstances",
-    ];
-    let short = ["nrOfInstances", "nrOfActiveInstances", "nrOfCompletedInstances"];
-    for (name, count) in names
-        .into_iter()
-        .zip([total, active, completed, 0])
-        .chain(short.into_iter().zip([total, active, completed]))
-    {
+    for (name, count) in [
+        ("numberOfInstances", total),
+        ("numberOfActiveInstances", active),
+        ("numberOfCompletedInstances", completed),
+        ("numberOfTerminatedInstances", 0),
+        ("nrOfInstances", total),
+        ("nrOfActiveInstances", active),
+        ("nrOfCompletedInstances", completed),
+    ] {
         counters.set(name, count);
     }
     counters
 }
 
-/// What a completing iteration adds to the output; `frame` is its result. It is null if the iteration has not set it.
-pub fn output_element(runtime: &mut Runtime, token: Token<'_>, frame: &Variables) -> Result<Option<Rc<Value>>, Fault> {
+/// Adds the element of a completing iteration to the output. Its place stays null if the iteration has not set it.
+pub fn collect_output(
+    runtime: &mut Runtime,
+    token: Token<'_>,
+    ordinal: u32,
+    result: &Variables,
+    leaving: &Variables,
+) -> Result<(), Fault> {
     let Some((_, element)) = token.node.multi_instance().and_then(|multi| multi.output.as_ref()) else {
-        return Ok(None);
+        return Ok(());
     };
     let program = &token.process.programs[*element];
-    match runtime.try_evaluate(program, Vantage::with(frame, token.owner())) {
-        Ok(value) => Ok(Some(value)),
-        Err(failure) if matches!(failure, Failure::Unset { .. }) || tolerates(program, &failure) => Ok(None),
-        Err(failure) => Err(runtime.fault_of(program, &failure)),
+    let mut readable = result.clone();
+    readable.merge_from(leaving);
+    match runtime
+        .evaluate()
+        .attempt(program, Context::with(&readable, token.owner()))
+    {
+        Ok(value) => {
+            tracks::reserve_memory(runtime, token, 0)?;
+            runtime.state.add_output_element(token.scope, ordinal, value);
+        }
+        Err(failure) if matches!(failure, Failure::Unset { .. }) || program.tolerates(&failure) => {}
+        Err(failure) => return Err(fault_of(program, &failure)),
     }
+    Ok(())
 }
 
 pub fn finish(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> Result<(), Fault> {
-    let key = runtime.state.tracks[token.track].scope;
-    let scope = &runtime.state.scopes[key];
+    let scope = runtime.state.scope(token.scope);
     let (Some(all), Some(host)) = (scope.iterations(), scope.owner) else {
         return Ok(());
     };
@@ -109,44 +117,37 @@ pub fn finish(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) ->
     let mut after = counters(all.total, all.started - completed, completed);
     // Building the list for each iteration costs its length, so only a condition that reads it gets it.
     if let (Some((name, _)), Some(condition)) = (&multi.output, multi.completion)
-        && matches!(&token.process.programs[condition].body, ProgramBody::Code(code) if code.reads.overlaps(&[name.to_string()]))
+        && let ProgramBody::Code(code) = &token.process.programs[condition].body
+        && code.reads.overlaps(&[name.to_string()])
     {
-        after.set(name, all.clone().into_list());
-        runtime.effort = runtime.effort.saturating_add(all.total);
+        after.insert(name, all.output_list().view());
+        runtime.charge(all.total);
     }
-    let holds = |runtime: &mut Runtime, condition: usize| {
-        runtime.test(&token.process.programs[condition], Vantage::with(&after, token.owner()))
+    let holds = |runtime: &mut Runtime, condition: Option<ExpressionIx>, without_one: bool| match condition {
+        Some(condition) => runtime
+            .evaluate()
+            .holds(&token.process.programs[condition], Context::with(&after, token.owner())),
+        None => Ok(without_one),
     };
-    let is_over = multi
-        .completion
-        .map_or(Ok(false), |condition| holds(runtime, condition))?;
-    let mut throws = Vec::new();
-    for behaviour in multi
-        .behaviours
-        .iter()
-        .filter(|behaviour| completed == 1 || !behaviour.only_first)
-    {
-        if behaviour
-            .condition
-            .map_or(Ok(true), |condition| holds(runtime, condition))?
-        {
-            throws.extend(runtime.prepare_throws(token, &behaviour.triggers)?);
+    let is_over = holds(runtime, multi.completion, false)?;
+    let mut thrown = Vec::new();
+    for behaviour in &multi.behaviours {
+        if (completed == 1 || !behaviour.only_first) && holds(runtime, behaviour.condition, true)? {
+            thrown.extend(throws::prepare(runtime, token, &behaviour.triggers)?);
         }
     }
-    end(runtime, token, key);
-    if is_over {
-        runtime.cancel(Owner::Scope(key), None);
-    } else {
-        start_next(runtime, token, key);
-    }
-    publish_counters(runtime, key);
-    // Only messages, signals and escalations are thrown here, and none of those can fail.
-    runtime.throw_all(host, throws)
-}
 
-fn publish_counters(runtime: &mut Runtime, key: ScopeKey) {
-    let scope = &runtime.state.scopes[key];
-    if let (Some(all), Some(host)) = (scope.iterations(), scope.owner) {
-        runtime.state.tracks[host].locals = counters(all.total, all.started - all.completed, all.completed);
+    end(runtime, token);
+    if is_over {
+        cancel::cancel(runtime, Owner::Scope(token.scope));
+    } else {
+        start_next(runtime, token, token.scope);
     }
+    if let Some(all) = runtime.state.scope(token.scope).iterations() {
+        runtime
+            .state
+            .replace_locals(host, counters(all.total, all.started - all.completed, all.completed));
+    }
+    // Only messages, signals and escalations are thrown here, and none of those can fail.
+    throws::throw_prepared(runtime, host, thrown)
 }

@@ -40,15 +40,48 @@ pub struct Call {
 pub struct Data {
     /// They make local variables.
     pub inputs: Vec<Mapping>,
+    /// They make further local variables, which a signal carries. None of them reads another mapping.
+    pub passed: Vec<Mapping>,
     pub outputs: Vec<Mapping>,
-    /// Of its result, only what the outputs map leaves it.
-    pub keeps_result: bool,
-    /// Only the outputs that transfer can read its result.
-    pub hides_result: bool,
+    pub result: Propagation,
     /// Names that are local to it, even before they are set.
     pub declared: Vec<Rc<str>>,
     /// The expressions of its boundary events can read its inputs.
-    pub shares_inputs: bool,
+    pub boundaries_read_inputs: bool,
+}
+
+/// What becomes of a node's result. Whatever its outputs map always leaves the node.
+#[derive(Default)]
+pub enum Propagation {
+    /// All of it leaves, and the outputs can read it.
+    #[default]
+    Whole,
+    /// None of it leaves, but the outputs can read it.
+    Mapped,
+    /// Only these mappings can read it, and they read nothing else. What they map leaves.
+    Returned(Vec<Mapping>),
+    /// As `Whole`, and what these mappings make of it leaves too.
+    WholeAndReturned(Vec<Mapping>),
+}
+
+impl Propagation {
+    pub fn is_whole(&self) -> bool {
+        matches!(self, Self::Whole | Self::WholeAndReturned(_))
+    }
+
+    pub fn returned(&self) -> &[Mapping] {
+        match self {
+            Self::Returned(mappings) | Self::WholeAndReturned(mappings) => mappings,
+            Self::Whole | Self::Mapped => &[],
+        }
+    }
+}
+
+impl Data {
+    /// Every mapping whose target leaves the node.
+    pub fn all_outputs(&self) -> impl Iterator<Item = &Mapping> {
+        self.result.returned().iter().chain(&self.outputs)
+    }
 }
 
 pub struct Mapping {
@@ -56,8 +89,6 @@ pub struct Mapping {
     /// A variable's name, and perhaps a path within it.
     pub target: Vec<Rc<str>>,
     pub if_unset: IfUnset,
-    /// It crosses a call, so it reads the one side only, and no other mapping.
-    pub transfers: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,0 +1,97 @@
+//! Where an expression finds its variables.
+
+use crate::api::{JsonView, Variables};
+use crate::model::Reads;
+use crate::state::{Owner, State};
+use bpmn_wasm_sandbox::formula::Scalar;
+use serde::{Serialize, Serializer};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    /// These are looked at first.
+    pub nearest: Option<&'a Variables>,
+    /// Then come the variables that this track or scope can read.
+    pub from: Option<Owner>,
+}
+
+impl From<Owner> for Context<'_> {
+    fn from(owner: Owner) -> Self {
+        Self {
+            nearest: None,
+            from: Some(owner),
+        }
+    }
+}
+
+impl<'a> Context<'a> {
+    pub fn with(nearest: &'a Variables, owner: Owner) -> Self {
+        Self {
+            nearest: Some(nearest),
+            from: Some(owner),
+        }
+    }
+
+    pub fn only(variables: &'a Variables) -> Self {
+        Self {
+            nearest: Some(variables),
+            from: None,
+        }
+    }
+
+    fn frames(self, state: &'a State) -> impl Iterator<Item = &'a Variables> {
+        self.nearest
+            .into_iter()
+            .chain(self.from.into_iter().flat_map(|from| state.frames(from)))
+    }
+
+    pub fn lookup(self, state: &'a State, name: &str) -> Option<JsonView<'a>> {
+        self.frames(state).find_map(|frame| frame.view(name))
+    }
+
+    /// What a formula finds at a path. It gets nothing where the interpreter has to decide.
+    pub(super) fn scalar_at(self, state: &'a State, path: &[String]) -> Option<Scalar<'a>> {
+        let (name, members) = path.split_first()?;
+        let mut value = self.lookup(state, name)?;
+        for (index, member) in members.iter().enumerate() {
+            if value.is_list() && members[index..] == ["length"] {
+                return Some(Scalar::Number(value.length()? as f64));
+            }
+            value = value.member(member)?;
+        }
+        if let Some(number) = value.as_f64() {
+            Some(Scalar::Number(number))
+        } else if let Some(truth) = value.as_bool() {
+            Some(Scalar::Boolean(truth))
+        } else if let Some(Cow::Borrowed(text)) = value.as_str() {
+            Some(Scalar::Text(text))
+        } else {
+            value.is_null().then_some(Scalar::Null)
+        }
+    }
+}
+
+/// The variables that a program reads, as the sandbox gets them.
+pub(super) struct Input<'a> {
+    pub state: &'a State,
+    pub context: Context<'a>,
+    pub reads: &'a Reads,
+}
+
+impl Serialize for Input<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Self { state, context, reads } = self;
+        if let Reads::Members(names) = reads {
+            let parts = names
+                .iter()
+                .filter_map(|(name, reads)| Some((name, reads.part_of(context.lookup(state, name)?))));
+            return serializer.collect_map(parts);
+        }
+        let mut visible = BTreeMap::new();
+        for (name, value) in context.frames(state).flat_map(Variables::views) {
+            visible.entry(name).or_insert(value);
+        }
+        visible.serialize(serializer)
+    }
+}

@@ -1,0 +1,113 @@
+//! Writes variables, all of one node together, and says what that changed.
+
+use crate::api::{Detail, EventType, JsonView, Variables};
+use crate::model::{Process, ProgramBody};
+use crate::ops::Runtime;
+use crate::outbox::Site;
+use crate::state::{Holder, InstanceKey, Owner, State, Wait};
+
+type Path = Vec<String>;
+
+/// Each name goes to the nearest activity around `from` that has it, or else to the process.
+pub fn commit(runtime: &mut Runtime, from: Owner, writes: &Variables) {
+    commit_each(runtime, from, writes, &|_| from);
+}
+
+/// As `commit`, but the search for each name begins at a place of its own in the instance of `owner`.
+pub fn commit_each(runtime: &mut Runtime, owner: Owner, writes: &Variables, start_of: &dyn Fn(&str) -> Owner) {
+    if writes.is_empty() {
+        return;
+    }
+    let state = &mut runtime.state;
+    let instance = state.instance_of(owner);
+    let needs_paths =
+        runtime.outbox.wants(EventType::VariablesChanged) || !state.instance(instance).watchers.is_empty();
+    let (mut has_changed, mut paths) = (false, Vec::new());
+    for (name, value) in writes.views() {
+        let from = start_of(name);
+        state.forget_recalled(from, name);
+        let holder = holder_of(state, from, name);
+        let old = state.variables_of(holder).view(name);
+        if old.is_some_and(|old| old.text() == value.text()) {
+            continue;
+        }
+        if old != Some(value) {
+            has_changed = true;
+            if needs_paths {
+                collect_differences(old, Some(value), &mut vec![name.to_string()], &mut paths);
+            }
+        }
+        state.write_variable(holder, name, value);
+    }
+    if has_changed {
+        runtime.emit(EventType::VariablesChanged, Site::Instance(instance), |_| {
+            Detail::Changed {
+                paths: paths.iter().map(|path| path.join(".")).collect(),
+            }
+        });
+        alert_watchers(runtime, instance, &paths);
+    }
+}
+
+fn holder_of(state: &State, from: Owner, name: &str) -> Holder {
+    for key in state.ancestry(from) {
+        let (track, node) = (state.track(key), state.node_of(key));
+        let is_declared = !track.is_host(node) && node.data.declared.iter().any(|own| &**own == name);
+        if is_declared || track.locals.contains(name) {
+            return Holder::Activity(key);
+        }
+    }
+    Holder::Process(state.instance_of(from))
+}
+
+/// Collects the paths at which two values differ. A list counts as one value.
+fn collect_differences(old: Option<JsonView<'_>>, new: Option<JsonView<'_>>, path: &mut Path, found: &mut Vec<Path>) {
+    match (old, new) {
+        (Some(old), Some(new)) if old.text() == new.text() => {}
+        (Some(old), Some(new)) if old.is_object() && new.is_object() => {
+            let mut old_members: indexmap::IndexMap<_, _, rustc_hash::FxBuildHasher> =
+                old.members().map(|(name, value)| (name, Some(value))).collect();
+            for (name, value) in new.members() {
+                let before = old_members.get_mut(&name).and_then(Option::take);
+                path.push(name.into());
+                collect_differences(before, Some(value), path, found);
+                path.pop();
+            }
+            for (name, removed) in old_members {
+                if removed.is_some() {
+                    found.push([&path[..], &[name.into()]].concat());
+                }
+            }
+        }
+        _ if old != new => found.push(path.clone()),
+        _ => {}
+    }
+}
+
+/// Queues the conditions that a commit may have changed, and the complex joins, whose guards read data too.
+fn alert_watchers(runtime: &mut Runtime, instance: InstanceKey, changed: &[Path]) {
+    let Runtime { state, agenda, .. } = runtime;
+    let instance = state.instance(instance);
+    for key in instance.watchers.values() {
+        let wait = state.wait(key);
+        agenda.effort = agenda.effort.saturating_add(1);
+        match (reads_any(&instance.version, wait, changed), wait.owner) {
+            (Some(true), _) => agenda.conditions.push(key),
+            (None, Owner::Scope(scope)) => agenda.scopes.push_back(scope),
+            _ => {}
+        }
+    }
+}
+
+/// Whether the wait's condition depends on any of the paths. A join has no condition, and gives `None`.
+fn reads_any(process: &Process, wait: &Wait, changed: &[Path]) -> Option<bool> {
+    let (condition, declared) = process.nodes[wait.node].condition(wait.trigger)?;
+    let depends_on = |path: &Path| match (declared, &process.programs[condition].body) {
+        (Some(declared), _) => declared
+            .iter()
+            .any(|own| own.starts_with(path) || path.starts_with(own)),
+        (None, ProgramBody::Code(code)) => code.reads.overlaps(path),
+        (None, _) => false,
+    };
+    Some(changed.iter().any(depends_on))
+}

@@ -1,0 +1,5 @@
+//! How variables are written, and how they come into a node and leave it.
+
+pub mod commit;
+pub mod mappings;
+pub mod recalled;

@@ -1,0 +1,104 @@
+//! What happens when work that a token waits for is not done: a job or user task fails, or a child is cancelled.
+
+use super::errors::{Thrown, throw_error};
+use crate::api::{Error, ErrorCode, Fault, JobError, Variables};
+use crate::evaluation::wrong_kind;
+use crate::model::calendar::Retries;
+use crate::model::{Job, Kind};
+use crate::ops::tokens::endings::{self, Ending};
+use crate::ops::tokens::{cancel, faults, waits};
+use crate::ops::{Runtime, Token};
+use crate::state::{Awaited, InstanceKey, Owner, Resume, Wait, WaitKey};
+
+/// A BPMN error goes to the model at once, and any other failure of a job after its retries.
+pub fn fail_task(runtime: &mut Runtime, key: WaitKey, error: JobError) {
+    let Some(Wait {
+        number,
+        owner: Owner::Track(track),
+        awaited,
+        ..
+    }) = waits::resolve(runtime, key)
+    else {
+        return;
+    };
+    let process = runtime.version_of(Owner::Track(track));
+    let token = Token::of(&runtime.state, track, &process);
+    let JobError {
+        code,
+        message,
+        variables,
+    } = error;
+    let error = Thrown {
+        code,
+        message,
+        variables,
+        otherwise: ErrorCode::JobFailed,
+    };
+    let (outcome, resume) = match (awaited, &token.node.kind) {
+        (Awaited::Job { attempt, .. }, Kind::Job(job)) if error.code.is_none() => (
+            retry_or_give_up(runtime, token, job, (number, attempt), error),
+            Resume::Job { number, attempt },
+        ),
+        (Awaited::Job { attempt, .. }, _) => (throw_error(runtime, track, error), Resume::Job { number, attempt }),
+        _ => (throw_error(runtime, track, error), Resume::Phase),
+    };
+    if let Err(mut fault) = outcome {
+        fault.details.insert("jobId".into(), runtime.state.ids().wait(number));
+        faults::raise_at_work(runtime, track, fault, resume);
+    }
+}
+
+fn retry_or_give_up(
+    runtime: &mut Runtime,
+    token: Token<'_>,
+    job: &Job,
+    (number, attempt): (u64, u32),
+    error: Thrown,
+) -> Result<(), Fault> {
+    if let Some(due) = next_attempt(runtime, token, job, attempt)? {
+        waits::open(
+            runtime,
+            token.owner(),
+            token.index,
+            Awaited::Backoff {
+                due,
+                job: number,
+                attempt,
+            },
+        );
+        Ok(())
+    } else if job.fails_as_fault {
+        Err(token.node.place.fault(Error::new(ErrorCode::JobFailed, error.message)))
+    } else {
+        throw_error(runtime, token.track, error)
+    }
+}
+
+/// When the attempt after the `failed` one is due, if there is to be another.
+fn next_attempt(runtime: &mut Runtime, token: Token<'_>, job: &Job, failed: u32) -> Result<Option<i64>, Fault> {
+    let Some(retries) = job.retries else { return Ok(None) };
+    let program = &token.process.programs[retries];
+    let value = runtime.evaluate().value(program, token.owner())?;
+    let text = value.view().as_str().unwrap_or(value.text().into());
+    let retries = Retries::parse(&text).ok_or_else(|| wrong_kind(program, Retries::EXPECTED, value.view()))?;
+    Ok(retries.next(failed, runtime.state.now()))
+}
+
+/// A caller must not go on as if the work had been done, so it gets an error without a code.
+pub fn cancel_instance(runtime: &mut Runtime, key: InstanceKey) {
+    let id = runtime.state.instance(key).id.clone();
+    runtime.state.note_input(key);
+    cancel::cancel(runtime, runtime.state.root_of(key));
+    let Some(caller) = endings::end_instance(runtime, key, Ending::Terminated) else {
+        return;
+    };
+    let error = Thrown {
+        code: None,
+        message: format!("the called instance '{id}' was cancelled"),
+        variables: Variables::default(),
+        otherwise: ErrorCode::UncaughtError,
+    };
+    if let Err(fault) = throw_error(runtime, caller, error) {
+        faults::raise_at_work(runtime, caller, fault, Resume::Phase);
+    }
+}

@@ -1,0 +1,73 @@
+//! Reports that an instance has ended, or cannot go on.
+
+use super::inbox;
+use crate::api::{Detail, Diagnostic, EventType, Outcome, Status};
+use crate::ops::{FreedKey, Runtime};
+use crate::outbox::{Site, view_wait};
+use crate::state::{InstanceKey, TrackKey};
+
+pub enum Ending {
+    Completed,
+    Terminated,
+    Failed(Diagnostic),
+}
+
+/// Removes an instance that holds no token, and returns the track that called it.
+pub fn end_instance(runtime: &mut Runtime, key: InstanceKey, ending: Ending) -> Option<TrackKey> {
+    let site = Site::Instance(key);
+    let (status, error) = match ending {
+        Ending::Completed => {
+            runtime.emit(EventType::InstanceCompleted, site, |state| Detail::Completed {
+                variables: state.instance(key).variables.clone(),
+            });
+            (Status::Completed, None)
+        }
+        Ending::Terminated => {
+            runtime.emit_plain(EventType::InstanceTerminated, site);
+            (Status::Terminated, None)
+        }
+        Ending::Failed(error) => {
+            runtime.emit(EventType::InstanceFailed, site, |_| Detail::Failed {
+                error: error.clone(),
+            });
+            (Status::Failed, Some(error))
+        }
+    };
+    let chain = runtime.state.chain_of(key);
+    let instance = runtime.state.remove_instance(key)?;
+    inbox::discard_addressed_to(runtime, &instance.id);
+    if let Some(held) = instance.held_key() {
+        runtime.hub.starts.held_keys.remove(&held);
+        let (process_id, key) = held;
+        runtime.agenda.freed_keys.push_back(FreedKey { process_id, key, chain });
+    }
+    let instance_id = instance.id.to_string();
+    runtime.outbox.add_outcome(Outcome {
+        instance_id,
+        status,
+        variables: instance.variables,
+        error,
+    });
+    let caller = instance.caller?;
+    runtime
+        .state
+        .note_cause(runtime.state.track(caller).instance, Some(chain));
+    Some(caller)
+}
+
+/// Emits `instance.stuck` once, when tokens are left only at joins that cannot fire.
+pub fn check_stuck(runtime: &mut Runtime, key: InstanceKey) {
+    if !runtime.state.has_become_stuck(key) {
+        return;
+    }
+    let waits = runtime.state.waits_in(key);
+    // A join with an incident has said what is wrong, and `retry` may yet free it.
+    if waits
+        .iter()
+        .all(|&wait| !runtime.state.wait(wait).awaited.is_incident())
+    {
+        runtime.emit(EventType::InstanceStuck, Site::Instance(key), |state| Detail::Stuck {
+            waits: waits.iter().map(|&wait| view_wait(state, wait)).collect(),
+        });
+    }
+}

@@ -1,0 +1,71 @@
+//! Opens and closes waits, and keeps the hub in step with them.
+
+use crate::api::{Detail, EventType};
+use crate::model::NodeIx;
+use crate::ops::Runtime;
+use crate::outbox::{Site, view_wait};
+use crate::state::{Awaited, Owner, Wait, WaitKey};
+
+pub fn open(runtime: &mut Runtime, owner: Owner, node: NodeIx, awaited: Awaited) -> WaitKey {
+    let number = runtime.state.next_wait_number();
+    open_numbered(runtime, Wait::new(number, owner, node, awaited))
+}
+
+/// Opens a wait that already has its number.
+pub fn open_numbered(runtime: &mut Runtime, wait: Wait) -> WaitKey {
+    let instance = runtime.state.instance_of(wait.owner);
+    let since = Some(runtime.state.now());
+    let key = runtime.state.add_wait(Wait { since, ..wait });
+    announce(runtime, key);
+    runtime.emit(EventType::WaitOpened, Site::Instance(instance), |state| {
+        Detail::WaitOpened {
+            wait: Box::new(view_wait(state, key)),
+        }
+    });
+    key
+}
+
+/// Makes a wait known to whatever can end it.
+pub fn announce(runtime: &mut Runtime, key: WaitKey) {
+    match runtime.state.wait(key).awaited {
+        Awaited::Job { .. } => runtime.outbox.offer_job(key),
+        _ => runtime.hub.register(&runtime.state, key),
+    }
+}
+
+/// Closes a wait because what it waited for has come.
+pub fn resolve(runtime: &mut Runtime, key: WaitKey) -> Option<Wait> {
+    close(runtime, key, "resolved")
+}
+
+pub fn cancel(runtime: &mut Runtime, key: WaitKey) {
+    if let Some(Wait {
+        number,
+        awaited: Awaited::Job { .. },
+        ..
+    }) = close(runtime, key, "cancelled")
+    {
+        runtime.outbox.withdraw_job(runtime.state.ids().wait(number));
+    }
+}
+
+/// Cancels every wait of a track or scope, and those that were about to be armed for it.
+pub fn cancel_all(runtime: &mut Runtime, owner: Owner) {
+    runtime.agenda.arming.retain(|arming| arming.owner != owner);
+    while let Some(wait) = runtime.state.waits_of(owner).first() {
+        cancel(runtime, wait);
+    }
+}
+
+fn close(runtime: &mut Runtime, key: WaitKey, reason: &'static str) -> Option<Wait> {
+    let wait = runtime.state.remove_wait(key)?;
+    runtime.hub.unregister(&runtime.state, &wait);
+    let instance = runtime.state.instance_of(wait.owner);
+    runtime.emit(EventType::WaitClosed, Site::Instance(instance), |state| {
+        Detail::WaitClosed {
+            wait_id: state.ids().wait(wait.number),
+            reason,
+        }
+    });
+    Some(wait)
+}

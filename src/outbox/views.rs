@@ -1,0 +1,100 @@
+//! Records as users see them.
+
+use crate::api::{self, Job, WaitKind};
+use crate::model::Kind;
+use crate::state::{Awaited, Owner, State, Timer, Wait, WaitKey};
+
+pub fn view_wait(state: &State, key: WaitKey) -> api::Wait {
+    let wait = state.wait(key);
+    let instance = state.instance(state.instance_of(wait.owner));
+    api::Wait {
+        id: state.ids().wait(wait.number),
+        instance_id: instance.id.to_string(),
+        element_id: instance.version.nodes[wait.node].place.id.to_string(),
+        track_id: wait.owner.track().map(|track| state.track_id(track)),
+        iteration: state.iteration_of(wait.owner),
+        kind: view_kind(state, wait),
+    }
+}
+
+fn view_kind(state: &State, wait: &Wait) -> WaitKind {
+    match &wait.awaited {
+        Awaited::Job { job_type, .. } => WaitKind::Job {
+            job_type: job_type.to_string(),
+            variables: state.visible(wait.owner),
+        },
+        Awaited::User(assigned) => WaitKind::User {
+            variables: state.visible(wait.owner),
+            assigned: (**assigned).clone(),
+        },
+        Awaited::Message(subscription) => WaitKind::Message {
+            name: subscription.name.to_string(),
+            key: subscription.key.as_deref().map(String::from),
+        },
+        Awaited::Signal(name) => WaitKind::Signal { name: name.to_string() },
+        Awaited::Timer(Timer { due, .. }) | Awaited::Backoff { due, .. } => WaitKind::Timer { due: *due },
+        Awaited::Condition { .. } => {
+            let process = state.version_of(wait.owner);
+            let condition = process.nodes[wait.node].condition(wait.trigger);
+            let expression = condition.map(|(program, _)| process.programs[program].text.to_string());
+            WaitKind::Condition {
+                expression: expression.unwrap_or_default(),
+            }
+        }
+        Awaited::Choice {
+            flows,
+            multiple,
+            unanswered,
+            ..
+        } => WaitKind::Choice {
+            flows: flows.iter().map(|id| id.to_string()).collect(),
+            multiple: *multiple,
+            unanswered: unanswered.to_vec(),
+        },
+        Awaited::Trigger => WaitKind::Trigger,
+        Awaited::Pause => WaitKind::Pause,
+        Awaited::Join => view_join(state, wait),
+        Awaited::Incident { error, .. } => WaitKind::Incident {
+            error: (**error).clone(),
+        },
+    }
+}
+
+fn view_join(state: &State, wait: &Wait) -> WaitKind {
+    let process = state.version_of(wait.owner);
+    let node = &process.nodes[wait.node];
+    let join = match wait.owner {
+        Owner::Scope(scope) => state.scope(scope).join(wait.node),
+        Owner::Track(_) => None,
+    };
+    let (mut arrived, mut missing) = (Vec::new(), Vec::new());
+    for &flow in &node.incoming {
+        let is_marked = join.as_ref().is_some_and(|join| join.is_marked(flow));
+        let list = if is_marked { &mut arrived } else { &mut missing };
+        list.push(process.flows[flow].place.id.to_string());
+    }
+    // An activity that needs more tokens than it has flows takes them by any.
+    if missing.is_empty() && node.start_quantity > 1 {
+        missing.clone_from(&arrived);
+    }
+    WaitKind::Join { arrived, missing }
+}
+
+/// The job of a wait, if that is still open and a handler may have it now.
+pub fn view_job(state: &State, key: WaitKey) -> Option<Job> {
+    let wait = state.live_wait(key)?;
+    let instance = state.instance(state.instance_of(wait.owner));
+    let node = &instance.version.nodes[wait.node];
+    let (Awaited::Job { job_type, attempt }, Kind::Job(job)) = (&wait.awaited, &node.kind) else {
+        return None;
+    };
+    Some(Job {
+        id: state.ids().wait(wait.number),
+        job_type: job_type.to_string(),
+        instance_id: instance.id.to_string(),
+        element_id: node.place.id.to_string(),
+        attempt: *attempt,
+        variables: state.visible(wait.owner),
+        headers: job.headers.iter().cloned().collect(),
+    })
+}

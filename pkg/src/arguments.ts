@@ -77,6 +77,7 @@ export const engineOptions = fields({
   now: time,
   seed: whole(0, Number.MAX_SAFE_INTEGER),
   onFault: oneOf('fail', 'incident'),
+  onDamaged: oneOf('refuse', 'setAside'),
   limits: fields<Limits>({
     documentBytes: count,
     nesting: count,
@@ -86,6 +87,7 @@ export const engineOptions = fields({
     callDepth: count,
     inboxMessages: count,
     scriptFuel: count,
+    memoryBytes: count,
   }),
   handlers,
   store,
@@ -109,6 +111,18 @@ export const instanceFilter = fields({ processId: text });
 
 export const eventFilter = fields({ types: list(eventType), instanceId: text });
 export const ids = list(text);
+
+export const moveOptions = fields({ held: ids });
+export const move = fields({
+  kind: oneOf('token', 'pause', 'timer', 'wait', 'error', 'choice'),
+  instanceId: text,
+  elementId: text,
+  trackId: text,
+  waitId: text,
+  due: time,
+  code: text,
+  flows: ids,
+});
 
 export const waitFilter = fields({
   instanceId: text,

@@ -6,6 +6,7 @@ import { EngineError, exceeded, invalid, messageOf } from './errors.js';
 import type { Identity } from './instances.js';
 import type { Runtime } from './runtime.js';
 import type { Engine } from './types/engine.js';
+import type { Move } from './types/work.js';
 import type { Deployment, Json, Receipt, Snapshot, Stats } from './types/values.js';
 
 export function engineOf(runtime: Runtime): Engine {
@@ -92,6 +93,17 @@ export function engineOf(runtime: Runtime): Engine {
     },
 
     pauseAt: (elementIds) => link.core.pauseAt(elementIds === 'all' ? undefined : takes.ids(elementIds, 'elementIds')),
+    moves(options) {
+      const { held = [] } = takes.moveOptions(options, 'options');
+      return JSON.parse(link.call((core) => core.moves(held))) as Move[];
+    },
+
+    step(move) {
+      const checked = takes.move(move, 'move');
+      text(checked.kind, 'move.kind');
+      loop.command((core) => core.step(JSON.stringify(checked)));
+    },
+
     retry(incidentId, variables) {
       const json = link.encode(variables);
       loop.command((core) => core.retry(text(incidentId, 'incidentId'), json));

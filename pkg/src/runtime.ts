@@ -12,6 +12,7 @@ import { Loop } from './loop.js';
 import type { Loader } from './modules.js';
 import type { Platform } from './platform.js';
 import type { Report } from './reports.js';
+import { refusalOf } from './traps.js';
 import type { EventType } from './types/events.js';
 import type { Store, StoreSession } from './types/options.js';
 import { LEASE, Wake } from './wake.js';
@@ -217,7 +218,8 @@ export class Runtime {
       if (cause instanceof EngineError && cause.details?.option !== undefined) throw cause;
       throw storeFailure('read', cause);
     }
-    await this.link.withSandbox(() => this.link.call((core) => core.load(records)));
+    const setAside = await this.link.withSandbox(() => this.link.call<unknown[]>((core) => core.load(records)));
+    for (const refusal of setAside) this.report(refusalOf(refusal));
     this.link.reconcileTime();
     this.#isLoading = false;
     this.#dormant = records.length > 0;

@@ -33,7 +33,7 @@ export function guard(core: Core, onTrap: OnTrap): Core {
 }
 
 /** The core refuses a call by throwing a plain object, which always has `diagnostics`. */
-function refusalOf(thrown: unknown): EngineError {
+export function refusalOf(thrown: unknown): EngineError {
   const { code, message, diagnostics, details } = thrown as EngineError;
   return new EngineError(code, message, { diagnostics, details });
 }

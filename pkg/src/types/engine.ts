@@ -3,7 +3,7 @@ import type { EngineEvent, EventType } from './events.js';
 import type { HandlerName, ModelNames, NameOf } from './names.js';
 import type { DeployOptions, Settle, StartOptions } from './options.js';
 import type { Deployment, Duration, Json, Message, Receipt, Signal, Snapshot, Stats, Variables } from './values.js';
-import type { AnyHandler, HandlerOptions, Wait } from './work.js';
+import type { AnyHandler, HandlerOptions, Move, Wait } from './work.js';
 
 /**
  * Runs processes. A call that changes something also moves the tokens and tells the listeners before it returns.
@@ -53,6 +53,13 @@ export interface Engine<Models extends ModelNames = ModelNames> {
    * begun. `complete` lets one go on. Tokens that are paused already stay so.
    */
   pauseAt(this: void, elementIds: readonly string[] | 'all'): void;
+  /**
+   * Lists all that can happen next: ready tokens, then paused tokens, then the ways in which the other waits can end.
+   * Tokens that are paused in the `held` elements are left out, and a signal does not wait for them.
+   */
+  moves(this: void, options?: { held?: readonly string[] }): Move[];
+  /** Makes one of the `moves`. As after any call, the tokens then go on until they wait or pause. */
+  step(this: void, move: Move): void;
   /** Repeats the step that caused an incident. First it sets `variables` where the token reads them, local ones too. */
   retry(this: void, incidentId: string, variables?: Variables): void;
   /** Finds an instance that has not ended. */

@@ -22,6 +22,11 @@ export interface EngineOptions<Models extends ModelNames = ModelNames> {
   handlers?: Handlers<HandlerName<Models>>;
   /** Keeps the state. It is read once, by `createEngine`; after that the engine writes what changes. */
   store?: Store;
+  /**
+   * By default a damaged record keeps the store from opening. With `'setAside'`, its instance goes to `onError` and
+   * stays in the store, and the others run.
+   */
+  onDamaged?: 'refuse' | 'setAside';
   /** Receives what listeners throw, and a failure that stops the engine. The default is `console.error`. */
   onError?: (error: unknown) => void;
   /** Other places to load the two modules from, for hosts and bundlers that lose the package's own files. */
@@ -84,6 +89,11 @@ export interface Limits {
   inboxMessages: number;
   /** The work that one expression or script may do. Default 20,000,000. */
   scriptFuel: number;
+  /**
+   * What one engine may hold. Default 2 GiB. New instances are refused from seven eighths of it, so that the live ones
+   * have room to finish. Stored state always loads.
+   */
+  memoryBytes?: number;
 }
 
 /** The settings of `deploy`. */

@@ -56,7 +56,35 @@ export type Wait = { id: string; instanceId: string; elementId: string; trackId?
   | { kind: 'condition'; expression: string }
   | { kind: 'join'; arrived: string[]; missing: string[] }
   | { kind: 'incident'; error: Diagnostic }
-  | { kind: 'choice'; flows: string[]; multiple: boolean }
+  | { kind: 'choice'; flows: string[]; multiple: boolean; unanswered?: Unanswered[] }
   | { kind: 'trigger' }
   | { kind: 'pause' }
 );
+
+/** A condition that left a choice open, and why it gave neither true nor false. */
+export type Unanswered = { flowId: string; expression: string } & (
+  | { reason: 'null' | 'notBoolean' | 'unusable' }
+  | { reason: 'unset'; variable: string }
+  | { reason: 'failed'; message: string }
+);
+
+/** One thing that can happen next. */
+export interface Move {
+  /**
+   * A ready token takes its turn; a paused token begins its work; a timer fires, due or not; a job, user task or awaited
+   * event is completed without variables; a job or user task throws an error that something catches; a choice is made.
+   */
+  kind: 'token' | 'pause' | 'timer' | 'wait' | 'error' | 'choice';
+  /** The timer of a start event has none. */
+  instanceId?: string;
+  elementId: string;
+  trackId?: string;
+  /** The wait that it ends. A ready token has none. */
+  waitId?: string;
+  /** Of a timer. */
+  due?: number;
+  /** Of an error. One without a code is for an event that catches all. */
+  code?: string;
+  /** Of a choice. */
+  flows?: string[];
+}

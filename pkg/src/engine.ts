@@ -6,8 +6,8 @@ import { EngineError, exceeded, invalid, messageOf } from './errors.js';
 import type { Identity } from './instances.js';
 import type { Runtime } from './runtime.js';
 import type { Engine } from './types/engine.js';
+import type { Deployment, Json, Receipt, Reference, Snapshot, Stats } from './types/values.js';
 import type { Move } from './types/work.js';
-import type { Deployment, Json, Receipt, Snapshot, Stats } from './types/values.js';
 
 export function engineOf(runtime: Runtime): Engine {
   const { clock, link, loop, listeners, jobs, instances } = runtime;
@@ -47,6 +47,12 @@ export function engineOf(runtime: Runtime): Engine {
       text(processId, 'processId');
       if (version !== undefined) count(version, 'version');
       loop.command((core) => core.undeploy(processId, version));
+    },
+
+    references(processId, version) {
+      text(processId, 'processId');
+      if (version !== undefined) count(version, 'version');
+      return JSON.parse(link.core.references(processId, version)) as Reference[];
     },
 
     start(processId, variables, options) {

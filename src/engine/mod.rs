@@ -7,6 +7,7 @@ mod moves;
 mod persistence;
 mod publishing;
 mod queries;
+mod references;
 mod settle;
 mod simulation;
 mod track;

@@ -149,6 +149,10 @@ impl Core {
         self.engine.undeploy(process_id, version).map_err(thrown)
     }
 
+    pub fn references(&self, process_id: &str, version: Option<u32>) -> Answer<String> {
+        Ok(to_json(&self.engine.references(process_id, version).map_err(thrown)?))
+    }
+
     pub fn start(&mut self, process_id: &str, variables: Option<String>, options: JsValue) -> Answer<String> {
         self.engine
             .start(process_id, convert::variables(variables)?, from_js(options)?)

@@ -1,4 +1,5 @@
 use crate::support::*;
+use bpmn_wasm::ReferenceKind;
 
 #[test]
 fn running_instances_keep_their_version() {
@@ -96,4 +97,28 @@ fn processes_that_are_not_executable_are_skipped() {
 #[test]
 fn a_node_that_no_token_can_reach_is_warned_of() {
     warned("start:s -> end:e; task:lost -> e", "UNREACHABLE lost");
+}
+
+#[test]
+fn references_name_what_a_version_needs_from_outside() {
+    let model = "service:work -> receive:r message(paid) -> throw:t signal(sent) -> catch:c signal(go)";
+    scenario(model, |run| {
+        run.deploy("user:u");
+        let references = run.engine.references("p", Some(1)).unwrap();
+        let found: Vec<_> = references
+            .iter()
+            .map(|one| (one.kind, one.name.as_deref(), &*one.element_id))
+            .collect();
+        let expected = [
+            (ReferenceKind::Job, Some("work"), "work"),
+            (ReferenceKind::Message, Some("paid"), "r"),
+            (ReferenceKind::Signal, Some("go"), "c"),
+        ];
+        assert_eq!(found, expected);
+        assert_eq!(run.engine.references("p", None).unwrap(), []);
+        assert_eq!(
+            run.engine.references("p", Some(3)).unwrap_err().code,
+            ErrorCode::NotFound
+        );
+    });
 }

@@ -2,7 +2,18 @@ import type { EngineError } from '../errors.js';
 import type { EngineEvent, EventType } from './events.js';
 import type { HandlerName, ModelNames, NameOf } from './names.js';
 import type { DeployOptions, Settle, StartOptions } from './options.js';
-import type { Deployment, Duration, Json, Message, Receipt, Signal, Snapshot, Stats, Variables } from './values.js';
+import type {
+  Deployment,
+  Duration,
+  Json,
+  Message,
+  Receipt,
+  Reference,
+  Signal,
+  Snapshot,
+  Stats,
+  Variables,
+} from './values.js';
 import type { AnyHandler, HandlerOptions, Move, Wait } from './work.js';
 
 /**
@@ -18,6 +29,8 @@ export interface Engine<Models extends ModelNames = ModelNames> {
   deploy(this: void, source: string | Uint8Array, options?: DeployOptions): Promise<Deployment>;
   /** Removes one version of a process, or all, or a decision. Throws `IN_USE` if a live instance needs it. */
   undeploy(this: void, processId: string, version?: number): void;
+  /** Lists the names that tie a process to handlers, publishers and other documents. The default `version` is the latest. */
+  references(this: void, processId: NameOf<Models, 'processId'>, version?: number): Reference[];
   /** Starts an instance. A fault in the model fails the instance, and is not thrown here. */
   start(this: void, processId: NameOf<Models, 'processId'>, variables?: Variables, options?: StartOptions): Instance;
   /**

@@ -41,6 +41,17 @@ export interface Deployment {
   warnings: Diagnostic[];
 }
 
+/** A name by which an element is tied to something outside its process. */
+export interface Reference {
+  /** The type of its jobs, a message or signal that it receives, or the process or decision that it calls. */
+  kind: 'job' | 'message' | 'signal' | 'process' | 'decision';
+  /** Missing if an expression computes it. */
+  name?: string;
+  elementId: string;
+  line: number;
+  column: number;
+}
+
 /** A flow node or sequence flow, for whatever drives a simulation. */
 export interface ModelElement {
   id: string;

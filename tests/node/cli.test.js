@@ -107,6 +107,54 @@ test('a file with several processes needs --process', () => {
   assert.match(cli('run', file, '--process', 'b').stdout, /^started +process \[b\]/);
 });
 
+const discount = save(
+  'discount.dmn',
+  `<definitions xmlns="https://www.omg.org/spec/DMN/20191111/MODEL/"><decision id="discount">
+    <literalExpression><text>total / 10</text></literalExpression></decision></definitions>`,
+);
+const caller = save('caller.bpmn', model('<callActivity id="work" name="Get a price" calledElement="pricing"/>'));
+const pricing = save(
+  'pricing.bpmn',
+  definitions(
+    processOf(
+      'pricing',
+      `<businessRuleTask id="work" name="Decide"><extensionElements>
+        <calledDecision xmlns="http://camunda.org/schema/zeebe/1.0" decisionId="discount" resultVariable="saved"/>
+      </extensionElements></businessRuleTask>`,
+    ),
+  ),
+);
+
+test('run takes the files of called processes and decisions, in any order', () => {
+  const { status, stdout, stderr } = cli('run', caller, pricing, discount, '--var=total=50');
+  assert.match(stdout, /"Decide" \[work\]\n.*"Get a price" \[work\]\n\n.*completed\n.*"saved":5/);
+  assert.deepEqual([status, stderr], [0, '']);
+  assert.equal(cli('run', discount, pricing, caller, '--var=total=50').stdout, stdout);
+  assert.match(cli('run', caller, pricing, discount, '--process=pricing').stdout, /^started +process \[pricing\]/);
+});
+
+test('run names the file of each error and warning', () => {
+  const refused = JSON.parse(cli('run', pricing, broken, '--json').stdout);
+  assert.deepEqual([refused.errors.map(({ file }) => file), refused.warnings], [[broken], []]);
+  const { error, warnings } = JSON.parse(cli('run', caller, pricing, '--json').stdout);
+  assert.deepEqual(
+    [error.code, ...warnings.map(({ file, code }) => `${file} ${code}`)],
+    ['NOT_FOUND', 'pricing.bpmn NOT_FOUND'],
+  );
+});
+
+test('check holds several files against each other', () => {
+  assert.equal(cli('check', caller).stdout, 'caller.bpmn: ok\n');
+  assert.equal(cli('check', discount, caller, pricing).stdout, 'discount.dmn: ok\ncaller.bpmn: ok\npricing.bpmn: ok\n');
+  const { status, stdout } = cli('check', caller, plain);
+  assert.deepEqual(stdout.split('\n'), [
+    "caller.bpmn:2:1: warning NOT_FOUND: none of the files defines the process 'pricing' [work]",
+    "plain.bpmn: warning DUPLICATE_ID: the process 'p' is in caller.bpmn too [p]",
+    '',
+  ]);
+  assert.equal(status, 0);
+});
+
 test('--start-event chooses where to begin', () => {
   const file = save('starts.bpmn', definitions(processOf('p', '<startEvent id="first"/><startEvent id="second"/>')));
   assert.deepEqual(cli('run', file, '--start-event', 'second').stdout.match(/^passed.*/gm), [
@@ -206,7 +254,7 @@ test('run skips to a far timer without making an instance for each occurrence of
 test('--help and --version answer', () => {
   assert.equal(cli('--version').stdout, `${manifest.version}\n`);
   assert.match(cli('--help').stdout, /run FILE.*check FILE/s);
-  for (const command of ['run', 'check']) {
+  for (const command of ['run', 'check', 'types']) {
     const { status, stdout } = cli(command, '--help');
     assert.match(stdout, new RegExp(`^Usage: bpmn-wasm ${command} .*Exit codes`, 's'));
     assert.equal(status, 0);

@@ -1,10 +1,11 @@
-import { createEngine } from '../hosts/node.js';
-import { deployFile, diagnosticLines, Exit, parse, UsageError } from './command.js';
+import { diagnosticLines, Exit, parse, UsageError } from './command.js';
+import { examineFile, findDuplicates, isRefused, warnOfMissing, type ModelFile } from './files.js';
 import { complain, print } from './terminal.js';
 
 const HELP = `Usage: bpmn-wasm check FILE… [--simulate]
 
 Prints the errors and warnings of each BPMN or DMN file as file:line:column. Nothing is run.
+With several files, it also warns of a called process or decision that none defines, and of one that two define.
 
 Options
   --simulate   Check it as a sketch: what simulation can work around is only a warning
@@ -15,7 +16,7 @@ Exit codes
   2  Wrong usage, or a file cannot be read`;
 
 export async function check(args: string[]): Promise<Exit> {
-  const { values, positionals: files } = parse({
+  const { values, positionals: paths } = parse({
     args,
     allowPositionals: true,
     options: { simulate: { type: 'boolean' }, help: { type: 'boolean', short: 'h' } },
@@ -24,28 +25,26 @@ export async function check(args: string[]): Promise<Exit> {
     console.log(HELP);
     return Exit.Success;
   }
-  if (files.length === 0) throw new UsageError('check needs at least one file');
+  if (paths.length === 0) throw new UsageError('check needs at least one file');
 
-  let worst: Exit = Exit.Success;
+  const files: ModelFile[] = [];
+  for (const path of paths) {
+    try {
+      files.push(await examineFile(path, { simulate: values.simulate }));
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      complain(`bpmn-wasm: ${error.message}`);
+    }
+  }
+  const allAreRead = files.length === paths.length;
+  // One file is checked by itself, and is not expected to hold all that it calls.
+  if (allAreRead && files.length > 1) warnOfMissing(files);
+  for (const [file, duplicate] of findDuplicates(files)) file.warnings.push(duplicate);
+
   for (const file of files) {
-    const code = await checkFile(file, values.simulate);
-    if (code > worst) worst = code;
+    const lines = diagnosticLines(file.path, file);
+    for (const line of lines.length > 0 ? lines : [`${file.path}: ok`]) print(line);
   }
-  return worst;
-}
-
-async function checkFile(file: string, simulate: boolean | undefined): Promise<Exit> {
-  const engine = await createEngine({ clock: 'manual' });
-  try {
-    const verdict = await deployFile(engine, file, { simulate });
-    const lines = diagnosticLines(file, verdict);
-    for (const line of lines.length > 0 ? lines : [`${file}: ok`]) print(line);
-    return verdict.processes ? Exit.Success : Exit.Failure;
-  } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
-    complain(`bpmn-wasm: ${error.message}`);
-    return Exit.Usage;
-  } finally {
-    await engine.close();
-  }
+  if (!allAreRead) return Exit.Usage;
+  return files.some(isRefused) ? Exit.Failure : Exit.Success;
 }

@@ -1,7 +1,7 @@
-// What the commands share: exit codes, arguments and deploying a file.
+// What the commands share: exit codes, arguments, and reading and judging a file.
 import { readFile } from 'node:fs/promises';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import { EngineError, type Deployment, type DeployOptions, type Diagnostic, type Engine } from '../hosts/node.js';
+import type { Diagnostic, EngineError } from '../hosts/node.js';
 
 export const Exit = { Success: 0, Failure: 1, Usage: 2, Unfinished: 3 } as const;
 export type Exit = (typeof Exit)[keyof typeof Exit];
@@ -33,28 +33,16 @@ export function parseVariable(assignment: string): [string, unknown] {
   }
 }
 
-/** `processes` is missing when the file was refused. */
+/** A file with errors was refused. */
 export interface Verdict {
-  processes?: Deployment['processes'];
-  errors: readonly Diagnostic[];
-  warnings: readonly Diagnostic[];
+  errors: Diagnostic[];
+  warnings: Diagnostic[];
 }
 
 export function read(file: string): Promise<Uint8Array> {
   return readFile(file).catch((cause: Error) => {
     throw new UsageError(`cannot read ${file}: ${cause.message}`, { cause });
   });
-}
-
-export async function deployFile(engine: Engine, file: string, options?: DeployOptions): Promise<Verdict> {
-  const bytes = await read(file);
-  try {
-    const { processes, warnings } = await engine.deploy(bytes, options);
-    return { processes, errors: [], warnings };
-  } catch (error) {
-    if (!(error instanceof EngineError)) throw error;
-    return refusal(error);
-  }
 }
 
 export function refusal({ diagnostics, code, message }: EngineError): Verdict {

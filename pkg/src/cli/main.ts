@@ -5,12 +5,14 @@ import { Exit, UsageError } from './command.js';
 import { run } from './run.js';
 import { simulate } from './simulate.js';
 import { complain, print } from './terminal.js';
+import { types } from './types.js';
 
 const HELP = `Usage: bpmn-wasm COMMAND
 
-  run FILE        Run a process, and print its trace and final variables
+  run FILE…       Run a process, and print its trace and final variables
   simulate FILE   Run a model or a sketch many times, and print how the runs ended
   check FILE…     Print the errors and warnings of models
+  types FILE…     Print the names in models as a TypeScript type
 
   -h, --help      Show this help; after a command, its options and exit codes
   --version       Show the version`;
@@ -23,6 +25,8 @@ async function main([command, ...args]: string[]): Promise<Exit> {
       return simulate(args);
     case 'check':
       return check(args);
+    case 'types':
+      return types(args);
     case '--help':
     case '-h':
       console.log(HELP);
@@ -31,7 +35,9 @@ async function main([command, ...args]: string[]): Promise<Exit> {
       print((createRequire(import.meta.url)('../../../package.json') as { version: string }).version);
       return Exit.Success;
     default:
-      throw new UsageError(`expected run, simulate or check, found ${command ?? 'nothing'}; see bpmn-wasm --help`);
+      throw new UsageError(
+        `expected run, simulate, check or types, found ${command ?? 'nothing'}; see bpmn-wasm --help`,
+      );
   }
 }
 

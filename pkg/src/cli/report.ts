@@ -1,7 +1,8 @@
 // The two forms in which `run` tells what happened.
 import type { Diagnostic, EngineEvent, Instance, Variables, Wait } from '../hosts/node.js';
 import type { Action } from './autopilot.js';
-import { diagnosticLines, type Verdict } from './command.js';
+import { diagnosticLines } from './command.js';
+import { isRefused, type ModelFile } from './files.js';
 import { complain, print } from './terminal.js';
 
 export interface Outcome {
@@ -14,31 +15,39 @@ export interface Outcome {
 }
 
 export interface Report {
-  deployed(verdict: Verdict): void;
+  deployed(files: ModelFile[]): void;
   step(step: EngineEvent | Action): void;
   ended(outcome: Outcome): void;
 }
 
 export function jsonReport(): Report {
   const trace: (EngineEvent | Action)[] = [];
-  let warnings: Verdict['warnings'] = [];
+  let warnings: Diagnostic[] = [];
   return {
-    deployed(verdict) {
-      warnings = verdict.warnings;
-      if (!verdict.processes) print(JSON.stringify({ status: 'invalid', ...verdict }));
+    deployed(files) {
+      const all = (severity: 'errors' | 'warnings'): Diagnostic[] =>
+        files.flatMap((file) => file[severity].map((diagnostic) => ({ file: file.path, ...diagnostic })));
+      warnings = all('warnings');
+      if (files.some(isRefused)) print(JSON.stringify({ status: 'invalid', errors: all('errors'), warnings }));
     },
     step: (step) => void trace.push(step),
     ended: (outcome) => print(JSON.stringify({ ...outcome, warnings, trace })),
   };
 }
 
-export function textReport(file: string): Report {
+type Place = Pick<Wait, 'instanceId' | 'elementId'>;
+
+export function textReport(): Report {
   const labels = new Map<string, string>();
-  const label = (elementId: string): string => labels.get(elementId) ?? `[${elementId}]`;
+  // Elements of different files may have the same id.
+  const keyOf = ({ instanceId, elementId }: Place): string => `${instanceId} ${elementId}`;
+  const label = (place: Place): string => labels.get(keyOf(place)) ?? `[${place.elementId}]`;
   const row = (verb: string, text: string): void => print(`${verb.padEnd(11)}${text}`);
 
   return {
-    deployed: (verdict) => diagnosticLines(file, verdict).forEach((line) => complain(line)),
+    deployed(files) {
+      for (const line of files.flatMap((file) => diagnosticLines(file.path, file))) complain(line);
+    },
 
     step(step) {
       switch (step.type) {
@@ -48,14 +57,14 @@ export function textReport(file: string): Report {
           // Modelers break long names over several lines.
           const name = step.elementName && `"${step.elementName.replace(/\s+/g, ' ').trim()}"`;
           return void labels.set(
-            step.elementId,
+            keyOf(step),
             [step.elementType, name, `[${step.elementId}]`].filter(Boolean).join(' '),
           );
         }
         case 'element.completed':
-          return row('passed', label(step.elementId));
+          return row('passed', label(step));
         case 'element.cancelled':
-          return row('cancelled', label(step.elementId));
+          return row('cancelled', label(step));
         case 'condition.evaluated':
           return row('condition', `${step.expression.replace(/\s+/g, ' ')} is ${step.result} [${step.elementId}]`);
         case 'auto.completed':
@@ -70,7 +79,7 @@ export function textReport(file: string): Report {
       row('status', stopped ? `${status}; stopped at --max-rounds` : status);
       if (error) row('error', `${error.code}: ${error.message}${error.elementId ? ` [${error.elementId}]` : ''}`);
       row('variables', JSON.stringify(variables));
-      for (const wait of waiting) row('awaiting', `${awaited(wait)} at ${label(wait.elementId)}`);
+      for (const wait of waiting) row('awaiting', `${awaited(wait)} at ${label(wait)}`);
     },
   };
 }

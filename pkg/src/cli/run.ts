@@ -1,31 +1,26 @@
-import {
-  createEngine,
-  EngineError,
-  type Deployment,
-  type Engine,
-  type Instance,
-  type Variables,
-} from '../hosts/node.js';
+import { createEngine, EngineError, type Engine, type Instance, type Variables } from '../hosts/node.js';
 import { drive, SkippingClock } from './autopilot.js';
-import { deployFile, Exit, parse, parseVariable, UsageError } from './command.js';
+import { Exit, parse, parseVariable, UsageError } from './command.js';
+import { deployFile, findDuplicates, isRefused, warnOfMissing, type ModelFile } from './files.js';
 import { jsonReport, textReport } from './report.js';
 
-const HELP = `Usage: bpmn-wasm run FILE [OPTION]…
+const HELP = `Usage: bpmn-wasm run FILE… [OPTION]…
 
 Runs a process, and prints its trace, its final variables and what it still awaits.
 Jobs and user tasks are completed with no result, and time skips ahead to each timer.
+Give the files of its decisions and called processes too, in any order.
 
 Options
   --var NAME=VALUE   Set a variable. VALUE is read as JSON, or else as text. Repeatable
-  --process ID       The process to start, when the file has several
+  --process ID       The process to start, if not the only one that no other calls
   --start-event ID   The start event to begin at, when the process has several
   --max-rounds N     Stop after N rounds of completing tasks or skipping time (default 1000)
   --json             Print one JSON object instead of the trace
 
 Exit codes
   0  The instance completed or terminated
-  1  The model has errors, or the instance failed
-  2  Wrong usage, or the file cannot be read
+  1  A model has errors, or the instance failed
+  2  Wrong usage, or a file cannot be read
   3  The instance is still waiting, or --max-rounds was reached`;
 
 const OPTIONS = {
@@ -38,27 +33,26 @@ const OPTIONS = {
 } as const;
 
 export async function run(args: string[]): Promise<Exit> {
-  const { values, positionals } = parse({ args, options: OPTIONS, allowPositionals: true });
+  const { values, positionals: paths } = parse({ args, options: OPTIONS, allowPositionals: true });
   if (values.help) {
     console.log(HELP);
     return Exit.Success;
   }
-  const [file, ...surplus] = positionals;
-  if (file === undefined || surplus.length > 0) throw new UsageError(`run needs one file, found ${positionals.length}`);
+  if (paths.length === 0) throw new UsageError('run needs at least one file');
   const rounds = values['max-rounds'];
   if (!/^\d+$/.test(rounds)) throw new UsageError(`--max-rounds needs a whole number, found ${rounds}`);
   const variables = Object.fromEntries((values.var ?? []).map(parseVariable));
-  const report = values.json ? jsonReport() : textReport(file);
+  const report = values.json ? jsonReport() : textReport();
 
   const clock = new SkippingClock();
   const engine = await createEngine({ clock });
   try {
-    const verdict = await deployFile(engine, file);
-    report.deployed(verdict);
-    if (!verdict.processes) return Exit.Failure;
+    const files = await deployAll(engine, paths);
+    report.deployed(files);
+    if (files.some(isRefused)) return Exit.Failure;
 
     engine.subscribe((event) => report.step(event));
-    const instance = start(engine, chooseProcess(verdict.processes, values.process), variables, values['start-event']);
+    const instance = start(engine, chooseProcess(files, values.process), variables, values['start-event']);
     const stopped = !(await drive(engine, clock, instance, Number(rounds), (action) => report.step(action)));
 
     const { status, error: fault } = instance;
@@ -71,11 +65,28 @@ export async function run(args: string[]): Promise<Exit> {
   }
 }
 
-function chooseProcess(processes: Deployment['processes'], wanted: string | undefined): string {
-  const [chosen, ...others] = processes.filter(({ id }) => wanted === undefined || id === wanted);
-  if (chosen && others.length === 0) return chosen.id;
-  if (processes.length === 0) throw new UsageError('the file has no process to run');
-  throw new UsageError(`choose a process with --process: ${processes.map(({ id }) => id).join(', ')}`);
+/** Gives the same engine whatever the order of the paths. */
+async function deployAll(engine: Engine, paths: string[]): Promise<ModelFile[]> {
+  const files: ModelFile[] = [];
+  for (const path of [...paths].sort()) files.push(await deployFile(engine, path));
+  const [duplicate] = findDuplicates(files);
+  if (duplicate) throw new UsageError(`${duplicate[0].path}: ${duplicate[1].message}`);
+  warnOfMissing(files);
+  return files;
+}
+
+/** Without a wish, it is the only process that no other calls. */
+function chooseProcess(files: ModelFile[], wanted: string | undefined): string {
+  const processes = files.flatMap((file) => file.processes);
+  if (processes.length === 0) throw new UsageError('there is no process to run');
+  const called = new Set<string | undefined>();
+  for (const { id, references } of processes) {
+    for (const { kind, name } of references) if (kind === 'process' && name !== id) called.add(name);
+  }
+  const ids = processes.map(({ id }) => id);
+  const [chosen, ...others] = ids.filter((id) => (wanted === undefined ? !called.has(id) : id === wanted));
+  if (chosen !== undefined && others.length === 0) return chosen;
+  throw new UsageError(`choose a process with --process: ${ids.join(', ')}`);
 }
 
 /** A fault of the model fails the instance, so what `start` throws is about the arguments. */

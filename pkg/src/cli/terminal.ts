@@ -2,7 +2,7 @@
 const UNSAFE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
 /** The escapes are JSON's, so compact JSON keeps its meaning. */
-function escape(text: string): string {
+export function escape(text: string): string {
   return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 

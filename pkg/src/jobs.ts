@@ -22,6 +22,12 @@ export interface JobHost {
   onError(error: unknown): void;
 }
 
+/** What a job or user task failed with. */
+interface Failure {
+  jobId: string;
+  cause: unknown;
+}
+
 export class Jobs {
   readonly handlers: Handlers;
   readonly running = new Running();
@@ -35,7 +41,7 @@ export class Jobs {
   #someUnserved = false;
   #draining = false;
   #someWithheld = false;
-  #failure?: { cause: unknown; message: string };
+  #failure?: Failure;
 
   constructor(link: Link, loop: Loop, host: JobHost) {
     this.#link = link;
@@ -112,7 +118,7 @@ export class Jobs {
   }
 
   /** What the job that has just failed threw. An instance that this fails is in the very next report. */
-  takeFailure(): { cause: unknown; message: string } | undefined {
+  takeFailure(): Failure | undefined {
     const failure = this.#failure;
     this.#failure = undefined;
     return failure;
@@ -132,7 +138,7 @@ export class Jobs {
     const message = business ? business.message : messageOf(error);
     this.#loop.command((core) => {
       core.fail(id, business && String(business.code), message, json);
-      this.#failure = { cause: error, message };
+      this.#failure = { jobId: id, cause: error };
       this.#close(id);
     });
   }

@@ -320,7 +320,8 @@ export class Runtime {
     this.#observer?.(report);
     const failure = this.jobs.takeFailure();
     for (const outcome of outcomes ?? []) {
-      this.instances.end(outcome, failure && outcome.error?.message.includes(failure.message) ? failure : undefined);
+      const isCause = failure !== undefined && outcome.error?.details?.jobId === failure.jobId;
+      this.instances.end(outcome, isCause ? { cause: failure.cause } : undefined);
     }
     if (events) this.loop.enqueue(() => events.forEach((event) => this.listeners.emit(event)));
     if (jobs) this.jobs.admit(jobs);

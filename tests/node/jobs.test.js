@@ -187,3 +187,25 @@ test("a failed instance's error has what the handler threw as its cause", async 
   const expected = { id: 'one', processId: 'p', status: 'failed', variables: { n: 1 }, error };
   assert.deepEqual(JSON.parse(JSON.stringify(instance)), expected);
 });
+
+test("a handler's exception is the cause for its instance and the callers, and for no other instance", async (t) => {
+  let now = 0;
+  const timer = `<intermediateCatchEvent id="w"><timerEventDefinition><timeDuration>PT1S</timeDuration>
+    </timerEventDefinition></intermediateCatchEvent>`;
+  const documents = [
+    line('child', service('s')),
+    line('parent', '<callActivity id="call" calledElement="child"/>'),
+    line('other', timer, '<scriptTask id="x"><script>throw new Error("boom")</script></scriptTask>'),
+  ];
+  const engine = await engineWith(t, documents, { clock: { now: () => now, wakeAt() {} } });
+  const [parent, other] = [engine.start('parent'), engine.start('other')];
+  const [child] = engine.instances({ processId: 'child' });
+  const [{ id }] = child.waiting();
+  const cause = new Error('boom');
+  // The timer fires within the call that fails the job, and its instance fails with the same words.
+  now = 1000;
+  engine.fail(id, cause);
+  assert.match(other.error.message, /boom/);
+  assert.deepEqual([child.error.cause, parent.error.cause, other.error.cause], [cause, cause, undefined]);
+  assert.deepEqual(child.error.details, { jobId: id });
+});

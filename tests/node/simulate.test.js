@@ -216,6 +216,14 @@ test('runs that terminate, fail or get stuck are told apart', async () => {
   assert.deepEqual(endings.sort(), ['failed UNCAUGHT_ERROR oops', 'stuck join', 'terminated stop']);
 });
 
+test('a join that awaits a called process is not stuck', async () => {
+  const called = `<process id="q">${catchMessage('reply')}</process></definitions>`;
+  const nodes = '<callActivity id="call" calledElement="q"/><parallelGateway id="join"/>';
+  const xml = model('p', start, nodes, path('start', 'call', 'join'), flow('start', 'join'));
+  const result = await simulate(xml.replace('</definitions>', called), { runs: 1, chances: { reply: 0 } });
+  assert.deepEqual(endingsOf(result), { 'waiting reply': 1 });
+});
+
 test('an endless loop is an ending, whether it waits, multiplies or does neither', async () => {
   const bomb = model('p', start, task('a'), task('b'), path('start', 'a', 'b', 'a'), flow('a', 'a'));
   for (const xml of [circle('p', task('a'), task('b')), circle('p', task('a'), catchMessage('m')), bomb]) {

@@ -77,11 +77,6 @@ export class Model {
     return flow?.sourceRef?.default === flow ? undefined : flow?.conditionExpression?.body?.trim() || undefined;
   }
 
-  throwsSignal(id: string): boolean {
-    const definitions = this.get(id)?.eventDefinitions ?? [];
-    return this.is(id, 'ThrowEvent') && definitions.some(({ $type }) => $type === 'bpmn:SignalEventDefinition');
-  }
-
   /** The label, or else words that help to find the element. No two nodes have the same. */
   name(id: string): string {
     return this.#names.get(id) ?? this.#plainName(id);

@@ -1,13 +1,30 @@
 // Says in words why a token waits.
-import type { Wait } from '../public.js';
+import type { Unanswered, Wait } from '../public.js';
 import { formatDuration, quoted } from './format.js';
-import type { UnansweredCondition } from './run/unanswered.js';
 import type { Session } from './session.js';
 
-export const sentenceOf = ({ expression, cause }: UnansweredCondition): string =>
-  `“${expression}” gave no answer${cause ? `: ${cause}` : ''}.`;
+/** The conditions that left a choice open. */
+export function unansweredOf(wait: Wait): Unanswered[] {
+  return wait.kind === 'choice' ? (wait.unanswered ?? []) : [];
+}
 
-export function reasonOf(wait: Wait, { model, engine, unanswered }: Session): string {
+export function sentenceOf(condition: Unanswered): string {
+  const opening = `“${condition.expression}” gave no answer`;
+  switch (condition.reason) {
+    case 'unset':
+      return `${opening}: the variable '${condition.variable}' is not set.`;
+    case 'null':
+      return `${opening}: it is null, so a variable may be unset.`;
+    case 'notBoolean':
+      return `${opening}: it is neither true nor false.`;
+    case 'failed':
+      return `${opening}: ${condition.message}.`;
+    case 'unusable':
+      return `${opening}.`;
+  }
+}
+
+export function reasonOf(wait: Wait, { model, engine }: Session): string {
   switch (wait.kind) {
     case 'message':
       return quoted('Message', wait.name, wait.key);
@@ -25,7 +42,7 @@ export function reasonOf(wait: Wait, { model, engine, unanswered }: Session): st
       return wait.error.message;
     case 'choice': {
       const request = wait.multiple ? 'Choose the flows, then confirm' : 'Choose a flow';
-      return [...unanswered.of(wait).map(sentenceOf), request].join(' ');
+      return [...unansweredOf(wait).map(sentenceOf), request].join(' ');
     }
     case 'job':
       return quoted('Job', wait.type);

@@ -6,7 +6,6 @@ import { Diagram } from './canvas/diagram.js';
 import { formatDuration } from './format.js';
 import { Model, type ModdleElement } from './model.js';
 import { Batch } from './run/batch.js';
-import { UnansweredConditions } from './run/unanswered.js';
 import { actionsOf, startActions, type Action } from './run/actions.js';
 import { Player, type PlayerListener } from './run/player.js';
 import { Run } from './run/run.js';
@@ -19,7 +18,6 @@ export class Session {
   readonly run: Run;
   readonly player: Player;
   readonly batch: Batch;
-  readonly unanswered: UnansweredConditions;
   /** The flows picked so far where several can be chosen. */
   readonly picked = new Set<string>();
   /** The instance that the user is looking at. A click serves it first. */
@@ -68,7 +66,6 @@ export class Session {
     this.run = new Run(engine, this.model, settings.pauses);
     this.player = new Player(this.run, settings, listener);
     this.batch = new Batch(xml, () => this.changed());
-    this.unanswered = new UnansweredConditions(this.run, () => this.changed());
     engine.subscribe((event) => {
       this.#animate(event);
       this.changed();

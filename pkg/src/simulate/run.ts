@@ -14,6 +14,7 @@ export const EVENT_TYPES = [
   'instance.started',
   'instance.terminated',
   'instance.failed',
+  'instance.stuck',
   'element.entered',
   'flow.taken',
   'wait.opened',
@@ -33,6 +34,8 @@ export class Run {
   /** The waits that have opened since the last step, and are not yet on the schedule. */
   #opened: Wait[] = [];
   readonly #called = new Set<string>();
+  /** The waits of each instance that the engine has reported as stuck, and in which nothing has happened since. */
+  readonly #stuck = new Map<string, Wait[]>();
   readonly #ends = new Set<string>();
   #terminated = false;
   #failure?: Outcome;
@@ -90,14 +93,18 @@ export class Run {
         if (!this.#called.has(event.instanceId)) this.#terminated = true;
         return;
       case 'instance.failed': {
-        const { code, message, elementId } = event.error;
-        if (code === 'LIMIT_EXCEEDED' && message.includes('stepsWithoutWait')) this.#stepsLeft = -1;
+        const { code, details, elementId } = event.error;
+        if (details?.limit === 'stepsWithoutWait') this.#stepsLeft = -1;
         // The caller either catches a child's fault or fails too.
         if (this.#called.has(event.instanceId)) return;
         this.#failure ??= { kind: 'failed', code, elementIds: elementId ? [elementId] : [] };
         return;
       }
+      case 'instance.stuck':
+        this.#stuck.set(event.instanceId, event.waits);
+        return;
       case 'element.entered':
+        this.#stuck.delete(event.instanceId);
         this.#stepsLeft--;
         if (this.isCutOff) return;
         if (event.elementType === 'endEvent' && !this.#called.has(event.instanceId)) this.#ends.add(event.elementId);
@@ -117,13 +124,11 @@ export class Run {
   outcome(): Outcome {
     if (this.isCutOff) return { kind: 'cutOff', elementIds: [] };
     if (this.#failure) return this.#failure;
-    const waits = [...this.#open.values()].filter(({ elementId }) => !isSideEvent(this.#plan.elements.get(elementId)!));
-    const awaiting = waits.filter(({ kind }) => kind !== 'join');
-    const hopeful = new Set(awaiting.map(({ instanceId }) => instanceId));
-    const stuck = waits.filter(({ instanceId }) => !hopeful.has(instanceId));
-    if (stuck.length > 0) return { kind: 'stuck', elementIds: stuck.map(({ elementId }) => elementId) };
+    const joins = [...this.#stuck.values()].flat().filter((wait) => wait.kind === 'join' && this.#isOpen(wait));
+    if (joins.length > 0) return { kind: 'stuck', elementIds: joins.map(({ elementId }) => elementId) };
     if (this.#simulator.engine.instances().length > 0) {
-      return { kind: 'waiting', elementIds: awaiting.map(({ elementId }) => elementId) };
+      const awaited = [...this.#open.values()].filter(({ kind }) => kind !== 'join').map(({ elementId }) => elementId);
+      return { kind: 'waiting', elementIds: awaited.filter((id) => !isSideEvent(this.#plan.elements.get(id)!)) };
     }
     const elementIds = [...this.#ends].filter((id) => this.#endsProcess(id));
     return { kind: this.#terminated ? 'terminated' : 'completed', elementIds };

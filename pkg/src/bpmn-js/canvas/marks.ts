@@ -6,7 +6,7 @@ import { button, html, icon, keyed, named } from '../dom.js';
 import { formatCount } from '../format.js';
 import { append } from '../lists.js';
 import { add, tokensOf } from '../run/scene.js';
-import { reasonOf } from '../reasons.js';
+import { reasonOf, unansweredOf } from '../reasons.js';
 import type { Mark } from './decorations.js';
 
 /** The tokens of further instances in one element share a count. */
@@ -102,7 +102,7 @@ function countMarks({ session: { run, player, model } }: Context): Mark[] {
 }
 
 function waitMarks({ session }: Context): Mark[] {
-  const { run, diagram, unanswered } = session;
+  const { run, diagram } = session;
   const marks: Mark[] = [];
   const chips = new Map<string, Mark>();
   for (const wait of session.waits) {
@@ -116,7 +116,7 @@ function waitMarks({ session }: Context): Mark[] {
     } else if (['message', 'signal', 'timer', 'condition', 'join'].includes(kind) && !chips.has(elementId)) {
       const text = kind === 'join' && wait.missing.length > 0 ? `Lacks ${wait.missing.length}` : reason;
       chips.set(elementId, chip(elementId, 'above', 'bw-why', text, reason));
-    } else if (unanswered.of(wait).length > 0 && !chips.has(elementId)) {
+    } else if (unansweredOf(wait).length > 0 && !chips.has(elementId)) {
       chips.set(elementId, chip(elementId, 'above', 'bw-why', 'No answer', reason));
     }
   }

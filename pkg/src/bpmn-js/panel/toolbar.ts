@@ -4,7 +4,7 @@ import { button, html, icon, keyed, named, reconcile, setText, type Icon } from 
 import { formatDuration } from '../format.js';
 import { playOrPause } from '../keys.js';
 import { isLive } from '../run/scene.js';
-import { sentenceOf } from '../reasons.js';
+import { sentenceOf, unansweredOf } from '../reasons.js';
 import type { Session } from '../session.js';
 import { SPEEDS } from '../settings.js';
 import type { Controls } from '../controls.js';
@@ -82,7 +82,7 @@ function hintOf(session: Session, hasHeat: boolean): string {
   if (run.canStep || player.movingTokens.length > 0)
     return player.playing ? 'Running' : 'Paused. Play or step to go on.';
   if (kinds.has('incident')) return 'An incident holds a token. Change a variable, then retry.';
-  const [condition] = waits.flatMap((wait) => session.unanswered.of(wait));
+  const [condition] = waits.flatMap(unansweredOf);
   if (condition) return `Click a flow to choose it. ${sentenceOf(condition)}`;
   if (kinds.has('choice')) return 'Click a flow to choose it.';
   if (instances.some(({ status }) => status === 'stuck')) return 'Stuck: a join lacks tokens that cannot come.';

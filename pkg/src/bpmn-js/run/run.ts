@@ -1,5 +1,5 @@
 // Drives the engine one step at a time. Every token pauses in every node, and a step lets each go on to the next.
-import { EngineError, type Engine, type EngineEvent, type Snapshot, type Wait } from '../../public.js';
+import { EngineError, type Engine, type EngineEvent, type Move, type Snapshot, type Wait } from '../../public.js';
 import type { Model } from '../model.js';
 import { History, type Checkpoint } from './history.js';
 import { apply, emptyScene, type Scene } from './scene.js';
@@ -59,18 +59,14 @@ export class Run {
     return kind === 'pause' && !this.pauses.has(elementId);
   }
 
-  step(): void {
-    const { model } = this;
-    const moving = this.waits.filter((wait) => this.isMoving(wait));
-    // Left to itself, the engine lets the other tokens of an instance reach their waits before it throws a signal.
-    const busy = new Set(
-      moving.filter(({ elementId }) => !model.throwsSignal(elementId)).map((wait) => wait.instanceId),
-    );
-    const ready = moving.filter(({ elementId, instanceId }) => !model.throwsSignal(elementId) || !busy.has(instanceId));
-    const rank = ({ elementId }: Wait): number => Number(model.is(elementId, 'ThrowEvent'));
+  /** Lets the tokens go on that the engine allows to, in its order, and returns their number. */
+  step(): number {
+    const moves = this.engine.moves({ held: [...this.pauses] });
+    const made = moves.filter(({ kind }) => kind === 'pause').slice(0, MAX_MOVES);
     this.act(() => {
-      for (const { id } of ready.slice(0, MAX_MOVES).sort((a, b) => rank(a) - rank(b))) this.#release(id);
+      for (const move of made) this.#make(move);
     });
+    return made.length;
   }
 
   /** Steps until no token can move. It resolves to false if it gave up before that. */
@@ -78,8 +74,7 @@ export class Run {
     let moves = 0;
     while (this.canStep) {
       if (moves >= MAX_SETTLING_MOVES) return false;
-      moves += this.waits.filter((wait) => this.isMoving(wait)).slice(0, MAX_MOVES).length;
-      this.step();
+      moves += this.step();
       // This waits for handlers that answer at once, but not for slow ones, which the timer may be meant to interrupt.
       if (!this.canStep && this.waits.some(({ kind }) => kind === 'job'))
         await new Promise((resolve) => setTimeout(resolve));
@@ -121,9 +116,9 @@ export class Run {
     this.#waits = undefined;
   }
 
-  #release(pauseId: string): void {
+  #make(move: Move): void {
     try {
-      this.engine.complete(pauseId);
+      this.engine.step(move);
     } catch (error) {
       // A token that moved earlier in this step may have cancelled this one.
       if (!(error instanceof EngineError && error.code === 'NOT_FOUND')) throw error;

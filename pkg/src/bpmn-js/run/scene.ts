@@ -16,10 +16,6 @@ export interface ShownInstance {
   entered: Map<string, number>;
   /** By track: the gateway that it has reached but not entered, as at a join. */
   atGateway: Map<string, string>;
-  /** The flow whose condition held in the instance's latest event. */
-  justHeld?: string;
-  /** By choice: the flow that it offers beside the undecided ones, although its condition holds. */
-  holding: Map<string, string>;
 }
 
 export interface Scene {
@@ -44,19 +40,11 @@ export function apply(scene: Scene, event: EngineEvent, model: Model): void {
       status: 'active',
       entered: new Map(),
       atGateway: new Map(),
-      holding: new Map(),
     });
   }
   const instance = 'instanceId' in event && scene.instances.get(event.instanceId);
   if (!instance) return;
-  const { justHeld } = instance;
-  instance.justHeld = event.type === 'condition.evaluated' && event.result ? event.elementId : undefined;
   switch (event.type) {
-    case 'wait.opened':
-      if (event.wait.kind === 'choice' && justHeld) instance.holding.set(event.wait.id, justHeld);
-      return;
-    case 'wait.closed':
-      return void instance.holding.delete(event.waitId);
     case 'element.entered':
       instance.status = 'active';
       instance.atGateway.delete(event.trackId ?? '');

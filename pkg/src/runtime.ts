@@ -39,7 +39,7 @@ export class Runtime {
   #isLoading = false;
   /** Gives the unfinished jobs, once the last write has been made. */
   #closing?: Promise<string[]>;
-  #closedAfterFailure?: Promise<void>;
+  #hasFailed = false;
   #observer?: (report: Report) => void;
   #lastInLine: Promise<unknown> = Promise.resolve();
 
@@ -193,7 +193,8 @@ export class Runtime {
     this.#stop(failure);
     // While the store is being loaded, `createEngine` rejects with the failure instead.
     if (this.#isLoading) return;
-    this.#closedAfterFailure ??= this.#journal?.close().catch(this.report);
+    if (!this.#hasFailed) void this.#journal?.close().catch(this.report);
+    this.#hasFailed = true;
     this.report(failure);
   }
 

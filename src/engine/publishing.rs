@@ -1,5 +1,5 @@
 use super::{Engine, find_instance};
-use crate::api::{Error, ErrorCode, Fault, Message, Publication, Receipt, Signal};
+use crate::api::{Diagnostic, Error, ErrorCode, Message, Publication, Receipt, Signal};
 use crate::ops::Runtime;
 use crate::ops::throwing::messages::{self, Route};
 use crate::ops::throwing::signals;
@@ -58,7 +58,7 @@ fn envelope(runtime: &mut Runtime, message: Message, ttl: i64) -> Result<Envelop
     let name = name.into();
     let key = match key {
         Some(key) => Some(key.into()),
-        None => messages::derive_key(runtime, &name, &variables).map_err(key_not_derived)?,
+        None => messages::derive_key(runtime, &name, &variables).map_err(|fault| key_not_derived(*fault))?,
     };
     let (instance_id, expires) = (instance_id.map(Rc::from), runtime.state.time_after(ttl));
     Ok(Envelope {
@@ -72,11 +72,11 @@ fn envelope(runtime: &mut Runtime, message: Message, ttl: i64) -> Result<Envelop
     })
 }
 
-fn key_not_derived(fault: Fault) -> Error {
+fn key_not_derived(fault: Diagnostic) -> Error {
     let message = format!("the message's key cannot be derived: {}", fault.message);
     Error {
         details: fault.details.clone(),
-        diagnostics: vec![*fault],
+        diagnostics: vec![fault],
         ..Error::new(ErrorCode::ExpressionFailed, message)
     }
 }

@@ -22,7 +22,10 @@ function run(sandbox, text, variables = {}, fuel = FUEL) {
 function evaluate(sandbox, text, variables = {}, fuel = FUEL) {
   const source = JSON.stringify({ language: 'JavaScript', role: 'ScriptWithResult', text });
   const compiled = send(sandbox, 1, text, Buffer.from(source), fuel);
-  return compiled.status === 'done' ? run(sandbox, text, variables, fuel) : compiled;
+  if (compiled.status !== 'done') return compiled;
+  const reply = run(sandbox, text, variables, fuel);
+  // An instance that others have used leaves it to a new one to say that memory ran out.
+  return reply.status === 'unknown' ? evaluate(sandbox, text, variables, fuel) : reply;
 }
 
 test('the module imports nothing', () => {

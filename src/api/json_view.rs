@@ -1,6 +1,7 @@
 //! Reads a JSON value, or a part of one, straight from its compact text.
 
 use super::json::{Json, SharedJson, depth_of, parse_json};
+use crate::order::sorted_by;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
@@ -13,6 +14,8 @@ use std::rc::Rc;
 const REMEMBERED_BYTES: usize = 1024;
 /// Of a long list, the position of every so many items is remembered.
 const STRIDE: usize = 32;
+/// An object that is asked for more names than this is used as a table, and gets an index of all its members.
+const REMEMBERED_NAMES: usize = 16;
 
 #[derive(Clone, Copy)]
 pub(crate) struct JsonView<'a> {
@@ -34,6 +37,8 @@ struct Container {
     /// The parts that were asked for by name, and the item that was last asked for.
     members: FxHashMap<Box<str>, Option<Range<usize>>>,
     last_item: Option<(usize, Range<usize>)>,
+    /// The hash of each member's name and where that begins, in the order of the hashes.
+    by_hash: Vec<(u32, u32)>,
 }
 
 impl<'a> JsonView<'a> {
@@ -137,10 +142,13 @@ impl<'a> JsonView<'a> {
                 .map(|(_, value)| self.range_of(value))
         };
         let remembered = self.with_positions(|known| {
-            if !known.members.contains_key(name) {
-                known.members.insert(name.into(), search());
+            if let Some(range) = known.members.get(name) {
+                return range.clone();
             }
-            known.members[name].clone()
+            if known.members.len() >= REMEMBERED_NAMES {
+                return self.member_by_hash(name, known);
+            }
+            known.members.entry(name.into()).or_insert(search()).clone()
         });
         remembered.unwrap_or_else(search).map(|range| self.part(range))
     }
@@ -176,6 +184,26 @@ impl<'a> JsonView<'a> {
     pub fn around(self, part: Self) -> (&'a str, &'a str) {
         let Range { start, end } = self.range_of(part);
         (&self.text[..start], &self.text[end..])
+    }
+
+    fn member_by_hash(self, name: &str, known: &mut Container) -> Option<Range<usize>> {
+        let hash_of = |name: &str| FxBuildHasher.hash_one(name) as u32;
+        if known.by_hash.is_empty() && self.is_object() {
+            let mut places = Vec::new();
+            for key in self.parts_from(1).step_by(2) {
+                places.push((hash_of(&key.as_str()?), self.range_of(key).start as u32));
+            }
+            known.by_hash = sorted_by(places, |&(hash, _)| hash.into());
+        }
+        let wanted = hash_of(name);
+        let first = known.by_hash.partition_point(|&(hash, _)| hash < wanted);
+        for &(_, start) in known.by_hash[first..].iter().take_while(|&&(hash, _)| hash == wanted) {
+            let mut parts = self.parts_from(start as usize);
+            if parts.next()?.as_str()? == name {
+                return parts.next().map(|value| self.range_of(value));
+            }
+        }
+        None
     }
 
     fn count_once(self, known: &mut Container) -> usize {
@@ -322,6 +350,14 @@ mod tests {
         let json = Json::of(&tree);
         assert_reads_as(json.view(), &tree);
         assert_reads_as(json.view(), &tree);
+    }
+
+    #[test]
+    fn every_member_of_a_large_object_is_found() {
+        let tree: Value = (0..500)
+            .map(|id| (format!("key \"{id}\""), json!({"id": id})))
+            .collect();
+        assert_reads_as(Json::of(&tree).view(), &tree);
     }
 
     #[test]

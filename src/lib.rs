@@ -46,3 +46,4 @@ mod zones;
 
 pub use api::*;
 pub use engine::Engine;
+pub use zones::TimeZone;

@@ -72,10 +72,22 @@ const wasmSource = rule<WasmSource>(
   (value) => typeof value === 'string' || (typeof value === 'object' && value !== null && !isRecord(value)),
 );
 
+const timeZone = rule<string>('the IANA name of a time zone', (value) => {
+  // `Intl` also takes an offset, which is no name.
+  if (typeof value !== 'string' || !/^[a-z]/i.test(value)) return false;
+  try {
+    new Intl.DateTimeFormat('en-US', { timeZone: value });
+    return true;
+  } catch {
+    return false;
+  }
+});
+
 export const engineOptions = fields({
   clock,
   now: time,
   seed: whole(0, Number.MAX_SAFE_INTEGER),
+  timeZone,
   onFault: oneOf('fail', 'incident'),
   onDamaged: oneOf('refuse', 'setAside'),
   limits: fields<Limits>({

@@ -16,6 +16,8 @@ pub struct Options {
     pub on_damaged: OnDamaged,
     /// Bounds on documents, calls and instances.
     pub limits: Limits,
+    /// The zone of cron, of timers without an offset, and of FEEL's `now()` and `today()`.
+    pub time_zone: crate::TimeZone,
 }
 
 /// What a fault does.

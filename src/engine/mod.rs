@@ -47,11 +47,12 @@ impl Engine {
             limits,
             on_fault,
             on_damaged,
+            time_zone,
         } = options;
         let ids = Ids::new(Rc::new(move || seed.unwrap_or_else(&*entropy)));
         let state = State::new(0, ids, Counters::default());
-        let sandbox = Sandbox::new(evaluator, limits.script_fuel);
-        Self::around(Runtime::new(limits, on_fault, state, sandbox), on_damaged)
+        let sandbox = Sandbox::new(evaluator, limits.script_fuel, time_zone.clone());
+        Self::around(Runtime::new(limits, on_fault, time_zone, state, sandbox), on_damaged)
     }
 
     fn around(runtime: Runtime, on_damaged: OnDamaged) -> Self {

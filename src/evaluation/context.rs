@@ -1,10 +1,9 @@
 //! Where an expression finds its variables.
 
 use crate::api::{JsonView, Variables};
-use crate::model::Reads;
+use crate::model::{Input, Read, Reads};
 use crate::state::{Owner, State};
 use bpmn_wasm_sandbox::formula::Scalar;
-use serde::{Serialize, Serializer};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
@@ -70,28 +69,30 @@ impl<'a> Context<'a> {
             value.is_null().then_some(Scalar::Null)
         }
     }
-}
 
-/// The variables that a program reads, as the sandbox gets them.
-pub(super) struct Input<'a> {
-    pub state: &'a State,
-    pub context: Context<'a>,
-    pub reads: &'a Reads,
-}
-
-impl Serialize for Input<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let &Self { state, context, reads } = self;
+    /// What a program that reads so much is given.
+    pub(super) fn input(self, state: &'a State, reads: &'a Reads, seed: u64) -> Input<'a> {
+        let mut variables = Vec::new();
         if let Reads::Members(names) = reads {
-            let parts = names
-                .iter()
-                .filter_map(|(name, reads)| Some((name, reads.part_of(context.lookup(state, name)?))));
-            return serializer.collect_map(parts);
+            for (name, reads) in names {
+                variables.extend(self.lookup(state, name).map(|value| Read { name, value, reads }));
+            }
+        } else {
+            let mut visible = BTreeMap::new();
+            for (name, value) in self.frames(state).flat_map(Variables::views) {
+                visible.entry(name).or_insert(Read {
+                    name,
+                    value,
+                    reads: &Reads::Everything,
+                });
+            }
+            variables.extend(visible.into_values());
         }
-        let mut visible = BTreeMap::new();
-        for (name, value) in context.frames(state).flat_map(Variables::views) {
-            visible.entry(name).or_insert(value);
+        Input {
+            now: state.now(),
+            seed,
+            variables,
+            ..Input::default()
         }
-        visible.serialize(serializer)
     }
 }

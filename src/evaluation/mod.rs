@@ -7,11 +7,10 @@ pub use context::Context;
 pub use faults::{error_of, fault_of, wrong_kind};
 
 use crate::api::{Error, Fault, Json, JsonView, NoAnswer, Variables};
-use crate::model::{Code, Effects, Program, ProgramBody, Registry, Sandbox, Shape, describe};
+use crate::model::{Code, Effects, Input, Program, ProgramBody, Registry, Sandbox, Shape, describe};
 use crate::state::State;
 use bpmn_wasm_sandbox::formula::{Answer, Scalar};
-use bpmn_wasm_sandbox::wire::Failure;
-use context::Input;
+use bpmn_wasm_sandbox::wire::{Failure, Language};
 use std::rc::Rc;
 
 /// What one evaluation costs of the budget of `run`, besides its fuel.
@@ -58,7 +57,7 @@ impl Evaluation<'_> {
 
     /// Only a boolean is an answer, because guessing at anything else would take wrong branches in silence.
     pub fn truth<'c>(&mut self, program: &Program, context: impl Into<Context<'c>>) -> Result<Truth, Fault> {
-        let reason = match self.attempt(program, context.into()) {
+        let reason = match self.condition(program, context.into()) {
             Ok(value) => match value.view().as_bool() {
                 Some(truth) => return Ok(Truth::Known(truth)),
                 None if !program.policy.tolerates_unknown => {
@@ -75,6 +74,22 @@ impl Evaluation<'_> {
             },
         };
         Ok(Truth::Unknown(reason))
+    }
+
+    /// FEEL reads what is unset as null, and so would make `approved = true` false where it is really unknown.
+    fn condition(&mut self, program: &Program, context: Context<'_>) -> Result<Json, Failure> {
+        if program.policy.tolerates_unknown
+            && let ProgramBody::Code(code) = &program.body
+            && code.source.language == Language::Feel
+        {
+            let seed = self.begin();
+            let input = Input {
+                refuses_unset: true,
+                ..context.input(self.state, &code.reads, seed)
+            };
+            return self.sandbox.run(code, &input).map(|effects| effects.value);
+        }
+        self.attempt(program, context)
     }
 
     /// As `truth`, where no answer counts as false.
@@ -132,16 +147,7 @@ impl Evaluation<'_> {
         {
             return Ok(effects_of(answer));
         }
-        self.sandbox.run(
-            code,
-            state.now(),
-            seed,
-            &Input {
-                state,
-                context,
-                reads: &code.reads,
-            },
-        )
+        self.sandbox.run(code, &context.input(state, &code.reads, seed))
     }
 
     /// Evaluates the deployed decision that has `wanted` as its id, or else as its name.
@@ -155,16 +161,11 @@ impl Evaluation<'_> {
         let (document, index) = registry.decisions.find(wanted)?;
         let decider = &document.decisions[*index];
         let seed = self.begin();
-        let request = (
-            decider.element,
-            shape,
-            Input {
-                state: self.state,
-                context,
-                reads: decider.reads(),
-            },
-        );
-        let outcome = self.sandbox.run(&decider.code, self.state.now(), seed, &request);
+        let input = Input {
+            decision: Some((decider.element, shape)),
+            ..context.input(self.state, decider.reads(), seed)
+        };
+        let outcome = self.sandbox.run(&decider.code, &input);
         outcome
             .map(|effects| effects.value)
             .map_err(|failure| error_of(&decider.id, &failure))

@@ -1,16 +1,22 @@
 //! The engine's side of the conversation with the sandbox.
 
-use super::{Code, Reads};
+use super::supplement::{FUEL_PER_BYTE, Supplier};
+use super::{Code, Input, Reads};
 use crate::api::{Json, Variables, parse_json};
 use crate::read::free_expression;
-use bpmn_wasm_sandbox::wire::{Compiled, Failure, Key, Operation, STATUS_AT, Source, Status};
+use crate::zones::TimeZone;
+use bpmn_wasm_sandbox::wire::{Compiled, Failure, Key, Need, Operation, STATUS_AT, Source, Status, Supplement};
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 use std::rc::Rc;
 
 const FREE_EXPRESSIONS: usize = 64;
 const FREE_EXPRESSION_BYTES: usize = 4096;
+/// A call of the sandbox takes about as long as so much fuel, beside its copying and its own work.
+const FUEL_PER_RUN: usize = 128;
+/// The most room that is kept for the next request, and for the next reply.
+const KEPT_BYTES: usize = 1 << 16;
 
 /// Carries requests to whatever compiles and runs programs: a linked crate, or another wasm module.
 pub trait Evaluator {
@@ -41,7 +47,8 @@ impl From<Json> for Effects {
 pub struct Sandbox {
     evaluator: Rc<dyn Evaluator>,
     fuel: u32,
-    /// Fuel used since the budget last took it.
+    time_zone: TimeZone,
+    /// Fuel used since the budget last took it, with the copying.
     pub burnt: u32,
     request: Vec<u8>,
     reply: Vec<u8>,
@@ -50,10 +57,11 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn new(evaluator: Rc<dyn Evaluator>, fuel: u32) -> Self {
+    pub fn new(evaluator: Rc<dyn Evaluator>, fuel: u32, time_zone: TimeZone) -> Self {
         Self {
             evaluator,
             fuel,
+            time_zone,
             burnt: 0,
             request: Vec::new(),
             reply: Vec::new(),
@@ -72,6 +80,7 @@ impl Sandbox {
         let compiled = self.load(&key, &source)?;
         let reads = Reads::of(&compiled);
         let Compiled {
+            keyed,
             unknown_calls,
             calling_cells,
             formula,
@@ -82,6 +91,7 @@ impl Sandbox {
             key,
             source,
             reads,
+            keyed,
             unknown_calls,
             calling_cells,
             formula,
@@ -103,55 +113,97 @@ impl Sandbox {
         Ok(code)
     }
 
-    pub fn run(&mut self, code: &Code, now: i64, seed: u64, variables: &impl Serialize) -> Result<Effects, Failure> {
-        let mut header = [0; 16];
-        header[..8].copy_from_slice(&(now as f64).to_le_bytes());
-        header[8..].copy_from_slice(&seed.to_le_bytes());
-        let mut status = self.send(Operation::Run, &code.key, &header, variables);
-        if status == Status::Unknown as u8 {
-            self.load(&code.key, &code.source)?;
-            status = self.send(Operation::Run, &code.key, &header, variables);
-        }
-        let mut supplier = super::supplement::Supplier::default();
-        while status == Status::Needs as u8 {
-            supplier.add_offsets(&self.body::<Vec<_>>()?)?;
-            let header = [&header[..], &supplier.encoded()].concat();
-            status = self.send(Operation::RunWith, &code.key, &header, variables);
-            if status == Status::Unknown as u8 {
-                self.load(&code.key, &code.source)?;
-                status = self.send(Operation::RunWith, &code.key, &header, variables);
-            }
-        }
-        let used = self.reply.first_chunk().map_or(0, |bytes| u32::from_le_bytes(*bytes));
-        self.burnt = self.burnt.saturating_add(used);
-        match status {
-            _ if status == Status::Done as u8 => match &self.reply[STATUS_AT + 1..] {
-                b"true" => Ok(Json::boolean(true).into()),
-                b"false" => Ok(Json::boolean(false).into()),
-                _ => self.body::<Json>().map(Effects::from),
-            },
-            _ if status == Status::Wrote as u8 => self.body(),
-            _ => Err(self.body()?),
+    /// Runs a program, and repeats the run until it has all that it needs.
+    pub fn run(&mut self, code: &Code, input: &Input<'_>) -> Result<Effects, Failure> {
+        let outcome = self.run_to_end(code, input);
+        self.request.clear();
+        self.request.shrink_to(KEPT_BYTES);
+        self.reply.clear();
+        self.reply.shrink_to(KEPT_BYTES);
+        outcome
+    }
+
+    fn run_to_end(&mut self, code: &Code, input: &Input<'_>) -> Result<Effects, Failure> {
+        let mut supplier = Supplier::new(code, input, self.time_zone.name());
+        let mut cost = 0_usize;
+        loop {
+            self.write_run(code, input, &supplier.supplement);
+            let status = self.send_run(code)?;
+            cost = cost.saturating_add(self.charge());
+            let needs = match status {
+                _ if status == Status::Done as u8 => return self.value().map(Effects::from),
+                _ if status == Status::Wrote as u8 => return self.body(),
+                _ if status == Status::Needs as u8 => self.body()?,
+                // A script that catches the lack of a part and tries again would not have run away with the whole.
+                _ if status == Status::Trapped as u8 && !supplier.supplement.excerpts.is_empty() => vec![Need::Whole],
+                _ => return Err(self.body()?),
+            };
+            supplier.supply(&needs, cost)?;
         }
     }
 
+    fn write_run(&mut self, code: &Code, input: &Input<'_>, supplement: &Supplement) {
+        let is_plain = *supplement == Supplement::default();
+        let request = &mut self.request;
+        request.clear();
+        request.push(if is_plain { Operation::Run } else { Operation::RunWith } as u8);
+        request.extend_from_slice(&code.key);
+        request.extend_from_slice(&(input.now as f64).to_le_bytes());
+        request.extend_from_slice(&input.seed.to_le_bytes());
+        if !is_plain {
+            let json = serde_json::to_vec(supplement).unwrap_or_default();
+            request.extend_from_slice(&(json.len() as u32).to_le_bytes());
+            request.extend_from_slice(&json);
+        }
+        input.write(&supplement.excerpts, request);
+    }
+
+    /// Gives the status of the reply. A sandbox that does not know the program compiles it first.
+    fn send_run(&mut self, code: &Code) -> Result<u8, Failure> {
+        // A sandbox that others have used forgets the program once more, if it then runs out of memory.
+        for _ in 0..2 {
+            self.evaluator.answer(&self.request, self.fuel, &mut self.reply);
+            if self.status() != Status::Unknown as u8 {
+                return Ok(self.status());
+            }
+            self.load(&code.key, &code.source)?;
+        }
+        self.evaluator.answer(&self.request, self.fuel, &mut self.reply);
+        Ok(self.status())
+    }
+
+    /// Counts the last run towards the budget, with its copying, and gives that cost in fuel.
+    fn charge(&mut self) -> usize {
+        let used = self.reply.first_chunk().map_or(0, |bytes| u32::from_le_bytes(*bytes));
+        let copying = (self.request.len() + self.reply.len()).saturating_mul(FUEL_PER_BYTE);
+        let cost = copying.saturating_add(FUEL_PER_RUN).saturating_add(used as usize);
+        self.burnt = self.burnt.saturating_add(cost.try_into().unwrap_or(u32::MAX));
+        cost
+    }
+
     fn load(&mut self, key: &Key, source: &Source) -> Result<Compiled, Failure> {
-        if self.send(Operation::Compile, key, &[], source) == Status::Done as u8 {
+        let mut request = vec![Operation::Compile as u8];
+        request.extend_from_slice(key);
+        // Writing into memory cannot fail.
+        let _ = serde_json::to_writer(&mut request, source);
+        self.evaluator.answer(&request, self.fuel, &mut self.reply);
+        if self.status() == Status::Done as u8 {
             self.body()
         } else {
             Err(self.body()?)
         }
     }
 
-    fn send(&mut self, operation: Operation, key: &Key, header: &[u8], body: &impl Serialize) -> u8 {
-        self.request.clear();
-        self.request.push(operation as u8);
-        self.request.extend_from_slice(key);
-        self.request.extend_from_slice(header);
-        // Writing JSON values into memory cannot fail.
-        let _ = serde_json::to_writer(&mut self.request, body);
-        self.evaluator.answer(&self.request, self.fuel, &mut self.reply);
+    fn status(&self) -> u8 {
         self.reply.get(STATUS_AT).copied().unwrap_or(Status::Failed as u8)
+    }
+
+    fn value(&self) -> Result<Json, Failure> {
+        match &self.reply[STATUS_AT + 1..] {
+            b"true" => Ok(Json::boolean(true)),
+            b"false" => Ok(Json::boolean(false)),
+            _ => self.body(),
+        }
     }
 
     fn body<T: DeserializeOwned>(&self) -> Result<T, Failure> {

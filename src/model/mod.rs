@@ -6,6 +6,7 @@ mod catalogue;
 mod decisions;
 mod evaluator;
 mod graph;
+mod input;
 mod link;
 mod outline;
 mod policy;
@@ -23,6 +24,7 @@ pub use crate::read::{
 pub use crate::read::{Decision, Shape};
 pub use evaluator::{Effects, Evaluator, Sandbox, describe};
 pub use graph::{FlowIx, Node, Process, Synchronization};
+pub use input::{Input, Read};
 pub use outline::Outline;
 pub use policy::Policy;
 pub use program::{Code, Program, ProgramBody};

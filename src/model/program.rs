@@ -1,5 +1,5 @@
-use super::{ExpressionIx, MessageTrigger, Place, Policy, Process, Reads, Sandbox, Trigger};
-use crate::api::{Json, Variables};
+use super::{ExpressionIx, Input, MessageTrigger, Place, Policy, Process, Reads, Sandbox, Trigger};
+use crate::api::Json;
 use crate::read::{Expression, Findings, Form, Position};
 use crate::zones::TimeZone;
 use bpmn_wasm_sandbox::dmn::CellIx;
@@ -43,6 +43,8 @@ pub struct Code {
     pub key: Key,
     pub source: Source,
     pub reads: Reads,
+    /// The paths of lists and objects of which it only picks parts.
+    pub keyed: Vec<Vec<String>>,
     /// Calls on beans, which fail if they are reached.
     pub unknown_calls: Vec<String>,
     /// In a DMN document, the first cell that makes each.
@@ -159,7 +161,7 @@ pub fn fix_start_names(process: &mut Process, sandbox: &mut Sandbox, findings: &
 
 fn fix_name(program: &mut Program, sandbox: &mut Sandbox, findings: &mut Findings) {
     let ProgramBody::Code(code) = &program.body else { return };
-    let value = sandbox.run(code, 0, 0, &Variables::default()).unwrap_or_default().value;
+    let value = sandbox.run(code, &Input::default()).unwrap_or_default().value;
     let Some(text) = value.view().as_str() else {
         let message = "the name at a start event must give text without any variable";
         return findings.error("INVALID_EXPRESSION", &program.place, message);

@@ -1,6 +1,5 @@
 use crate::api::{JsonView, MAX_VALUE_DEPTH};
-use bpmn_wasm_sandbox::wire::{Compiled, SIZE};
-use serde::{Serialize, Serializer};
+use bpmn_wasm_sandbox::wire::Compiled;
 use std::collections::BTreeMap;
 
 /// The part of a value that a program reads. Sending only that keeps a small condition on large data cheap.
@@ -56,30 +55,6 @@ impl Reads {
                 read.iter().any(|(name, reads)| reads.ends_early_in(value.member(name)))
             }
             _ => value.is_null(),
-        }
-    }
-
-    /// `value`, to be serialized without what is not read.
-    pub fn part_of<'a>(&'a self, value: JsonView<'a>) -> impl Serialize + 'a {
-        Part(self, value)
-    }
-}
-
-struct Part<'a>(&'a Reads, JsonView<'a>);
-
-impl Serialize for Part<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let &Self(reads, value) = self;
-        match reads {
-            Reads::Members(read) if value.is_object() => serializer.collect_map(
-                read.iter()
-                    .filter_map(|(name, reads)| Some((name, Part(reads, value.member(name)?)))),
-            ),
-            Reads::Members(read) if value.is_list() && read.keys().all(|name| name == "length") => {
-                serializer.collect_map([("length", value.length())])
-            }
-            Reads::Size if value.is_list() || value.is_object() => serializer.collect_map([(SIZE, value.length())]),
-            _ => value.serialize(serializer),
         }
     }
 }

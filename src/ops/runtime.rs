@@ -7,6 +7,7 @@ use crate::memory::MemoryLimit;
 use crate::model::{Node, NodeIx, Process, Registry, Sandbox, Version};
 use crate::outbox::{Outbox, Site};
 use crate::state::{Chain, InstanceKey, Owner, ScopeKey, State, TrackKey, WaitKey};
+use crate::zones::TimeZone;
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -28,6 +29,7 @@ pub struct Settings {
     pub limits: Limits,
     pub memory: MemoryLimit,
     pub on_fault: OnFault,
+    pub time_zone: TimeZone,
     pub pauses: Pauses,
     /// The job types and element ids for which the host has a handler.
     pub served: FxHashSet<String>,
@@ -142,12 +144,13 @@ impl<'a> Token<'a> {
 }
 
 impl Runtime {
-    pub fn new(limits: Limits, on_fault: OnFault, state: State, sandbox: Sandbox) -> Self {
+    pub fn new(limits: Limits, on_fault: OnFault, time_zone: TimeZone, state: State, sandbox: Sandbox) -> Self {
         Self {
             settings: Settings {
                 limits,
                 memory: MemoryLimit::of(&limits),
                 on_fault,
+                time_zone,
                 pauses: Pauses::At(FxHashSet::default()),
                 served: FxHashSet::default(),
             },

@@ -181,13 +181,24 @@ fn timer<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger 
             form: TimerForm::Duration,
             value: context.unusable(),
             quartz: false,
+            needs_both_days: false,
+            makes_up_start: false,
+            end: None,
         });
     };
     let value = context.text(child.text(), child.attribute("language"), child.text_position());
+    let habits = context.definitions.habits;
     Trigger::Timer(TimerTrigger {
         form,
         value,
-        quartz: context.definitions.habits.quartz_cron,
+        quartz: habits.quartz_cron,
+        needs_both_days: habits.cron_needs_both_days,
+        makes_up_start: habits.cycles_make_up_start,
+        end: if form == TimerForm::Cycle {
+            vendor::end_of_cycle(context, child)
+        } else {
+            None
+        },
     })
 }
 

@@ -87,6 +87,9 @@ pub struct Timer {
     pub cycle: Option<Rc<str>>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub quartz: bool,
+    /// The end of its cycle, where that is given apart from the text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub end: Option<i64>,
 }
 
 /// The timer of a start event of a latest version.

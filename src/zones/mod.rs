@@ -7,18 +7,21 @@ mod spans;
 
 pub use spans::offsets;
 
+use crate::api::Error;
 use bpmn_wasm_sandbox::offsets::{is_zone_name, offset_of_reading, within_rules};
 use rules::Rules;
+use serde::Deserialize;
 
-/// A time zone. The default is UTC.
-#[derive(Clone, Debug)]
+/// A time zone, such as `"Europe/Berlin".parse()` gives. The default is UTC.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
 pub struct TimeZone(Kind);
 
 #[derive(Clone, Debug)]
 enum Kind {
     /// Seconds east of UTC.
     Fixed(i32),
-    Named(Rules),
+    Named(String, Rules),
 }
 
 impl TimeZone {
@@ -30,7 +33,14 @@ impl TimeZone {
         if !is_zone_name(name) {
             return None;
         }
-        Some(Self(Kind::Named(Rules::of(name)?)))
+        Some(Self(Kind::Named(name.into(), Rules::of(name)?)))
+    }
+
+    pub(crate) fn name(&self) -> Option<&str> {
+        match &self.0 {
+            Kind::Fixed(_) => None,
+            Kind::Named(name, _) => Some(name),
+        }
     }
 
     /// In seconds east of UTC.
@@ -57,7 +67,7 @@ impl TimeZone {
     fn short_offset_at(&self, time: i64) -> i32 {
         match &self.0 {
             Kind::Fixed(offset) => *offset,
-            Kind::Named(rules) => rules.offset_at(within_rules(time)),
+            Kind::Named(_, rules) => rules.offset_at(within_rules(time)),
         }
     }
 
@@ -79,5 +89,21 @@ impl TimeZone {
 impl Default for TimeZone {
     fn default() -> Self {
         Self::fixed(0)
+    }
+}
+
+impl std::str::FromStr for TimeZone {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Self::named(name).ok_or_else(|| Error::argument(format!("'{name}' is not the IANA name of a time zone")))
+    }
+}
+
+impl TryFrom<String> for TimeZone {
+    type Error = Error;
+
+    fn try_from(name: String) -> Result<Self, Error> {
+        name.parse()
     }
 }

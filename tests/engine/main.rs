@@ -23,6 +23,7 @@ mod formats;
 mod ignored_settings;
 mod inclusive;
 mod iteration;
+mod large_values;
 mod limits;
 mod links;
 mod messages;

@@ -32,6 +32,18 @@ fn tasks_pass_through_unless_a_handler_takes_them() {
 }
 
 #[test]
+fn a_feel_condition_on_an_unset_variable_asks() {
+    let model = "xor:g -[=approved = true]-> end:a; g -[=order.state != null]-> end:b; g -[default]-> end:c";
+    sketch(model, |run| {
+        for given in [json!({}), json!({"approved": null})] {
+            assert_eq!(run.start(given).wait("g")["flows"], json!(["g-a", "g-c"]));
+        }
+    });
+    sketch(model, |run| _ = run.start(json!({"approved": false})).ran("g c"));
+    scenario(model, |run| _ = run.start(json!({})).ran("g c"));
+}
+
+#[test]
 fn a_split_without_usable_conditions_asks() {
     sketch(
         "xor:g -> end:a; g -[is it late?]-> end:b; g -[n > 1]-> end:c; g -[default]-> end:d",

@@ -247,3 +247,73 @@ fn a_date_may_name_its_zone_as_feel_does() {
         scenario(&model, |run| assert_eq!(run.start(json!({})).wait("c")["due"], DAY));
     }
 }
+
+fn until(end: &str, cycle: &str) -> String {
+    format!(
+        r#"user:u; boundary:b beside(u) xml(<timerEventDefinition>
+           <timeCycle xmlns:flowable="http://flowable.org/bpmn" flowable:endDate="{end}">{cycle}</timeCycle>
+           </timerEventDefinition>)"#
+    )
+}
+
+#[test]
+fn flowables_end_date_ends_a_cycle_and_holds_over_the_one_in_its_text() {
+    const END: &str = "1970-01-01T00:00:12Z";
+    for (end, cycle) in [
+        (END, "R/PT5S"),
+        ("${end}", "R9/PT5S/1970-01-01T00:00:07Z"),
+        (END, "0/5 * * * * ?"),
+    ] {
+        scenario(&until(end, cycle), |run| {
+            run.start(json!({"end": END})).advance(60).ran("b b").awaits("u");
+        });
+    }
+    scenario(&until("1960-01-01", "0/5 * * * * ?"), |run| {
+        _ = run.start(json!({})).awaits("u")
+    });
+    refused(&until("soon", "R/PT5S"), "INVALID_TIMER b");
+    warned(&until(END, "R/PT5S"), "");
+}
+
+const YEAR: i64 = 365 * 86_400;
+
+#[test]
+fn a_cycle_goes_on_from_the_corrected_time_after_a_clock_was_ahead() {
+    for cycle in ["R/PT1M", "* * * * *", "R/1960-01-01T00:00:00Z/PT1M"] {
+        scenario(&format!("user:u; boundary:b beside(u) every({cycle})"), |run| {
+            run.start(json!({})).advance(1).trace();
+            run.sleep(YEAR).ran("b").sleep(-YEAR).advance(180).ran("b b b");
+        });
+    }
+    scenario("start:s every(R/PT1M)", |run| {
+        run.sleep(YEAR).ran("s").sleep(-YEAR).advance(180).ran("s s s");
+    });
+}
+
+#[test]
+fn a_cycle_that_was_armed_while_a_clock_was_ahead_counts_from_the_corrected_time() {
+    scenario("user:u; boundary:b beside(u) every(R2/PT1M)", |run| {
+        run.sleep(YEAR).start(json!({})).sleep(-YEAR).advance(600).ran("b b");
+    });
+}
+
+#[test]
+fn a_small_correction_of_the_clock_repeats_no_occurrence() {
+    scenario("user:u; boundary:b beside(u) every(R/P1D)", |run| {
+        run.start(json!({}))
+            .advance(86_400)
+            .ran("b")
+            .sleep(-600)
+            .advance(3600)
+            .ran("");
+    });
+    scenario(REMINDED, |run| {
+        _ = run
+            .start(json!({}))
+            .advance(15)
+            .ran("b b b")
+            .sleep(-15)
+            .advance(15)
+            .ran("")
+    });
+}

@@ -2,6 +2,7 @@ use crate::support::*;
 use chrono::DateTime;
 
 const BERLIN: &str = "Europe/Berlin";
+const CAMUNDA_8: &str = "task:vendor extension(<zeebe:properties/>)";
 
 fn millis(utc: &str) -> i64 {
     DateTime::parse_from_rfc3339(&format!("{utc}:00Z"))
@@ -14,8 +15,8 @@ fn timer(tag: &str, text: &str) -> String {
 }
 
 /// The times, up to so many, at which a timer start event fires when it is deployed at `from`. All are UTC's.
-fn firings(model: &str, from: &str, count: usize) -> String {
-    let mut engine = Engine::new(Options::default());
+fn firings(zone: &str, model: &str, from: &str, count: usize) -> String {
+    let mut engine = Engine::new(options(json!({"timeZone": zone})));
     engine.set_time(millis(from));
     engine.deploy(&bpmn(model), DeployOptions::default()).unwrap();
     let mut times = Vec::new();
@@ -24,7 +25,7 @@ fn firings(model: &str, from: &str, count: usize) -> String {
         assert_eq!(engine.run(1000).outcomes.len(), 1);
         times.push(format!("{:?}", DateTime::from_timestamp_millis(due).unwrap())[5..16].to_string());
         let snapshot = engine.snapshot();
-        engine = Engine::new(Options::default());
+        engine = Engine::new(options(json!({"timeZone": zone})));
         engine.restore(&snapshot).unwrap();
     }
     times.join(" ")
@@ -32,13 +33,35 @@ fn firings(model: &str, from: &str, count: usize) -> String {
 
 #[track_caller]
 fn assert_cycle(zone: &str, cycle: &str, from: &str, expected: &str) {
-    let cycle = match cycle.rsplit_once('/') {
-        _ if zone != BERLIN || cycle.contains(['[', '+']) => cycle.into(),
-        Some((start, period)) if cycle.starts_with('R') => format!("{start}[{zone}]/{period}"),
-        _ => format!("{cycle} [{zone}]"),
-    };
-    let model = format!("start:s {}", timer("timeCycle", &cycle));
-    assert_eq!(firings(&model, from, expected.split(' ').count()), expected, "{cycle}");
+    let model = format!("start:s {}", timer("timeCycle", cycle));
+    assert_eq!(
+        firings(zone, &model, from, expected.split(' ').count()),
+        expected,
+        "{cycle}"
+    );
+}
+
+#[test]
+fn a_date_is_in_the_zone_that_it_names_or_else_in_the_engines() {
+    for (zone, date, expected) in [
+        ("UTC", "2030-01-05T09:00:00@Europe/Berlin", "01-05T08:00"),
+        ("UTC", "2030-07-05T09:00[Europe/Berlin]", "07-05T07:00"),
+        ("UTC", "2030-07-05[Asia/Kathmandu]", "07-04T18:15"),
+        (BERLIN, "2030-07-05T09:00", "07-05T07:00"),
+        (BERLIN, "2030-07-05T09:00Z", "07-05T09:00"),
+        (BERLIN, "2030-07-05T09:00[America/St_Johns]", "07-05T11:30"),
+        (BERLIN, "2030-03-31T02:30", "03-31T01:30"),
+        (BERLIN, "2030-10-27T02:30", "10-27T00:30"),
+        ("UTC", "2030-10-27T02:30+01:00[Europe/Berlin]", "10-27T01:30"),
+        (
+            "UTC",
+            r#"=date and time("2030-01-05T09:00:00@Europe/Berlin")"#,
+            "01-05T08:00",
+        ),
+    ] {
+        let model = format!("start:s {}", timer("timeDate", date));
+        assert_eq!(firings(zone, &model, "2030-01-01T00:00", 2), expected, "{date}");
+    }
 }
 
 #[test]
@@ -58,7 +81,36 @@ fn a_daily_cycle_keeps_its_time_of_day() {
     ] {
         assert_cycle(zone, cycle, "2030-03-30T00:00", "03-30T05:00 03-31T04:00 04-01T04:00");
     }
+    assert_cycle(BERLIN, "R/P1D", "2030-03-29T05:00", "03-30T05:00 03-31T04:00");
     assert_cycle("UTC", "@daily [Asia/Tokyo]", "2030-03-30T00:00", "03-30T15:00");
+}
+
+#[test]
+fn a_duration_of_days_keeps_the_time_of_day_in_the_engines_zone() {
+    for (duration, expected) in [("P1D", "2030-03-31T08:00"), ("PT24H", "2030-03-31T09:00")] {
+        let mut engine = bare_engine(
+            json!({"timeZone": BERLIN}),
+            &format!("catch:c {}", timer("timeDuration", duration)),
+        );
+        engine.set_time(millis("2030-03-30T09:00"));
+        engine
+            .start("p", Variables::default(), StartOptions::default())
+            .unwrap();
+        engine.run(100);
+        assert_eq!(engine.next_due(), Some(millis(expected)), "{duration}");
+    }
+}
+
+#[test]
+fn a_stored_timer_keeps_its_due_time_in_an_engine_with_another_zone() {
+    let model = format!("start:s {}", timer("timeCycle", "0 9 * * *"));
+    let snapshot = bare_engine(json!({}), &model).snapshot();
+    let mut engine = Engine::new(options(json!({"timeZone": BERLIN})));
+    engine.restore(&snapshot).unwrap();
+    assert_eq!(engine.next_due(), Some(millis("1970-01-01T09:00")));
+    engine.set_time(millis("1970-01-01T09:00"));
+    engine.run(100);
+    assert_eq!(engine.next_due(), Some(millis("1970-01-02T08:00")));
 }
 
 #[test]
@@ -114,6 +166,58 @@ fn an_unknown_zone_is_refused_or_after_an_offset_warned_of() {
         "UNKNOWN_TIME_ZONE c",
     );
     warned(&at("timeDate", r#"=@"2030-01-01T09:00:00@Europe/Berlin""#), "");
+    assert_eq!(
+        "Europe/Atlantis".parse::<TimeZone>().unwrap_err().code,
+        ErrorCode::InvalidArgument
+    );
+}
+
+#[test]
+fn camunda_8_needs_both_day_fields_of_cron() {
+    let start = format!("start:s {}", timer("timeCycle", "0 0 9 1-7 * MON"));
+    let from = "2030-01-01T00:00";
+    assert_eq!(
+        firings("UTC", &format!("{start}; {CAMUNDA_8}"), from, 2),
+        "01-07T09:00 02-04T09:00"
+    );
+    assert_eq!(firings("UTC", &start, from, 2), "01-01T09:00 01-02T09:00");
+}
+
+#[test]
+fn camunda_8_begins_a_cycle_whose_start_has_passed_at_once() {
+    for (cycle, expected) in [
+        ("R3/2029-06-01T09:00:00Z/P1D", "01-01T00:00 01-01T09:00 01-02T09:00"),
+        ("R1/2029-06-01T09:00:00Z/P1D", "01-01T00:00"),
+        ("R2/2030-01-01T00:00:00Z/P1D", "01-01T00:00 01-02T00:00"),
+        ("R2/2030-06-01T09:00:00Z/P1D", "06-01T09:00 06-02T09:00"),
+    ] {
+        let model = format!("start:s {}; {CAMUNDA_8}", timer("timeCycle", cycle));
+        assert_eq!(firings("UTC", &model, "2030-01-01T00:00", 9), expected, "{cycle}");
+    }
+}
+
+/// The expression is the same in all cases, and only the engine's zone differs.
+#[test]
+fn feel_reads_the_clock_in_the_engines_zone() {
+    for (zone, expected) in [
+        (
+            "UTC",
+            json!(["2030-03-30T23:30:00Z", "2030-03-30", "2030-03-31T23:30:00Z"]),
+        ),
+        (
+            BERLIN,
+            json!(["2030-03-31T00:30:00+01:00", "2030-03-31", "2030-04-01T01:30:00+02:00"]),
+        ),
+        (
+            "Etc/GMT+5",
+            json!(["2030-03-30T18:30:00-05:00", "2030-03-30", "2030-03-31T18:30:00-05:00"]),
+        ),
+    ] {
+        let mut engine = Engine::new(options(json!({"timeZone": zone})));
+        engine.set_time(millis("2030-03-30T23:30"));
+        let value = engine.evaluate(r#"=[now(), today(), now() + @"P1D"]"#, &Variables::default());
+        assert_eq!(value.unwrap(), expected, "{zone}");
+    }
 }
 
 #[test]

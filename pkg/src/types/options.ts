@@ -15,6 +15,8 @@ export interface EngineOptions<Models extends ModelNames = ModelNames> {
   now?: number;
   /** A whole number that makes ids and the scripts' `Math.random` repeatable. A restored snapshot brings its own. */
   seed?: number;
+  /** An IANA name, for cron, for timers without an offset, and for FEEL's `now()` and `today()`. The default is UTC. */
+  timeZone?: string;
   /** By default a fault fails its instance. With `'incident'` only its token stops, until `retry`. */
   onFault?: 'fail' | 'incident';
   limits?: Partial<Limits>;

@@ -13,11 +13,12 @@ pub struct Cron {
 }
 
 impl Cron {
-    pub(super) fn parse(text: &str, setting: &Setting) -> Option<Self> {
+    pub fn parse(text: &str, setting: &Setting) -> Option<Self> {
         let (fields, name) = split_cron_zone(text);
         let parser = CronParser::builder()
             .sloppy_ranges(true)
-            .alternative_weekdays(setting.quartz)
+            .alternative_weekdays(setting.timer.quartz)
+            .dom_and_dow(setting.timer.needs_both_days)
             .build();
         Some(Self {
             pattern: parser.parse(fields).ok()?,

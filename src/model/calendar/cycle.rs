@@ -14,12 +14,7 @@ enum Series {
 }
 
 impl Cycle {
-    pub fn parse(text: &str, armed: i64, quartz: bool) -> Option<Self> {
-        let setting = &Setting {
-            quartz,
-            armed,
-            ..Setting::default()
-        };
+    pub fn parse(text: &str, setting: &Setting) -> Option<Self> {
         let text = text.trim();
         let (series, own_end) = match text.strip_prefix(['R', 'r']) {
             Some(rest) => {
@@ -29,7 +24,7 @@ impl Cycle {
             }
             None => (Series::Cron(Cron::parse(text, setting)?.into()), None),
         };
-        let end = own_end.unwrap_or(i64::MAX);
+        let end = setting.end.or(own_end).unwrap_or(i64::MAX);
         Some(Self { series, end })
     }
 
@@ -38,6 +33,7 @@ impl Cycle {
         let first = match &self.series {
             Series::Cron(cron) => Some(cron.next(now)?),
             Series::Interval(_) if spent => self.next(now),
+            Series::Interval(interval) if interval.is_late => Some(now),
             Series::Interval(_) => self.next(now - 1),
         };
         Some(first.filter(|&due| due <= self.end).unwrap_or(now - 1))

@@ -9,18 +9,20 @@ pub struct Interval {
     first: i64,
     last: i64,
     pub end: Option<i64>,
+    /// Its start had passed when it was armed, and it makes up for that by occurring then too.
+    pub is_late: bool,
 }
 
 impl Interval {
     /// Reads what follows the `R`. An interval that names no start counts from when it was armed.
-    pub(super) fn parse(text: &str, setting: &Setting) -> Option<Self> {
+    pub fn parse(text: &str, setting: &Setting) -> Option<Self> {
         let (count, text) = text.split_once('/')?;
         let count = if matches!(count, "" | "-1") {
             i64::MAX
         } else {
             count.parse::<u32>().ok()?.into()
         };
-        let date = |text| Moment::parse(text, &setting.zone);
+        let date = |text| Moment::parse(text, setting.zone);
         let (start, period, end) = match parts(text)[..] {
             [period] => (None, Period::parse(period)?, None),
             [one, other] => match (date(one), date(other)) {
@@ -39,13 +41,21 @@ impl Interval {
         }
         let first = i64::from(start.is_none());
         let start = start.unwrap_or_else(|| Moment::at(setting.armed, setting.zone.clone()));
-        Some(Self {
+        let mut interval = Self {
+            is_late: setting.timer.makes_up_start && start.time < setting.armed,
             start,
             period,
             first,
             last: count - 1 + first,
             end: end.map(|end| end.time),
-        })
+        };
+        if interval.is_late {
+            // The count begins with the occurrence that is made up.
+            interval.last = i64::MAX;
+            (interval.first, _) = interval.occurrence_after(setting.armed)?;
+            interval.last = interval.first.saturating_add(count - 2);
+        }
+        Some(interval)
     }
 
     /// The number and the time of the first occurrence later than `time`.

@@ -8,38 +8,38 @@ mod period;
 mod retries;
 
 pub use cycle::Cycle;
+pub use moment::Moment;
 pub use period::Period;
 pub use retries::Retries;
-
-use moment::Moment;
 
 use crate::read::{TimerForm, TimerTrigger};
 use crate::zones::TimeZone;
 
-const EXPECTED_DATE: &str = "an ISO 8601 date such as 2030-01-31T09:00:00Z";
+pub const EXPECTED_DATE: &str = "an ISO 8601 date such as 2030-01-31T09:00:00Z";
 
 /// All that a timer's times depend on, beside its text.
-#[derive(Default)]
-struct Setting {
-    quartz: bool,
-    /// That of cron, and of a date without an offset.
-    zone: TimeZone,
-    armed: i64,
+pub struct Setting<'a> {
+    pub timer: TimerTrigger,
+    /// The engine's.
+    pub zone: &'a TimeZone,
+    pub armed: i64,
+    /// The end of a cycle, where that is given apart from its text. It then holds instead of the text's.
+    pub end: Option<i64>,
 }
 
 /// When a timer is first due. The error says what was expected.
 ///
 /// An occurrence of a cycle at the very time of arming counts unless it is `spent`.
-pub fn first_due(timer: TimerTrigger, text: &str, armed: i64, spent: bool) -> Result<i64, &'static str> {
-    let due = match timer.form {
-        TimerForm::Date => Moment::parse(text, &TimeZone::default())
+pub fn first_due(text: &str, setting: &Setting, spent: bool) -> Result<i64, &'static str> {
+    let due = match setting.timer.form {
+        TimerForm::Date => Moment::parse(text, setting.zone)
             .map(|date| date.time)
             .ok_or(EXPECTED_DATE),
         TimerForm::Duration => Period::parse(text)
-            .and_then(|period| period.after(armed, 1))
+            .and_then(|period| period.after_moment(&Moment::at(setting.armed, setting.zone.clone()), 1))
             .ok_or("an ISO 8601 duration such as PT10M"),
-        TimerForm::Cycle => Cycle::parse(text, armed, timer.quartz)
-            .and_then(|cycle| cycle.first(armed, spent))
+        TimerForm::Cycle => Cycle::parse(text, setting)
+            .and_then(|cycle| cycle.first(setting.armed, spent))
             .ok_or("a cycle that occurs at least once, such as R3/PT10M, or a cron expression"),
     };
     due.map_err(|expected| match unknown_zone(text) {

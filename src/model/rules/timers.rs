@@ -1,6 +1,7 @@
-use crate::model::calendar::{self, Retries};
-use crate::model::{Kind, Process, Trigger};
+use crate::model::calendar::{self, Moment, Retries, Setting};
+use crate::model::{Kind, Process, Program, Trigger};
 use crate::read::Findings;
+use crate::zones::TimeZone;
 
 /// A literal timer or retry cycle that could never be armed is refused now, and not when the first token meets it.
 pub fn check(process: &Process, findings: &mut Findings) {
@@ -18,17 +19,36 @@ pub fn check(process: &Process, findings: &mut Findings) {
     }
     for trigger in process.nodes.iter().flat_map(|node| &node.triggers) {
         let Trigger::Timer(timer) = trigger else { continue };
-        let program = &process.programs[timer.value];
-        let Some(text) = program.literal() else { continue };
-        if let Err(expected) = calendar::first_due(*timer, text, 0, false) {
-            findings.error(
-                "INVALID_TIMER",
-                &program.place,
-                format!("expected {expected}, found '{text}'"),
-            );
-        } else if let Some(name) = calendar::unknown_zone(text) {
-            let message = format!("'{name}' is not a known time zone, so the offset before it holds all year");
-            findings.warn("UNKNOWN_TIME_ZONE", &program.place, message);
+        let (zone, program) = (TimeZone::default(), &process.programs[timer.value]);
+        let setting = Setting {
+            timer: *timer,
+            zone: &zone,
+            armed: 0,
+            end: None,
+        };
+        check_literal(
+            program,
+            |text| calendar::first_due(text, &setting, false).err(),
+            findings,
+        );
+        if let Some(end) = timer.end {
+            let flaw = |text: &str| Moment::parse(text, &zone).is_none().then_some(calendar::EXPECTED_DATE);
+            check_literal(&process.programs[end], flaw, findings);
         }
+    }
+}
+
+/// `flaw` gives what was expected, if the text is not that.
+fn check_literal(program: &Program, flaw: impl Fn(&str) -> Option<&'static str>, findings: &mut Findings) {
+    let Some(text) = program.literal() else { return };
+    if let Some(expected) = flaw(text) {
+        findings.error(
+            "INVALID_TIMER",
+            &program.place,
+            format!("expected {expected}, found '{text}'"),
+        );
+    } else if let Some(name) = calendar::unknown_zone(text) {
+        let message = format!("'{name}' is not a known time zone, so the offset before it holds all year");
+        findings.warn("UNKNOWN_TIME_ZONE", &program.place, message);
     }
 }

@@ -79,7 +79,8 @@ fn gather(runtime: &mut Runtime, key: WaitKey, payload: Variables) -> Option<Var
 fn repeat_timer(runtime: &mut Runtime, key: WaitKey) {
     if let Some(wait) = waits::resolve(runtime, key)
         && let Awaited::Timer(timer) = &wait.awaited
-        && let Some(next) = timers::next_occurrence(timer, runtime.state.now())
+        && let node = &runtime.state.version_of(wait.owner).nodes[wait.node]
+        && let Some(next) = timers::next_occurrence(runtime, timer, node, wait.trigger)
     {
         arm::open(runtime, wait.owner, wait.node, wait.trigger, Awaited::Timer(next));
     }

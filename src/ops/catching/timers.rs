@@ -2,8 +2,8 @@
 
 use crate::api::Fault;
 use crate::evaluation::{Context, wrong_kind};
-use crate::model::calendar::{self, Cycle, Period};
-use crate::model::{Process, TimerForm, TimerTrigger};
+use crate::model::calendar::{self, Cycle, Moment, Period, Setting};
+use crate::model::{Node, Process, Program, TimerForm, TimerTrigger, Trigger};
 use crate::ops::Runtime;
 use crate::state::Timer;
 
@@ -16,6 +16,10 @@ pub fn plan(
 ) -> Result<Timer, Fault> {
     let program = &process.programs[timer.value];
     let value = runtime.evaluate().value(program, context)?;
+    let end = match timer.end {
+        Some(end) => end_of_cycle(runtime, &process.programs[end], context)?,
+        None => None,
+    };
     let (state, value) = (&runtime.state, value.view());
     let (now, text) = (state.now(), value.as_str());
     let due = match (value.as_f64(), timer.form) {
@@ -28,7 +32,13 @@ pub fn plan(
         _ => {
             let instance = context.from.map(|owner| state.instance(state.instance_of(owner)));
             let has_just_fired = instance.is_some_and(|instance| instance.cycle_fired == Some(now));
-            calendar::first_due(timer, text.as_deref().unwrap_or_default(), now, has_just_fired)
+            let setting = Setting {
+                timer,
+                zone: &runtime.settings.time_zone,
+                armed: now,
+                end,
+            };
+            calendar::first_due(text.as_deref().unwrap_or_default(), &setting, has_just_fired)
         }
     };
     Ok(Timer {
@@ -36,14 +46,48 @@ pub fn plan(
         due: due.map_err(|expected| wrong_kind(program, expected, value))?,
         cycle: text.filter(|_| timer.form == TimerForm::Cycle).map(Into::into),
         quartz: timer.quartz,
+        end,
     })
 }
 
+/// Null means that there is no end.
+fn end_of_cycle(runtime: &mut Runtime, program: &Program, context: Context<'_>) -> Result<Option<i64>, Fault> {
+    let value = runtime.evaluate().value(program, context)?;
+    let value = value.view();
+    if value.is_null() {
+        return Ok(None);
+    }
+    if let Some(milliseconds) = value.as_f64() {
+        return Ok(Some(milliseconds as i64));
+    }
+    match Moment::parse(&value.as_str().unwrap_or_default(), &runtime.settings.time_zone) {
+        Some(date) => Ok(Some(date.time)),
+        None => Err(wrong_kind(program, calendar::EXPECTED_DATE, value)),
+    }
+}
+
+/// The cycle of a timer that stands for this trigger of a node, if it has one.
+pub fn cycle_of(runtime: &Runtime, timer: &Timer, node: &Node, trigger: usize) -> Option<Cycle> {
+    let Some(&Trigger::Timer(trigger)) = node.triggers.get(trigger) else {
+        return None;
+    };
+    let setting = Setting {
+        timer: TimerTrigger {
+            quartz: timer.quartz,
+            ..trigger
+        },
+        zone: &runtime.settings.time_zone,
+        armed: timer.armed,
+        end: timer.end,
+    };
+    Cycle::parse(timer.cycle.as_ref()?, &setting)
+}
+
 /// Occurrences that were missed are skipped, so an overdue cycle fires once and stays aligned.
-pub fn next_occurrence(timer: &Timer, now: i64) -> Option<Timer> {
-    let cycle = Cycle::parse(timer.cycle.as_ref()?, timer.armed, timer.quartz)?;
+pub fn next_occurrence(runtime: &Runtime, timer: &Timer, node: &Node, trigger: usize) -> Option<Timer> {
+    let cycle = cycle_of(runtime, timer, node, trigger)?;
     Some(Timer {
-        due: cycle.next(timer.due.max(now))?,
+        due: cycle.next(timer.due.max(runtime.state.now()))?,
         ..timer.clone()
     })
 }

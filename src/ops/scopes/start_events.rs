@@ -81,7 +81,8 @@ pub fn fire_timer(runtime: &mut Runtime, number: u64) {
         };
         instances::start(runtime, &start.version, at_event);
     }
-    if let Some(timer) = timers::next_occurrence(&start.timer, runtime.state.now()) {
+    if let Some(timer) = timers::next_occurrence(runtime, &start.timer, &start.version.nodes[start.node], start.trigger)
+    {
         add_timer(runtime, number, TimerStart { timer, ..start });
     }
 }
@@ -101,12 +102,12 @@ pub fn is_awaited(
     version.nodes[point.node].parallel_multiple && waits.any(is_for_point)
 }
 
-fn add_timer(runtime: &mut Runtime, number: u64, start: TimerStart) {
+pub fn add_timer(runtime: &mut Runtime, number: u64, start: TimerStart) {
     runtime.hub.timers.insert((start.timer.due, number), None);
     runtime.state.add_timer_start(number, start);
 }
 
-fn remove_timer(runtime: &mut Runtime, number: u64) -> Option<TimerStart> {
+pub fn remove_timer(runtime: &mut Runtime, number: u64) -> Option<TimerStart> {
     let start = runtime.state.remove_timer_start(number)?;
     runtime.hub.timers.remove(&(start.timer.due, number));
     Some(start)

@@ -1,5 +1,6 @@
 //! Fires the timers that are due.
 
+use super::correction;
 use crate::api::Variables;
 use crate::ops::Runtime;
 use crate::ops::catching::fire::fire;
@@ -19,7 +20,9 @@ pub enum Armed {
 }
 
 pub fn set_time(runtime: &mut Runtime, now: i64) {
+    let before = runtime.state.now();
     runtime.state.set_time(now);
+    correction::follow(runtime, before);
     inbox::expire(runtime);
 }
 

@@ -2,6 +2,7 @@
 
 pub mod clock;
 pub mod compensation;
+mod correction;
 pub mod errors;
 pub mod failures;
 pub mod messages;

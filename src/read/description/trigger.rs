@@ -42,6 +42,12 @@ pub struct TimerTrigger {
     pub value: ExpressionIx,
     /// In a cron expression, Sunday is 1 and not 0.
     pub quartz: bool,
+    /// In a cron expression, a day must fit both the day of the month and the weekday, and not just one of them.
+    pub needs_both_days: bool,
+    /// A cycle whose start has passed occurs at once, and its count begins there.
+    pub makes_up_start: bool,
+    /// The date after which a cycle no longer occurs.
+    pub end: Option<ExpressionIx>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,9 +8,10 @@ import { feel } from './rows/feel.js';
 import { footprint } from './rows/footprint.js';
 import { growth } from './rows/growth.js';
 import { hosts } from './rows/hosts.js';
+import { largeValues } from './rows/large-values.js';
 import { speed } from './rows/speed.js';
 
-const tables = [speed, feel, footprint, growth, hosts];
+const tables = [speed, feel, footprint, growth, largeValues, hosts];
 
 function stop(message: string): never {
   console.error(message);

@@ -44,6 +44,18 @@ function model(elements: string[], completes: string[]): Model {
   return { xml, completes: ['start', ...completes, 'end'] };
 }
 
+export function rows(length: number): { id: number; sku: string; quantity: number }[] {
+  return Array.from({ length }, (_, id) => ({ id, sku: `a${id}`, quantity: 1 }));
+}
+
+/** A script that runs so many times in turn. */
+export function rowByRow(count: number, script: string): Model {
+  const loop = `<multiInstanceLoopCharacteristics isSequential="true">
+    <loopCardinality>${count}</loopCardinality></multiInstanceLoopCharacteristics>`;
+  const task = `<scriptTask id="visit">${loop}<script>${script}</script></scriptTask>`;
+  return model([task, ...chain('start', 'visit', 'end')], ['visit']);
+}
+
 export function line(length: number): Model {
   const ids = names('task', length);
   return model([...tasks(ids), ...chain('start', ...ids, 'end')], ids);

@@ -117,6 +117,7 @@ export const deployOptions = fields({ simulate: flag, inclusiveJoin: oneOf('cons
 export const startOptions = fields({ id: text, key, version: count, startEvent: text });
 export const message = fields({ message: text, key, variables: record, instanceId: text, id: text, ttl: duration });
 export const signal = fields({ signal: text, variables: record });
+export const activateOptions = fields({ trackId: text });
 export const settle = fields({ handlers: oneOf('await', 'ignore') });
 export const closeOptions = fields({ timeout: duration });
 export const instanceFilter = fields({ processId: text });
@@ -126,7 +127,7 @@ export const ids = list(text);
 
 export const moveOptions = fields({ held: ids });
 export const move = fields({
-  kind: oneOf('token', 'pause', 'timer', 'wait', 'error', 'choice'),
+  kind: oneOf('token', 'pause', 'timer', 'wait', 'error', 'choice', 'activate'),
   instanceId: text,
   elementId: text,
   trackId: text,

@@ -93,6 +93,14 @@ export function engineOf(runtime: Runtime): Engine {
     waiting: (filter) => link.waiting(takes.waitFilter(filter, 'filter')) as never[],
     complete: (waitId, variables) => jobs.complete(text(waitId, 'waitId'), variables),
     fail: (waitId, error) => jobs.fail(text(waitId, 'waitId'), error),
+    activate(instanceId, elementId, variables, options) {
+      text(instanceId, 'instanceId');
+      text(elementId, 'elementId');
+      const { trackId } = takes.activateOptions(options, 'options');
+      const json = link.encode(variables);
+      loop.command((core) => core.activate(instanceId, elementId, json, trackId));
+    },
+
     choose(choiceId, flowIds) {
       const ids = takes.ids(flowIds, 'flowIds');
       loop.command((core) => core.choose(text(choiceId, 'choiceId'), ids));

@@ -65,6 +65,13 @@ impl Json {
         Self::from_compact(text)
     }
 
+    /// A copy of `list` with one more item at its end. Any other value gives `None`.
+    pub fn with_item(list: JsonView<'_>, item: JsonView<'_>) -> Option<Self> {
+        let open = list.text().strip_suffix(']')?;
+        let comma = if open == "[" { "" } else { "," };
+        Some(Self::from_compact([open, comma, item.text(), "]"].concat()))
+    }
+
     /// A copy of `whole` that has `member` at `path`. Whatever on that path is not an object becomes one.
     pub fn with_member(whole: Option<JsonView<'_>>, path: &[Rc<str>], member: JsonView<'_>) -> Self {
         let (mut before, mut after) = (String::new(), Vec::new());

@@ -1,5 +1,6 @@
 //! The plain values that go into and come out of the engine. Every layer may use them; they use no layer.
 
+mod ad_hoc;
 mod command;
 mod element;
 mod error;
@@ -14,6 +15,7 @@ mod report;
 mod variables;
 mod wait;
 
+pub(crate) use ad_hoc::AdHocAnswer;
 pub use command::{
     DecisionInfo, DeployOptions, Deployment, InclusiveJoin, JobError, Message, OnDamaged, OnFault, Options,
     ProcessInfo, Publication, Receipt, Signal, StartEventInfo, StartOptions, WaitFilter,

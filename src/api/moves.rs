@@ -47,4 +47,6 @@ pub enum MoveKind {
     Error,
     /// An open choice is made.
     Choice,
+    /// An ad-hoc sub-process that asks what comes next is told to start the element. A `Wait` tells it that it is done.
+    Activate,
 }

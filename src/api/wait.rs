@@ -72,6 +72,11 @@ pub enum WaitKind {
     },
     /// In a simulation, the `complete` of an event that cannot fire by itself.
     Trigger,
+    /// In an ad-hoc sub-process with nothing to do: an `activate` of one of these elements, or the `complete` that
+    /// ends it. Its kind is `trigger` too.
+    #[non_exhaustive]
+    #[serde(rename = "trigger")]
+    AdHoc { elements: Vec<String> },
     /// The `complete` that lets a paused token begin its work.
     Pause,
     /// A `retry`.

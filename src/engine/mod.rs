@@ -1,5 +1,6 @@
 //! Commands in, reports out: the engine's public surface, and the executor behind it.
 
+mod ad_hoc;
 mod deployments;
 mod executor;
 mod instances;

@@ -1,7 +1,8 @@
 //! What can happen next, for whoever explores a model or drives it step by step.
 
-use super::{Engine, find_instance};
-use crate::api::{Error, JobError, Move, MoveKind, Variables};
+use super::waits::find_wait;
+use super::{Engine, ad_hoc, find_instance};
+use crate::api::{AdHocAnswer, Error, JobError, Move, MoveKind, Variables};
 use crate::model::{Kind, Node};
 use crate::nodes;
 use crate::ops::throwing::clock::{self, Armed};
@@ -57,6 +58,23 @@ impl Engine {
                 clock::fire_timer(runtime, find_timer(&runtime.state, wait_id)?);
                 Ok(())
             }),
+            MoveKind::Wait if self.is_asked_at(wait_id) => {
+                let answer = AdHocAnswer {
+                    done: true,
+                    ..AdHocAnswer::default()
+                };
+                self.answer(wait_id, answer)
+            }
+            MoveKind::Activate => {
+                let activate = vec![(chosen.element_id.clone(), Variables::default())];
+                self.answer(
+                    wait_id,
+                    AdHocAnswer {
+                        activate,
+                        ..AdHocAnswer::default()
+                    },
+                )
+            }
             MoveKind::Pause | MoveKind::Wait => self.complete(wait_id, Variables::default()),
             MoveKind::Error => {
                 // A failure without a code would be retried first. No event names the empty code.
@@ -71,6 +89,25 @@ impl Engine {
             }
             MoveKind::Choice => self.choose(wait_id, &Vec::from_iter(chosen.flows.iter().map(String::as_str))),
         }
+    }
+
+    fn is_asked_at(&self, wait_id: &str) -> bool {
+        let state = &self.runtime().state;
+        state
+            .wait_with_id(wait_id)
+            .is_some_and(|wait| ad_hoc::asker_at(state, wait).is_some())
+    }
+
+    fn answer(&mut self, wait_id: &str, answer: AdHocAnswer) -> Result<(), Error> {
+        self.command(|runtime| {
+            let wait = find_wait(runtime, wait_id, "step", |_| true)?;
+            match ad_hoc::asker_at(&runtime.state, wait) {
+                Some(asker) => ad_hoc::answer(runtime, asker, wait, answer),
+                None => Err(Error::argument(format!(
+                    "'{wait_id}' is no wait of an ad-hoc sub-process"
+                ))),
+            }
+        })
     }
 }
 
@@ -144,6 +181,14 @@ fn add_pauses(state: &State, waits: &[WaitKey], held: &[&str], moves: &mut Vec<M
 /// Adds each way in which a wait can end from outside.
 fn add_endings(state: &State, key: WaitKey, moves: &mut Vec<Move>) {
     let wait = state.wait(key);
+    if ad_hoc::asker_at(state, key).is_some() {
+        for element_id in state.version_of(wait.owner).selectable_ids(wait.node) {
+            moves.push(Move {
+                element_id,
+                ..wait_move(state, MoveKind::Activate, key)
+            });
+        }
+    }
     match &wait.awaited {
         Awaited::Timer(_) | Awaited::Backoff { .. } => moves.push(wait_move(state, MoveKind::Timer, key)),
         Awaited::Message(_) | Awaited::Signal(_) | Awaited::Condition { .. } | Awaited::Trigger => {

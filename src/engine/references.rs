@@ -28,8 +28,10 @@ impl Engine {
 
 fn names_in(node: &Node) -> Vec<(ReferenceKind, ExpressionIx)> {
     let mut names = Vec::new();
+    if let Some(job) = node.job() {
+        names.push((ReferenceKind::Job, job.job_type));
+    }
     match &node.kind {
-        Kind::Job(job) => names.push((ReferenceKind::Job, job.job_type)),
         Kind::Call(call) => names.push((ReferenceKind::Process, call.process)),
         Kind::Decision(task) => names.push((ReferenceKind::Decision, task.decision)),
         _ => {}

@@ -1,4 +1,4 @@
-use super::Engine;
+use super::{Engine, ad_hoc};
 use crate::api::{Error, JobError, Variables};
 use crate::ops::catching::{fire::fire, jobs};
 use crate::ops::data::commit::commit;
@@ -9,6 +9,9 @@ use crate::state::{Awaited, Owner, Resume, Wait, WaitKey};
 
 impl Engine {
     /// Finishes a job, user task or pause, or fires an awaited event.
+    ///
+    /// For the job of an ad-hoc sub-process, `variables` is the answer. It may have `activate`, a list of objects with
+    /// an `elementId` and `variables`; `variables` to commit; and the flags `cancelRemaining` and `done`.
     pub fn complete(&mut self, wait_id: &str, variables: Variables) -> Result<(), Error> {
         self.command(|runtime| {
             runtime.settings.admit(&variables)?;
@@ -19,6 +22,10 @@ impl Engine {
                 )
             };
             let wait = find_wait(runtime, wait_id, "complete", can_be_completed)?;
+            if let Some(asker) = ad_hoc::asker_at(&runtime.state, wait) {
+                let answer = ad_hoc::read_answer(&runtime.state, wait, variables)?;
+                return ad_hoc::answer(runtime, asker, wait, answer);
+            }
             fire(runtime, wait, variables);
             Ok(())
         })

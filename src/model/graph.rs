@@ -163,6 +163,17 @@ impl Process {
         )))
     }
 
+    /// The element with this id, if `container` is an ad-hoc sub-process that can start it.
+    pub fn selectable(&self, container: NodeIx, id: &str) -> Option<NodeIx> {
+        let (container, element) = (&self.nodes[container], *self.node_ids.get(id)?);
+        (matches!(container.kind, Kind::AdHoc(_)) && container.body.starts().contains(&element)).then_some(element)
+    }
+
+    pub fn selectable_ids(&self, container: NodeIx) -> Vec<String> {
+        let elements = self.nodes[container].body.starts().iter();
+        elements.map(|&node| self.nodes[node].place.id.to_string()).collect()
+    }
+
     pub fn cancel_boundary(&self, transaction: &Node) -> Option<NodeIx> {
         transaction
             .boundaries

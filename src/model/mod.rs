@@ -21,7 +21,7 @@ pub use crate::read::{
     Activation, AdHoc, Assignment, Call, Coded, ExpressionIx, IfUnset, Iteration, Job, KeyRule, Kind, Mapping,
     MessageTrigger, MultiInstance, NodeIx, Place, Propagation, StandardLoop, TimerForm, TimerTrigger, Trigger,
 };
-pub use crate::read::{Decision, Shape};
+pub use crate::read::{Decision, Selection, Shape};
 pub use evaluator::{Effects, Evaluator, Sandbox, describe};
 pub use graph::{FlowIx, Node, Process, Synchronization};
 pub use input::{Input, Read};

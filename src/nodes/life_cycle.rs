@@ -1,6 +1,6 @@
 //! What every node does before and after its own work.
 
-use super::activities::ad_hoc;
+use super::activities::{ad_hoc, selection};
 use super::{iteration, split::split};
 use crate::api::{Fault, Variables};
 use crate::model::{FlowIx, Propagation};
@@ -68,6 +68,9 @@ pub fn commit(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
         ordinal,
         ..
     } = token;
+    if token.is_part {
+        return Ok(());
+    }
     if !node.boundaries.is_empty() {
         waits::cancel_all(runtime, token.owner());
     }
@@ -116,6 +119,9 @@ pub fn commit(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
 
 pub fn leave(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
     let node = token.node;
+    if runtime.state.selecting(token.scope).is_some() {
+        return selection::finish(runtime, token);
+    }
     if let Some(kind) = &node.iteration
         && token.ordinal.is_some()
     {
@@ -141,7 +147,10 @@ pub fn leave_by(runtime: &mut Runtime, token: Token<'_>, flows: &[FlowIx]) -> Re
 
 /// A scope without tokens goes on with what it still has to start, or else completes.
 pub fn refill_or_complete(runtime: &mut Runtime, scope: ScopeKey) {
-    if !ad_hoc::start_next(runtime, scope) && !compensation::undo_next(runtime, scope) {
+    if !ad_hoc::start_next(runtime, scope)
+        && !selection::ask_host(runtime, scope)
+        && !compensation::undo_next(runtime, scope)
+    {
         completion::complete(runtime, scope);
     }
 }

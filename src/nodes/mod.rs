@@ -7,6 +7,7 @@ mod iteration;
 mod life_cycle;
 mod split;
 
+pub use activities::selection;
 pub use gateways::join;
 pub use life_cycle::{commit, leave, leave_by, prepare, refill_or_complete};
 pub use split::{choice_outcomes, chosen_flows};
@@ -37,7 +38,10 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Faul
         Kind::BoundaryEvent { .. } => events::boundary::execute(runtime, token),
         Kind::EventGateway { .. } => gateways::event_based::execute(runtime, token),
         Kind::SubProcess | Kind::EventSubProcess => activities::sub_process::execute(runtime, token),
-        Kind::AdHoc(ad_hoc) => activities::ad_hoc::execute(runtime, token, ad_hoc),
+        Kind::AdHoc(ad_hoc) => match &ad_hoc.selection {
+            Some(settings) => selection::execute(runtime, token, settings),
+            None => activities::ad_hoc::execute(runtime, token, ad_hoc),
+        },
         Kind::Call(call) => activities::call::execute(runtime, token, call),
         Kind::Decision(task) => activities::decision::execute(runtime, token, task),
         Kind::UserTask(assignment) => activities::user::execute(runtime, token, assignment),

@@ -114,6 +114,8 @@ pub struct Token<'a> {
     pub scope: ScopeKey,
     /// Set if the track is one iteration of its node.
     pub ordinal: Option<u32>,
+    /// The track works for the ad-hoc sub-process that it is at, from within.
+    pub is_part: bool,
     pub process: &'a Process,
     pub node: &'a Node,
     pub index: NodeIx,
@@ -127,6 +129,7 @@ impl<'a> Token<'a> {
             instance: track.instance,
             scope: track.scope,
             ordinal: track.ordinal,
+            is_part: track.is_part,
             process,
             node: &process.nodes[track.node],
             index: track.node,
@@ -139,7 +142,7 @@ impl<'a> Token<'a> {
 
     /// Whether it stands for all the iterations of its node, and does none of the work itself.
     pub fn is_host(self) -> bool {
-        self.node.iteration.is_some() && self.ordinal.is_none()
+        self.node.iteration.is_some() && self.ordinal.is_none() && !self.is_part
     }
 }
 

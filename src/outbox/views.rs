@@ -1,7 +1,6 @@
 //! Records as users see them.
 
 use crate::api::{self, Job, WaitKind};
-use crate::model::Kind;
 use crate::state::{Awaited, Owner, State, Timer, Wait, WaitKey};
 
 pub fn view_wait(state: &State, key: WaitKey) -> api::Wait {
@@ -51,6 +50,9 @@ fn view_kind(state: &State, wait: &Wait) -> WaitKind {
             multiple: *multiple,
             unanswered: unanswered.to_vec(),
         },
+        Awaited::Trigger if wait.owner.track().is_some_and(|track| state.track(track).is_part) => WaitKind::AdHoc {
+            elements: state.version_of(wait.owner).selectable_ids(wait.node),
+        },
         Awaited::Trigger => WaitKind::Trigger,
         Awaited::Pause => WaitKind::Pause,
         Awaited::Join => view_join(state, wait),
@@ -85,7 +87,7 @@ pub fn view_job(state: &State, key: WaitKey) -> Option<Job> {
     let wait = state.live_wait(key)?;
     let instance = state.instance(state.instance_of(wait.owner));
     let node = &instance.version.nodes[wait.node];
-    let (Awaited::Job { job_type, attempt }, Kind::Job(job)) = (&wait.awaited, &node.kind) else {
+    let (Awaited::Job { job_type, attempt }, Some(job)) = (&wait.awaited, node.job()) else {
         return None;
     };
     Some(Job {

@@ -19,18 +19,7 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
             Kind::Catch
         }
         "callActivity" => call(context, node),
-        "adHocSubProcess" if vendor::chooses_activities(element) => {
-            context.unsupported(
-                element,
-                "an ad-hoc sub-process whose activities a worker or a list chooses",
-            );
-            Kind::SubProcess
-        }
-        "adHocSubProcess" => Kind::AdHoc(AdHoc {
-            sequential: element.attribute("ordering") == Some("Sequential"),
-            completion: context.code_child(element, "completionCondition"),
-            cancels_remaining: flag(element, "cancelRemainingInstances") != Some(false),
-        }),
+        "adHocSubProcess" => Kind::AdHoc(ad_hoc(context)),
         _ if flag(element, "triggeredByEvent") == Some(true) => Kind::EventSubProcess,
         _ => Kind::SubProcess,
     };
@@ -45,6 +34,21 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
             element,
             "an event sub-process runs once for each event, and cannot iterate",
         );
+    }
+}
+
+fn ad_hoc(context: &mut Context<'_, '_>) -> AdHoc {
+    let element = context.element;
+    let selection = vendor::selection(context).map(Box::new);
+    let mut completion = None;
+    if selection.as_ref().is_none_or(|selection| selection.job.is_none()) {
+        completion = context.code_child(element, "completionCondition");
+    }
+    AdHoc {
+        sequential: element.attribute("ordering") == Some("Sequential"),
+        completion,
+        cancels_remaining: flag(element, "cancelRemainingInstances") != Some(false),
+        selection,
     }
 }
 

@@ -185,9 +185,25 @@ pub struct TimerStart {
 #[serde(rename_all = "camelCase")]
 pub enum Role {
     AdHoc { started: usize },
+    Selecting(Box<Selecting>),
     Iterations(Box<Iterations>),
     Compensation(List<Completion>),
 }
+
+#[derive(Serialize, Deserialize)]
+pub struct Selecting {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub done: bool,
+    /// The number of the track that asks what comes next.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub asker: Option<u64>,
+    /// The name and the items of the output collection, which is then null among the owner's local variables. A large
+    /// item is null too, and the id of its value follows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub collected: Option<(Id, List<Item>)>,
+}
+
+pub type Item = (Json, Option<u64>);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

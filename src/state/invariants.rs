@@ -118,6 +118,10 @@ impl State {
                 "a scope has no token",
             )?;
             check_scope(self, &self.scopes[scope], &mut queued)?;
+            require(
+                self.selecting(scope).is_none() || self.parts_fit(scope),
+                "a track does not fit its ad-hoc sub-process",
+            )?;
             check_waits(self, Owner::Scope(scope))?;
             for key in self.scopes[scope].tracks.values() {
                 let track = &self.tracks[key];
@@ -170,7 +174,10 @@ fn fits_owner(state: &State, scope: &Scope) -> bool {
                 && scope.tracks.values().all(is_iteration)
         }
         _ if owner.is_host(node) => false,
-        Role::Body => matches!(node.kind, Kind::SubProcess | Kind::EventSubProcess),
+        role if owner.is_part => matches!(role, Role::Body),
+        // Format 1 simulated an ad-hoc sub-process with a selection as a plain one.
+        Role::Body => matches!(node.kind, Kind::SubProcess | Kind::EventSubProcess) || node.selection().is_some(),
+        Role::Selecting(_) => node.selection().is_some(),
         Role::AdHoc { .. } => matches!(node.kind, Kind::AdHoc(_)),
         Role::Compensation(_) => matches!(node.kind, Kind::Throw | Kind::EndEvent),
     }
@@ -203,7 +210,11 @@ fn check_track(state: &State, track: &Track, is_queued: bool) -> Checked {
     require(track.number <= instance.tracks_made, "a track is ahead of its instance")?;
 
     let scope = &state.scopes[track.scope];
-    let is_at_home = !scope.is_body() || node.parent == state.container_of(track.scope);
+    let is_inside = node.parent == state.container_of(track.scope);
+    let is_at_home = match scope.role {
+        Role::Selecting(_) => track.is_part || (is_inside && matches!(node.kind, Kind::EventSubProcess)),
+        _ => !scope.is_body() || is_inside,
+    };
     require(
         is_at_home && track.ordinal.is_some() == scope.iterations().is_some(),
         "a track is in the wrong scope",
@@ -280,8 +291,12 @@ fn fits(state: &State, wait: &Wait) -> bool {
         }
         (Owner::Scope(scope), _) => {
             state.scopes[scope].is_body()
+                && !state.is_run(scope)
                 && process.body_of(state.container_of(scope)).handlers.contains(&wait.node)
                 && is_trigger(node, wait)
+        }
+        (Owner::Track(track), _) if state.tracks[track].is_part => {
+            state.tracks[track].node == wait.node && fits_part(node, wait)
         }
         (Owner::Track(track), _) if state.tracks[track].node == wait.node => fits_own_node(node, wait),
         (Owner::Track(track), _) => {
@@ -290,6 +305,16 @@ fn fits(state: &State, wait: &Wait) -> bool {
             let is_arm = is_gateway && process.targets(at).any(|arm| arm == wait.node);
             (is_arm || process.nodes[at].boundaries.contains(&wait.node)) && is_trigger(node, wait)
         }
+    }
+}
+
+fn fits_part(node: &Node, wait: &Wait) -> bool {
+    match &wait.awaited {
+        Awaited::Trigger
+        | Awaited::Incident {
+            resume: Resume::Phase, ..
+        } => true,
+        awaited => node.job().is_some() && (matches!(awaited, Awaited::Job { .. }) || awaited.failed_job().is_some()),
     }
 }
 

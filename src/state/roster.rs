@@ -37,6 +37,14 @@ impl<K: Ord, V: Copy> Roster<K, V> {
         }
     }
 
+    pub fn get(&self, key: &K) -> Option<V> {
+        match self {
+            Self::Empty => None,
+            Self::One(only, value) => (only == key).then_some(*value),
+            Self::Many(entries) => entries.get(key).copied(),
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         matches!(self, Self::Empty)
     }

@@ -1,6 +1,9 @@
 use super::join::Joins;
-use super::{Completion, InstanceKey, Log, Roster, ScopeKey, State, TrackKey, WaitKey};
+use super::{Completion, InstanceKey, Log, Roster, ScopeKey, Selecting, State, TrackKey, WaitKey};
 use crate::api::{Json, JsonView};
+
+/// As the number of started activities, it says that an ad-hoc sub-process is to start no more.
+const NO_MORE: usize = u32::MAX as usize;
 
 /// One activation of a process, or of a node that holds tokens.
 #[derive(Clone)]
@@ -18,10 +21,12 @@ pub struct Scope {
 
 #[derive(Clone)]
 pub enum Role {
-    /// The inside of a process or sub-process.
+    /// The inside of a process or sub-process, or of one run in an ad-hoc sub-process.
     Body,
     /// The inside of an ad-hoc sub-process, of whose activities so many have been started.
     AdHoc { started: usize },
+    /// The inside of an ad-hoc sub-process whose elements are selected.
+    Selecting(Box<Selecting>),
     /// Its tracks are the iterations of its owner's activity.
     Iterations(Box<Iterations>),
     /// It runs one handler at a time, for these completions from the last to the first.
@@ -66,7 +71,15 @@ impl Scope {
     }
 
     pub fn is_body(&self) -> bool {
-        matches!(self.role, Role::Body | Role::AdHoc { .. })
+        matches!(self.role, Role::Body | Role::AdHoc { .. } | Role::Selecting(_))
+    }
+
+    pub fn starts_no_more(&self) -> bool {
+        match &self.role {
+            Role::AdHoc { started } => *started == NO_MORE,
+            Role::Selecting(selecting) => selecting.is_done,
+            _ => false,
+        }
     }
 
     pub fn iterations(&self) -> Option<&Iterations> {
@@ -145,8 +158,10 @@ impl State {
 
     /// Keeps an ad-hoc sub-process from starting any more of its activities.
     pub fn start_no_more(&mut self, scope: ScopeKey) {
-        if let Role::AdHoc { started } = &mut self.scope_mut(scope).role {
-            *started = u32::MAX as usize;
+        match &mut self.scope_mut(scope).role {
+            Role::AdHoc { started } => *started = NO_MORE,
+            Role::Selecting(selecting) => selecting.is_done = true,
+            _ => {}
         }
     }
 }

@@ -30,6 +30,8 @@ pub struct Track {
     pub ordinal: Option<u32>,
     /// It is no token. It only holds a compensation that its thrower did not wait for.
     pub detached: bool,
+    /// It is in the scope of the ad-hoc sub-process that it is at, as a run or the asker. See `selection.rs`.
+    pub is_part: bool,
     pub compensable: Option<Box<Compensable>>,
 }
 
@@ -87,18 +89,19 @@ impl Track {
             child: None,
             ordinal: None,
             detached: false,
+            is_part: false,
             compensable: None,
         }
     }
 
     /// Whether it stands for all the iterations of its node.
     pub fn is_host(&self, node: &Node) -> bool {
-        node.iteration.is_some() && self.ordinal.is_none()
+        node.iteration.is_some() && self.ordinal.is_none() && !self.is_part
     }
 
     /// Element events are emitted for each iteration, and not for the track around them.
     pub fn has_element_events(&self, node: &Node) -> bool {
-        !self.detached && !self.is_host(node)
+        !self.detached && !self.is_part && !self.is_host(node)
     }
 
     pub fn has_entered(&self) -> bool {
@@ -120,7 +123,8 @@ impl State {
     }
 
     /// Adds a track as it is given, which must own nothing yet.
-    pub fn add_track(&mut self, track: Track) -> TrackKey {
+    pub fn add_track(&mut self, mut track: Track) -> TrackKey {
+        track.is_part = self.selecting(track.scope).is_some() && self.container_of(track.scope) == Some(track.node);
         let instance = &mut self.instances[track.instance];
         instance.tracks += 1;
         instance.passive_tracks += u32::from(track.phase == Phase::Joining);

@@ -228,6 +228,23 @@ impl Core {
             .map_err(thrown)
     }
 
+    pub fn activate(
+        &mut self,
+        instance_id: &str,
+        element_id: &str,
+        variables: Option<String>,
+        track_id: Option<String>,
+    ) -> Answer<()> {
+        self.engine
+            .activate(
+                instance_id,
+                element_id,
+                convert::variables(variables)?,
+                track_id.as_deref(),
+            )
+            .map_err(thrown)
+    }
+
     pub fn cancel(&mut self, instance_id: &str) -> Answer<()> {
         self.engine.cancel(instance_id).map_err(thrown)
     }

@@ -303,3 +303,19 @@ test('Space plays and pauses after a click on a button, and presses one that Tab
   for (const key of ['Tab', 'Shift+Tab', 'Space']) await page.keyboard.press(key);
   assert.deepEqual(await state(), [false, 2]);
 });
+
+test('in an ad-hoc sub-process of Camunda 8, the user starts elements and then finishes it', async (t) => {
+  const body = `<extensionElements><taskDefinition xmlns="http://camunda.org/schema/zeebe/1.0" type="agent"/></extensionElements>`;
+  const inside = [[['serviceTask', 'search', 0, 0]], []];
+  const nodes = [
+    ['startEvent', 'start', 0, 0],
+    ['adHocSubProcess', 'assist', 1, 0, { body, inside }],
+  ];
+  const { page } = await simulate(t, diagram(nodes, [['start', 'assist']]));
+  await click(page, 'start');
+  await control(page, 'Start search').first().click();
+  await page.locator('.bw-log', { hasText: 'Started search' }).waitFor();
+  await mark(page, 'Finish assist').click();
+  await page.locator('.bw-log', { hasText: 'Finished assist' }).waitFor();
+  assert.deepEqual(await tokens(page), []);
+});

@@ -91,6 +91,15 @@ test('fail with a code goes to the model; without one it is an incident, which r
   assert.deepEqual([status, variables.reason], ['completed', 'too dear']);
 });
 
+test('activate starts an element of an ad-hoc sub-process for good', async () => {
+  const object = await probe();
+  const { id } = await object.start('selected');
+  await object.activate(id, 'work', { n: 1 });
+  await object.restart();
+  const [{ elementId, variables }] = await object.waiting();
+  assert.deepEqual([elementId, variables.n], ['work', 1]);
+});
+
 test('a cancelled or failed instance keeps its variables and error, and cancel can be repeated', async () => {
   const object = await probe({ options: { onFault: 'fail' } });
   const { id } = await object.start('review', { amount: 1 });

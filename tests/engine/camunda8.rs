@@ -132,10 +132,6 @@ fn what_is_ignored_is_warned_of_and_what_does_not_compile_is_refused() {
         "task:t extension(<zeebe:ioMapping><zeebe:input source='=1 +' target='a'/></zeebe:ioMapping>)",
         "INVALID_EXPRESSION t",
     );
-    refused(
-        "adhoc:t extension(<zeebe:adHoc activeElementsCollection='=a'/>) { task:a }",
-        "UNSUPPORTED_ELEMENT t",
-    );
     refused("start:s message(=name)", "INVALID_EXPRESSION s");
 }
 

@@ -1,6 +1,7 @@
 //! The engine's behaviour, through its public surface.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod ad_hoc;
 mod boundaries;
 mod business_rules;
 mod calls;

@@ -49,6 +49,14 @@ test('run prints the trace, the tasks it completed itself and the variables', ()
   assert.equal(status, 0);
 });
 
+test('run tells an agent that it is done', () => {
+  const job = '<taskDefinition xmlns="http://camunda.org/schema/zeebe/1.0" type="agent"/>';
+  const agent = `<adHocSubProcess id="work"><extensionElements>${job}</extensionElements><task id="tool"/></adHocSubProcess>`;
+  const { status, stdout } = cli('run', save('agent.bpmn', model(agent)));
+  assert.match(stdout, /^auto +completing job "agent"/m);
+  assert.equal(status, 0);
+});
+
 test('run ends with what is still awaited', () => {
   const { status, stdout } = cli('run', order, '--var', 'quantity=3', '--var', 'unitPrice=450');
   assert.match(stdout, /^condition +total > 1000 is true/m);

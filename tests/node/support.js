@@ -11,6 +11,16 @@ export const script = (id, source) => `<scriptTask id="${id}"><script>${escape(s
 export const catchMessage = (id) =>
   `<intermediateCatchEvent id="${id}"><messageEventDefinition/></intermediateCatchEvent>`;
 
+/** A Camunda 8 ad-hoc sub-process. `settings` are its extensions, without a prefix. */
+export function adHoc(id, settings, ...elements) {
+  const extensions = settings.replace(/<\w+/g, '$& xmlns="http://camunda.org/schema/zeebe/1.0"');
+  return `<adHocSubProcess id="${id}"><extensionElements>${extensions}</extensionElements>${elements.join('')}</adHocSubProcess>`;
+}
+
+/** Its job has the type `agent`, and it collects each `result` in `results`. */
+export const agent = (id, ...elements) =>
+  adHoc(id, '<taskDefinition type="agent"/><adHoc outputCollection="results" outputElement="=result"/>', ...elements);
+
 export function flow(from, to, condition) {
   const body = condition === undefined ? '' : `<conditionExpression>${escape(condition)}</conditionExpression>`;
   return `<sequenceFlow id="${from}-${to}" sourceRef="${from}" targetRef="${to}">${body}</sequenceFlow>`;

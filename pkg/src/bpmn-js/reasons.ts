@@ -49,7 +49,7 @@ export function reasonOf(wait: Wait, { model, engine }: Session): string {
     case 'user':
       return 'User task';
     case 'trigger':
-      return 'Waits for a click';
+      return wait.elements ? 'Start an element in it, or finish it' : 'Waits for a click';
     case 'pause':
       return 'Paused here';
   }

@@ -55,7 +55,8 @@ export async function drive(
     for (const wait of tasks) {
       if (closed.has(wait.id)) continue;
       report({ type: 'auto.completed', wait });
-      engine.complete(wait.id);
+      // Unlike `complete`, this move also tells an ad-hoc sub-process that it is done.
+      engine.step({ kind: 'wait', elementId: wait.elementId, waitId: wait.id });
       await engine.idle();
     }
   }

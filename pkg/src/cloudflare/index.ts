@@ -54,6 +54,15 @@ export abstract class DurableEngine<Env = unknown> extends DurableObject<Env> {
     return this.#call(({ engine }) => engine.fail(waitId, errorOf(failure)));
   }
 
+  activate(
+    instanceId: string,
+    elementId: string,
+    variables?: Variables,
+    options?: { trackId?: string },
+  ): Promise<void> {
+    return this.#call(({ engine }) => engine.activate(instanceId, elementId, variables, options));
+  }
+
   retry(incidentId: string, variables?: Variables): Promise<void> {
     return this.#call(({ engine }) => engine.retry(incidentId, variables));
   }

@@ -40,6 +40,13 @@ export class Environment {
     if (flow !== undefined) engine.choose(id, [flow]);
   }
 
+  /** Starts one of the elements of an ad-hoc sub-process, or ends it. Where nothing has any weight, it goes on waiting. */
+  select(engine: Engine, { id: waitId, elementId: subProcess }: Wait, elements: string[]): void {
+    const elementId = draw([...elements, subProcess], (id) => this.#plan.weights.get(id) ?? 1, this.#random);
+    if (elementId !== undefined)
+      engine.step({ kind: elementId === subProcess ? 'wait' : 'activate', elementId, waitId });
+  }
+
   /** Decides what becomes of waits that opened together, at the time `now`. */
   schedule(waits: Wait[], now: number): Occurrence[] {
     const occurrences: Occurrence[] = [];
@@ -47,7 +54,9 @@ export class Environment {
     const events = new Map<string, Wait[]>();
     for (const wait of waits) {
       const { instanceId, elementId, trackId, iteration } = wait;
-      if (EVENTS.has(wait.kind)) {
+      if (wait.kind === 'trigger' && wait.elements) {
+        occurrences.push({ time: now, rank: 1 + this.#random(), waits: [wait] });
+      } else if (EVENTS.has(wait.kind)) {
         const key = keyOf(instanceId, elementId, trackId, iteration);
         events.set(key, [...(events.get(key) ?? []), wait]);
       } else if (wait.kind === 'pause' || wait.kind === 'choice') {

@@ -53,9 +53,14 @@ export async function makePlan(processes: Process[], settings: Settings, calenda
 
   const arms: Plan['arms'] = new Map();
   const startIds = new Set(processes.flatMap(({ startEvents }) => startEvents.map(({ id }) => id)));
+  const targetIds = new Set(all.map(({ targetId }) => targetId));
+  const isAdHoc = (id: string): boolean => elements.get(id)?.type === 'adHocSubProcess';
   for (const [id, weight] of weights) {
-    const fits = ({ type }: ModelElement): boolean => type === 'sequenceFlow' || startIds.has(id);
-    const weighted = find('weights', id, "a sequence flow or a process's start event", fits);
+    const fits = ({ type, parentId = '' }: ModelElement): boolean =>
+      type === 'sequenceFlow' || startIds.has(id) || isAdHoc(id) || (isAdHoc(parentId) && !targetIds.has(id));
+    const expected =
+      "a sequence flow or a process's start event, or an ad-hoc sub-process or an element that it starts";
+    const weighted = find('weights', id, expected, fits);
     const source = elements.get(weighted.sourceId ?? '');
     if (source?.type === 'eventBasedGateway') arms.set(source.id, new Map());
     else if (source && source.type !== 'exclusiveGateway') probability(weight, `options.weights.${id}`);

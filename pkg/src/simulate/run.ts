@@ -150,6 +150,7 @@ export class Run {
     for (const wait of waits) {
       if (this.isCutOff || this.visits.get(elementId) !== before) return;
       if (wait.kind === 'choice') this.#environment.choose(engine, wait);
+      else if (wait.kind === 'trigger' && wait.elements) this.#environment.select(engine, wait, wait.elements);
       else if (this.#isOpen(wait)) engine.complete(wait.id);
     }
   }

@@ -15,6 +15,7 @@ export interface SimulateOptions extends Pick<DeployOptions, 'inclusiveJoin'>, P
   /**
    * By the id of a sequence flow. Where one flow is taken, this is its weight against the others (default 1). Where
    * several may be, it is the probability of this one, from 0 to 1 (default 0.5). A start event can have a weight too.
+   * So can each element that an ad-hoc sub-process may start next, and the sub-process itself for its end.
    */
   weights?: Record<string, number>;
   /** By element id: how long a task takes, or how long an event takes to come once it is awaited. */

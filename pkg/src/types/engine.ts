@@ -55,10 +55,21 @@ export interface Engine<Models extends ModelNames = ModelNames> {
     this: void,
     filter?: { instanceId?: string; elementId?: string; kind?: K },
   ): Extract<Wait, { kind: K }>[];
-  /** Completes a job, user task or pause, or fires an awaited event. */
+  /** Completes a job, user task or pause, or fires an awaited event. An ad-hoc sub-process's job takes an `AdHocAnswer`. */
   complete(this: void, waitId: string, variables?: Variables): void;
   /** Fails a job or user task, just as a handler does by throwing `error`. */
   fail(this: void, waitId: string, error: unknown): void;
+  /**
+   * Starts an element that has no incoming flow, in the ad-hoc sub-process around it. If that is active more than once
+   * in the instance, `trackId` names a token at or in the one that is meant.
+   */
+  activate(
+    this: void,
+    instanceId: string,
+    elementId: string,
+    variables?: Variables,
+    options?: { trackId?: string },
+  ): void;
   /** In a simulation, sends the token at a `choice` along these of the flows that it offers. */
   choose(this: void, choiceId: string, flowIds: readonly string[]): void;
   /**

@@ -39,6 +39,28 @@ export interface Job<Input = Variables> {
   signal: AbortSignal;
 }
 
+/** What the handler of an ad-hoc sub-process returns. An empty answer waits for the next run to end. */
+export interface AdHocAnswer {
+  /** Each starts a run: the element and all that follows it. The variables are local to that run. */
+  activate?: { elementId: string; variables?: Variables }[];
+  /** Committed as a task's result is. */
+  variables?: Variables;
+  /** First cancels all that is under way in the sub-process. */
+  cancelRemaining?: boolean;
+  /** It is not asked again, and the sub-process completes once nothing is under way. */
+  done?: boolean;
+}
+
+/** An item of the variable `adHocSubProcessElements`: an element that can be started. */
+export interface AdHocElement {
+  elementId: string;
+  elementName?: string;
+  documentation?: string;
+  properties?: Record<string, string | null>;
+  /** One for each `fromAi` in its input mappings. `name` is a path, such as `toolCall.city`. */
+  parameters?: { name: string; description?: string; type?: string; schema?: Variables; options?: Variables }[];
+}
+
 /** One thing that a live instance waits for. */
 export type Wait = { id: string; instanceId: string; elementId: string; trackId?: string; iteration?: number } & (
   | { kind: 'job'; type: string; variables: Variables }
@@ -57,7 +79,11 @@ export type Wait = { id: string; instanceId: string; elementId: string; trackId?
   | { kind: 'join'; arrived: string[]; missing: string[] }
   | { kind: 'incident'; error: Diagnostic }
   | { kind: 'choice'; flows: string[]; multiple: boolean; unanswered?: Unanswered[] }
-  | { kind: 'trigger' }
+  | {
+      kind: 'trigger';
+      /** At an ad-hoc sub-process with nothing to do: the ids that `activate` takes. `complete` ends it. */
+      elements?: string[];
+    }
   | { kind: 'pause' }
 );
 
@@ -72,9 +98,10 @@ export type Unanswered = { flowId: string; expression: string } & (
 export interface Move {
   /**
    * A ready token takes its turn; a paused token begins its work; a timer fires, due or not; a job, user task or awaited
-   * event is completed without variables; a job or user task throws an error that something catches; a choice is made.
+   * event is completed without variables; a job or user task throws an error that something catches; a choice is made;
+   * an ad-hoc sub-process that asks what comes next starts the element. There a `wait` says that it is done.
    */
-  kind: 'token' | 'pause' | 'timer' | 'wait' | 'error' | 'choice';
+  kind: 'token' | 'pause' | 'timer' | 'wait' | 'error' | 'choice' | 'activate';
   /** The timer of a start event has none. */
   instanceId?: string;
   elementId: string;

@@ -1,5 +1,5 @@
-//! An ad-hoc sub-process starts each activity without an incoming flow once, together or in turn. Whenever an activity
-//! completes, its completion condition may end that early.
+//! The standard's ad-hoc sub-process starts each activity without an incoming flow once, together or in turn. Whenever
+//! an activity completes, its completion condition may end that early.
 
 use crate::api::Fault;
 use crate::model::{AdHoc, Kind};
@@ -44,7 +44,7 @@ pub fn satisfied<'a>(runtime: &mut Runtime, token: Token<'a>) -> Result<Option<&
         && let Kind::AdHoc(ad_hoc) = &token.process.nodes[parent].kind
         && let Some(condition) = ad_hoc.completion
         && token.node.is_activity()
-        && runtime.state.scope(token.scope).is_body()
+        && matches!(runtime.state.scope(token.scope).role, Role::AdHoc { .. })
         && runtime
             .evaluate()
             .holds(&token.process.programs[condition], Owner::Scope(token.scope))?

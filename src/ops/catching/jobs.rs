@@ -1,14 +1,13 @@
 //! Offers jobs to the host.
 
 use crate::api::Fault;
-use crate::model::Kind;
 use crate::ops::tokens::{faults, waits};
 use crate::ops::{Runtime, Token};
 use crate::state::{Awaited, Owner, Resume, TrackKey, Wait};
 
 /// Opens the job of the token's node. `failed` is the number and the attempt of one that has failed before.
 pub fn offer(runtime: &mut Runtime, token: Token<'_>, failed: Option<(u64, u32)>) -> Result<(), Fault> {
-    let Kind::Job(job) = &token.node.kind else {
+    let Some(job) = token.node.job() else {
         return Ok(());
     };
     let job_type = runtime

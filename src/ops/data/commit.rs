@@ -40,19 +40,24 @@ pub fn commit_each(runtime: &mut Runtime, owner: Owner, writes: &Variables, star
         state.write_variable(holder, name, value);
     }
     if has_changed {
-        runtime.emit(EventType::VariablesChanged, Site::Instance(instance), |_| {
-            Detail::Changed {
-                paths: paths.iter().map(|path| path.join(".")).collect(),
-            }
-        });
-        alert_watchers(runtime, instance, &paths);
+        announce(runtime, instance, &paths);
     }
+}
+
+/// Tells listeners and conditions that the values at these paths have changed.
+pub fn announce(runtime: &mut Runtime, instance: InstanceKey, paths: &[Path]) {
+    runtime.emit(EventType::VariablesChanged, Site::Instance(instance), |_| {
+        Detail::Changed {
+            paths: paths.iter().map(|path| path.join(".")).collect(),
+        }
+    });
+    alert_watchers(runtime, instance, paths);
 }
 
 fn holder_of(state: &State, from: Owner, name: &str) -> Holder {
     for key in state.ancestry(from) {
         let (track, node) = (state.track(key), state.node_of(key));
-        let is_declared = !track.is_host(node) && node.data.declared.iter().any(|own| &**own == name);
+        let is_declared = !track.is_host(node) && !track.is_part && node.data.declared.iter().any(|own| &**own == name);
         if is_declared || track.locals.contains(name) {
             return Holder::Activity(key);
         }

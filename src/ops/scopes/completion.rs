@@ -2,10 +2,11 @@
 
 use crate::api::Variables;
 use crate::ops::Runtime;
+use crate::ops::data::commit::commit;
 use crate::ops::data::recalled::without_recalled;
 use crate::ops::tokens::endings::{self, Ending};
 use crate::ops::tokens::{cancel, tracks};
-use crate::state::{InstanceKey, Owner, Role, Scope, ScopeKey};
+use crate::state::{InstanceKey, Owner, Role, Scope, ScopeKey, TrackKey};
 
 /// Completes a scope that holds no token, unless an event sub-process that failed to arm is yet to be retried.
 pub fn complete(runtime: &mut Runtime, key: ScopeKey) {
@@ -34,10 +35,25 @@ pub fn complete(runtime: &mut Runtime, key: ScopeKey) {
                 result.insert(name, iterations.output_list().view());
             }
         }
+        Role::Selecting(_) => pass_on_collection(runtime, owner),
         Role::Body | Role::AdHoc { .. } => {}
     }
     runtime.state.keep_inner_completions(owner, scope.completed);
+    // A run ends before any other token moves, which could overwrite what its output reads.
+    if runtime.state.track(owner).is_part {
+        runtime.state.finish_work(owner);
+        return runtime.state.make_next(owner);
+    }
     tracks::resume(runtime, owner, result);
+}
+
+/// The output collection of an ad-hoc sub-process leaves it whatever its output mappings say.
+fn pass_on_collection(runtime: &mut Runtime, owner: TrackKey) {
+    let (track, node) = (runtime.state.track(owner), runtime.state.node_of(owner));
+    if let Some((name, _)) = node.selection().and_then(|selection| selection.output.as_ref()) {
+        let collection = track.locals.filtered(|local, _| local == &**name);
+        commit(runtime, Owner::Scope(track.scope), &collection);
+    }
 }
 
 /// Cancels every token of the scope. A sub-process then completes, and a process ends as terminated.

@@ -7,9 +7,12 @@ use crate::ops::{Runtime, Token};
 use crate::outbox::Site;
 use crate::state::{Completion, Owner, Role, ScopeKey, State, TrackKey};
 
-/// The tracks through which an event sees completions: itself, and the event sub-processes directly around it.
+/// The tracks through which an event sees completions: itself, and the event sub-processes and runs directly
+/// around it.
 pub fn levels(state: &State, event: TrackKey) -> Vec<TrackKey> {
-    let is_level = |&track: &TrackKey| track == event || matches!(state.node_of(track).kind, Kind::EventSubProcess);
+    let is_level = |&track: &TrackKey| {
+        track == event || state.track(track).is_part || matches!(state.node_of(track).kind, Kind::EventSubProcess)
+    };
     state.ancestry(Owner::Track(event)).take_while(is_level).collect()
 }
 

@@ -135,15 +135,19 @@ fn catchers_around(state: &State, from: TrackKey) -> impl Iterator<Item = (Owner
     };
     std::iter::successors(Some(from), outward).flat_map(|key| {
         let (track, node) = (state.track(key), state.node_of(key));
-        // Boundary events span all iterations, so they belong to the track around those.
-        let boundaries = if track.ordinal.is_none() {
+        // Boundary events span all iterations and parts, so they belong to the track around those.
+        let boundaries = if track.ordinal.is_none() && !track.is_part {
             &node.boundaries[..]
         } else {
             &[]
         };
         // What an event sub-process throws is not for itself or its siblings.
-        let may_handle = state.scope(track.scope).is_body() && !matches!(node.kind, Kind::EventSubProcess);
-        let body = state.version_of(Owner::Track(key)).body_of(node.parent);
+        let may_handle = state.scope(track.scope).is_body()
+            && !state.is_run(track.scope)
+            && !matches!(node.kind, Kind::EventSubProcess);
+        let body = state
+            .version_of(Owner::Track(key))
+            .body_of(state.container_of(track.scope));
         let handlers = if may_handle { &body.handlers[..] } else { &[] };
         [(Owner::Track(key), boundaries), (Owner::Scope(track.scope), handlers)]
     })

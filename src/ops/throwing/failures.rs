@@ -3,8 +3,8 @@
 use super::errors::{Thrown, throw_error};
 use crate::api::{Error, ErrorCode, Fault, JobError, Variables};
 use crate::evaluation::wrong_kind;
+use crate::model::Job;
 use crate::model::calendar::Retries;
-use crate::model::{Job, Kind};
 use crate::ops::tokens::endings::{self, Ending};
 use crate::ops::tokens::{cancel, faults, waits};
 use crate::ops::{Runtime, Token};
@@ -34,8 +34,8 @@ pub fn fail_task(runtime: &mut Runtime, key: WaitKey, error: JobError) {
         variables,
         otherwise: ErrorCode::JobFailed,
     };
-    let (outcome, resume) = match (awaited, &token.node.kind) {
-        (Awaited::Job { attempt, .. }, Kind::Job(job)) if error.code.is_none() => (
+    let (outcome, resume) = match (awaited, token.node.job()) {
+        (Awaited::Job { attempt, .. }, Some(job)) if error.code.is_none() => (
             retry_or_give_up(runtime, token, job, (number, attempt), error),
             Resume::Job { number, attempt },
         ),

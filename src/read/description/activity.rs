@@ -1,4 +1,5 @@
 use super::{ExpressionIx, Trigger};
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 pub struct Job {
@@ -23,6 +24,22 @@ pub struct AdHoc {
     pub sequential: bool,
     pub completion: Option<ExpressionIx>,
     pub cancels_remaining: bool,
+    /// With this, it starts only the elements that are selected. Otherwise it starts each once.
+    pub selection: Option<Box<Selection>>,
+}
+
+/// Who selects the elements of an ad-hoc sub-process, besides the host, and what becomes of their results.
+pub struct Selection {
+    /// Gives the ids of the elements that start with it.
+    pub initial: Option<ExpressionIx>,
+    /// Its handler selects elements, and says when the sub-process is done.
+    pub job: Option<Job>,
+    /// The variable that gets the list of results, and the expression that gives one result.
+    pub output: Option<(Rc<str>, ExpressionIx)>,
+    /// The local variable that lists the descriptions of the elements that can be selected.
+    pub descriptions_variable: Rc<str>,
+    /// By element id.
+    pub descriptions: FxHashMap<Rc<str>, ExpressionIx>,
 }
 
 pub struct Call {

@@ -151,6 +151,21 @@ impl Node {
         matches!(self.kind, Kind::SubProcess | Kind::EventSubProcess | Kind::AdHoc(_))
     }
 
+    pub fn selection(&self) -> Option<&Selection> {
+        match &self.kind {
+            Kind::AdHoc(ad_hoc) => ad_hoc.selection.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// The work that it hands to the host.
+    pub fn job(&self) -> Option<&Job> {
+        match &self.kind {
+            Kind::Job(job) => Some(job),
+            _ => self.selection()?.job.as_ref(),
+        }
+    }
+
     pub fn has(&self, is_meant: impl Fn(&Trigger) -> bool) -> bool {
         self.triggers.iter().any(is_meant)
     }

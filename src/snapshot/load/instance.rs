@@ -9,7 +9,7 @@ use crate::snapshot::forms::{Frame, List};
 use crate::snapshot::{damaged, format, require};
 use crate::state::{
     Chain, Compensable, Completion, Holder, Ids, Instance, InstanceKey, Iterations, Log, Owner, Phase, Role, ScopeKey,
-    State, Track, TrackKey, Wait,
+    Selecting, State, Track, TrackKey, Wait,
 };
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -141,9 +141,18 @@ impl<'a, 'b> Loader<'a, 'b> {
     }
 
     fn scope(&mut self, saved: format::Scope) -> Result<(), Error> {
+        let mut collected = None;
         let role = match saved.role {
             None => Role::Body,
             Some(format::Role::AdHoc { started }) => Role::AdHoc { started },
+            Some(format::Role::Selecting(selecting)) => {
+                collected = selecting.collected;
+                Role::Selecting(Box::new(Selecting {
+                    is_done: selecting.done,
+                    asker: selecting.asker,
+                    collected: None,
+                }))
+            }
             Some(format::Role::Iterations(iterations)) => Role::Iterations(self.iterations(*iterations)?.into()),
             Some(format::Role::Compensation(due)) => Role::Compensation(self.completions(due)?),
         };
@@ -158,6 +167,13 @@ impl<'a, 'b> Loader<'a, 'b> {
                 self.state.instance(self.instance).root
             }
         };
+        if let Some((name, items)) = collected {
+            let items = self.values.list(items, &|values, (item, id)| match id {
+                Some(id) => values.value(id),
+                None => Ok(item),
+            })?;
+            self.state.restore_collected(scope, name, items);
+        }
         let completed = self.completions(saved.completed)?;
         self.state.restore_completions(scope, completed);
         for track in saved.tracks {

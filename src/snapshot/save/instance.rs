@@ -1,12 +1,14 @@
 //! Saves one instance: whole, or in the parts that a store keeps of a large one.
 
 use super::values::{Destination, Values};
+use crate::api::JsonView;
 use crate::model::{FlowIx, NodeIx};
 use crate::snapshot::format::{self, Id};
 use crate::snapshot::forms::{Frame, List};
 use crate::snapshot::keys::Key;
 use crate::state::{
-    Completion, Instance, InstanceKey, Iterations, Log, Owner, Role, ScopeKey, State, TrackKey, VARIABLES_PER_RECORD,
+    Completion, Instance, InstanceKey, Iterations, Log, Owner, Role, ScopeKey, Selecting, State, Track, TrackKey,
+    VARIABLES_PER_RECORD,
 };
 
 pub struct Saver<'a, 'b> {
@@ -154,6 +156,7 @@ impl<'a, 'b> Saver<'a, 'b> {
             role: match &scope.role {
                 Role::Body => None,
                 &Role::AdHoc { started } => Some(format::Role::AdHoc { started }),
+                Role::Selecting(selecting) => Some(format::Role::Selecting(self.selecting(key, selecting).into())),
                 Role::Iterations(iterations) => Some(format::Role::Iterations(self.iterations(iterations).into())),
                 Role::Compensation(due) => Some(format::Role::Compensation(self.completions(due))),
             },
@@ -162,6 +165,28 @@ impl<'a, 'b> Saver<'a, 'b> {
             joins,
             waits: self.waits(Owner::Scope(key)),
         }
+    }
+
+    fn selecting(&mut self, scope: ScopeKey, selecting: &Selecting) -> format::Selecting {
+        let collected = self.state.collected(scope).map(|collected| {
+            let items = self.values.list(&collected.items, &|values, item| values.value(item));
+            (collected.name.clone(), items)
+        });
+        format::Selecting {
+            done: selecting.is_done,
+            asker: self.state.asker_of(scope).and(selecting.asker),
+            collected,
+        }
+    }
+
+    /// An output collection is saved with the scope that collects it.
+    fn locals(&mut self, track: &Track) -> Frame {
+        let Some(collected) = track.inner.and_then(|inner| self.state.collected(inner)) else {
+            return self.values.frame(&track.locals);
+        };
+        let mut locals = track.locals.clone();
+        locals.insert(&collected.name, JsonView::NULL);
+        self.values.frame(&locals)
     }
 
     fn iterations(&mut self, iterations: &Iterations) -> format::Iterations {
@@ -203,7 +228,7 @@ impl<'a, 'b> Saver<'a, 'b> {
             node: self.node_id(track.node),
             via: track.via.map(|flow| self.flow_id(flow)),
             phase: track.phase,
-            locals: self.values.frame(&track.locals),
+            locals: self.locals(track),
             payload: self.values.frame(&track.payload),
             ordinal: track.ordinal,
             detached: track.detached,

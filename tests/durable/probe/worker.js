@@ -2,7 +2,7 @@
 import { createEngine } from 'bpmn-wasm';
 import { DurableEngine, errorCode } from 'bpmn-wasm/cloudflare';
 import { sqliteStore } from 'bpmn-wasm/sqlite';
-import { catchMessage, line, script, service, user } from '../../node/support.js';
+import { adHoc, catchMessage, line, script, service, user } from '../../node/support.js';
 import { objectStorage } from '../contract.js';
 
 const timer = (text) => `<timerEventDefinition><timeDuration>${text}</timeDuration></timerEventDefinition>`;
@@ -20,6 +20,7 @@ const MODELS = [
   line('sender', '<intermediateThrowEvent id="note"><messageEventDefinition/></intermediateThrowEvent>'),
   line('soon', pause('PT0.5S'), service('log')),
   line('late', pause('P1000Y')),
+  line('selected', adHoc('any', '<adHoc/>', user('work'))),
   line('stall', service('work')),
   guarded('caught', user('work'), '<errorEventDefinition errorRef="no"/>').replace(
     '<process',

@@ -66,9 +66,24 @@ export function actionsOf(wait: Wait, session: ActionTarget): Action[] {
     case 'job':
     case 'user':
       return action('check', 'Complete', 'Completed');
+    case 'trigger':
+      if (!wait.elements) return action('fire', 'Fire', 'Fired');
+      return [
+        ...wait.elements.map((inner) => activation(wait, inner, session)),
+        ...action('check', 'Finish', 'Finished'),
+      ];
     default:
       return action('fire', 'Fire', 'Fired');
   }
+}
+
+/** Starts an element of the ad-hoc sub-process that waits. */
+function activation({ id: waitId, instanceId }: Wait, elementId: string, session: ActionTarget): Action {
+  const name = session.model.name(elementId);
+  const line = { text: `Started ${name}`, tone: 'action', elementId, instanceId } as const;
+  const take = (): void =>
+    session.goOn(() => session.run.act((engine) => engine.step({ kind: 'activate', elementId, waitId }), line));
+  return { elementId, icon: 'play', label: `Start ${name}`, short: 'Start', take };
 }
 
 function choiceActions(wait: Extract<Wait, { kind: 'choice' }>, session: ActionTarget): Action[] {

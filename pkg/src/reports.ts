@@ -24,9 +24,9 @@ export interface Outcome {
 
 /**
  * Says that a variable's value is the text in a slot. `set` counts the sets of variables in the order of the report.
- * `json` is the slot's new text, or null if the slot has it already.
+ * `change` is the slot's new text, or what its list has gained at the end, or null if the slot has the text already.
  */
-type LargeValue = [set: number, name: string, slot: number, json: string | null];
+type LargeValue = [set: number, name: string, slot: number, change: string | { added: string } | null];
 
 type JobRow = [
   id: string,
@@ -51,6 +51,8 @@ type ReportRow = [
 export class ReportReader {
   /** The texts of the latest large values. The core decides which goes where. */
   #slots: string[] = [];
+  /** For a list that grows, its text without the closing bracket. Adding to this copies nothing, and slicing would. */
+  #openLists: (string | undefined)[] = [];
 
   report(json: string): Report {
     const [events, jobRows, cancelledJobs, outcomeRows, largeValues] = JSON.parse(json) as ReportRow;
@@ -71,6 +73,7 @@ export class ReportReader {
 
   clear(): void {
     this.#slots = [];
+    this.#openLists = [];
   }
 
   #insert(largeValues: LargeValue[], holders: object[]): void {
@@ -78,8 +81,15 @@ export class ReportReader {
     for (const holder of holders) {
       if ('variables' in holder) sets.push(holder.variables as Variables);
     }
-    for (const [set, name, slot, json] of largeValues) {
-      if (json !== null) this.#slots[slot] = json;
+    for (const [set, name, slot, change] of largeValues) {
+      if (typeof change === 'string') {
+        this.#slots[slot] = change;
+        this.#openLists[slot] = undefined;
+      } else if (change) {
+        const open = (this.#openLists[slot] ?? this.#slots[slot]!.slice(0, -1)) + change.added;
+        this.#slots[slot] = `${open}]`;
+        this.#openLists[slot] = open;
+      }
       defineLazily(sets[set]!, name, this.#slots[slot]!);
     }
   }

@@ -9,7 +9,7 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 use std::borrow::Cow;
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
@@ -28,7 +28,11 @@ pub(crate) struct SharedJson {
     pub text: Box<str>,
     pub depth: OnceCell<u32>,
     pub positions: RefCell<Option<Box<Positions>>>,
+    pub lineage: OnceCell<Lineage>,
 }
+
+/// Lists that each grew from the one before by items at the end share this. It holds the longest one's length in bytes.
+pub(crate) type Lineage = Rc<Cell<usize>>;
 
 impl Json {
     pub const NULL: Self = Self::Small(Cow::Borrowed("null"));
@@ -50,6 +54,7 @@ impl Json {
             text: text.into(),
             depth: OnceCell::new(),
             positions: RefCell::default(),
+            lineage: OnceCell::new(),
         }))
     }
 
@@ -69,7 +74,15 @@ impl Json {
     pub fn with_item(list: JsonView<'_>, item: JsonView<'_>) -> Option<Self> {
         let open = list.text().strip_suffix(']')?;
         let comma = if open == "[" { "" } else { "," };
-        Some(Self::from_compact([open, comma, item.text(), "]"].concat()))
+        let longer = Self::from_compact([open, comma, item.text(), "]"].concat());
+        if let Self::Shared(shared) = &longer {
+            let inherited = list.as_shared().and_then(|list| list.lineage.get());
+            // A list that has been extended before begins another lineage.
+            let inherited = inherited.filter(|longest| longest.get() == list.text().len());
+            let lineage = shared.lineage.get_or_init(|| inherited.cloned().unwrap_or_default());
+            lineage.set(shared.text.len());
+        }
+        Some(longer)
     }
 
     /// A copy of `whole` that has `member` at `path`. Whatever on that path is not an object becomes one.

@@ -24,6 +24,8 @@ pub use element::ElementInfo;
 pub(crate) use error::Fault;
 pub use error::{Diagnostic, Error, ErrorCode};
 pub use event::{Detail, Event, EventType};
+#[cfg(target_arch = "wasm32")]
+pub(crate) use json::Lineage;
 pub(crate) use json::{Json, SharedJson, parse_json};
 pub(crate) use json_view::JsonView;
 pub use limits::Limits;

@@ -1,8 +1,8 @@
 //! Sends a large value once, however many jobs, waits or outcomes hold it. Otherwise a multi-instance activity over a
-//! long list would copy the whole list for each item.
+//! long list would copy the whole list for each item. Of a list that has grown at its end, it sends only the new items.
 
 use super::convert::to_json;
-use crate::api::{Detail, JsonView, Report, SharedJson, Variables, Wait, WaitKind};
+use crate::api::{Detail, JsonView, Lineage, Report, SharedJson, Variables, Wait, WaitKind};
 use serde::{Serialize, Serializer};
 use std::rc::{Rc, Weak};
 
@@ -11,8 +11,18 @@ const SLOTS: usize = 8;
 /// About this many bytes are cheaper to send again than to share.
 const SMALL: usize = 2048;
 
-/// Which of the sets of variables, which name in it, which slot, and the slot's new JSON if it has changed.
-type Reference = (usize, String, usize, Option<String>);
+/// Which of the sets of variables, which name in it, which slot, and how the slot's text has changed.
+type Reference = (usize, String, usize, Option<Change>);
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Change {
+    Whole(String),
+    /// What the list has gained before its closing bracket.
+    Grown {
+        added: String,
+    },
+}
 
 /// Lists sets of variables in the order in which JavaScript finds them again.
 trait Holder {
@@ -50,6 +60,8 @@ fn of_wait(wait: &mut Wait) -> Option<&mut Variables> {
 #[derive(Default)]
 pub struct Slots {
     sent: [Weak<SharedJson>; SLOTS],
+    /// For a list that may grow: its lineage, and its length in bytes.
+    lists: [Option<(Lineage, usize)>; SLOTS],
     next: usize,
 }
 
@@ -96,19 +108,46 @@ impl Slots {
                 let Some(large) = value.as_shared().filter(|large| large.text.len() > SMALL) else {
                     continue;
                 };
-                let known = self.sent.iter().position(|sent| sent.as_ptr() == Rc::as_ptr(large));
-                let slot = known.unwrap_or(self.next);
-                if known.is_none() {
-                    self.sent[slot] = Rc::downgrade(large);
-                    self.next = (slot + 1) % SLOTS;
-                }
-                references.push((index, name.into(), slot, known.is_none().then(|| value.text().into())));
+                let (slot, change) = self.place(large);
+                references.push((index, name.into(), slot, change));
             }
             for (_, name, ..) in &references[first..] {
                 variables.insert(name, JsonView::NULL);
             }
         }
         references
+    }
+
+    fn place(&mut self, value: &Rc<SharedJson>) -> (usize, Option<Change>) {
+        if let Some(slot) = self.sent.iter().position(|sent| sent.as_ptr() == Rc::as_ptr(value)) {
+            return (slot, None);
+        }
+        let length = value.text.len();
+        let (slot, change) = if let Some((slot, known)) = self.shorter_form_of(value) {
+            let added = value.text[known - 1..length - 1].into();
+            (slot, Change::Grown { added })
+        } else {
+            let slot = self.next;
+            self.next = (slot + 1) % SLOTS;
+            (slot, Change::Whole(value.text.to_string()))
+        };
+        self.sent[slot] = Rc::downgrade(value);
+        self.lists[slot] = value.lineage.get().map(|lineage| (lineage.clone(), length));
+        (slot, Some(change))
+    }
+
+    /// The slot and the length of a list from which this one has grown.
+    fn shorter_form_of(&self, value: &SharedJson) -> Option<(usize, usize)> {
+        let own = value.lineage.get()?;
+        for (slot, list) in self.lists.iter().enumerate() {
+            if let Some((lineage, length)) = list
+                && Rc::ptr_eq(lineage, own)
+                && *length < value.text.len()
+            {
+                return Some((slot, *length));
+            }
+        }
+        None
     }
 }
 

@@ -9,6 +9,9 @@ impl Engine {
     /// Starts an instance, and returns its id. Its tokens move in the next [`Engine::run`].
     pub fn start(&mut self, process_id: &str, variables: Variables, options: StartOptions) -> Result<String, Error> {
         self.command(|runtime| {
+            if runtime.hub.starts.is_retired(process_id) {
+                return Err(Error::not_found("deployed process", process_id));
+            }
             let version = runtime.registry.find(process_id, options.version)?.clone();
             runtime.settings.admit_new_work(&variables)?;
             if let Some(id) = &options.id

@@ -4,6 +4,8 @@ mod ad_hoc;
 mod deployments;
 mod executor;
 mod instances;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
+pub(crate) mod listing;
 mod moves;
 mod persistence;
 mod publishing;

@@ -71,6 +71,8 @@ pub struct Starts {
     pub held_keys: FxHashSet<(Rc<str>, Rc<str>)>,
     /// The ids of the processes that have been added.
     processes: FxHashSet<Rc<str>>,
+    /// Those of them that are kept only for the live instances.
+    retired: FxHashSet<Rc<str>>,
 }
 
 impl Starts {
@@ -110,7 +112,24 @@ impl Starts {
         self.messages.remove(process_id);
         self.signals.remove(process_id);
         self.key_rules.remove(process_id);
+        self.retired.remove(process_id);
         self.processes.remove(process_id)
+    }
+
+    /// Of the triggers of a process, only message flows go on making instances, since a live one may need the answer.
+    pub fn retire(&mut self, version: &Rc<Version>) {
+        self.messages.remove(version.id());
+        self.signals.remove(version.id());
+        self.retired.insert(version.id().clone());
+        for (point, trigger) in start_points(version) {
+            if let (Trigger::Message(_), Some(address)) = (trigger, &version.nodes[point.node].address) {
+                self.messages.add(Topic::Address(address.clone()), version, point);
+            }
+        }
+    }
+
+    pub fn is_retired(&self, process_id: &str) -> bool {
+        self.retired.contains(process_id)
     }
 
     /// Whether a live instance of the process was started by a message with this key.

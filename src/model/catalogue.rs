@@ -47,6 +47,10 @@ impl Catalogue {
         self.0.remove(id).map(|(document, _)| document)
     }
 
+    pub fn ids(&self) -> impl Iterator<Item = &Rc<str>> {
+        self.0.keys()
+    }
+
     pub fn document_of(&self, id: &str) -> Option<&Rc<Document>> {
         self.0.get(id).map(|(document, _)| document)
     }

@@ -53,6 +53,10 @@ impl Registry {
         })
     }
 
+    pub fn versions(&self) -> impl Iterator<Item = &Rc<Version>> {
+        self.processes.values().flat_map(BTreeMap::values)
+    }
+
     pub fn latest(&self) -> impl Iterator<Item = &Rc<Version>> {
         self.processes
             .values()

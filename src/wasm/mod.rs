@@ -7,6 +7,7 @@ mod alarm;
 pub mod allocator;
 mod convert;
 mod host;
+mod listing;
 mod records;
 mod shared;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use allocator::Account;
 use convert::{from_js, thrown, to_js, to_json};
 use host::{Host, HostedSandbox};
 use js_sys::Array;
+use listing::Listing;
 use records::HostRecords;
 use shared::Slots;
 use std::rc::Rc;
@@ -35,6 +37,7 @@ pub struct Core {
     report: Report,
     alarm: Option<Alarm>,
     slots: Slots,
+    listing: Listing,
     account: Account,
 }
 
@@ -57,6 +60,7 @@ impl Core {
             report: Report::default(),
             alarm: None,
             slots: Slots::default(),
+            listing: Listing::default(),
             account,
         })
     }
@@ -65,6 +69,13 @@ impl Core {
     #[wasm_bindgen(js_name = chargeMemory)]
     pub fn charge_memory(&self) {
         self.account.use_now();
+    }
+
+    /// What this engine holds of the module's memory.
+    #[wasm_bindgen(js_name = heldBytes)]
+    pub fn held_bytes(&self) -> usize {
+        self.account.use_now();
+        allocator::charged_bytes()
     }
 
     #[wasm_bindgen(js_name = setTime)]

@@ -60,6 +60,17 @@ pub fn close(runtime: &mut Runtime, process_id: &str) {
     }
 }
 
+/// Stops the latest version from making instances, until the engine is next loaded. Its timers stay in the store, so that
+/// they go on if the process is then wanted again.
+pub fn retire(runtime: &mut Runtime, version: &Rc<Version>) {
+    runtime.hub.starts.retire(version);
+    for (&number, start) in runtime.state.timer_starts() {
+        if start.version.id() == version.id() {
+            runtime.hub.timers.remove(&(start.timer.due, number));
+        }
+    }
+}
+
 pub fn fire_timer(runtime: &mut Runtime, number: u64) {
     let Some(start) = remove_timer(runtime, number) else {
         return;
@@ -103,7 +114,9 @@ pub fn is_awaited(
 }
 
 pub fn add_timer(runtime: &mut Runtime, number: u64, start: TimerStart) {
-    runtime.hub.timers.insert((start.timer.due, number), None);
+    if !runtime.hub.starts.is_retired(start.version.id()) {
+        runtime.hub.timers.insert((start.timer.due, number), None);
+    }
     runtime.state.add_timer_start(number, start);
 }
 

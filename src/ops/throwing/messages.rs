@@ -199,6 +199,9 @@ pub fn use_freed_key(runtime: &mut Runtime, FreedKey { process_id, key, chain }:
             &version.programs[message.name].text,
             version.nodes[point.node].address.as_ref(),
         ) {
+            if matches!(topic, Topic::Name(_)) && runtime.hub.starts.is_retired(&process_id) {
+                continue;
+            }
             if let Some(number) = runtime.hub.inbox.with_key(topic, key.clone()) {
                 waiting.push((number, point));
             }

@@ -1,5 +1,14 @@
 /** Any value that JSON can express. */
-export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+export type Json = null | boolean | number | string | JsonArray | JsonObject;
+
+// These two are interfaces because the types of Cloudflare's RPC would expand a recursive alias without end.
+
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface JsonArray extends Array<Json> {}
+
+export interface JsonObject {
+  [key: string]: Json;
+}
 
 /**
  * Named values. The engine stores what `JSON.stringify` makes of them, so a `Date` comes back as text. It refuses what

@@ -83,6 +83,18 @@ const timeZone = rule<string>('the IANA name of a time zone', (value) => {
   }
 });
 
+export const limits = fields<Limits>({
+  documentBytes: count,
+  nesting: count,
+  variableBytes: count,
+  stepsWithoutWait: count,
+  tracksPerInstance: count,
+  callDepth: count,
+  inboxMessages: count,
+  scriptFuel: count,
+  memoryBytes: count,
+});
+
 export const engineOptions = fields({
   clock,
   now: time,
@@ -90,17 +102,7 @@ export const engineOptions = fields({
   timeZone,
   onFault: oneOf('fail', 'incident'),
   onDamaged: oneOf('refuse', 'setAside'),
-  limits: fields<Limits>({
-    documentBytes: count,
-    nesting: count,
-    variableBytes: count,
-    stepsWithoutWait: count,
-    tracksPerInstance: count,
-    callDepth: count,
-    inboxMessages: count,
-    scriptFuel: count,
-    memoryBytes: count,
-  }),
+  limits,
   handlers,
   store,
   onError: callable<(error: unknown) => void>,

@@ -20,6 +20,7 @@ const sandboxes = new WeakMap<WebAssembly.Module, Sandbox>();
 export class Link {
   readonly reader = new ReportReader();
   readonly timers: Timers;
+  readonly #platform: Platform;
   readonly #load: (name: ModuleName) => Promise<WebAssembly.Module>;
   readonly #clock: TimeSource;
   readonly #onFailure: (failure: EngineError) => void;
@@ -38,6 +39,7 @@ export class Link {
     platform: Platform,
   ) {
     this.timers = platform.newTimers();
+    this.#platform = platform;
     this.#alarmTimers = new AlarmTimers(this.timers, (cause) => this.#trapped(cause));
     this.#onFailure = onFailure;
     this.#load = load;
@@ -77,7 +79,7 @@ export class Link {
       wake,
     };
     try {
-      const core = this.#ownCore(module, options, host);
+      const core = this.#platform.openCore?.(module, options, host) ?? this.#ownCore(module, options, host);
       if (this.#clock.isSystem) core.enableAlarm(host);
       this.#loaded = { core: guard(core, (cause) => this.#trapped(cause)), limits: core.limits() as Limits };
     } catch (cause) {
@@ -88,7 +90,7 @@ export class Link {
   /** Dropping a core that has a WebAssembly instance to itself frees all of its memory. */
   close(failure?: EngineError): void {
     if (this.#isClosed) return;
-    if (failure?.code !== 'ENGINE_FAILED') this.#loaded?.core.clearAlarm();
+    if (this.#clock.isSystem && failure?.code !== 'ENGINE_FAILED') this.#loaded?.core.clearAlarm();
     this.#isClosed = true;
     this.#failure ??= failure;
     this.#alarmTimers.clear();

@@ -1,5 +1,6 @@
 // What an engine needs of the host that it runs on, where hosts differ.
 import { presentContext, type CaptureContext } from './context.js';
+import type { Core } from './generated/glue.js';
 
 /** What `Timers.set` gives. Only the same `Timers` can read it. */
 export type Timer = unknown;
@@ -17,6 +18,8 @@ export interface Timers {
 export interface Platform {
   captureContext: CaptureContext;
   newTimers(): Timers;
+  /** Without it, each core gets a WebAssembly instance of its own. */
+  openCore?(module: WebAssembly.Module, options: object, host: object): Core;
 }
 
 const plainTimers: Timers = {

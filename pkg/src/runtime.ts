@@ -170,6 +170,12 @@ export class Runtime {
     return result;
   }
 
+  /** Stops the engine without a last write, for a host that has no more use for it. `onError` is not told. */
+  abandon(reason: EngineError): void {
+    this.#stop(reason);
+    this.#journal?.close().catch(this.report);
+  }
+
   /** Only the first call stops the engine, but a later one may still set the store a time limit. */
   async #shutDown(unfinishedJobs: () => Promise<string[]>, timeout?: number): Promise<string[]> {
     this.#closing ??= this.#stopAndWrite(unfinishedJobs);

@@ -4,9 +4,9 @@ import { startOptions } from '../arguments.js';
 import { isRecord, text } from '../check.js';
 import { BpmnError, EngineError, invalid } from '../errors.js';
 import type { Engine, Instance } from '../types/engine.js';
-import type { StartOptions } from '../types/options.js';
+import type { EngineOptions, StartOptions } from '../types/options.js';
 import type { Message, Receipt, Signal, Variables } from '../types/values.js';
-import type { Handler, Wait } from '../types/work.js';
+import type { Wait } from '../types/work.js';
 import { LEASE } from '../wake.js';
 import { forRpc } from './errors.js';
 import { Resident } from './resident.js';
@@ -23,11 +23,11 @@ const MAX_ID = 2048;
  * has all that the answer tells. The class must be backed by SQLite, and its alarm belongs to the engine.
  */
 export abstract class DurableEngine<Env = unknown> extends DurableObject<Env> {
-  /** Deployed in this order whenever the object wakes. A changed one becomes a new version. */
+  /** Deployed in this order whenever the object wakes. A changed one becomes a new version, and one that is gone starts no more. */
   protected abstract readonly models: readonly Model[];
-  declare protected readonly handlers?: Record<string, Handler>;
+  declare protected readonly handlers?: EngineOptions['handlers'];
   declare protected readonly options?: DurableOptions;
-  #current?: { resident: Resident; opened: Promise<void> };
+  #current?: Resident;
 
   /** If the `id` is that of a live or remembered instance of this process, nothing starts and that one is described. */
   start(processId: string, variables?: Variables, options?: StartOptions): Promise<InstanceStatus> {
@@ -36,22 +36,29 @@ export abstract class DurableEngine<Env = unknown> extends DurableObject<Env> {
       if (id !== undefined && id.length > MAX_ID)
         throw invalid(`options.id must have at most ${MAX_ID} characters`, 'options.id');
       const known = id === undefined ? undefined : resident.status(id);
-      if (!known) return resident.status(resident.engine.start(processId, variables, options).id)!;
+      if (!known) return resident.start(processId, variables, options);
       if (known.processId === processId) return known;
       throw new EngineError('ALREADY_EXISTS', `'${id}' is an instance of the process '${known.processId}'`);
     });
   }
 
   publish(event: Message | Signal): Promise<Receipt> {
-    return this.#call(({ engine }) => engine.publish(event));
+    return this.#call((resident) => {
+      if (isRecord(event)) resident.admit(event.variables);
+      return resident.engine.publish(event);
+    });
   }
 
   complete(waitId: string, variables?: Variables): Promise<void> {
-    return this.#call(({ engine }) => engine.complete(waitId, variables));
+    return this.#call((resident) => resident.engine.complete(waitId, resident.admit(variables)));
   }
 
   fail(waitId: string, failure: Failure): Promise<void> {
-    return this.#call(({ engine }) => engine.fail(waitId, errorOf(failure)));
+    return this.#call((resident) => {
+      const error = errorOf(failure);
+      if (error instanceof BpmnError) resident.admit(error.variables);
+      resident.engine.fail(waitId, error);
+    });
   }
 
   activate(
@@ -64,11 +71,11 @@ export abstract class DurableEngine<Env = unknown> extends DurableObject<Env> {
   }
 
   retry(incidentId: string, variables?: Variables): Promise<void> {
-    return this.#call(({ engine }) => engine.retry(incidentId, variables));
+    return this.#call((resident) => resident.engine.retry(incidentId, resident.admit(variables)));
   }
 
   setVariables(instanceId: string, variables: Variables): Promise<void> {
-    return this.#call(({ engine }) => live(engine, instanceId).setVariables(variables));
+    return this.#call((resident) => live(resident.engine, instanceId).setVariables(resident.admit(variables)));
   }
 
   /** Does nothing to an instance that has ended and is remembered. */
@@ -90,37 +97,30 @@ export abstract class DurableEngine<Env = unknown> extends DurableObject<Env> {
   /** It does not wait for handlers: only one alarm runs at a time, and a timer may be there to interrupt them. */
   async alarm(): Promise<void> {
     try {
-      await (await this.#resident()).resume();
+      await this.#resident().ring();
     } catch (error) {
       // The platform would give up after six retries, and the timers would be lost until the next call.
-      await this.ctx.storage.setAlarm(Date.now() + (this.#current?.resident.lease ?? LEASE));
+      await this.ctx.storage.setAlarm(Date.now() + (this.#current?.lease ?? LEASE));
       (this.options?.onError ?? console.error)(error);
     }
   }
 
   async #call<T>(action: (resident: Resident) => T): Promise<T> {
     try {
-      const resident = await this.#resident();
-      try {
-        return action(resident);
-      } finally {
-        // A refusal too can tell of a change that another call has only just made.
-        await resident.engine.flush();
-      }
+      const resident = this.#resident();
+      return await resident.call(() => action(resident));
     } catch (error) {
       throw forRpc(error);
     }
   }
 
   /** Not the constructor's work: it runs before a due alarm, which it must leave alone, and before the fields are set. */
-  async #resident(): Promise<Resident> {
-    if (!this.#current || this.#current.resident.hasStopped) {
-      const resident = new Resident(this.ctx, this.handlers, this.options);
-      this.#current = { resident, opened: resident.open(this.models) };
+  #resident(): Resident {
+    if (!this.#current?.isUsable()) {
+      const { models, handlers, options } = this;
+      this.#current = new Resident(this.ctx, { models, handlers, options });
     }
-    const { resident, opened } = this.#current;
-    await opened;
-    return resident;
+    return this.#current;
   }
 }
 

@@ -25,6 +25,11 @@ export class Outbox {
     this.#due = new Map([...this.#table.all().keys()].map((key) => [key, 0]));
   }
 
+  /** None is stored, and none is about to be. */
+  get isEmpty(): boolean {
+    return this.#due.size === 0 && this.#unwritten.length === 0;
+  }
+
   get nextAttempt(): number {
     return [...this.#due.values()].reduce((earliest, time) => Math.min(earliest, time), Infinity);
   }
@@ -61,7 +66,8 @@ export class Outbox {
       // An earlier engine of this object may have been slow to pass it on, and not have failed.
       const json = this.#table.get(key);
       if (json !== undefined) await this.#courier.forward(JSON.parse(json) as ThrownMessage);
-      this.#sql.transaction(() => this.#table.set(key, null));
+      // After a `deleteAll()` meanwhile, the key may be that of another message.
+      if (this.#table.get(key) === json) this.#sql.transaction(() => this.#table.set(key, null));
       this.#due.delete(key);
     } catch (error) {
       this.#courier.onError(error);

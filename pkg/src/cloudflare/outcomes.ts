@@ -1,10 +1,13 @@
 // Keeps how instances ended, which the engine forgets at once.
-import type { Connection } from '../sqlite/connection.js';
+import { hasTable, type Connection } from '../sqlite/connection.js';
 import { Table } from '../sqlite/table.js';
 import type { InstanceStatus } from './types.js';
 
 /** Removed by one alarm. If more are due, the next rings at once. */
 const BATCH = 500;
+
+const CREATE_ENDS =
+  'CREATE TABLE IF NOT EXISTS bpmn_ends (time INTEGER, key TEXT, PRIMARY KEY (time, key)) WITHOUT ROWID';
 
 /** Any id becomes text that SQLite keeps as it is. */
 const keyOf = (id: string): string => JSON.stringify(id);
@@ -21,8 +24,12 @@ export class Outcomes {
     this.#sql = sql;
     this.#keep = keep;
     this.#table = new Table(sql, 'bpmn_outcomes');
-    sql.run('CREATE TABLE IF NOT EXISTS bpmn_ends (time INTEGER, key TEXT, PRIMARY KEY (time, key)) WITHOUT ROWID');
-    this.#findOldest();
+    if (hasTable(sql, 'bpmn_ends')) this.#findOldest();
+  }
+
+  /** None is stored, and none is about to be. */
+  get isEmpty(): boolean {
+    return this.#oldest === Infinity && (this.#unwritten.size === 0 || this.#keep === 0);
   }
 
   get nextExpiry(): number {
@@ -49,6 +56,7 @@ export class Outcomes {
       if (expired) this.#remove(expired.endedAt, key);
       if (this.#keep === 0) continue;
       this.#table.set(key, json);
+      if (this.#oldest === Infinity) this.#sql.run(CREATE_ENDS);
       this.#sql.run('INSERT INTO bpmn_ends (time, key) VALUES (?, ?)', endedAt, key);
       this.#oldest = Math.min(this.#oldest, endedAt);
     }

@@ -3,9 +3,6 @@
 declare module 'cloudflare:workers' {
   export abstract class DurableObject<Env = unknown> {
     protected env: Env;
-    protected ctx: {
-      storage: import('../sqlite/connection.js').ObjectStorage & import('./alarm.js').AlarmStorage;
-      waitUntil(work: Promise<unknown>): void;
-    };
+    protected ctx: import('./resident.js').Context;
   }
 }

@@ -1,122 +1,180 @@
-// The engine that lives in an object, from its first call until an eviction or a failed write.
-import { callable, fields, list, record } from '../check.js';
-import { duration } from '../clock.js';
+// The engine that lives in an object, from the first call until an eviction, a failure or the freeing of its memory.
+import * as takes from '../arguments.js';
 import { engineOf } from '../engine.js';
 import engineModule from '../engine.wasm';
-import { invalid } from '../errors.js';
-import { storeFailure } from '../journal.js';
+import { EngineError, invalid } from '../errors.js';
+import { storeFailure, type Change } from '../journal.js';
 import { createLoader } from '../modules.js';
-import { plainPlatform } from '../platform.js';
+import { plainPlatform, type Platform } from '../platform.js';
 import type { Report } from '../reports.js';
 import { Runtime } from '../runtime.js';
 import sandboxModule from '../sandbox.wasm';
-import { connect, type ObjectStorage } from '../sqlite/connection.js';
-import { sqliteStore } from '../sqlite/index.js';
 import type { Engine } from '../types/engine.js';
-import type { Clock, Store } from '../types/options.js';
+import type { Clock, StartOptions, Store } from '../types/options.js';
+import type { Variables } from '../types/values.js';
 import type { Handler } from '../types/work.js';
 import { LEASE } from '../wake.js';
-import { Alarm, type AlarmStorage } from './alarm.js';
+import { Alarm } from './alarm.js';
+import { CALL_BYTES, COPIES_IN_A_CALL, ENGINE_BYTES, measure, SHARED_BYTES } from './limits.js';
+import { deployModels } from './models.js';
+import { durableOptions } from './options.js';
 import { Outbox } from './outbox.js';
 import { Outcomes } from './outcomes.js';
-import type { DurableOptions, InstanceStatus, Model } from './types.js';
+import { Records, type Storage } from './records.js';
+import { Rest } from './rest.js';
+import { Seat } from './seat.js';
+import type { DurableOptions, InstanceStatus } from './types.js';
 
 export interface Context {
-  storage: ObjectStorage & AlarmStorage;
+  id: { toString(): string };
+  storage: Storage;
   waitUntil(work: Promise<unknown>): void;
 }
 
+/** The fields of a `DurableEngine`, not yet checked. */
+export type Fields = Record<'models' | 'handlers' | 'options', unknown>;
+
 const load = createLoader({ engine: () => engineModule, sandbox: () => sandboxModule });
 
-/** For what the engine checks itself. */
-const unchecked = <T>(value: unknown): T => value as T;
-
-const durableOptions = fields<DurableOptions>({
-  keepOutcomes: duration,
-  lease: duration,
-  forward: callable,
-  onFault: unchecked,
-  limits: unchecked,
-  onError: unchecked,
-  inclusiveJoin: unchecked,
-});
+/** An object at work is woken after each lease. If two and this much more pass without that, it has been evicted. */
+const ALARM_DELAY = 60_000;
 
 export class Resident {
   readonly engine: Engine;
   readonly #context: Context;
   readonly #options: DurableOptions;
   readonly #runtime: Runtime;
+  readonly #seat: Seat;
+  readonly #records: Records;
   readonly #alarm: Alarm;
+  readonly #rest: Rest;
   readonly #clock: Clock;
+  readonly #opened: Promise<void>;
   /** Of the live instances, by id: an instance's end does not name its process. */
   readonly #processes = new Map<string, string>();
   #outcomes!: Outcomes;
   #outbox?: Outbox;
   /** What the engine last asked for. */
   #wake = Infinity;
+  /** How many calls of `#resume` are under way. */
+  #resuming = 0;
+  /** An instance has ended since the versions that nobody needs were last removed. */
+  #hasAnyEnded = false;
 
-  constructor(context: Context, handlers: Record<string, Handler> | undefined, options: DurableOptions | undefined) {
+  constructor(context: Context, { models, handlers = {}, options }: Fields) {
     this.#context = context;
     this.#options = durableOptions(options, 'options');
-    const { onFault = 'incident', limits, onError } = this.#options;
+    this.#seat = new Seat(context.id.toString());
+    this.#records = new Records(context.storage, this.#seat.texts);
     this.#clock = {
       now: () => Date.now(),
       wakeAt: (time) => {
         this.#wake = time ?? Infinity;
-        this.#arm();
+        this.#setAlarm();
       },
     };
-    const served = Object.entries(record(handlers ?? {}, 'handlers')).map(([name, handler]) => [
-      name,
-      this.#keptAlive(callable(handler, `handlers.${name}`)),
-    ]);
-    const settings = { onFault, limits, onError, clock: this.#clock, store: this.#store() };
-    this.#runtime = new Runtime(load, { ...settings, handlers: Object.fromEntries(served) as unknown }, plainPlatform);
+    const { onFault = 'incident', timeZone, onDamaged, limits, onError } = this.#options;
+    const fitting = { ...limits, memoryBytes: limits?.memoryBytes ?? ENGINE_BYTES };
+    const served = takes
+      .handlers(handlers, 'handlers')
+      .map(({ name, handler, concurrency, timeout }) => [
+        name,
+        { handler: this.#keptAlive(handler), concurrency, timeout },
+      ]);
+    const settings = {
+      timeZone,
+      onFault,
+      onDamaged,
+      limits: fitting,
+      onError,
+      clock: this.#clock,
+      store: this.#store(),
+    };
+    const platform: Platform = { ...plainPlatform, openCore: (...request) => this.#seat.open(...request) };
+    this.#runtime = new Runtime(load, { ...settings, handlers: Object.fromEntries(served) as unknown }, platform);
     this.#alarm = new Alarm(context.storage, this.#runtime.report);
     this.engine = engineOf(this.#runtime);
-  }
-
-  get hasStopped(): boolean {
-    return this.#runtime.link.refusal !== undefined;
+    this.#rest = new Rest(
+      () => this.#idle(),
+      () => this.#onRest(),
+    );
+    this.#opened = this.#open(models);
   }
 
   get lease(): number {
     return this.#clock.lease ?? LEASE;
   }
 
-  async open(models: readonly Model[]): Promise<void> {
-    try {
-      const sources = list(unchecked<Model>)(models, 'models');
-      await this.#runtime.open();
-      this.#openTables();
-      for (const { id, processId } of this.engine.instances()) this.#processes.set(id, processId);
-      const types = this.#outbox ? (['instance.started', 'message.thrown'] as const) : (['instance.started'] as const);
-      this.#runtime.observe([...types], (report) => this.#note(report));
-      for (const source of sources) {
-        const document = source instanceof ArrayBuffer ? new Uint8Array(source) : source;
-        await this.engine.deploy(document, { inclusiveJoin: this.#options.inclusiveJoin });
-      }
-      await this.resume();
-    } catch (error) {
-      // If the store is what failed, closing fails with it.
-      await this.engine.close().catch(() => {});
-      throw error;
-    }
+  /** Says whether it can take another call. If its memory or its storage is gone, this stops it. */
+  isUsable(): boolean {
+    if (this.#hasStopped) return false;
+    if (this.#seat.isLost) this.#runtime.abandon(new EngineError('ENGINE_FAILED', "the engine's memory is gone"));
+    else if (this.#records.wereDeleted) this.#runtime.abandon(storeFailure('written', 'deleteAll() has emptied it'));
+    return !this.#hasStopped;
   }
 
-  /** Does whatever is due, and sets the alarm for the rest. To do so again is harmless. */
-  async resume(): Promise<void> {
-    this.#alarm.forget();
-    this.engine.tick();
-    await this.engine.flush();
-    this.#outcomes.removeExpired();
-    this.#send();
+  /** Answers when the storage has all that the answer tells. */
+  call<T>(action: () => T): Promise<T> {
+    return this.#task(async () => {
+      await this.#opened;
+      try {
+        return action();
+      } finally {
+        // A refusal too can tell of a change that another call has only just made.
+        await this.engine.flush();
+      }
+    });
+  }
+
+  ring(): Promise<void> {
+    return this.#task(async () => {
+      await this.#opened;
+      await this.#resume();
+    });
+  }
+
+  /** Makes room for the variables of a call and gives them back, or refuses them if they are too large. */
+  admit<T>(variables: T): T {
+    const variableBytes = this.#options.limits?.variableBytes ?? CALL_BYTES;
+    const length = measure(variables, { ...this.#runtime.link.limits, variableBytes });
+    this.#seat.makeRoomFor(COPIES_IN_A_CALL * length);
+    return variables;
+  }
+
+  /** Starts an instance, unless the other objects of the isolate are at work with all of its memory. */
+  start(processId: string, variables?: Variables, options?: StartOptions): InstanceStatus {
+    if (this.#seat.isCrowdedOut) {
+      const message = `other objects of this isolate are at work with over ${SHARED_BYTES} bytes; try again later`;
+      throw new EngineError('LIMIT_EXCEEDED', message, { details: { limit: 'memoryBytes' } });
+    }
+    return this.status(this.engine.start(processId, this.admit(variables), options).id)!;
   }
 
   status(id: string): InstanceStatus | undefined {
     const live = this.engine.instance(id);
     if (!live) return this.#outcomes.get(id);
     return { id, processId: live.processId, status: 'active', variables: live.variables };
+  }
+
+  get #hasStopped(): boolean {
+    return this.#runtime.link.refusal !== undefined;
+  }
+
+  async #open(models: unknown): Promise<void> {
+    const runtime = this.#runtime;
+    try {
+      await runtime.open();
+      this.#openTables();
+      for (const { id, processId } of this.engine.instances()) this.#processes.set(id, processId);
+      const types = this.#outbox ? (['instance.started', 'message.thrown'] as const) : (['instance.started'] as const);
+      runtime.observe([...types], (report) => this.#note(report));
+      await deployModels(runtime.link, models, this.#options);
+      await this.#resume();
+    } catch (error) {
+      runtime.abandon(error as EngineError);
+      this.#seat.free();
+      throw error;
+    }
   }
 
   #openTables(): void {
@@ -126,7 +184,7 @@ export class Resident {
     this.#clock.lease = link.milliseconds(lease, 'options.lease');
     if (this.lease === 0) throw invalid('options.lease must be more than 0', 'options.lease');
     try {
-      const sql = connect(this.#context.storage);
+      const { sql } = this.#records;
       this.#outcomes = new Outcomes(sql, keep);
       this.#outbox = forward && new Outbox(sql, { forward, onError: report, lease: this.lease });
     } catch (cause) {
@@ -134,23 +192,53 @@ export class Resident {
     }
   }
 
+  /**
+   * Does whatever is due. The alarm is set once, at the end. Until then, what is due has its alarm still in the storage
+   * or ringing, and the platform repeats an alarm that a crash cuts short.
+   */
+  async #resume(): Promise<void> {
+    this.#resuming++;
+    try {
+      await this.#alarm.read();
+      this.engine.tick();
+      await this.engine.flush();
+      this.#outcomes.removeExpired();
+      this.#forward();
+    } finally {
+      this.#resuming--;
+    }
+    this.#setAlarm();
+  }
+
   #store(): Store {
-    const onWrite = (): void => {
+    return { load: () => this.#load(), write: (changes) => this.#write(changes), close: () => this.#seat.free() };
+  }
+
+  #load(): Map<string, string> {
+    const records = this.#records.load();
+    let length = 0;
+    for (const text of records.values()) length += text.length;
+    this.#seat.makeRoomFor(length);
+    return records;
+  }
+
+  async #write(changes: Change[]): Promise<void> {
+    const writeMore = (): void => {
       this.#outcomes.write();
       this.#outbox?.write();
     };
-    const records = sqliteStore(this.#context.storage, { onWrite });
-    return {
-      load: () => records.load(),
-      write: async (changes) => {
-        const durable = records.write(changes);
-        const thrown = this.#outbox?.committed();
-        // Nothing has been awaited, so the platform commits the alarm together with the records.
-        this.#arm();
-        await durable;
-        this.#send(thrown);
-      },
-    };
+    if (!this.#records.areStored && this.#emptyFrom() <= Date.now()) {
+      this.#records.holdBack(changes);
+      // There is nothing to write, but this forgets the outcomes that are not to be kept.
+      return writeMore();
+    }
+    const durable = this.#records.write(changes, writeMore);
+    const thrown = this.#outbox?.committed();
+    // Nothing has been awaited, so the platform commits the alarm together with the records.
+    this.#setAlarm(false);
+    this.#weigh();
+    await durable;
+    this.#forward(thrown);
   }
 
   #note({ events = [], outcomes = [] }: Report): void {
@@ -161,18 +249,68 @@ export class Resident {
     for (const { instanceId: id, status, variables, error } of outcomes) {
       this.#outcomes.add({ id, processId: this.#processes.get(id)!, status, variables, error });
       this.#processes.delete(id);
+      this.#hasAnyEnded = true;
     }
   }
 
-  #send(keys?: string[]): void {
-    const attempts = this.#outbox?.send(keys) ?? [];
-    for (const attempt of attempts) this.#context.waitUntil(attempt.then(() => this.#arm()));
-    this.#arm();
+  /** By default all the messages that are due. */
+  #forward(keys?: string[]): void {
+    for (const attempt of this.#outbox?.send(keys) ?? []) {
+      this.#context.waitUntil(this.#task(() => attempt.then(() => this.#setAlarm())));
+    }
   }
 
-  #arm(): void {
-    if (this.hasStopped) return;
-    this.#alarm.set(Math.min(this.#wake, this.#outcomes.nextExpiry, this.#outbox?.nextAttempt ?? Infinity));
+  /** From when the object holds nothing but its models, if nothing else happens. Infinity is never. */
+  #emptyFrom(): number {
+    if (!this.#outcomes.isEmpty || this.#outbox?.isEmpty === false) return Infinity;
+    return this.#runtime.link.core.emptyFrom() ?? Infinity;
+  }
+
+  /** While handlers run, the engine asks for a later lease at every call. That is not worth setting the alarm again. */
+  #setAlarm(mayPostpone = !this.#runtime.jobs.busy): void {
+    if (this.#resuming > 0 || this.#hasStopped || this.#seat.isLost) return;
+    let time = Math.min(this.#wake, this.#outcomes.nextExpiry, this.#outbox?.nextAttempt ?? Infinity);
+    // Messages and their ids expire without a timer, but the object has to wake to free itself after the last.
+    const emptyFrom = this.#emptyFrom();
+    if (emptyFrom > Date.now()) time = Math.min(time, emptyFrom);
+    if (mayPostpone) this.#alarm.set(time);
+    else this.#alarm.setNoLaterThan(time);
+  }
+
+  #weigh(): void {
+    this.#seat.weigh(this.#runtime.link.core.heldBytes());
+  }
+
+  async #task<T>(work: () => Promise<T>): Promise<T> {
+    this.#rest.begin();
+    this.#seat.use(2 * this.lease + ALARM_DELAY);
+    try {
+      return await work();
+    } finally {
+      this.#rest.end().catch((error: unknown) => {
+        if (!this.#hasStopped) this.#runtime.report(error);
+      });
+    }
+  }
+
+  /** Resolves when the engine is idle, and has let go of the versions that only ended instances needed. */
+  async #idle(): Promise<void> {
+    await this.#runtime.idle(true);
+    while (this.#hasAnyEnded) {
+      this.#hasAnyEnded = false;
+      this.#runtime.loop.command((core) => core.removeUnlisted());
+      await this.#runtime.idle(true);
+    }
+  }
+
+  /** Now the engine's memory may be freed. The storage is freed at once, if it holds nothing but the models. */
+  async #onRest(): Promise<void> {
+    if (!this.isUsable()) return;
+    this.#weigh();
+    this.#seat.rest();
+    if (this.#emptyFrom() > Date.now() || !this.#records.isAllThatIsStored()) return this.#setAlarm();
+    this.#runtime.abandon(new EngineError('CLOSED', 'the engine is closed'));
+    await this.#records.deleteAll().catch(this.#runtime.report);
   }
 
   #keptAlive(handler: Handler): Handler {

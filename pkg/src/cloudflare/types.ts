@@ -6,9 +6,11 @@ import type { Diagnostic, Duration, Variables } from '../types/values.js';
 /** A BPMN or DMN document, as Wrangler imports it by a rule of the type `Text` or `Data`. */
 export type Model = string | ArrayBuffer | Uint8Array;
 
-/** The settings of a `DurableEngine`. Here `onFault` is `'incident'` by default. */
+/** The settings of a `DurableEngine`. Here `onFault` is `'incident'` by default, and the `limits` fit an isolate. */
 export interface DurableOptions
-  extends Pick<EngineOptions, 'onFault' | 'limits' | 'onError'>, Pick<DeployOptions, 'inclusiveJoin'> {
+  extends
+    Pick<EngineOptions, 'timeZone' | 'onFault' | 'onDamaged' | 'limits' | 'onError'>,
+    Pick<DeployOptions, 'inclusiveJoin'> {
   /** How long `status` and `start` know an instance after its end. The default is `'P7D'`; `Infinity` is for good. */
   keepOutcomes?: Duration;
   /** How soon work that an eviction cut short, or a failed `forward`, is taken up again. The default is `'PT30S'`. */

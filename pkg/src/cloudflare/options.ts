@@ -1,0 +1,20 @@
+// Checks the `options` of a `DurableEngine`.
+import { callable, fields } from '../check.js';
+import { duration } from '../clock.js';
+import { limits } from '../arguments.js';
+import type { DurableOptions } from './types.js';
+
+/** For what the engine checks itself. */
+const unchecked = <T>(value: unknown): T => value as T;
+
+export const durableOptions = fields<DurableOptions>({
+  keepOutcomes: duration,
+  lease: duration,
+  forward: callable,
+  timeZone: unchecked,
+  onFault: unchecked,
+  onDamaged: unchecked,
+  limits,
+  onError: unchecked,
+  inclusiveJoin: unchecked,
+});

@@ -9,4 +9,4 @@ installPackages(bench);
 npm(['run', '--silent', 'bundle'], bench);
 const args = process.argv.slice(2);
 const [program, ...rest] = args[0] === '--memory' ? ['memory.js', ...args.slice(1)] : ['main.js', ...args];
-node(['--expose-gc', join('.tools', 'bench', program), ...rest]);
+node(['--expose-gc', '--experimental-websocket', join('.tools', 'bench', program), ...rest]);

@@ -1,6 +1,7 @@
-// Runs on workerd: one Durable Object, whose instances wait for a message.
+// Runs on workerd: Durable Objects whose instances wait for a message.
 import { DurableEngine } from 'bpmn-wasm/cloudflare';
 import { parked, PROCESS } from '../models.js';
+import { wasmBytes } from './memories.js';
 
 /** The package declares only the part of the platform that it uses itself. */
 interface Abortable {
@@ -26,5 +27,9 @@ interface Environment {
 }
 
 export default {
-  fetch: (request: Request, { PARKING }: Environment) => PARKING.getByName('bench').fetch(request),
+  fetch(request: Request, { PARKING }: Environment): Response | Promise<Response> {
+    const { pathname, searchParams } = new URL(request.url);
+    if (pathname === '/wasm') return Response.json(wasmBytes());
+    return PARKING.getByName(searchParams.get('object') ?? 'bench').fetch(request);
+  },
 };

@@ -1,4 +1,4 @@
-// Times requests to worker.ts over loopback. They wait for the disk, so this is elapsed time and not CPU time.
+// Measures worker.ts over loopback. Requests wait for the disk, so their time is elapsed time and not CPU time.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -23,25 +23,30 @@ const configuration = (disk: string): string => `using Workerd = import "/worker
           (name = "sandbox.wasm", wasm = embed "sandbox.wasm")],
         compatibilityDate = "2025-09-01",
         bindings = [(name = "PARKING", durableObjectNamespace = "Parking")],
-        durableObjectNamespaces = [(className = "Parking", uniqueKey = "parking", enableSql = true)],
+        durableObjectNamespaces = [(className = "Parking", uniqueKey = "parking", enableSql = true, preventEviction = true)],
         durableObjectStorage = (localDisk = "disk"))),
       (name = "disk", disk = (path = ${JSON.stringify(disk)}, writable = true)),
       (name = "internet", network = (allow = []))],
     sockets = [(name = "http", address = "127.0.0.1:0", http = (), service = "main")]);`;
 
-/** Gives the server's address. */
-async function serve(defer: Defer): Promise<string> {
+/** Gives the addresses of the server and of its inspector. */
+async function serve(defer: Defer): Promise<{ server: string; inspector: string }> {
   const disk = mkdtempSync(pathOf('.tools/bench/disk-'));
   const file = `${disk}.capnp`;
   writeFileSync(file, configuration(disk));
   defer(() => [disk, file].forEach((path) => rmSync(path, { recursive: true })));
   const { default: binary } = createRequire(import.meta.url)('workerd') as { default: string };
-  const server = spawn(binary, ['serve', file, '--control-fd=3'], { stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
+  const server = spawn(binary, ['serve', file, '--control-fd=3', '--inspector-addr=127.0.0.1:0'], {
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
+  });
   const closed = once(server, 'close');
   defer(() => server.kill('SIGKILL') && closed);
+  const ports = new Map<string, number>();
   for await (const line of createInterface({ input: server.stdio[3] as Readable })) {
-    const { port } = JSON.parse(line) as { port?: number };
-    if (port) return `http://127.0.0.1:${port}`;
+    const { event, port } = JSON.parse(line) as { event: string; port: number };
+    ports.set(event, port);
+    const [http, inspector] = [ports.get('listen'), ports.get('listen-inspector')];
+    if (http && inspector) return { server: `http://127.0.0.1:${http}`, inspector: `ws://127.0.0.1:${inspector}/main` };
   }
   throw new Error('workerd did not start');
 }
@@ -65,13 +70,13 @@ async function elapsed(action: () => Promise<void>): Promise<number> {
 }
 
 export async function startAndStore(defer: Defer): Promise<Sampler> {
-  const start = starter(await serve(defer));
+  const start = starter((await serve(defer)).server);
   await start(WARM_UP_REQUESTS);
   return async () => (await elapsed(() => start(REQUESTS_PER_SAMPLE))) / REQUESTS_PER_SAMPLE;
 }
 
 export async function waking(instances: number, defer: Defer): Promise<Sampler> {
-  const server = await serve(defer);
+  const { server } = await serve(defer);
   await starter(server)(instances);
   async function sample(): Promise<number> {
     await (await fetch(`${server}/evict`)).arrayBuffer();
@@ -82,4 +87,24 @@ export async function waking(instances: number, defer: Defer): Promise<Sampler> 
   }
   for (let count = 0; count < WARM_UP_WAKES; count++) await sample();
   return sample;
+}
+
+/** The isolate's JavaScript heap, with its garbage and its spare room. */
+async function heapBytes(inspector: string): Promise<number> {
+  const socket = new WebSocket(inspector);
+  await once(socket, 'open');
+  socket.send(JSON.stringify({ id: 1, method: 'Runtime.getHeapUsage' }));
+  const [{ data }] = (await once(socket, 'message')) as [{ data: string }];
+  socket.close();
+  return (JSON.parse(data) as { result: { totalSize: number } }).result.totalSize;
+}
+
+/** The memory of an isolate whose objects have one instance each. None of them is evicted. */
+export function isolateWith(objects: number, defer: Defer): Sampler {
+  return async () => {
+    const { server, inspector } = await serve(defer);
+    await repeat(objects, async (object) => (await ask(`${server}/start/0?object=${object}`)).isActive);
+    const wasmBytes = (await (await fetch(`${server}/wasm`)).json()) as number;
+    return wasmBytes + (await heapBytes(inspector));
+  };
 }

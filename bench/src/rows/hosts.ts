@@ -1,7 +1,7 @@
 // Outside Node.
 import { tokenSimulation } from '../contenders/token-simulation.js';
 import { inChromium } from '../hosts/chromium.js';
-import { startAndStore, waking } from '../hosts/workerd.js';
+import { isolateWith, startAndStore, waking } from '../hosts/workerd.js';
 import { line } from '../models.js';
 import { OURS, type Entry, type Row, type Table } from '../row.js';
 
@@ -25,5 +25,12 @@ export const hosts: Table = {
     onWorkerd('a request that starts and stores an instance', startAndStore),
     onWorkerd('waking an object with 1 instance', (defer) => waking(1, defer)),
     onWorkerd('waking an object with 1,000 instances', (defer) => waking(1000, defer)),
+    {
+      name: 'workerd: memory of an isolate with 400 objects',
+      unit: 'bytes',
+      entries: { [OURS]: (defer) => isolateWith(400, defer) },
+      samples: 3,
+      target: { of: OURS, bound: 'at most', limit: 110e6 },
+    },
   ],
 };

@@ -40,10 +40,12 @@ mod outbox;
 mod read;
 mod snapshot;
 mod state;
+mod verify;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 mod zones;
 
 pub use api::*;
 pub use engine::Engine;
+pub use verify::Verifier;
 pub use zones::TimeZone;

@@ -52,6 +52,9 @@ pub struct DeployOptions {
     /// Runs any sketch as far as it makes sense: errors become warnings, and what is not known is asked for.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub simulate: bool,
+    /// Only the verifier's own engines have this, and they are never saved.
+    #[serde(skip)]
+    pub(crate) verify: bool,
 }
 
 /// Which tokens an inclusive join waits for.

@@ -13,6 +13,7 @@ mod packed;
 mod reference;
 mod report;
 mod variables;
+mod verification;
 mod wait;
 
 pub(crate) use ad_hoc::AdHocAnswer;
@@ -34,4 +35,5 @@ pub use reference::{Reference, ReferenceKind};
 pub use report::{InstanceInfo, Job, Outcome, Report, Stats, Status};
 pub(crate) use variables::MAX_VALUE_DEPTH;
 pub use variables::Variables;
+pub use verification::{Finding, FindingKind, Passage, Verdict, Verification, VerifyOptions};
 pub use wait::{Assigned, NoAnswer, Unanswered, Wait, WaitKind};

@@ -60,7 +60,8 @@ fn deploy_processes(runtime: &mut Runtime, document: &Rc<Document>) -> Result<Ve
             }
         }
     }
-    let outline = document.options.simulate.then(|| Outline::of(document));
+    let is_shown = document.options.simulate && !document.options.verify;
+    let outline = is_shown.then(|| Outline::of(document));
     let mut processes = Vec::new();
     for (process, timers) in document.processes.iter().zip(timers) {
         let version = runtime.registry.deploy(document, process);

@@ -26,6 +26,8 @@ use executor::Executor;
 use std::cell::{Ref, RefMut};
 use std::rc::Rc;
 
+pub use moves::{token_move, wait_moves};
+
 /// A BPMN engine. It has no clock, thread or I/O of its own: a command changes its state, and [`Engine::run`] moves
 /// the tokens and reports what the host has to do. The same commands give the same events.
 pub struct Engine {
@@ -58,7 +60,7 @@ impl Engine {
         Self::around(Runtime::new(limits, on_fault, time_zone, state, sandbox), on_damaged)
     }
 
-    fn around(runtime: Runtime, on_damaged: OnDamaged) -> Self {
+    pub(crate) fn around(runtime: Runtime, on_damaged: OnDamaged) -> Self {
         Self {
             executor: Executor::new(runtime),
             writer: Writer::default(),
@@ -106,16 +108,16 @@ impl Engine {
         report
     }
 
-    fn runtime(&self) -> Ref<'_, Runtime> {
+    pub(crate) fn runtime(&self) -> Ref<'_, Runtime> {
         self.executor.runtime().borrow()
     }
 
-    fn runtime_mut(&mut self) -> RefMut<'_, Runtime> {
+    pub(crate) fn runtime_mut(&mut self) -> RefMut<'_, Runtime> {
         self.executor.runtime().borrow_mut()
     }
 
     /// The one way in: whatever a command sets off is settled before anything else can see the state.
-    fn command<T>(&mut self, command: impl FnOnce(&mut Runtime) -> Result<T, Error>) -> Result<T, Error> {
+    pub(crate) fn command<T>(&mut self, command: impl FnOnce(&mut Runtime) -> Result<T, Error>) -> Result<T, Error> {
         let mut runtime = self.runtime_mut();
         let answer = command(&mut runtime);
         settle::settle(&mut runtime);

@@ -22,12 +22,7 @@ impl Engine {
         let mut moves = Vec::from_iter(due.map(|timer| timer_move(state, timer)));
         for instance in state.rotation() {
             for track in state.ready_tracks(instance) {
-                moves.push(move_at(
-                    state,
-                    MoveKind::Token,
-                    Owner::Track(track),
-                    state.node_of(track),
-                ));
+                moves.push(token_move(state, track));
             }
         }
         let waits = state.all_waits();
@@ -109,6 +104,21 @@ impl Engine {
             }
         })
     }
+}
+
+/// The move of a ready token.
+pub fn token_move(state: &State, track: TrackKey) -> Move {
+    move_at(state, MoveKind::Token, Owner::Track(track), state.node_of(track))
+}
+
+/// The moves that end one wait.
+pub fn wait_moves(state: &State, wait: WaitKey) -> Vec<Move> {
+    let mut moves = Vec::new();
+    match state.wait(wait).awaited {
+        Awaited::Pause => moves.push(wait_move(state, MoveKind::Pause, wait)),
+        _ => add_endings(state, wait, &mut moves),
+    }
+    moves
 }
 
 fn move_at(state: &State, kind: MoveKind, owner: Owner, node: &Node) -> Move {
@@ -224,10 +234,9 @@ fn add_endings(state: &State, key: WaitKey, moves: &mut Vec<Move>) {
 fn find_ready_track(state: &State, chosen: &Move) -> Result<TrackKey, Error> {
     let instance = find_instance(state, chosen.instance_id.as_deref().unwrap_or_default())?;
     let id = chosen.track_id.as_deref().unwrap_or_default();
-    let found = state
-        .ready_tracks(instance)
-        .into_iter()
-        .find(|&track| state.track_id(track) == id);
+    let number = id.rsplit(':').next().and_then(|digits| digits.parse().ok());
+    let is_meant = |&track: &TrackKey| Some(state.track(track).number) == number && state.track_id(track) == id;
+    let found = state.ready_tracks(instance).into_iter().find(is_meant);
     found.ok_or_else(|| Error::not_found("ready token", id))
 }
 

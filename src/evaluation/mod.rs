@@ -92,9 +92,10 @@ impl Evaluation<'_> {
         self.attempt(program, context)
     }
 
-    /// As `truth`, where no answer counts as false.
+    /// As `truth`, where no answer counts as false. Where the policy hides the data, it is guessed.
     pub fn holds<'c>(&mut self, program: &Program, context: impl Into<Context<'c>>) -> Result<bool, Fault> {
-        Ok(self.truth(program, context)?.known() == Some(true))
+        let known = self.truth(program, context)?.known();
+        Ok(known.unwrap_or_else(|| program.policy.hides_data && self.state.guess()))
     }
 
     /// The value of a program, for a caller that has its own rule for failures.

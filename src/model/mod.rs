@@ -16,6 +16,7 @@ mod registry;
 mod rules;
 mod sketch;
 mod supplement;
+mod unknown_data;
 
 pub use crate::read::{
     Activation, AdHoc, Assignment, Call, Coded, ExpressionIx, IfUnset, Iteration, Job, KeyRule, Kind, Mapping,
@@ -110,6 +111,11 @@ fn compile_with(
         rules::check_compiled(&linked, findings);
         if policy.completes_sketches {
             sketch::complete(&mut linked);
+        } else if policy.hides_data {
+            sketch::add_manual_triggers(&mut linked);
+        }
+        if policy.hides_data {
+            unknown_data::hide(&mut linked.programs, sandbox);
         }
         processes.push(Rc::new(linked));
     }

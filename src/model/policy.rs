@@ -1,4 +1,4 @@
-//! All that differs between running a model and simulating a sketch. The rules themselves are the same.
+//! All that differs between running a model, simulating a sketch and verifying either. The rules themselves are the same.
 
 use crate::api::DeployOptions;
 
@@ -12,7 +12,12 @@ pub struct Policy {
     pub plain_flow_at_gateway: Option<bool>,
     /// A user task passes at once, and so does a job with no handler, and a call or decision that is not deployed.
     pub passes_over_work: bool,
-    /// Loose nodes start with the process, and a call or message flow may start it at any kind of start event.
+    /// No variable has a value, so only a constant expression is known. Where no flow is chosen by an unknown one, the
+    /// rule takes a guess from the state. Plain tasks, and calls that are not deployed, take time like any other work.
+    pub hides_data: bool,
+    /// Nodes that no flow leads to start with the process, even if it has a start event.
+    pub starts_loose_nodes: bool,
+    /// A call or message flow may start a process at any kind of start event.
     pub starts_anywhere: bool,
     /// Timer start events make instances by themselves.
     pub starts_on_timers: bool,
@@ -25,6 +30,8 @@ const RUN: Policy = Policy {
     tolerates_unknown: false,
     plain_flow_at_gateway: Some(true),
     passes_over_work: false,
+    hides_data: false,
+    starts_loose_nodes: false,
     starts_anywhere: false,
     starts_on_timers: true,
     message_ttl: 3_600_000,
@@ -35,14 +42,37 @@ const SIMULATION: Policy = Policy {
     tolerates_unknown: true,
     plain_flow_at_gateway: None,
     passes_over_work: true,
+    hides_data: false,
+    starts_loose_nodes: true,
     starts_anywhere: true,
     starts_on_timers: false,
     // In a sketch, a pool may be busy for days before it looks.
     message_ttl: i64::MAX,
 };
 
+/// Any run that a sketch or a model can have, whatever its data.
+const VERIFICATION: Policy = Policy {
+    passes_over_work: false,
+    hides_data: true,
+    starts_loose_nodes: false,
+    ..SIMULATION
+};
+
+/// Any way in which a running instance can go on.
+const PROGNOSIS: Policy = Policy {
+    tolerates_unknown: true,
+    hides_data: true,
+    starts_on_timers: false,
+    ..RUN
+};
+
 impl Policy {
     pub fn of(options: DeployOptions) -> &'static Self {
-        if options.simulate { &SIMULATION } else { &RUN }
+        match (options.simulate, options.verify) {
+            (false, false) => &RUN,
+            (true, false) => &SIMULATION,
+            (true, true) => &VERIFICATION,
+            (false, true) => &PROGNOSIS,
+        }
     }
 }

@@ -3,19 +3,25 @@
 use super::{Kind, Node, NodeIx, Process, Trigger};
 
 pub fn complete(process: &mut Process) {
-    let thrown = throws_within(process);
-    for index in 0..process.nodes.len() {
-        if needs_click(process, &process.nodes[index], &thrown) {
-            process.nodes[index].described.triggers.push(Trigger::Manual);
-        }
-        let node = &mut process.nodes[index];
+    add_manual_triggers(process);
+    for node in &mut process.nodes {
         // An event sub-process keeps one start event, because nothing would record which of several has fired.
         if matches!(node.kind, Kind::EventSubProcess) {
             node.body.start_events.truncate(1);
         }
-        if !node.body.start_events.is_empty() {
+        if process.policy.starts_loose_nodes && !node.body.start_events.is_empty() {
             let loose = std::mem::take(&mut node.body.implicit_starts);
             node.body.start_events.extend(loose);
+        }
+    }
+}
+
+/// Lets each event that nothing in the process can fire be fired by hand.
+pub fn add_manual_triggers(process: &mut Process) {
+    let thrown = throws_within(process);
+    for index in 0..process.nodes.len() {
+        if needs_click(process, &process.nodes[index], &thrown) {
+            process.nodes[index].described.triggers.push(Trigger::Manual);
         }
     }
 }

@@ -10,7 +10,7 @@ mod split;
 pub use activities::selection;
 pub use gateways::join;
 pub use life_cycle::{commit, leave, leave_by, prepare, refill_or_complete};
-pub use split::{choice_outcomes, chosen_flows};
+pub use split::{FULLY_LISTED_FLOWS, choice_outcomes, chosen_flows};
 
 use crate::api::Fault;
 use crate::model::Kind;
@@ -48,10 +48,9 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Faul
         Kind::Job(job) => activities::job::execute(runtime, token, job),
         Kind::Script { script, result, .. } => activities::script::execute(runtime, token, *script, result.as_ref()),
         Kind::StartEvent => events::start::execute(runtime, token),
-        Kind::Pass
-        | Kind::ExclusiveGateway
-        | Kind::ParallelGateway
-        | Kind::InclusiveGateway
-        | Kind::ComplexGateway(_) => Ok(Progress::Done),
+        Kind::Pass => activities::plain::execute(runtime, token),
+        Kind::ExclusiveGateway | Kind::ParallelGateway | Kind::InclusiveGateway | Kind::ComplexGateway(_) => {
+            Ok(Progress::Done)
+        }
     }
 }

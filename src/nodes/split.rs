@@ -14,7 +14,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 /// A choice among more flows than this lists only some of its outcomes: each flow alone, and all together.
-const FULLY_LISTED_FLOWS: usize = 8;
+pub const FULLY_LISTED_FLOWS: usize = 8;
 
 pub type Flows<'a> = Cow<'a, [FlowIx]>;
 

@@ -116,6 +116,7 @@ fn read_node(context: &mut Context<'_, '_>, tag: &'static str, parent: Option<No
         instantiates: flag(element, "instantiate") == Some(true),
         address: context.definitions.address(element),
         sends: Vec::new(),
+        has_message_flow: !context.definitions.message_flows(element).is_empty(),
         iteration: None,
         data: data::read(context),
         start_quantity: 1,

@@ -298,6 +298,7 @@ fn fits(state: &State, wait: &Wait) -> bool {
         (Owner::Track(track), _) if state.tracks[track].is_part => {
             state.tracks[track].node == wait.node && fits_part(node, wait)
         }
+        (_, Awaited::Trigger) if process.policy.hides_data && matches!(node.kind, Kind::Pass | Kind::Call(_)) => true,
         (Owner::Track(track), _) if state.tracks[track].node == wait.node => fits_own_node(node, wait),
         (Owner::Track(track), _) => {
             let at = state.tracks[track].node;

@@ -9,6 +9,8 @@ mod chains;
 mod changes;
 mod compensation;
 mod counters;
+mod excerpt;
+mod guesses;
 mod instance;
 mod invariants;
 mod join;
@@ -27,6 +29,7 @@ pub use chains::Chain;
 pub use changes::{Changes, Record, VARIABLES_PER_RECORD};
 pub use compensation::Completion;
 pub use counters::{Counters, Ids};
+pub use guesses::Guesses;
 pub use instance::Instance;
 pub use join::{Join, Witness};
 pub use log::{Chunk, Log};
@@ -77,6 +80,7 @@ pub struct State {
     changes: Option<Box<Changes>>,
     /// In a debug build, the instances that have changed since their invariants were last checked.
     unchecked: Vec<InstanceKey>,
+    guesses: Guesses,
 }
 
 impl State {
@@ -98,6 +102,7 @@ impl State {
             timer_starts: BTreeMap::new(),
             changes: None,
             unchecked: Vec::new(),
+            guesses: Guesses::default(),
         }
     }
 

@@ -12,6 +12,7 @@ mod records;
 mod shared;
 #[cfg(test)]
 mod tests;
+mod verifier;
 
 use crate::api::{JobError, Limits, Message, Options, Report, Signal, parse_json};
 use crate::engine::Engine;

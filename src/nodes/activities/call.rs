@@ -10,8 +10,9 @@ use crate::ops::{Runtime, Token};
 pub fn execute(runtime: &mut Runtime, token: Token<'_>, call: &Call) -> Result<Progress, Fault> {
     let programs = &token.process.programs;
     let process_id = runtime.evaluate().text(&programs[call.process], token.owner())?;
-    if token.process.policy.passes_over_work && runtime.registry.get(&process_id, None).is_none() {
-        return Ok(Progress::Done);
+    let policy = token.process.policy;
+    if (policy.passes_over_work || policy.hides_data) && runtime.registry.get(&process_id, None).is_none() {
+        return super::plain::execute(runtime, token);
     }
     let key = match call.key {
         Some(key) => Some(runtime.evaluate().text(&programs[key], token.owner())?),

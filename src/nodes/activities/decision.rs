@@ -7,6 +7,9 @@ use crate::ops::data::mappings;
 use crate::ops::{Runtime, Token};
 
 pub fn execute(runtime: &mut Runtime, token: Token<'_>, task: &Decision) -> Result<Progress, Fault> {
+    if token.process.policy.hides_data {
+        return Ok(Progress::Done);
+    }
     let (mut evaluation, registry) = runtime.evaluate_with_registry();
     let id = evaluation.text(&token.process.programs[task.decision], token.owner())?;
     if token.process.policy.passes_over_work && registry.decisions.find(&id).is_err() {

@@ -2,6 +2,7 @@ pub mod ad_hoc;
 pub mod call;
 pub mod decision;
 pub mod job;
+pub mod plain;
 pub mod script;
 pub mod selection;
 pub mod sub_process;

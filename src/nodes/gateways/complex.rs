@@ -81,10 +81,11 @@ fn guard(
         count.set("activationCount", arrived);
     }
     let context = Context::with(&count, Owner::Scope(site.scope));
-    Ok(runtime
-        .evaluate()
-        .truth(&site.process.programs[condition], context)?
-        .known())
+    let truth = runtime.evaluate().truth(&site.process.programs[condition], context)?;
+    Ok(match truth.known() {
+        None if site.process.policy.hides_data && runtime.state.guess() => Some(true),
+        known => known,
+    })
 }
 
 /// In a loop, the token that left the join can reach every incoming flow again. It belongs to the next round, so there

@@ -13,6 +13,10 @@ use bpmn_wasm_sandbox::wire::Failure;
 
 pub fn begin(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> Result<ScopeKey, Fault> {
     let (total, items) = match size(runtime, token, multi) {
+        size if token.process.policy.hides_data => {
+            let has_size = multi.collection.is_some() || multi.cardinality.is_some();
+            (bounded_total(runtime, size.ok().filter(|_| has_size)), None)
+        }
         Err(_) if token.process.policy.tolerates_unknown => (1, None),
         size => size?,
     };
@@ -32,6 +36,19 @@ pub fn begin(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> 
     }
     runtime.charge(at_once);
     Ok(scope)
+}
+
+/// Where the data is hidden, an unknown number of iterations is 0, 1 or 2, and a known one is at most 3.
+fn bounded_total(runtime: &mut Runtime, known: Option<(u32, Option<Json>)>) -> u32 {
+    if let Some((total, _)) = known {
+        return total.min(3);
+    }
+    let is_one = !runtime.state.guess();
+    if is_one {
+        1
+    } else {
+        2 * u32::from(runtime.state.guess())
+    }
 }
 
 /// With both a cardinality and a collection, the cardinality counts.

@@ -28,7 +28,7 @@ pub fn finish(runtime: &mut Runtime, token: Token<'_>, standard: &StandardLoop) 
     Ok(())
 }
 
-/// A loop whose condition is unknown runs once.
+/// In a simulation, a loop whose condition is unknown runs once.
 fn holds(runtime: &mut Runtime, token: Token<'_>, standard: &StandardLoop, round: u32) -> Result<bool, Fault> {
     if standard.maximum.is_some_and(|maximum| round >= maximum) {
         return Ok(false);
@@ -41,5 +41,9 @@ fn holds(runtime: &mut Runtime, token: Token<'_>, standard: &StandardLoop, round
         &token.process.programs[condition],
         Context::with(&counter, token.owner()),
     )?;
-    Ok(truth.known().unwrap_or(round == 0))
+    Ok(match truth.known() {
+        Some(holds) => holds,
+        None if token.process.policy.hides_data => runtime.state.guess(),
+        None => round == 0,
+    })
 }

@@ -69,7 +69,7 @@ pub fn start(runtime: &mut Runtime, version: &Rc<Version>, start: Start) -> Inst
     if let Some(node) = at {
         begin_at(runtime, root, version, node, trigger, payload);
     }
-    if at.is_none() || version.policy.starts_anywhere {
+    if at.is_none() || version.policy.starts_loose_nodes {
         for &node in &version.body.implicit_starts {
             tracks::spawn(runtime, root, node, None);
         }

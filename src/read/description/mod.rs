@@ -48,6 +48,8 @@ pub struct Node {
     pub address: Option<Rc<str>>,
     /// The messages that a simulation sends along the node's message flows, though the node itself throws none.
     pub sends: Vec<Trigger>,
+    /// A message flow begins or ends at it, if only from or at a closed pool.
+    pub has_message_flow: bool,
     pub iteration: Option<Box<Iteration>>,
     pub data: Data,
     /// How many tokens it needs, and how many it puts on each outgoing flow.

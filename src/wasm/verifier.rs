@@ -1,0 +1,55 @@
+//! The verifier as JavaScript sees it.
+
+use super::allocator::Account;
+use super::convert::{from_js, thrown, to_json};
+use super::host::{Host, HostedSandbox};
+use super::{Answer, Engine};
+use crate::api::Limits;
+use crate::{model, verify};
+use js_sys::{Array, Uint8Array};
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+
+/// One search.
+#[wasm_bindgen]
+pub struct Verifier {
+    search: verify::Verifier,
+    account: Account,
+}
+
+#[wasm_bindgen]
+impl Verifier {
+    /// Each of the `sources` is a text, or a file's bytes.
+    #[wasm_bindgen(constructor)]
+    pub fn new(sources: Array, options: JsValue, host: Host) -> Answer<Verifier> {
+        let account = Account::default();
+        account.use_now();
+        let mut texts = Vec::new();
+        for (index, source) in sources.iter().enumerate() {
+            let text = match source.as_string() {
+                Some(text) => Ok(text),
+                None => model::decode(&Uint8Array::new(&source).to_vec(), &Limits::default()),
+            };
+            texts.push(text.map_err(|error| thrown(error.with("source", index.to_string())))?);
+        }
+        let texts = Vec::from_iter(texts.iter().map(String::as_str));
+        let engine = Engine::hosted(Default::default(), Rc::new(HostedSandbox(Rc::new(host))), Rc::new(|| 0));
+        let search = verify::Verifier::on(engine, &texts, from_js(options)?).map_err(thrown)?;
+        Ok(Self { search, account })
+    }
+
+    /// Makes up to so many moves, and returns whether the search is over.
+    pub fn run(&mut self, budget: u32) -> bool {
+        self.account.use_now();
+        self.search.run(budget)
+    }
+
+    pub fn states(&self) -> u32 {
+        self.search.states()
+    }
+
+    pub fn finish(&mut self) -> String {
+        self.account.use_now();
+        to_json(&self.search.finish())
+    }
+}

@@ -6,6 +6,7 @@ import { betsy } from './betsy.js';
 import { dmnTck } from './dmn-tck.js';
 import exceptions from './exceptions.json' with { type: 'json' };
 import { miwg } from './miwg.js';
+import { soundness } from './soundness.js';
 import type { Case, Suite } from './suite.js';
 import { tokenSimulation } from './token-simulation.js';
 import { vendorModels } from './vendor-models.js';
@@ -16,6 +17,7 @@ const SUITES: Record<string, Suite> = {
   'dmn-tck': dmnTck,
   'vendor-models': vendorModels,
   miwg,
+  soundness,
   'token-simulation': tokenSimulation,
 };
 

@@ -5,7 +5,8 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { createEngine, EngineError, type Engine, type EngineEvent, type Snapshot } from 'bpmn-wasm';
-import type { Suite } from './suite.js';
+import { verify } from 'bpmn-wasm/verify';
+import type { Case, Suite } from './suite.js';
 
 const SEEDS = [1, 2, 3, 4];
 /** Ends a run that goes round and round. */
@@ -20,17 +21,31 @@ interface Start {
 
 export const miwg: Suite = async (folder) => {
   const files = (await readdir(folder, { recursive: true })).filter((file) => file.endsWith('.bpmn')).sort();
-  return Promise.all(
+  const cases = await Promise.all(
     files.map(async (file) => {
       const bytes = await readFile(join(folder, file));
-      return {
-        name: file.replaceAll(sep, '/').replace(/\.bpmn$/, ''),
-        expected: liesAboutEncoding(bytes) ? ['refused: INVALID_ENCODING'] : [],
-        run: () => faultsOf(bytes),
-      };
+      const name = file.replaceAll(sep, '/').replace(/\.bpmn$/, '');
+      const isRefused = liesAboutEncoding(bytes);
+      const simulation = { name, expected: isRefused ? ['refused: INVALID_ENCODING'] : [], run: () => faultsOf(bytes) };
+      return isRefused ? [simulation] : [simulation, verification(name, bytes)];
     }),
   );
+  return cases.flat();
 };
+
+/** Nobody has published the right verdicts, so any will do if each error has its run. They are counted by verdict. */
+function verification(name: string, bytes: Uint8Array): Case {
+  const testCase: Case = {
+    name: `${name}#verify`,
+    expected: [],
+    async run() {
+      const { verdict, findings } = await verify(bytes);
+      testCase.group = `verified as ${verdict}`;
+      return findings.filter(({ severity, trace, line }) => severity === 'error' && !(trace && line));
+    },
+  };
+  return testCase;
+}
 
 function liesAboutEncoding(bytes: Buffer): boolean {
   const text = bytes.toString('utf8');

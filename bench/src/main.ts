@@ -10,8 +10,9 @@ import { growth } from './rows/growth.js';
 import { hosts } from './rows/hosts.js';
 import { largeValues } from './rows/large-values.js';
 import { speed } from './rows/speed.js';
+import { verification } from './rows/verification.js';
 
-const tables = [speed, feel, footprint, growth, largeValues, hosts];
+const tables = [speed, feel, footprint, growth, largeValues, verification, hosts];
 
 function stop(message: string): never {
   console.error(message);

@@ -67,7 +67,7 @@ export const handlers: Check<Registration[]> = (value, name) =>
     return { name: key, handler: callable(handler, `${optionsName}.handler`), ...options, optionsName };
   });
 
-const wasmSource = rule<WasmSource>(
+export const wasmSource = rule<WasmSource>(
   'a module, bytes or a URL',
   (value) => typeof value === 'string' || (typeof value === 'object' && value !== null && !isRecord(value)),
 );

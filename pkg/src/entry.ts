@@ -1,6 +1,6 @@
 // What the host entries share. They differ in how they find the two modules, and in their platforms.
 import { engineOf } from './engine.js';
-import { createLoader, type Sources } from './modules.js';
+import { createLoader, type Loader, type Sources } from './modules.js';
 import { plainPlatform, type Platform } from './platform.js';
 import { Runtime } from './runtime.js';
 import type { Engine } from './types/engine.js';
@@ -16,6 +16,13 @@ export interface Api extends Pick<Engine, 'deploy' | 'start' | 'publish' | 'subs
   ): Promise<Engine<Models>>;
 }
 
+const loaders = new WeakMap<Api['createEngine'], Loader>();
+
+/** Lets another entry of the package use the modules that a host's entry has compiled. */
+export function loaderOf(createEngine: Api['createEngine']): Loader {
+  return loaders.get(createEngine)!;
+}
+
 export function createApi(sources: Sources, differences?: Partial<Platform>): Api {
   const platform = { ...plainPlatform, ...differences };
   const load = createLoader(sources);
@@ -27,5 +34,6 @@ export function createApi(sources: Sources, differences?: Partial<Platform>): Ap
     return engineOf(runtime);
   }
 
+  loaders.set(createEngine, load);
   return { createEngine, deploy, start, publish, subscribe, handle };
 }

@@ -6,7 +6,7 @@ import { instantiate, type Core } from './generated/glue.js';
 import { loadFailure, type ModuleName } from './modules.js';
 import type { Platform, Timers } from './platform.js';
 import { ReportReader } from './reports.js';
-import { Sandbox } from './sandbox.js';
+import { lend, Sandbox } from './sandbox.js';
 import { AlarmTimers, guard } from './traps.js';
 import type { Limits } from './types/options.js';
 import type { Duration } from './types/values.js';
@@ -66,15 +66,8 @@ export class Link {
 
   async open(options: object, wake: () => void): Promise<void> {
     const module = await this.#load('engine');
-    let reply: Uint8Array;
     const host = {
-      hasSandbox: () => this.#sandbox !== undefined,
-      answer: (request: Uint8Array, fuel: number, room: Uint8Array) => {
-        reply = this.#sandbox!.answer(request, fuel >>> 0);
-        if (reply.length <= room.length) room.set(reply);
-        return reply.length;
-      },
-      copyReply: (room: Uint8Array) => room.set(reply),
+      ...lend(() => this.#sandbox),
       entropy: () => Number(crypto.getRandomValues(new BigUint64Array(1))[0]! >> 11n),
       wake,
     };

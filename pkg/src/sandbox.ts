@@ -145,6 +145,20 @@ export class Sandbox {
   }
 }
 
+/** The functions through which a core reaches the sandbox, once that is loaded. */
+export function lend(current: () => Sandbox | undefined): object {
+  let reply: Uint8Array;
+  return {
+    hasSandbox: () => current() !== undefined,
+    answer: (request: Uint8Array, fuel: number, room: Uint8Array) => {
+      reply = current()!.answer(request, fuel >>> 0);
+      if (reply.length <= room.length) room.set(reply);
+      return reply.length;
+    },
+    copyReply: (room: Uint8Array) => room.set(reply),
+  };
+}
+
 function isRun(request: Uint8Array): boolean {
   return request[0] !== COMPILE;
 }

@@ -12,9 +12,10 @@ import {
   simulate,
   split,
   status,
+  switchOn,
   tokens,
 } from './simulating.js';
-import { element } from './support.js';
+import { element, openModel, openSite } from './support.js';
 
 const saved = (page) => page.evaluate(async () => (await globalThis.modeler.saveXML()).xml);
 
@@ -52,7 +53,10 @@ test('the toggle locks editing, and the panel leaves the diagram most of the scr
 });
 
 test('a sketch runs by clicks on its start, a task and a flow, and never fetches the sandbox', async (t) => {
-  const { page, requests } = await simulate(t, split('exclusiveGateway'));
+  // The example that the page opens with is verified, so it must have no expression either.
+  const { page, requests } = await openSite(t, { hash: '#sketch' });
+  await openModel(page, split('exclusiveGateway'));
+  await switchOn(page);
   await click(page, 'work');
   await click(page, 'start');
   await status(page, 'Click the paused activity');
@@ -72,10 +76,7 @@ test('a sketch runs by clicks on its start, a task and a flow, and never fetches
   await mark(page, 'Pause at work').click();
   await status(page, 'Click a flow');
   assert.deepEqual(await tokens(page), ['1 token of instance 2 at split']);
-  assert.deepEqual(
-    requests.flatMap((url) => /(\w+)-[^/]*\.wasm$/.exec(url)?.[1] ?? []),
-    ['engine'],
-  );
+  assert.deepEqual([...new Set(requests.flatMap((url) => /(\w+)-[^/]*\.wasm$/.exec(url)?.[1] ?? []))], ['engine']);
 });
 
 test('several flows are chosen by keyboard, and choosing none is refused', async (t) => {

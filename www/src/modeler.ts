@@ -29,7 +29,12 @@ export type Modeler = BpmnModeler<{
 export const moddleExtensions = { bw };
 
 export function createModeler(container: HTMLElement): Modeler {
-  const modeler: Modeler = new BpmnModeler({ container, additionalModules: [simulationModule], moddleExtensions });
+  const modeler: Modeler = new BpmnModeler({
+    container,
+    additionalModules: [simulationModule],
+    moddleExtensions,
+    verification: { worker: () => new Worker(new URL('./verifier.ts', import.meta.url), { type: 'module' }) },
+  });
   const canvas = modeler.get('canvas');
   canvas.getContainer().querySelector(':scope > svg')?.setAttribute('aria-label', 'Diagram');
   new ResizeObserver(() => canvas.resized()).observe(container);

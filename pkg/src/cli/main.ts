@@ -6,12 +6,14 @@ import { run } from './run.js';
 import { simulate } from './simulate.js';
 import { complain, print } from './terminal.js';
 import { types } from './types.js';
+import { verify } from './verify.js';
 
 const HELP = `Usage: bpmn-wasm COMMAND
 
   run FILE…       Run a process, and print its trace and final variables
   simulate FILE   Run a model or a sketch many times, and print how the runs ended
   check FILE…     Print the errors and warnings of models
+  verify FILE…    Prove a model sound, or print the run that breaks it
   types FILE…     Print the names in models as a TypeScript type
 
   -h, --help      Show this help; after a command, its options and exit codes
@@ -25,6 +27,8 @@ async function main([command, ...args]: string[]): Promise<Exit> {
       return simulate(args);
     case 'check':
       return check(args);
+    case 'verify':
+      return verify(args);
     case 'types':
       return types(args);
     case '--help':
@@ -36,7 +40,7 @@ async function main([command, ...args]: string[]): Promise<Exit> {
       return Exit.Success;
     default:
       throw new UsageError(
-        `expected run, simulate, check or types, found ${command ?? 'nothing'}; see bpmn-wasm --help`,
+        `expected run, simulate, check, verify or types, found ${command ?? 'nothing'}; see bpmn-wasm --help`,
       );
   }
 }

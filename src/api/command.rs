@@ -135,7 +135,7 @@ pub struct StartOptions {
     pub start_event: Option<String>,
 }
 
-/// A message for exactly one receiver.
+/// A message for one receiver. In files for Camunda 8, it is for one receiver in each process.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
@@ -150,7 +150,7 @@ pub struct Message {
     pub variables: Variables,
     /// Looks in this instance alone.
     pub instance_id: Option<String>,
-    /// Makes a later message with the same id a duplicate, for its `ttl` and at least an hour.
+    /// Makes a later message with the same id, name and key a duplicate, for its `ttl` and at least an hour.
     pub id: Option<String>,
     /// How many milliseconds it waits for a receiver; by default an hour.
     pub ttl: Option<u64>,

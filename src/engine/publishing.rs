@@ -1,31 +1,42 @@
 use super::{Engine, find_instance};
 use crate::api::{Diagnostic, Error, ErrorCode, Message, Publication, Receipt, Signal};
 use crate::ops::Runtime;
-use crate::ops::throwing::messages::{self, Route};
-use crate::ops::throwing::signals;
+use crate::ops::throwing::routes::{self, Route};
+use crate::ops::throwing::{messages, signals};
 use crate::ops::tokens::inbox;
-use crate::state::{Envelope, Ids};
+use crate::state::{Envelope, Ids, SeenId};
 use std::rc::Rc;
 
 const HOUR: i64 = 3_600_000;
 
 impl Engine {
     /// Gives a message to the earliest subscription that it matches, or else to a start event, or else to the inbox.
+    /// Each process of a file for Camunda 8 gets it so, whoever else does.
     pub fn publish(&mut self, message: Message) -> Result<Receipt, Error> {
         self.command(|runtime| {
             let id = message.id.as_deref().map(Rc::from);
             let ttl = message.ttl.map_or(HOUR, |ttl| ttl.min(Ids::MAX_EXACT) as i64);
             runtime.settings.admit(&message.variables)?;
-            if id.as_ref().is_some_and(|id| runtime.hub.inbox.ids.contains(id)) {
+            let message = envelope(runtime, message, ttl)?;
+            let seen = id.map(|id| SeenId {
+                id,
+                until: runtime.state.time_after(ttl.max(HOUR)),
+                name: Some(message.name.clone()),
+                key: message.key.clone(),
+            });
+            if seen.as_ref().is_some_and(|seen| runtime.hub.inbox.has_seen(seen)) {
                 return Ok(Receipt {
                     outcome: Publication::Duplicate,
                     instance_ids: Vec::new(),
                 });
             }
-            let message = envelope(runtime, message, ttl)?;
+            // A duplicate is no error even if its instance has ended, so this comes second.
+            if let Some(instance_id) = &message.instance_id {
+                find_instance(&runtime.state, instance_id)?;
+            }
             let receipt = dispatch(runtime, message, ttl > 0)?;
-            if let Some(id) = id {
-                inbox::remember_id(runtime, id, runtime.state.time_after(ttl.max(HOUR)));
+            if let Some(seen) = seen {
+                inbox::remember_id(runtime, seen);
             }
             Ok(receipt)
         })
@@ -52,9 +63,6 @@ fn envelope(runtime: &mut Runtime, message: Message, ttl: i64) -> Result<Envelop
         instance_id,
         ..
     } = message;
-    if let Some(id) = &instance_id {
-        find_instance(&runtime.state, id)?;
-    }
     let name = name.into();
     let key = match key {
         Some(key) => Some(key.into()),
@@ -68,6 +76,7 @@ fn envelope(runtime: &mut Runtime, message: Message, ttl: i64) -> Result<Envelop
         address: None,
         instance_id,
         thrown: false,
+        copy: None,
         expires,
     })
 }
@@ -82,31 +91,42 @@ fn key_not_derived(fault: Diagnostic) -> Error {
 }
 
 fn dispatch(runtime: &mut Runtime, message: Envelope, may_wait: bool) -> Result<Receipt, Error> {
-    let (outcome, instance) = match messages::route(runtime, &message) {
-        Some(route @ Route::Wait(_)) => (
-            Publication::Delivered,
-            Some(messages::send(runtime, message, route, None)),
-        ),
-        Some(route) => {
-            runtime.settings.memory.admit_new_work()?;
-            (
-                Publication::Started,
-                Some(messages::send(runtime, message, route, None)),
-            )
-        }
-        None if !may_wait => (Publication::Unheard, None),
-        None if inbox::is_full(runtime) => {
-            return Err(Error::limit("inboxMessages", runtime.settings.limits.inbox_messages));
-        }
-        None => {
-            runtime.settings.memory.admit_new_work()?;
-            inbox::buffer(runtime, message);
-            (Publication::Buffered, None)
-        }
+    let routes = routes::find(runtime, &message);
+    if routes.is_empty() {
+        let outcome = if may_wait {
+            buffer(runtime, message)?
+        } else {
+            Publication::Unheard
+        };
+        return Ok(Receipt {
+            outcome,
+            instance_ids: Vec::new(),
+        });
+    }
+    let starts = routes
+        .values()
+        .filter(|route| matches!(route, Route::Start(..)))
+        .count();
+    if starts > 0 {
+        runtime.settings.memory.admit_new_work()?;
+    }
+    let outcome = if starts == routes.len() {
+        Publication::Started
+    } else {
+        Publication::Delivered
     };
-    let instance_ids = instance
-        .iter()
-        .map(|&key| runtime.state.instance(key).id.to_string())
-        .collect();
-    Ok(Receipt { outcome, instance_ids })
+    let reached = messages::send_to_all(runtime, message, routes, None);
+    Ok(Receipt {
+        outcome,
+        instance_ids: reached.iter().map(|id| id.to_string()).collect(),
+    })
+}
+
+fn buffer(runtime: &mut Runtime, message: Envelope) -> Result<Publication, Error> {
+    if inbox::is_full(runtime) {
+        return Err(Error::limit("inboxMessages", runtime.settings.limits.inbox_messages));
+    }
+    runtime.settings.memory.admit_new_work()?;
+    inbox::buffer(runtime, message);
+    Ok(Publication::Buffered)
 }

@@ -40,7 +40,7 @@ fn names_in(node: &Node) -> Vec<(ReferenceKind, ExpressionIx)> {
         for trigger in &node.triggers {
             match trigger {
                 Trigger::Message(message) => names.push((ReferenceKind::Message, message.name)),
-                Trigger::Signal(name) => names.push((ReferenceKind::Signal, *name)),
+                Trigger::Signal(signal) => names.push((ReferenceKind::Signal, signal.name)),
                 _ => {}
             }
         }

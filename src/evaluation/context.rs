@@ -46,7 +46,8 @@ impl<'a> Context<'a> {
     }
 
     pub fn lookup(self, state: &'a State, name: &str) -> Option<JsonView<'a>> {
-        self.frames(state).find_map(|frame| frame.view(name))
+        let nearest = self.nearest.and_then(|nearest| nearest.view(name));
+        nearest.or_else(|| state.lookup(self.from?, name))
     }
 
     /// What a formula finds at a path. It gets nothing where the interpreter has to decide.

@@ -5,12 +5,12 @@ mod inbox;
 mod lanes;
 mod starts;
 
-pub use broker::{Broker, Topic};
-pub use inbox::Inbox;
+pub use broker::{Broker, Subscriber, Topic};
+pub use inbox::{Buffered, Inbox};
 pub use starts::{StartPoint, Starts, start_points};
 
-use crate::model::Registry;
-use crate::state::{Awaited, State, Wait, WaitKey};
+use crate::model::{Registry, Trigger};
+use crate::state::{Awaited, InstanceKey, State, Wait, WaitKey};
 use lanes::Lanes;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -19,7 +19,8 @@ use std::rc::Rc;
 pub struct Hub {
     pub broker: Broker,
     pub inbox: Inbox,
-    pub signals: Lanes<Rc<str>, Rank, WaitKey>,
+    /// By name, and by instance if the signal stays within one.
+    pub signals: Lanes<(Rc<str>, Option<InstanceKey>), Rank, WaitKey>,
     /// By due time and number. What has no wait is a timer start.
     pub timers: BTreeMap<(i64, u64), Option<WaitKey>>,
     pub starts: Starts,
@@ -70,8 +71,8 @@ impl Hub {
         for (&number, message) in state.inbox() {
             hub.inbox.add(number, message);
         }
-        for (&number, (id, until)) in state.message_ids() {
-            hub.inbox.add_id(number, id, *until);
+        for (&number, seen) in state.message_ids() {
+            hub.inbox.add_id(number, seen);
         }
         hub
     }
@@ -80,9 +81,10 @@ impl Hub {
         let wait = state.wait(key);
         if let Awaited::Message(subscription) = &wait.awaited {
             self.broker
-                .subscribe(subscription, address_of(state, wait), Rank::of(state, wait), key);
+                .subscribe(&Subscriber::of(state, wait, subscription), Rank::of(state, wait), key);
         } else if let Awaited::Signal(name) = &wait.awaited {
-            self.signals.insert(name.clone(), Rank::of(state, wait), key);
+            self.signals
+                .insert(signal_lane(state, wait, name), Rank::of(state, wait), key);
         } else if let Some(due) = wait.awaited.due() {
             self.timers.insert((due, wait.number), Some(key));
         }
@@ -91,9 +93,10 @@ impl Hub {
     pub fn unregister(&mut self, state: &State, wait: &Wait) {
         if let Awaited::Message(subscription) = &wait.awaited {
             self.broker
-                .unsubscribe(subscription, address_of(state, wait), &Rank::of(state, wait));
+                .unsubscribe(&Subscriber::of(state, wait, subscription), &Rank::of(state, wait));
         } else if let Awaited::Signal(name) = &wait.awaited {
-            self.signals.remove(name, &Rank::of(state, wait));
+            self.signals
+                .remove(&signal_lane(state, wait, name), &Rank::of(state, wait));
         } else if let Some(due) = wait.awaited.due() {
             self.timers.remove(&(due, wait.number));
         }
@@ -104,7 +107,8 @@ impl Hub {
     }
 }
 
-/// What message flows call the element that waits.
-fn address_of<'a>(state: &'a State, wait: &Wait) -> Option<&'a Rc<str>> {
-    state.version_of(wait.owner).nodes[wait.node].address.as_ref()
+fn signal_lane(state: &State, wait: &Wait, name: &Rc<str>) -> (Rc<str>, Option<InstanceKey>) {
+    let trigger = state.version_of(wait.owner).nodes[wait.node].triggers.get(wait.trigger);
+    let is_local = matches!(trigger, Some(Trigger::Signal(signal)) if signal.is_local);
+    (name.clone(), is_local.then(|| state.instance_of(wait.owner)))
 }

@@ -1,9 +1,9 @@
-//! The messages and signals that make instances.
+//! The messages and signals that make instances, and what else the latest versions say of messages.
 
 use super::Topic;
 use crate::model::{ExpressionIx, NodeIx, Process, Trigger, Version};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::{hash::Hash, rc::Rc};
+use std::{collections::BTreeSet, hash::Hash, rc::Rc};
 
 /// A trigger that makes instances.
 #[derive(Clone, Copy)]
@@ -67,6 +67,8 @@ pub struct Starts {
     pub signals: Directory<Rc<str>, StartPoint>,
     /// The parts of the key that a message of this name carries.
     pub key_rules: Directory<Rc<str>, Vec<ExpressionIx>>,
+    /// The processes that get their own copy of a message of this name, and have an element that could await it.
+    pub copied_to: Directory<Rc<str>, ()>,
     /// Process ids, each with a key that a live instance was started by.
     pub held_keys: FxHashSet<(Rc<str>, Rc<str>)>,
     /// The ids of the processes that have been added.
@@ -86,7 +88,7 @@ impl Starts {
                         self.messages.add(topic, version, point);
                     }
                 }
-                Trigger::Signal(name) => self.signals.add(text(*name).clone(), version, point),
+                Trigger::Signal(signal) => self.signals.add(text(signal.name).clone(), version, point),
                 _ => {}
             }
         }
@@ -101,6 +103,11 @@ impl Starts {
                 }
             }
         }
+        if version.messaging.gets_own_copy {
+            for name in awaited_names(version) {
+                self.copied_to.add(name.clone(), version, ());
+            }
+        }
         for rule in &version.key_rules {
             self.key_rules
                 .add(text(rule.message).clone(), version, rule.parts.clone());
@@ -113,6 +120,7 @@ impl Starts {
         self.signals.remove(process_id);
         self.key_rules.remove(process_id);
         self.retired.remove(process_id);
+        self.copied_to.remove(process_id);
         self.processes.remove(process_id)
     }
 
@@ -136,4 +144,17 @@ impl Starts {
     pub fn is_held(&self, process: &Process, key: &Rc<str>) -> bool {
         self.held_keys.contains(&(process.id().clone(), key.clone()))
     }
+}
+
+/// The names of the messages that a process can await, but for those that it computes.
+fn awaited_names(process: &Process) -> BTreeSet<&Rc<str>> {
+    let mut names = BTreeSet::new();
+    for node in process.nodes.iter().filter(|node| node.is_catching()) {
+        for trigger in &node.triggers {
+            if let Trigger::Message(message) = trigger {
+                names.extend(process.programs[message.name].literal());
+            }
+        }
+    }
+    names
 }

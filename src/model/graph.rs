@@ -1,11 +1,15 @@
-use super::{ExpressionIx, KeyRule, Kind, NodeIx, Place, Policy, Program, Trigger};
-use crate::api::{Error, InclusiveJoin};
+use super::{ExpressionIx, KeyRule, Kind, Messaging, NodeIx, Place, Policy, Program, Trigger};
+use crate::api::{Error, InclusiveJoin, Variables};
 use crate::read;
 use rustc_hash::FxHashMap;
 use std::{ops::Deref, rc::Rc};
 
 /// An index into a process's sequence flows.
 pub type FlowIx = usize;
+
+/// A message reaches each recipient once. That is the id of a process that gets its own copy, and `None` stands for all
+/// other processes together.
+pub type Recipient = Option<Rc<str>>;
 
 pub struct Process {
     pub place: Place,
@@ -18,6 +22,9 @@ pub struct Process {
     pub programs: Vec<Program>,
     pub body: Body,
     pub key_rules: Vec<KeyRule>,
+    pub messaging: Messaging,
+    /// The variables that an instance begins with, unless its start sets them.
+    pub initial: Variables,
     pub compensates_on_terminate: bool,
     /// Something can throw compensation, so completions are recorded.
     pub compensates: bool,
@@ -131,6 +138,16 @@ impl Body {
 impl Process {
     pub fn id(&self) -> &Rc<str> {
         &self.place.id
+    }
+
+    pub fn recipient(&self) -> Recipient {
+        self.messaging.gets_own_copy.then(|| self.id().clone())
+    }
+
+    /// Whether an instance that a message starts there keeps the message's key from starting another.
+    pub fn holds_key_at(&self, start: NodeIx) -> bool {
+        let gateway = self.nodes[start].host.map(|gateway| &self.nodes[gateway].kind);
+        self.messaging.one_instance_per_key && !matches!(gateway, Some(Kind::EventGateway { parallel: false }))
     }
 
     /// The inside of a sub-process, or else of the process.

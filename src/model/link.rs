@@ -2,12 +2,16 @@
 
 use super::graph::{Body, Flow, Node, Process, Synchronization};
 use super::{FlowIx, Kind, NodeIx, Place, Policy, Trigger};
-use crate::api::DeployOptions;
+use crate::api::{DeployOptions, Variables};
 use crate::order::sorted_by;
 use crate::read::{self, Findings};
 use rustc_hash::FxHashMap;
 
 pub fn link(described: read::Process, options: DeployOptions, findings: &mut Findings) -> Process {
+    let mut initial = Variables::default();
+    for (name, value) in described.initial {
+        initial.set(&name, value);
+    }
     let mut process = Process {
         place: described.place,
         name: described.name,
@@ -18,6 +22,8 @@ pub fn link(described: read::Process, options: DeployOptions, findings: &mut Fin
         programs: Vec::new(),
         body: Body::default(),
         key_rules: described.key_rules,
+        messaging: described.messaging,
+        initial,
         compensates_on_terminate: described.compensates_on_terminate,
         compensates: described.compensates_on_terminate,
         node_ids: FxHashMap::default(),

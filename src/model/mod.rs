@@ -19,12 +19,13 @@ mod supplement;
 mod unknown_data;
 
 pub use crate::read::{
-    Activation, AdHoc, Assignment, Call, Coded, ExpressionIx, IfUnset, Iteration, Job, KeyRule, Kind, Mapping,
-    MessageTrigger, MultiInstance, NodeIx, Place, Propagation, StandardLoop, TimerForm, TimerTrigger, Trigger,
+    Activation, AdHoc, Assignment, Call, Catching, Coded, ExpressionIx, IfUnset, Iteration, Job, KeyRule, Kind,
+    Mapping, MessageTrigger, Messaging, MultiInstance, NodeIx, Place, Propagation, SignalTrigger, StandardLoop,
+    TimerForm, TimerTrigger, Trigger,
 };
 pub use crate::read::{Decision, Selection, Shape};
 pub use evaluator::{Effects, Evaluator, Sandbox, describe};
-pub use graph::{FlowIx, Node, Process, Synchronization};
+pub use graph::{FlowIx, Node, Process, Recipient, Synchronization};
 pub use input::{Input, Read};
 pub use outline::Outline;
 pub use policy::Policy;

@@ -92,7 +92,7 @@ fn channel<'a>(process: &'a Process, trigger: &'a Trigger) -> Option<Channel<'a>
             Some(address) => Channel::Address(address),
             None => Channel::Message(&process.programs[message.name].text),
         }),
-        Trigger::Signal(name) => Some(Channel::Signal(&process.programs[*name].text)),
+        Trigger::Signal(signal) => Some(Channel::Signal(&process.programs[signal.name].text)),
         _ => None,
     }
 }

@@ -1,4 +1,4 @@
-use super::{ExpressionIx, Input, MessageTrigger, Place, Policy, Process, Reads, Sandbox, Trigger};
+use super::{ExpressionIx, Input, MessageTrigger, Place, Policy, Process, Reads, Sandbox, SignalTrigger, Trigger};
 use crate::api::Json;
 use crate::read::{Expression, Findings, Form, Position};
 use crate::zones::TimeZone;
@@ -152,7 +152,8 @@ impl Compiler<'_> {
 pub fn fix_start_names(process: &mut Process, sandbox: &mut Sandbox, findings: &mut Findings) {
     for &start in &process.body.start_events {
         for trigger in &process.nodes[start].triggers {
-            if let Trigger::Message(MessageTrigger { name, .. }) | Trigger::Signal(name) = trigger {
+            if let Trigger::Message(MessageTrigger { name, .. }) | Trigger::Signal(SignalTrigger { name, .. }) = trigger
+            {
                 fix_name(&mut process.programs[*name], sandbox, findings);
             }
         }

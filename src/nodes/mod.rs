@@ -46,7 +46,12 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Faul
         Kind::Decision(task) => activities::decision::execute(runtime, token, task),
         Kind::UserTask(assignment) => activities::user::execute(runtime, token, assignment),
         Kind::Job(job) => activities::job::execute(runtime, token, job),
-        Kind::Script { script, result, .. } => activities::script::execute(runtime, token, *script, result.as_ref()),
+        Kind::Script {
+            script,
+            result,
+            fails_as_fault,
+            ..
+        } => activities::script::execute(runtime, token, *script, result.as_ref(), *fails_as_fault),
         Kind::StartEvent => events::start::execute(runtime, token),
         Kind::Pass => activities::plain::execute(runtime, token),
         Kind::ExclusiveGateway | Kind::ParallelGateway | Kind::InclusiveGateway | Kind::ComplexGateway(_) => {

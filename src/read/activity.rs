@@ -71,6 +71,7 @@ fn call(context: &mut Context<'_, '_>, node: &mut Node) -> Kind {
                 passes_all: node.data.inputs.is_empty(),
                 passed: None,
                 key: None,
+                returns_on_throw: false,
             };
             vendor::call(context, &mut call, &mut node.data);
             Kind::Call(Box::new(call))

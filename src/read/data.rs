@@ -32,6 +32,13 @@ pub fn read(context: &mut Context<'_, '_>) -> Data {
     if !data.outputs.is_empty() {
         data.result = Propagation::Mapped;
     }
+    for (name, value) in vendor::initial_values(context) {
+        data.inputs.push(Mapping {
+            source: context.constant(value),
+            target: vec![name],
+            if_unset: IfUnset::Fault,
+        });
+    }
     vendor::data(context, &mut data);
     data
 }

@@ -35,6 +35,7 @@ pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
                 node.triggers.push(Trigger::Condition {
                     condition: context.unusable(),
                     depends_on: None,
+                    repeats: false,
                 });
                 continue;
             }

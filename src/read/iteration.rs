@@ -41,6 +41,7 @@ fn multi_instance<'a>(context: &mut Context<'a, '_>, element: Element<'a>) -> Mu
         item: element.bpmn_child("inputDataItem").and_then(own_name),
         output_item: output_item.clone(),
         output: output_list(context, element).zip(output_item.map(|item| context.variable(&item))),
+        shows_output: false,
         completion: context.code_child(element, "completionCondition"),
         behaviours: behaviours(context, element),
         first_counter: context.definitions.habits.first_loop_counter,

@@ -51,6 +51,8 @@ pub fn read<'a>(root: Element<'a>, definitions: &Definitions<'a>, nesting: u32, 
         compensates_on_terminate: root
             .attribute_in(Namespace::Bw, "compensateOnTerminate")
             .is_some_and(is_true),
+        messaging: definitions.habits.messaging,
+        initial: Vec::new(),
     };
     let mut context = Context {
         definitions,
@@ -63,6 +65,7 @@ pub fn read<'a>(root: Element<'a>, definitions: &Definitions<'a>, nesting: u32, 
         place: Place::of(root),
     };
     spelling::check(&mut context);
+    process.initial = vendor::initial_values(&mut context);
     let mut containers = VecDeque::from([(root, None, 0)]);
     while let Some((container, parent, depth)) = containers.pop_front() {
         if depth > nesting {

@@ -4,7 +4,7 @@ use super::context::Context;
 use super::expression::{declared_language, evident_language};
 use super::namespace::Namespace;
 use super::xml::Element;
-use super::{ExpressionIx, Job, Kind, Trigger, trigger, vendor};
+use super::{Catching, ExpressionIx, Job, Kind, Trigger, trigger, vendor};
 use bpmn_wasm_sandbox::wire::{Language, Role};
 
 /// A job that is given no type takes the name of its operation, or else the id of its element.
@@ -23,7 +23,11 @@ pub fn job(context: &mut Context<'_, '_>, job_type: Option<ExpressionIx>, header
         job_type,
         headers,
         retries,
-        fails_as_fault: false,
+        // Whoever counts the attempts with our own attribute wants them made.
+        catching: match context.definitions.habits.catching {
+            Catching::AtOnce if attempts.is_some() => Catching::AfterLastAttempt,
+            usual => usual,
+        },
     }
 }
 
@@ -99,5 +103,6 @@ pub fn script(context: &mut Context<'_, '_>, holder: Element<'_>, format: Option
         script: context.program(text, language, role, script.text_position()),
         result,
         otherwise: None,
+        fails_as_fault: context.definitions.habits.catching == Catching::Never,
     }
 }

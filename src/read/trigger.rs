@@ -3,7 +3,9 @@
 use super::context::{Context, flag};
 use super::namespace::Namespace;
 use super::xml::Element;
-use super::{Coded, ExpressionIx, Form, MessageTrigger, TimerForm, TimerTrigger, Trigger, correlation, vendor};
+use super::{
+    Coded, ExpressionIx, Form, MessageTrigger, SignalTrigger, TimerForm, TimerTrigger, Trigger, correlation, vendor,
+};
 use std::rc::Rc;
 
 /// `name` is the definition's tag without its ending.
@@ -57,6 +59,7 @@ pub fn receive<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Tr
         name,
         key,
         key_is_optional,
+        key_is_outside: definitions.habits.boundary_keys_are_outside && context.element.name() == "boundaryEvent",
         receiver: None,
     })
 }
@@ -138,6 +141,7 @@ fn thrown<'a>(
         name,
         key,
         key_is_optional: true,
+        key_is_outside: false,
         receiver,
     })
 }
@@ -150,11 +154,15 @@ fn signal<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger
             "a signal event needs a signalRef, because signals match by name",
         );
     }
-    let name = context
-        .referenced(definition, "signalRef", "signal")
-        .and_then(name_of)
-        .unwrap_or_default();
-    Trigger::Signal(context.text(name, None, definition.position()))
+    let declared = context.referenced(definition, "signalRef", "signal");
+    Trigger::Signal(SignalTrigger {
+        name: context.text(
+            declared.and_then(name_of).unwrap_or_default(),
+            None,
+            definition.position(),
+        ),
+        is_local: declared.is_some_and(vendor::is_local_signal),
+    })
 }
 
 fn timer<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger {
@@ -203,7 +211,11 @@ fn timer<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger 
 }
 
 fn condition<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trigger {
-    let depends_on = watched_paths(context, definition);
+    let habits = context.definitions.habits;
+    let mut depends_on = watched_paths(context, definition);
+    if depends_on.is_none() && habits.conditions_watch_all {
+        depends_on = Some(vec![Vec::new()]);
+    }
     let condition = context.code_child(definition, "condition");
     if condition.is_none() {
         context.error("INVALID_EVENT", definition, "a conditional event needs a condition");
@@ -211,6 +223,7 @@ fn condition<'a>(context: &mut Context<'a, '_>, definition: Element<'a>) -> Trig
     Trigger::Condition {
         condition: condition.unwrap_or_else(|| context.unusable()),
         depends_on,
+        repeats: habits.conditions_repeat,
     }
 }
 

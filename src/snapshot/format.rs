@@ -4,7 +4,7 @@
 
 use super::forms::{Frame, List};
 use crate::api::{DeployOptions, Json};
-use crate::state::{Awaited, Counters, Envelope, Phase, Timer};
+use crate::state::{Awaited, Counters, Envelope, Phase, SeenId, Timer};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -32,8 +32,8 @@ pub struct Snapshot<Instances = Vec<Instance>, Values = Vec<Json>> {
     pub instances: Instances,
     pub timer_starts: Vec<TimerStart>,
     pub inbox: Vec<(u64, Envelope<Frame>)>,
-    /// Each with its number, and the time until which it is remembered.
-    pub message_ids: Vec<(u64, (Id, i64))>,
+    /// Each with its number.
+    pub message_ids: Vec<(u64, SeenId)>,
     /// The large values, each once. The id of a value is its index.
     #[serde(default)]
     pub values: Values,

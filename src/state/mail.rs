@@ -26,6 +26,31 @@ pub struct Envelope<V = Variables> {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub thrown: bool,
     pub expires: i64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copy: Option<CopyFor>,
+}
+
+/// It marks a message that another recipient has had already, and that is kept for one process.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CopyFor {
+    pub process_id: Rc<str>,
+    /// The number that the message had in the inbox, if it waited there. The copy keeps that place in the order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub original: Option<u64>,
+}
+
+/// The id of a message that has been published. Format 1 has only the first two fields, as a list.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SeenId {
+    pub id: Rc<str>,
+    /// The time at which it is forgotten.
+    pub until: i64,
+    /// Without a name, every message with this id is a duplicate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<Rc<str>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<Rc<str>>,
 }
 
 impl<V> Envelope<V> {
@@ -38,6 +63,7 @@ impl<V> Envelope<V> {
             instance_id: self.instance_id.clone(),
             thrown: self.thrown,
             expires: self.expires,
+            copy: self.copy.clone(),
         }
     }
 }
@@ -47,7 +73,12 @@ impl State {
         &self.inbox
     }
 
-    pub fn message_ids(&self) -> &BTreeMap<u64, (Rc<str>, i64)> {
+    /// The messages in the inbox that nobody has had yet, which leaves out the copies.
+    pub fn unreceived_messages(&self) -> impl Iterator<Item = &Envelope> {
+        self.inbox.values().filter(|message| message.copy.is_none())
+    }
+
+    pub fn message_ids(&self) -> &BTreeMap<u64, SeenId> {
         &self.message_ids
     }
 
@@ -67,12 +98,12 @@ impl State {
         Some(message)
     }
 
-    pub fn add_message_id(&mut self, number: u64, id: Rc<str>, until: i64) {
-        self.message_ids.insert(number, (id, until));
+    pub fn add_message_id(&mut self, number: u64, seen: SeenId) {
+        self.message_ids.insert(number, seen);
         self.mark_record(Record::MessageId(number));
     }
 
-    pub fn remove_message_id(&mut self, number: u64) -> Option<(Rc<str>, i64)> {
+    pub fn remove_message_id(&mut self, number: u64) -> Option<SeenId> {
         let remembered = self.message_ids.remove(&number)?;
         self.mark_record(Record::MessageId(number));
         Some(remembered)

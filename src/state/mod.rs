@@ -33,7 +33,7 @@ pub use guesses::Guesses;
 pub use instance::Instance;
 pub use join::{Join, Witness};
 pub use log::{Chunk, Log};
-pub use mail::Envelope;
+pub use mail::{CopyFor, Envelope, SeenId};
 pub use roster::Roster;
 pub use scope::{Iterations, Role, Scope};
 pub use selection::Selecting;
@@ -73,7 +73,7 @@ pub struct State {
     /// The messages that wait for a receiver, by their number in the order of arrival.
     inbox: BTreeMap<u64, Envelope>,
     /// The ids that make a message a duplicate, each with the time until which it does.
-    message_ids: BTreeMap<u64, (Rc<str>, i64)>,
+    message_ids: BTreeMap<u64, SeenId>,
     /// By a number that orders them among the waits.
     timer_starts: BTreeMap<u64, TimerStart>,
     /// `None` unless a store takes the changes.

@@ -1,6 +1,7 @@
 use super::join::Joins;
 use super::{Completion, InstanceKey, Log, Roster, ScopeKey, Selecting, State, TrackKey, WaitKey};
-use crate::api::{Json, JsonView};
+use crate::api::{Json, JsonView, Variables};
+use std::cell::OnceCell;
 
 /// As the number of started activities, it says that an ad-hoc sub-process is to start no more.
 const NO_MORE: usize = u32::MAX as usize;
@@ -44,6 +45,8 @@ pub struct Iterations {
     pub items: Option<Json>,
     /// The output elements so far, with their ordinals.
     pub outputs: Log<(u32, Json)>,
+    /// The output list as a variable. Making it costs its length, so that waits until something reads it.
+    pub shown_output: OnceCell<Variables>,
 }
 
 impl Iterations {
@@ -119,6 +122,7 @@ impl State {
             completed: 0,
             items,
             outputs: Log::default(),
+            shown_output: OnceCell::new(),
         };
         self.add_scope(host, Role::Iterations(Box::new(iterations)))
     }
@@ -139,6 +143,7 @@ impl State {
     pub fn add_output_element(&mut self, scope: ScopeKey, ordinal: u32, element: Json) {
         if let Some(iterations) = self.iterations_mut(scope) {
             iterations.outputs.push((ordinal, element));
+            iterations.shown_output.take();
         }
     }
 

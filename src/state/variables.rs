@@ -13,22 +13,58 @@ pub enum Holder {
 impl State {
     /// The sets of variables that `from` can read, nearest first.
     pub fn frames(&self, from: Owner) -> impl Iterator<Item = &Variables> {
-        let of_activities = self.ancestry(from).flat_map(|track| {
-            let track = &self.tracks[track];
-            let recalled = track.compensable.as_ref().map(|compensable| &compensable.recalled);
-            std::iter::once(&track.locals).chain(recalled)
-        });
+        let of_activities = self
+            .ancestry(from)
+            .flat_map(|track| self.stored_frames(track).chain(self.shown_output(track)));
         of_activities.chain([&self.instances[self.instance_of(from)].variables])
+    }
+
+    /// The nearest variable of this name that `from` can read.
+    pub fn lookup(&self, from: Owner, name: &str) -> Option<JsonView<'_>> {
+        for track in self.ancestry(from) {
+            if let Some(value) = self.stored_frames(track).find_map(|frame| frame.view(name)) {
+                return Some(value);
+            }
+            if self.shown_output_name(track) == Some(name) {
+                return self.shown_output(track)?.view(name);
+            }
+        }
+        self.instances[self.instance_of(from)].variables.view(name)
     }
 
     /// Every variable that can be read from there.
     pub fn visible(&self, from: Owner) -> Variables {
-        let frames: Vec<_> = self.frames(from).filter(|frame| !frame.is_empty()).collect();
-        let mut visible = Variables::default();
-        for frame in frames.into_iter().rev() {
-            visible.merge_from(frame);
-        }
-        visible
+        merged(self.frames(from))
+    }
+
+    /// As `visible`, but without the output lists that are still being filled.
+    pub fn visible_and_stored(&self, from: Owner) -> Variables {
+        let of_activities = self.ancestry(from).flat_map(|track| self.stored_frames(track));
+        merged(of_activities.chain([&self.instances[self.instance_of(from)].variables]))
+    }
+
+    fn stored_frames(&self, track: TrackKey) -> impl Iterator<Item = &Variables> {
+        let track = &self.tracks[track];
+        let recalled = track.compensable.as_ref().map(|compensable| &compensable.recalled);
+        std::iter::once(&track.locals).chain(recalled)
+    }
+
+    /// The name of the output list, if the track holds iterations that can read it.
+    pub fn shown_output_name(&self, host: TrackKey) -> Option<&str> {
+        self.scopes[self.tracks[host].inner?].iterations()?;
+        let multi = self.node_of(host).multi_instance()?;
+        let (name, _) = multi.output.as_ref()?;
+        multi.shows_output.then_some(&**name)
+    }
+
+    fn shown_output(&self, host: TrackKey) -> Option<&Variables> {
+        let name = self.shown_output_name(host)?;
+        let iterations = self.scopes[self.tracks[host].inner?].iterations()?;
+        Some(iterations.shown_output.get_or_init(|| {
+            let mut frame = Variables::default();
+            frame.insert(name, iterations.output_list().view());
+            frame
+        }))
     }
 
     pub fn variables_of(&self, holder: Holder) -> &Variables {
@@ -68,4 +104,14 @@ impl State {
     pub fn take_payload(&mut self, track: TrackKey) -> Variables {
         std::mem::take(&mut self.track_mut(track).payload)
     }
+}
+
+/// The frames come nearest first.
+fn merged<'a>(frames: impl Iterator<Item = &'a Variables>) -> Variables {
+    let frames: Vec<_> = frames.filter(|frame| !frame.is_empty()).collect();
+    let mut merged = Variables::default();
+    for frame in frames.into_iter().rev() {
+        merged.merge_from(frame);
+    }
+    merged
 }

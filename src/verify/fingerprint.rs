@@ -25,7 +25,8 @@ pub fn fingerprint(plan: &Plan, world: &World) -> u64 {
     // Only so many equal messages count, so that a loop which sends them comes back to a known state.
     let mut counts = FxHashMap::<u64, usize>::default();
     for message in state.inbox().values() {
-        let kind = FxBuildHasher.hash_one((Topic::of(message), &message.key));
+        let copy_for = message.copy.as_ref().map(|copy| &copy.process_id);
+        let kind = FxBuildHasher.hash_one((Topic::of(message), &message.key, copy_for));
         let count = counts.entry(kind).or_default();
         *count += 1;
         if *count <= plan.pile_limit {

@@ -72,7 +72,7 @@ fn thrown_on(process: &Process, trigger: &Trigger) -> Option<Channel> {
             Some(address) => Topic::Address(address.clone()),
             None => Topic::Name(process.programs[message.name].text.clone()),
         })),
-        Trigger::Signal(name) => Some(Channel::Signal(process.programs[*name].text.clone())),
+        Trigger::Signal(signal) => Some(Channel::Signal(process.programs[signal.name].text.clone())),
         _ => None,
     }
 }
@@ -83,7 +83,7 @@ pub fn caught_on(process: &Process, node: &Node, trigger: &Trigger) -> Vec<Chann
         Trigger::Message(message) => Topic::all(&process.programs[message.name].text, node.address.as_ref())
             .map(Channel::Message)
             .collect(),
-        Trigger::Signal(name) => vec![Channel::Signal(process.programs[*name].text.clone())],
+        Trigger::Signal(signal) => vec![Channel::Signal(process.programs[signal.name].text.clone())],
         _ => Vec::new(),
     }
 }

@@ -121,7 +121,7 @@ pub fn pile_of_messages(plan: &Plan, state: &State) -> Option<Excess> {
         return None;
     }
     let mut counts = FxHashMap::<_, usize>::default();
-    for message in state.inbox().values() {
+    for message in state.unreceived_messages() {
         let channel = Channel::Message(Topic::of(message));
         let sender = plan.senders.get(&channel).and_then(|senders| senders.first());
         let count = counts.entry(channel).or_default();

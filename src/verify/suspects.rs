@@ -95,7 +95,7 @@ impl Suspects {
 
     /// Notes the messages that lie in the inbox when all instances have ended.
     pub fn add_leftovers(&mut self, plan: &Plan, state: StateIx, world: &World) {
-        for message in world.state().inbox().values() {
+        for message in world.state().unreceived_messages() {
             let senders = plan.senders.get(&Channel::Message(Topic::of(message)));
             if let Some(&sender) = senders.and_then(|senders| senders.first()) {
                 self.add(state, Trouble::Unreceived(sender));

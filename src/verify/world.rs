@@ -233,7 +233,11 @@ impl World {
             events: report.events,
             ..Effects::default()
         };
-        let inbox = runtime.state.inbox().iter();
+        let inbox = runtime
+            .state
+            .inbox()
+            .iter()
+            .filter(|(_, message)| message.copy.is_none());
         let messages: Vec<_> = inbox.map(|(&number, message)| (number, Topic::of(message))).collect();
         for (number, topic) in messages {
             if !plan.awaited.contains(&Channel::Message(topic.clone())) {

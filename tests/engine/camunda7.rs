@@ -78,7 +78,7 @@ fn parameters_are_text_templates_lists_maps_or_scripts() {
         let expected = json!({"n": 1, "seen": true, "text": "=plain", "hello": "Hi 1", "nothing": null, "map": {"list": [1, "x"], "k1": "v"}, "sum": 2});
         assert_eq!(run.start(json!({"n": 1})).wait("t")["variables"], expected);
         run.complete_with("t", json!({"answer": 5}))
-            .has(json!({"n": 1, "seen": true, "total": 7}));
+            .has(json!({"n": 1, "seen": true, "answer": 5, "total": 7}));
     });
 }
 
@@ -306,4 +306,103 @@ fn an_asynchronous_job_has_three_attempts_unless_it_is_external() {
             run.failed("JOB_FAILED", "t");
         });
     }
+}
+
+#[test]
+fn the_rest_of_a_result_leaves_beside_an_output_parameter() {
+    let parameters = "extension(<camunda:inputOutput><camunda:inputParameter name='own'>0</camunda:inputParameter>
+        <camunda:outputParameter name='stage'>${own} checked</camunda:outputParameter></camunda:inputOutput>)";
+    for node in ["service:t", "user:t", "receive:t message(m)", "catch:t signal(s)"] {
+        scenario(&format!("{node} {parameters}"), |run| {
+            run.start(json!({}))
+                .complete_with("t", json!({"approved": true, "own": 1, "stage": "given"}));
+            run.has(json!({"approved": true, "stage": "1 checked"}));
+        });
+    }
+}
+
+#[test]
+fn a_conditional_event_fires_at_each_change_of_the_variable_that_it_names() {
+    let model = "user:u; boundary:b beside(u)
+        xml(<conditionalEventDefinition camunda:variableName='n'><condition>${n > 0}</condition></conditionalEventDefinition>)";
+    scenario(model, |run| {
+        run.start(json!({"n": 0}))
+            .set(json!({"n": 1}))
+            .set(json!({"n": 2}))
+            .ran("b b");
+        run.set(json!({"other": 1})).set(json!({"n": -1})).ran("");
+    });
+}
+
+#[test]
+fn a_conditional_event_that_names_no_variable_fires_at_each_change_within_its_reach() {
+    let model = "user:a extension(<camunda:inputOutput><camunda:inputParameter name='own'/></camunda:inputOutput>)
+        user:u; handler:h { start:s [isInterrupting=false] when(${n > 0}) }";
+    scenario(model, |run| {
+        run.start(json!({"n": 1}))
+            .ran("s h")
+            .set(json!({"other": 1}))
+            .ran("s h");
+        run.complete_with("a", json!({"own": 1})).ran("a");
+    });
+}
+
+#[test]
+fn out_mappings_apply_when_the_child_throws() {
+    let outs = "<camunda:out source='why' target='reason'/><camunda:out sourceExpression='${never}' target='skipped'/>";
+    for (outs, after) in [
+        (outs, json!({"reason": "late"})),
+        ("<camunda:out variables='all'/>", json!({"why": "late"})),
+    ] {
+        for thrown in ["error(E)", "escalation(E)"] {
+            let model = format!(
+                "call:c [calledElement=q] extension({outs}); boundary:b on(c) {thrown}
+                process:q {{ call:d [calledElement=r] extension(<camunda:out source='inner' target='why'/>) }}
+                process:r {{ user:u -> end:x {thrown} }}"
+            );
+            scenario(&model, |run| {
+                run.start(json!({}))
+                    .complete_with("u", json!({"inner": "late"}))
+                    .completed()
+                    .has(after.clone());
+            });
+        }
+    }
+}
+
+#[test]
+fn out_mappings_apply_to_an_escalation_that_lets_the_child_go_on_but_not_to_what_the_child_catches() {
+    let model =
+        "call:c [calledElement=q] extension(<camunda:out source='n' target='n'/>); boundary:b beside(c) escalation(E)
+        process:q { service:t; boundary:own on(t) error(E) -> user:u -> throw:x escalation(E) -> user:v }";
+    scenario(model, |run| {
+        run.start(json!({})).fail("t", Some("E")).has(json!({}));
+        run.complete_with("u", json!({"n": 1})).awaits("v").has(json!({"n": 1}));
+    });
+}
+
+#[test]
+fn a_failure_that_would_be_caught_is_not_tried_again() {
+    let model = |settings| format!("service:t [camunda:class=X] {settings}; boundary:b on(t) error()");
+    scenario(&model("[camunda:asyncBefore=true]"), |run| {
+        _ = run.start(json!({})).fail("t", None).ran("!t b")
+    });
+    scenario(&model("[bw:retries=2]"), |run| {
+        run.start(json!({}))
+            .fail("t", None)
+            .ran("")
+            .advance(1)
+            .fail("t", None)
+            .ran("!t b");
+    });
+}
+
+#[test]
+fn each_message_starts_an_instance_whatever_its_key() {
+    scenario("start:s [camunda:asyncBefore=true] message(m) -> user:u", |run| {
+        for _ in 0..2 {
+            run.publish(json!({"message": "m", "key": "1"}), "started");
+        }
+        run.awaits("u u");
+    });
 }

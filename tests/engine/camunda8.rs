@@ -220,3 +220,71 @@ fn a_retry_mends_the_variables_where_the_token_reads_them() {
             .has(json!({"note": 1, "out": 3}));
     });
 }
+
+#[test]
+fn boundary_timers_and_names_read_the_activitys_inputs_but_keys_do_not() {
+    let model = r#"user:u extension(<zeebe:ioMapping><zeebe:input source="PT1S" target="x"/></zeebe:ioMapping>)
+        boundary:timer on(u) after(=x); boundary:signal on(u) signal(=x); boundary:message on(u) xml(<messageEventDefinition messageRef="m"/>)
+        root(<message id="m" name="=x"><extensionElements><zeebe:subscription correlationKey="=x"/></extensionElements></message>)"#;
+    scenario(model, |run| {
+        assert_eq!(run.start(json!({"x": "P5D"})).wait("timer")["due"], 1000);
+        assert_eq!(run.wait("signal")["name"], "PT1S");
+        run.publish(json!({"message": "PT1S", "key": "P5D"}), "delivered");
+    });
+}
+
+#[test]
+fn a_failed_script_is_a_fault_that_no_boundary_catches() {
+    let model = "script:s extension(<zeebe:script expression='=assert(x, x != null)' resultVariable='r'/>); boundary:b on(s) error()";
+    scenario(model, |run| _ = run.start(json!({})).failed("EXPRESSION_FAILED", "s"));
+    scenario_with(json!({"onFault": "incident"}), model, |run| {
+        run.start(json!({}))
+            .retry_with("s", json!({"x": 1}))
+            .completed()
+            .has(json!({"x": 1, "r": 1}));
+    });
+}
+
+fn collecting(sequential: bool, element: &str) -> String {
+    format!(
+        "xml(<multiInstanceLoopCharacteristics isSequential='{sequential}'><extensionElements><zeebe:loopCharacteristics
+        inputCollection='=[1, 2, 3]' outputCollection='ys' outputElement='{element}'/></extensionElements></multiInstanceLoopCharacteristics>)"
+    )
+}
+
+#[test]
+fn a_job_sees_the_output_collection_so_far() {
+    scenario(&format!("service:t {}", collecting(false, "=y")), |run| {
+        assert_eq!(
+            run.start(json!({"ys": "outer"})).jobs[0].variables.get("ys"),
+            Some(&json!([null, null, null]))
+        );
+        run.complete_iteration("t", 1, json!({"y": 5, "ys": "not kept"}))
+            .has(json!({"ys": "outer"}));
+        assert_eq!(run.wait("t")["variables"]["ys"], json!([null, 5, null]));
+        run.complete("t t").has(json!({"ys": [null, 5, null]}));
+    });
+}
+
+#[test]
+fn an_expression_in_an_iteration_reads_the_output_collection_so_far() {
+    let model = format!(
+        "sub:s {} {{ script:t extension(<zeebe:script expression='=sum(append(ys[item != null], 1))' resultVariable='y'/>) }}",
+        collecting(true, "=y")
+    );
+    scenario(&model, |run| _ = run.start(json!({})).has(json!({"ys": [1, 2, 4]})));
+}
+
+#[test]
+fn a_conditional_event_fires_at_each_change_of_what_it_reads() {
+    scenario(
+        "user:u extension(<zeebe:userTask/>); boundary:b beside(u) when(=n > 0)",
+        |run| {
+            run.start(json!({"n": 1}))
+                .set(json!({"n": 2}))
+                .ran("b b")
+                .set(json!({"other": 1}))
+                .ran("");
+        },
+    );
+}

@@ -35,6 +35,10 @@ fn each_gives_the_same_path_and_result() {
                 run.complete_with("charge", json!({"receipt": "r"}))
                     .publish(json!({"message": "shipped", "key": "o1"}), "delivered");
                 (order["total"], order["paid"]) = (json!(quantity * 40), json!(true));
+                // Camunda 7 keeps the rest of a result beside an output.
+                if model == CAMUNDA_7 {
+                    order["receipt"] = json!("r");
+                }
                 run.ran(&format!("s price g {review}m pick pick charge r e")).has(order);
             }
         });

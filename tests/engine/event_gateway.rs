@@ -126,3 +126,16 @@ fn a_malformed_gateway_is_refused() {
         "INVALID_EVENT_GATEWAY arm",
     );
 }
+
+#[test]
+fn each_message_at_an_exclusive_start_makes_an_instance_whatever_its_key() {
+    scenario(
+        "race:g [instantiate=true] -> receive:a message(m) -> user:u; g -> receive:b message(n) -> u",
+        |run| {
+            for name in ["m", "n", "m"] {
+                run.publish(json!({"message": name, "key": "1"}), "started");
+            }
+            run.awaits("u u u");
+        },
+    );
+}

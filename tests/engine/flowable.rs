@@ -88,3 +88,81 @@ fn a_decision_table_may_be_in_flowables_namespace_and_short_juel() {
         );
     }
 }
+
+#[test]
+fn a_signal_with_the_scope_of_an_instance_stays_within_it() {
+    let signal = "xml(<signalEventDefinition signalRef='s'/>)";
+    let model = format!(
+        "user:ask -> throw:t {signal}; user:work; boundary:b on(work) {signal}; process:q {{ start:qs {signal} -> user:started }}
+        root(<signal id='s' name='abort' camunda:scope='processInstance'/>)"
+    );
+    warned(&flowable(&model), "");
+    scenario(&flowable(&model), |run| {
+        run.start(json!({}))
+            .start(json!({}))
+            .complete("ask")
+            .ran("ask !work t b")
+            .awaits("ask b work");
+        assert_eq!(run.field("signal.thrown", "receivers"), json!([1]));
+        run.signal("abort").awaits("ask b work started");
+    });
+}
+
+fn data_object(name: &str, type_name: &str, value: &str) -> String {
+    format!(
+        "sibling(<dataObject id='{name}_id' name='{name}' itemSubjectRef='{type_name}'>
+        <extensionElements><camunda:value>{value}</camunda:value></extensionElements></dataObject>)"
+    )
+}
+
+#[test]
+fn a_data_object_begins_with_its_value_unless_the_start_gives_one() {
+    let objects = [
+        ("whole", "xsd:long", "5"),
+        ("part", "xsd:double", "0.5"),
+        ("flag", "xsd:boolean", "true"),
+        ("text", "", "${as is}"),
+        ("tree", "xsd:json", "[1]"),
+        ("declared", "item", "7"),
+        ("given", "xsd:int", "1"),
+        ("unset", "xsd:int", ""),
+    ];
+    let objects = objects
+        .map(|(name, type_name, value)| data_object(name, type_name, value))
+        .join(" ");
+    let model = flowable(&format!(
+        "user:u; {objects}; root(<itemDefinition id='item' structureRef='xsd:int'/>)"
+    ));
+    warned(&model, "");
+    scenario(&model, |run| {
+        run.start(json!({"given": 2}));
+        run.has(
+            json!({"whole": 5, "part": 0.5, "flag": true, "text": "${as is}", "tree": [1], "declared": 7, "given": 2}),
+        );
+    });
+    refused(
+        &flowable(&format!("user:u; {}", data_object("n", "xsd:int", "five"))),
+        "INVALID_ATTRIBUTE n_id",
+    );
+}
+
+#[test]
+fn the_data_object_of_a_sub_process_is_local_and_begins_anew_each_time() {
+    let model = format!("sub:s in_turn(2) {{ user:u; {} }}", data_object("n", "xsd:int", "1"));
+    scenario(&flowable(&model), |run| {
+        run.start(json!({"n": 0})).complete_with("u", json!({"n": 9}));
+        assert_eq!(run.wait("u")["variables"]["n"], 1);
+        run.complete("u").has(json!({"n": 0}));
+    });
+}
+
+#[test]
+fn only_an_error_with_a_code_can_be_caught() {
+    scenario(
+        &flowable("service:t [camunda:class=X]; boundary:b on(t) error()"),
+        |run| {
+            run.start(json!({})).fail("t", Some("E")).ran("!t b");
+            run.start(json!({})).fail("t", None).failed("JOB_FAILED", "t");
+        },
+    );
+}

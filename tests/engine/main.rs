@@ -27,6 +27,7 @@ mod iteration;
 mod large_values;
 mod limits;
 mod links;
+mod message_copies;
 mod messages;
 mod moves;
 mod multiple;

@@ -238,3 +238,32 @@ fn a_standard_correlation_subscription_gives_a_subscription_its_key() {
         run.completed();
     });
 }
+
+#[test]
+fn an_id_makes_a_duplicate_only_with_the_same_name_and_key() {
+    scenario("user:u", |run| {
+        for outcome in ["buffered", "duplicate"] {
+            for (name, key) in [
+                ("paid", json!("1")),
+                ("shipped", json!("1")),
+                ("paid", json!("2")),
+                ("paid", json!(null)),
+            ] {
+                run.publish(json!({"message": name, "key": key, "id": "order"}), outcome);
+            }
+        }
+    });
+}
+
+#[test]
+fn an_id_that_was_saved_without_a_name_matches_any_message() {
+    scenario("user:u", |run| {
+        run.publish(json!({"message": "paid", "id": "order", "ttl": 0}), "unheard");
+        let mut snapshot: Value = serde_json::from_str(&run.engine.snapshot()).unwrap();
+        snapshot["messageIds"][0][1] = json!(["order", 5000]);
+        run.engine.restore(&snapshot.to_string()).unwrap();
+        let message = json!({"message": "shipped", "key": "2", "id": "order"});
+        run.advance(4).publish(message.clone(), "duplicate");
+        run.advance(1).publish(message, "buffered");
+    });
+}

@@ -66,3 +66,17 @@ fn a_timer_completes_a_parallel_multiple_start_that_waits_for_it() {
         |run| _ = run.signal("go").advance(20).ran("s").awaits(""),
     );
 }
+
+#[test]
+fn one_throw_of_all_its_triggers_makes_one_instance_at_a_parallel_start() {
+    for triggers in [
+        "message(a) message(b)",
+        "signal(a) signal(b)",
+        "signal(a) message(b) message(c)",
+    ] {
+        let model = format!("throw:t {triggers}; process:q {{ start:s [parallelMultiple=true] {triggers} -> user:u }}");
+        scenario(&model, |run| {
+            _ = run.start(json!({})).awaits("u").start(json!({})).awaits("u u")
+        });
+    }
+}

@@ -94,7 +94,7 @@ export interface Message<Name extends string = string> {
   variables?: Variables;
   /** Offers it to this instance alone. */
   instanceId?: string;
-  /** A later message with this id is a `duplicate`, for the `ttl` and at least an hour. */
+  /** A later message with this id, name and key is a `duplicate`, for the `ttl` and at least an hour. */
   id?: string;
   /** How long it waits in the inbox for a receiver. The default is an hour; with 0 it does not wait. */
   ttl?: Duration;

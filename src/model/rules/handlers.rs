@@ -32,7 +32,7 @@ fn refuse_rivals(process: &Process, handlers: &[NodeIx], findings: &mut Findings
         for trigger in &node.triggers {
             let (kind, name) = match trigger {
                 Trigger::Message(message) => ("message", text(message.name)),
-                Trigger::Signal(name) => ("signal", text(*name)),
+                Trigger::Signal(signal) => ("signal", text(signal.name)),
                 Trigger::Error(error) => ("error", code(error)),
                 Trigger::Escalation(escalation) => ("escalation", code(escalation)),
                 Trigger::Cancel => ("cancellation", ""),

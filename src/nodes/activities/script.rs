@@ -16,6 +16,7 @@ pub fn execute(
     token: Token<'_>,
     script: ExpressionIx,
     result: Option<&Rc<str>>,
+    fails_as_fault: bool,
 ) -> Result<Progress, Fault> {
     let program = &token.process.programs[script];
     if let Some(name) = result {
@@ -44,6 +45,7 @@ pub fn execute(
             message,
             variables,
         }) => (Some(code), message, variables.into()),
+        Err(failure) if fails_as_fault => return Err(fault_of(program, &failure)),
         Err(failure) => (None, error_of(&program.text, &failure).message, Variables::default()),
     };
     admit(&variables)?;

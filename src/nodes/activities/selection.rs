@@ -11,7 +11,7 @@ use crate::ops::data::commit;
 use crate::ops::scopes::instances;
 use crate::ops::tokens::{cancel, tracks, waits};
 use crate::ops::{Runtime, Token};
-use crate::state::{Awaited, Owner, Role, ScopeKey, TrackKey};
+use crate::state::{Awaited, Holder, Owner, Role, ScopeKey, TrackKey};
 use std::rc::Rc;
 
 /// A run has a track of its own, and one for its element.
@@ -181,7 +181,12 @@ pub fn finish(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
 
     if let Some(Output { name, item, list }) = output {
         runtime.state.collect(scope, name, item, list);
-        commit::announce(runtime, token.instance, &[vec![name.to_string()]]);
+        let owner = runtime.state.scope(scope).owner;
+        let change = commit::Change {
+            holder: owner.map_or(Holder::Process(token.instance), Holder::Activity),
+            paths: vec![vec![name.to_string()]],
+        };
+        commit::announce(runtime, token.instance, &[change]);
     }
     end(runtime, token);
     if was_done {

@@ -39,6 +39,25 @@ pub fn later(runtime: &mut Runtime, owner: Owner, node: NodeIx, come: Option<usi
     }
 }
 
+/// Arms at once what new instances await before they begin: the other triggers of a parallel start.
+pub fn arm_queued_starts(runtime: &mut Runtime) {
+    loop {
+        let is_start = |arming: &Arming| {
+            runtime
+                .state
+                .version_of(arming.owner)
+                .body
+                .start_events
+                .contains(&arming.node)
+        };
+        let position = runtime.agenda.arming.iter().position(is_start);
+        let Some(arming) = position.and_then(|position| runtime.agenda.arming.remove(position)) else {
+            return;
+        };
+        arm_queued(runtime, arming);
+    }
+}
+
 pub fn arm_queued(
     runtime: &mut Runtime,
     Arming {
@@ -87,7 +106,7 @@ fn prepare(
         Trigger::Manual => Awaited::Trigger,
         _ if !event.is_catching() => return Ok(None),
         Trigger::Message(message) => Awaited::Message(subscription(runtime, owner, process, node, message)?),
-        Trigger::Signal(name) => Awaited::Signal(runtime.evaluate().text(&process.programs[*name], owner)?),
+        Trigger::Signal(signal) => Awaited::Signal(runtime.evaluate().text(&process.programs[signal.name], owner)?),
         Trigger::Timer(timer) => match timers::plan(runtime, process, *timer, owner.into()) {
             Err(_) if process.policy.tolerates_unknown => Awaited::Trigger,
             // A cycle that is over fires only a catch event, whose token would otherwise wait for ever.
@@ -120,7 +139,11 @@ fn subscription(
             key: inherited,
         });
     }
-    let own = evaluate_key(runtime, process, &message.key, owner)?;
+    let place = match owner {
+        Owner::Track(activity) if message.key_is_outside => Owner::Scope(runtime.state.track(activity).scope),
+        _ => owner,
+    };
+    let own = evaluate_key(runtime, process, &message.key, place)?;
     Ok(Subscription {
         name,
         own_key: own.is_some(),

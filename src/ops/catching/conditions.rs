@@ -18,10 +18,7 @@ pub fn check_queued(runtime: &mut Runtime) {
     queued.retain(|&key| runtime.state.live_wait(key).is_some());
     let mut queued = sorted_by(queued, |&key| runtime.state.wait(key).number);
     queued.dedup();
-    let outcomes: Vec<_> = queued
-        .into_iter()
-        .map(|key| (key, has_turned_true(runtime, key)))
-        .collect();
+    let outcomes: Vec<_> = queued.into_iter().map(|key| (key, is_to_fire(runtime, key))).collect();
     for (key, outcome) in outcomes {
         let Some(&Wait {
             owner, node, trigger, ..
@@ -40,7 +37,7 @@ pub fn check_queued(runtime: &mut Runtime) {
     }
 }
 
-fn has_turned_true(runtime: &mut Runtime, key: WaitKey) -> Result<bool, Fault> {
+fn is_to_fire(runtime: &mut Runtime, key: WaitKey) -> Result<bool, Fault> {
     let &Wait {
         owner, node, trigger, ..
     } = runtime.state.wait(key);
@@ -56,6 +53,9 @@ fn has_turned_true(runtime: &mut Runtime, key: WaitKey) -> Result<bool, Fault> {
             result,
         }
     });
+    if process.nodes[node].repeats_condition(trigger) {
+        return Ok(result);
+    }
     Ok(runtime.state.note_condition(key, result))
 }
 

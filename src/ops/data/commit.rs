@@ -8,6 +8,12 @@ use crate::state::{Holder, InstanceKey, Owner, State, Wait};
 
 type Path = Vec<String>;
 
+/// The paths at which a commit has changed one variable.
+pub struct Change {
+    pub holder: Holder,
+    pub paths: Vec<Path>,
+}
+
 /// Each name goes to the nearest activity around `from` that has it, or else to the process.
 pub fn commit(runtime: &mut Runtime, from: Owner, writes: &Variables) {
     commit_each(runtime, from, writes, &|_| from);
@@ -22,11 +28,13 @@ pub fn commit_each(runtime: &mut Runtime, owner: Owner, writes: &Variables, star
     let instance = state.instance_of(owner);
     let needs_paths =
         runtime.outbox.wants(EventType::VariablesChanged) || !state.instance(instance).watchers.is_empty();
-    let (mut has_changed, mut paths) = (false, Vec::new());
+    let (mut has_changed, mut changes) = (false, Vec::new());
     for (name, value) in writes.views() {
         let from = start_of(name);
         state.forget_recalled(from, name);
-        let holder = holder_of(state, from, name);
+        let Some(holder) = holder_of(state, from, name) else {
+            continue;
+        };
         let old = state.variables_of(holder).view(name);
         if old.is_some_and(|old| old.text() == value.text()) {
             continue;
@@ -34,35 +42,42 @@ pub fn commit_each(runtime: &mut Runtime, owner: Owner, writes: &Variables, star
         if old != Some(value) {
             has_changed = true;
             if needs_paths {
+                let mut paths = Vec::new();
                 collect_differences(old, Some(value), &mut vec![name.to_string()], &mut paths);
+                changes.push(Change { holder, paths });
             }
         }
         state.write_variable(holder, name, value);
     }
     if has_changed {
-        announce(runtime, instance, &paths);
+        announce(runtime, instance, &changes);
     }
 }
 
-/// Tells listeners and conditions that the values at these paths have changed.
-pub fn announce(runtime: &mut Runtime, instance: InstanceKey, paths: &[Path]) {
+/// Tells listeners and conditions of the changes.
+pub fn announce(runtime: &mut Runtime, instance: InstanceKey, changes: &[Change]) {
     runtime.emit(EventType::VariablesChanged, Site::Instance(instance), |_| {
+        let paths = changes.iter().flat_map(|change| &change.paths);
         Detail::Changed {
-            paths: paths.iter().map(|path| path.join(".")).collect(),
+            paths: paths.map(|path| path.join(".")).collect(),
         }
     });
-    alert_watchers(runtime, instance, paths);
+    alert_watchers(runtime, instance, changes);
 }
 
-fn holder_of(state: &State, from: Owner, name: &str) -> Holder {
+/// Gives `None` for an output list that iterations can read, because only their completion changes that.
+fn holder_of(state: &State, from: Owner, name: &str) -> Option<Holder> {
     for key in state.ancestry(from) {
         let (track, node) = (state.track(key), state.node_of(key));
         let is_declared = !track.is_host(node) && !track.is_part && node.data.declared.iter().any(|own| &**own == name);
         if is_declared || track.locals.contains(name) {
-            return Holder::Activity(key);
+            return Some(Holder::Activity(key));
+        }
+        if state.shown_output_name(key) == Some(name) {
+            return None;
         }
     }
-    Holder::Process(state.instance_of(from))
+    Some(Holder::Process(state.instance_of(from)))
 }
 
 /// Collects the paths at which two values differ. A list counts as one value.
@@ -90,13 +105,13 @@ fn collect_differences(old: Option<JsonView<'_>>, new: Option<JsonView<'_>>, pat
 }
 
 /// Queues the conditions that a commit may have changed, and the complex joins, whose guards read data too.
-fn alert_watchers(runtime: &mut Runtime, instance: InstanceKey, changed: &[Path]) {
+fn alert_watchers(runtime: &mut Runtime, instance: InstanceKey, changes: &[Change]) {
     let Runtime { state, agenda, .. } = runtime;
     let instance = state.instance(instance);
     for key in instance.watchers.values() {
         let wait = state.wait(key);
         agenda.effort = agenda.effort.saturating_add(1);
-        match (reads_any(&instance.version, wait, changed), wait.owner) {
+        match (reads_any(state, &instance.version, wait, changes), wait.owner) {
             (Some(true), _) => agenda.conditions.push(key),
             (None, Owner::Scope(scope)) => agenda.scopes.push_back(scope),
             _ => {}
@@ -104,8 +119,8 @@ fn alert_watchers(runtime: &mut Runtime, instance: InstanceKey, changed: &[Path]
     }
 }
 
-/// Whether the wait's condition depends on any of the paths. A join has no condition, and gives `None`.
-fn reads_any(process: &Process, wait: &Wait, changed: &[Path]) -> Option<bool> {
+/// Whether the wait's condition depends on any of the changes. A join has no condition, and gives `None`.
+fn reads_any(state: &State, process: &Process, wait: &Wait, changes: &[Change]) -> Option<bool> {
     let (condition, declared) = process.nodes[wait.node].condition(wait.trigger)?;
     let depends_on = |path: &Path| match (declared, &process.programs[condition].body) {
         (Some(declared), _) => declared
@@ -114,5 +129,16 @@ fn reads_any(process: &Process, wait: &Wait, changed: &[Path]) -> Option<bool> {
         (None, ProgramBody::Code(code)) => code.reads.overlaps(path),
         (None, _) => false,
     };
-    Some(changed.iter().any(depends_on))
+    // A condition that fires at each change must not be set off by another activity's local variable.
+    let is_in_reach = |holder| match holder {
+        Holder::Activity(track) if process.nodes[wait.node].repeats_condition(wait.trigger) => {
+            state.ancestry(wait.owner).any(|around| around == track)
+        }
+        _ => true,
+    };
+    Some(
+        changes
+            .iter()
+            .any(|change| change.paths.iter().any(depends_on) && is_in_reach(change.holder)),
+    )
 }

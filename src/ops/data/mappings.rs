@@ -65,6 +65,25 @@ pub fn outputs(runtime: &mut Runtime, token: Token<'_>, result: &Variables) -> R
     Ok(leaving)
 }
 
+/// Commits what a call takes back from a child that an error or escalation is leaving. The child has not come to its end,
+/// so a mapping that cannot be evaluated is left out, and does not keep the throw from its catcher.
+pub fn return_early(runtime: &mut Runtime, call: Token<'_>, of_child: &Variables) {
+    let propagation = &call.node.data.result;
+    if propagation.is_whole() {
+        commit(runtime, call.owner(), of_child);
+    }
+    for mapping in propagation.returned() {
+        let mut mapper = Mapper::new(call, Variables::default(), None);
+        if mapper
+            .apply(runtime, mapping, Some(Context::only(of_child)), false)
+            .is_ok()
+            && let Ok(mapped) = mapper.finish(runtime)
+        {
+            commit(runtime, Owner::Scope(call.scope), &mapped);
+        }
+    }
+}
+
 /// Holds what a model computes to the limits on what a caller may bring.
 pub fn admit(runtime: &Runtime, token: Token<'_>, variables: &Variables) -> Result<(), Fault> {
     runtime

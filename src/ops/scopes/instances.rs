@@ -44,6 +44,11 @@ pub fn start(runtime: &mut Runtime, version: &Rc<Version>, start: Start) -> Inst
         Variables::default()
     };
 
+    if !version.initial.is_empty() {
+        let given = std::mem::replace(&mut variables, version.initial.clone());
+        variables.merge(given);
+    }
+
     let state = &mut runtime.state;
     let (number, id) = state.next_identity(id);
     let chain = cause.unwrap_or_else(|| state.new_chain());

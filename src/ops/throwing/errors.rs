@@ -2,8 +2,10 @@
 
 use crate::api::{Detail, Error, ErrorCode, EventType, Fault, Variables};
 use crate::model::{Coded, Kind, NodeIx, Process, Trigger};
-use crate::ops::Runtime;
 use crate::ops::catching::handlers;
+use crate::ops::data::mappings;
+use crate::ops::data::recalled::without_recalled;
+use crate::ops::{Runtime, Token};
 use crate::outbox::Site;
 use crate::state::{Owner, State, TrackKey};
 
@@ -107,6 +109,10 @@ fn throw(
         code: code.map(String::from),
         receivers: usize::from(catcher.is_some()),
     });
+    // An error that nothing catches is a fault, which changes nothing.
+    if catcher.is_some() || matches!(sort, Sort::Escalation) {
+        return_from_calls(runtime, track, catcher.map(|(owner, _)| owner), &payload);
+    }
     let Some((owner, event)) = catcher else { return false };
     let state = &mut runtime.state;
     state.note_cause(
@@ -124,6 +130,25 @@ fn throw(
     }
     handlers::start(runtime, owner, &process, event, payload);
     true
+}
+
+/// Hands variables back through each call between the thrower and the catcher that takes them on a throw.
+fn return_from_calls(runtime: &mut Runtime, thrower: TrackKey, catcher: Option<Owner>, payload: &Variables) {
+    let last = catcher.map(|owner| runtime.state.instance_of(owner));
+    let mut child = runtime.state.track(thrower).instance;
+    while Some(child) != last
+        && let Some(caller) = runtime.state.instance(child).caller
+    {
+        let process = runtime.version_of(Owner::Track(caller));
+        let token = Token::of(&runtime.state, caller, &process);
+        if matches!(&token.node.kind, Kind::Call(call) if call.returns_on_throw) {
+            let mut of_child =
+                without_recalled(&runtime.state, caller, runtime.state.instance(child).variables.clone());
+            of_child.merge_from(payload);
+            mappings::return_early(runtime, token, &of_child);
+        }
+        child = token.instance;
+    }
 }
 
 /// The events that may catch what a track throws, nearest first. On each level the activity's boundary events come

@@ -1,10 +1,10 @@
 //! What happens when work that a token waits for is not done: a job or user task fails, or a child is cancelled.
 
-use super::errors::{Thrown, throw_error};
+use super::errors::{Thrown, catchable_codes, throw_error};
 use crate::api::{Error, ErrorCode, Fault, JobError, Variables};
 use crate::evaluation::wrong_kind;
-use crate::model::Job;
 use crate::model::calendar::Retries;
+use crate::model::{Catching, Job};
 use crate::ops::tokens::endings::{self, Ending};
 use crate::ops::tokens::{cancel, faults, waits};
 use crate::ops::{Runtime, Token};
@@ -55,6 +55,9 @@ fn retry_or_give_up(
     (number, attempt): (u64, u32),
     error: Thrown,
 ) -> Result<(), Fault> {
+    if job.catching == Catching::AtOnce && catchable_codes(&runtime.state, token.track).contains(&None) {
+        return throw_error(runtime, token.track, error);
+    }
     if let Some(due) = next_attempt(runtime, token, job, attempt)? {
         waits::open(
             runtime,
@@ -67,7 +70,7 @@ fn retry_or_give_up(
             },
         );
         Ok(())
-    } else if job.fails_as_fault {
+    } else if job.catching == Catching::Never {
         Err(token.node.place.fault(Error::new(ErrorCode::JobFailed, error.message)))
     } else {
         throw_error(runtime, token.track, error)

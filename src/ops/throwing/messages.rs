@@ -1,23 +1,19 @@
-//! Finds the one receiver of a message, and delivers it.
+//! Delivers messages, at once or from the inbox.
 
+use super::routes::{self, Route, Routes, fits_within_instance};
 use crate::api::{Detail, EventType, Fault, Variables};
 use crate::evaluation::{Context, as_text, fault_of};
-use crate::hub::{Rank, StartPoint, Topic, start_points};
-use crate::model::{ExpressionIx, Process, Trigger, Version};
+use crate::hub::{Buffered, StartPoint, Subscriber, Topic, start_points};
+use crate::model::{ExpressionIx, Process, Recipient, Trigger};
 use crate::ops::catching::arm::join_key;
 use crate::ops::catching::fire::fire;
 use crate::ops::scopes::instances::{self, Start};
 use crate::ops::tokens::inbox;
 use crate::ops::{FreedKey, Runtime};
 use crate::outbox::Site;
-use crate::state::{Awaited, Chain, Envelope, InstanceKey, State, Subscription, TrackKey, WaitKey};
+use crate::state::{Awaited, Chain, Envelope, TrackKey, WaitKey};
 use bpmn_wasm_sandbox::wire::Failure;
 use std::rc::Rc;
-
-pub enum Route {
-    Wait(WaitKey),
-    Start(Rc<Version>, StartPoint),
-}
 
 /// The key that a deployed rule finds in a message's variables.
 pub fn derive_key(runtime: &mut Runtime, name: &Rc<str>, variables: &Variables) -> Result<Option<Rc<str>>, Fault> {
@@ -49,60 +45,34 @@ fn key_by_rule(
     Ok(Some(join_key(&parts)))
 }
 
-pub fn route(runtime: &Runtime, message: &Envelope) -> Option<Route> {
-    let Runtime { state, hub, .. } = runtime;
-    let subscribed = hub.broker.find(message);
-    if let Some(id) = &message.instance_id {
-        let instance = state.find_instance(id)?;
-        // With a key, the broker's answer spares a search through the instance.
-        let is_in_instance = |&wait: &WaitKey| state.instance_of(state.wait(wait).owner) == instance;
-        let by_key = subscribed.filter(|wait| message.key.is_some() && is_in_instance(wait));
-        return by_key
-            .or_else(|| search_instance(state, instance, message))
-            .map(Route::Wait);
-    }
-    if let Some(wait) = subscribed {
-        return Some(Route::Wait(wait));
-    }
-    for (version, point) in hub.starts.messages.get(&Topic::of(message)) {
-        if !message.key.as_ref().is_some_and(|key| hub.starts.is_held(version, key)) {
-            return Some(Route::Start(version.clone(), *point));
+/// Returns the ids of the instances that got it. `cause` is the chain of the instance that threw it, if one did.
+pub fn send_to_all(runtime: &mut Runtime, message: Envelope, routes: Routes, cause: Option<Chain>) -> Vec<Rc<str>> {
+    let mut served = Vec::new();
+    let mut instances = Vec::new();
+    for (recipient, route) in routes {
+        // An earlier receiver may have interrupted this one.
+        if !matches!(route, Route::Wait(wait) if runtime.state.live_wait(wait).is_none()) {
+            served.push(recipient);
+            instances.push(send(runtime, &message, route, cause));
         }
     }
-    None
+    inbox::keep_copies(runtime, &message, None, &served);
+    instances
 }
 
-fn search_instance(state: &State, instance: InstanceKey, message: &Envelope) -> Option<WaitKey> {
-    let fits = |&wait: &WaitKey| match &state.wait(wait).awaited {
-        Awaited::Message(subscription) => fits_within_instance(subscription, message),
-        _ => false,
-    };
-    state
-        .waits_in(instance)
-        .into_iter()
-        .filter(fits)
-        .min_by_key(|&wait| Rank::of(state, state.wait(wait)))
-}
-
-/// Within one instance, a key that either side lacks is waived.
-fn fits_within_instance(subscription: &Subscription, message: &Envelope) -> bool {
-    subscription.name == message.name
-        && (subscription.key.is_none() || message.key.is_none() || subscription.key == message.key)
-}
-
-/// Returns the instance that got it. `cause` is the chain of the instance that threw it, if one did.
-pub fn send(runtime: &mut Runtime, message: Envelope, route: Route, cause: Option<Chain>) -> InstanceKey {
+fn send(runtime: &mut Runtime, message: &Envelope, route: Route, cause: Option<Chain>) -> Rc<str> {
     match route {
         Route::Wait(wait) => {
             let instance = runtime.state.instance_of(runtime.state.wait(wait).owner);
             runtime.state.note_cause(instance, cause);
+            let id = runtime.state.instance(instance).id.clone();
             deliver(runtime, wait, message);
-            instance
+            id
         }
         Route::Start(version, StartPoint { node, trigger }) => {
             let start = Start {
                 key: message.key.clone(),
-                holds_key: true,
+                holds_key: version.holds_key_at(node),
                 variables: message.variables.clone(),
                 at: Some(node),
                 trigger: Some(trigger),
@@ -111,34 +81,34 @@ pub fn send(runtime: &mut Runtime, message: Envelope, route: Route, cause: Optio
             };
             let instance = instances::start(runtime, &version, start);
             let site = Site::Node(runtime.state.root_of(instance), node);
-            runtime.emit(EventType::MessageDelivered, site, |_| inbox::describe(&message, None));
-            instance
+            runtime.emit(EventType::MessageDelivered, site, |_| inbox::describe(message, None));
+            runtime.state.instance(instance).id.clone()
         }
     }
 }
 
-fn deliver(runtime: &mut Runtime, key: WaitKey, message: Envelope) {
+fn deliver(runtime: &mut Runtime, key: WaitKey, message: &Envelope) {
     let wait = runtime.state.wait(key);
     runtime.emit(EventType::MessageDelivered, Site::Node(wait.owner, wait.node), |_| {
-        inbox::describe(&message, None)
+        inbox::describe(message, None)
     });
-    fire(runtime, key, message.variables);
+    fire(runtime, key, message.variables.clone());
 }
 
 /// Sends a model's own message. Nobody can be told that the inbox is full, so it is then dropped and counted.
 pub fn throw(runtime: &mut Runtime, track: TrackKey, message: Envelope) {
-    let route = route(runtime, &message);
+    let routes = routes::find(runtime, &message);
     let number = runtime.state.next_message_number();
     runtime.emit(EventType::MessageThrown, Site::Token(track), |state| Detail::Sent {
         name: message.name.to_string(),
         id: state.ids().message(number),
         key: message.key.as_deref().map(String::from),
         variables: message.variables.clone(),
-        receivers: usize::from(route.is_some()),
+        receivers: routes.len(),
     });
-    if let Some(route) = route {
+    if !routes.is_empty() {
         let cause = runtime.state.chain_of(runtime.state.track(track).instance);
-        send(runtime, message, route, Some(cause));
+        send_to_all(runtime, message, routes, Some(cause));
     } else if inbox::is_full(runtime) {
         inbox::count_dropped(runtime, &message, "full");
     } else {
@@ -153,64 +123,72 @@ pub fn deliver_buffered(runtime: &mut Runtime) {
         let matches = waits
             .iter()
             .filter_map(|&wait| Some((buffered_for(runtime, wait)?, wait)));
-        let Some((number, wait)) = matches.min_by_key(|(number, _)| *number) else {
+        let Some((buffered, wait)) = matches.min_by_key(|(buffered, _)| *buffered) else {
             return;
         };
-        let Some(message) = inbox::take(runtime, number) else {
+        let recipient = runtime.state.version_of(runtime.state.wait(wait).owner).recipient();
+        let Some(message) = take_for(runtime, buffered, recipient) else {
             return;
         };
-        deliver(runtime, wait, message);
+        deliver(runtime, wait, &message);
     }
 }
 
-/// The number of the oldest message that the wait can take.
-fn buffered_for(runtime: &Runtime, key: WaitKey) -> Option<u64> {
+/// Takes a message out of the inbox, and leaves copies for the other recipients.
+fn take_for(runtime: &mut Runtime, buffered: Buffered, recipient: Recipient) -> Option<Envelope> {
+    let message = inbox::take(runtime, buffered.number)?;
+    inbox::keep_copies(runtime, &message, Some(buffered.number), &[recipient]);
+    Some(message)
+}
+
+/// The oldest message that the wait can take.
+fn buffered_for(runtime: &Runtime, key: WaitKey) -> Option<Buffered> {
     let Runtime { state, hub, .. } = runtime;
     let wait = state.live_wait(key)?;
     let Awaited::Message(subscription) = &wait.awaited else {
         return None;
     };
     let instance = state.instance(state.instance_of(wait.owner));
-    let fits = |number: &u64| {
+    let fits = |buffered: &Buffered| {
         state
             .inbox()
-            .get(number)
+            .get(&buffered.number)
             .is_some_and(|message| fits_within_instance(subscription, message))
     };
     let for_instance = hub.inbox.addressed_to(&instance.id).find(fits);
-    let for_any = hub
-        .inbox
-        .find(subscription, instance.version.nodes[wait.node].address.as_ref());
+    let for_any = hub.inbox.find(&Subscriber::of(state, wait, subscription));
     for_instance.into_iter().chain(for_any).min()
 }
 
-/// Starts the process with the oldest message that had to wait for this key.
+/// Starts the process with the messages that had to wait for this key, oldest first, until one holds the key again.
 pub fn use_freed_key(runtime: &mut Runtime, FreedKey { process_id, key, chain }: FreedKey) {
     let Some(version) = runtime.registry.get(&process_id, None).cloned() else {
         return;
     };
-    if runtime.hub.starts.is_held(&version, &key) {
-        return;
+    while !runtime.hub.starts.is_held(&version, &key)
+        && let Some((buffered, point)) = oldest_with_key(runtime, &version, &key)
+        && let Some(message) = take_for(runtime, buffered, version.recipient())
+    {
+        let cause = message.thrown.then_some(chain);
+        send(runtime, &message, Route::Start(version.clone(), point), cause);
     }
+}
+
+fn oldest_with_key(runtime: &Runtime, process: &Process, key: &Rc<str>) -> Option<(Buffered, StartPoint)> {
     let mut waiting = Vec::new();
-    for (point, trigger) in start_points(&version) {
+    for (point, trigger) in start_points(process) {
         let Trigger::Message(message) = trigger else { continue };
         for topic in Topic::all(
-            &version.programs[message.name].text,
-            version.nodes[point.node].address.as_ref(),
+            &process.programs[message.name].text,
+            process.nodes[point.node].address.as_ref(),
         ) {
-            if matches!(topic, Topic::Name(_)) && runtime.hub.starts.is_retired(&process_id) {
+            if matches!(topic, Topic::Name(_)) && runtime.hub.starts.is_retired(process.id()) {
                 continue;
             }
-            if let Some(number) = runtime.hub.inbox.with_key(topic, key.clone()) {
-                waiting.push((number, point));
+            if let Some(buffered) = runtime.hub.inbox.with_key(&topic, &process.recipient(), key) {
+                waiting.push((buffered, point));
             }
         }
     }
-    if let Some((number, point)) = waiting.into_iter().min_by_key(|(number, _)| *number)
-        && let Some(message) = inbox::take(runtime, number)
-    {
-        let cause = message.thrown.then_some(chain);
-        send(runtime, message, Route::Start(version, point), cause);
-    }
+    waiting.into_iter().min_by_key(|(buffered, _)| *buffered)
 }

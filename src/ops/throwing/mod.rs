@@ -6,5 +6,6 @@ mod correction;
 pub mod errors;
 pub mod failures;
 pub mod messages;
+pub mod routes;
 pub mod signals;
 pub mod throws;

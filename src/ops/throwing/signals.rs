@@ -15,7 +15,7 @@ use std::rc::Rc;
 
 /// Applies every receiver, in arming order. None of them moves on before the last is applied.
 pub fn broadcast(runtime: &mut Runtime, name: &Rc<str>, payload: &Variables, thrower: Option<TrackKey>) -> Receipt {
-    let waits: Vec<_> = runtime.hub.signals.values(name).collect();
+    let waits: Vec<_> = runtime.hub.signals.values(&(name.clone(), None)).collect();
     let mut starts = runtime.hub.starts.signals.get(name).to_vec();
     starts.retain(|(version, point)| !start_events::is_awaited(&runtime.state, waits.iter().copied(), version, *point));
     let mut cause = None;
@@ -24,11 +24,7 @@ pub fn broadcast(runtime: &mut Runtime, name: &Rc<str>, payload: &Variables, thr
             starts.retain(|(version, point)| !would_start_itself(runtime, track, version, *point));
         }
         cause = Some(runtime.state.chain_of(runtime.state.track(track).instance));
-        runtime.emit(EventType::SignalThrown, Site::Token(track), |_| Detail::Thrown {
-            name: Some(name.to_string()),
-            code: None,
-            receivers: waits.len() + starts.len(),
-        });
+        emit_thrown(runtime, track, name, waits.len() + starts.len());
     }
     let outcome = if !waits.is_empty() {
         Publication::Delivered
@@ -64,6 +60,24 @@ pub fn broadcast(runtime: &mut Runtime, name: &Rc<str>, payload: &Variables, thr
         outcome,
         instance_ids: reached.iter().map(|id| id.to_string()).collect(),
     }
+}
+
+/// Throws a signal that stays within its instance, and so starts nothing.
+pub fn throw_within_instance(runtime: &mut Runtime, name: &Rc<str>, payload: &Variables, thrower: TrackKey) {
+    let instance = runtime.state.track(thrower).instance;
+    let waits: Vec<_> = runtime.hub.signals.values(&(name.clone(), Some(instance))).collect();
+    emit_thrown(runtime, thrower, name, waits.len());
+    for key in waits {
+        fire(runtime, key, payload.clone());
+    }
+}
+
+fn emit_thrown(runtime: &mut Runtime, thrower: TrackKey, name: &str, receivers: usize) {
+    runtime.emit(EventType::SignalThrown, Site::Token(thrower), |_| Detail::Thrown {
+        name: Some(name.to_string()),
+        code: None,
+        receivers,
+    });
 }
 
 /// A sketch's unnamed signals match only by a guess, and nobody means one to start its own path again without end.

@@ -4,7 +4,7 @@ use super::errors::{self, Thrown};
 use super::{messages, signals};
 use crate::api::{ErrorCode, Fault, Variables};
 use crate::model::{Coded, ExpressionIx, MessageTrigger, Trigger};
-use crate::ops::catching::handlers;
+use crate::ops::catching::{arm, handlers};
 use crate::ops::scopes::completion;
 use crate::ops::{Runtime, Token};
 use crate::order::sorted_by;
@@ -13,7 +13,11 @@ use std::rc::Rc;
 
 pub enum Throw {
     Message(Envelope),
-    Signal(Rc<str>, Variables),
+    Signal {
+        name: Rc<str>,
+        is_local: bool,
+        payload: Variables,
+    },
     Escalation(Option<Rc<str>>, Variables),
     Error(Thrown),
     Cancel,
@@ -34,10 +38,13 @@ pub fn prepare(runtime: &mut Runtime, token: Token<'_>, triggers: &[Trigger]) ->
         let payload = runtime.state.track(token.track).locals.clone();
         throws.push(match trigger {
             Trigger::Message(message) => Throw::Message(envelope(runtime, token, message, payload)?),
-            Trigger::Signal(name) => Throw::Signal(
-                runtime.evaluate().text(&token.process.programs[*name], token.owner())?,
+            Trigger::Signal(signal) => Throw::Signal {
+                name: runtime
+                    .evaluate()
+                    .text(&token.process.programs[signal.name], token.owner())?,
+                is_local: signal.is_local,
                 payload,
-            ),
+            },
             Trigger::Escalation(Coded { code, .. }) => {
                 Throw::Escalation(optional_text(runtime, token, *code)?, payload)
             }
@@ -94,6 +101,7 @@ fn envelope(
         address: message.receiver.clone(),
         instance_id: None,
         thrown: true,
+        copy: None,
         expires: runtime.state.time_after(token.process.policy.message_ttl),
     })
 }
@@ -103,7 +111,11 @@ pub fn throw_prepared(runtime: &mut Runtime, track: TrackKey, throws: Vec<Throw>
     let is_throw_event = runtime.state.track(track).phase == Phase::Throwing && runtime.state.node_of(track).is_event();
     runtime.agenda.thrower = is_throw_event.then_some(track);
     let mut outcome = Ok(());
-    for throw in throws {
+    for (index, throw) in throws.into_iter().enumerate() {
+        // An instance that an earlier throw has made may need this one too.
+        if index > 0 {
+            arm::arm_queued_starts(runtime);
+        }
         if outcome.is_ok() && runtime.state.live_track(track).is_some() {
             outcome = throw_one(runtime, track, throw);
         }
@@ -115,7 +127,12 @@ pub fn throw_prepared(runtime: &mut Runtime, track: TrackKey, throws: Vec<Throw>
 fn throw_one(runtime: &mut Runtime, track: TrackKey, throw: Throw) -> Result<(), Fault> {
     match throw {
         Throw::Message(message) => messages::throw(runtime, track, message),
-        Throw::Signal(name, payload) => drop(signals::broadcast(runtime, &name, &payload, Some(track))),
+        Throw::Signal {
+            name,
+            is_local: true,
+            payload,
+        } => signals::throw_within_instance(runtime, &name, &payload, track),
+        Throw::Signal { name, payload, .. } => drop(signals::broadcast(runtime, &name, &payload, Some(track))),
         Throw::Escalation(code, payload) => errors::throw_escalation(runtime, track, code.as_deref(), payload),
         Throw::Cancel => leave_transaction(runtime, track),
         Throw::Terminate => completion::terminate(runtime, runtime.state.track(track).scope),

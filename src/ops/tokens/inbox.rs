@@ -1,20 +1,62 @@
 //! Keeps the messages that came before their receiver, and the ids of those that came at all.
 
 use crate::api::{Detail, EventType};
+use crate::model::Recipient;
 use crate::ops::Runtime;
 use crate::outbox::Site;
-use crate::state::Envelope;
+use crate::state::{CopyFor, Envelope, SeenId};
 use std::rc::Rc;
 
 /// So many ids are remembered for each place in the inbox.
 const IDS_PER_MESSAGE: usize = 10;
 
+/// Copies do not count, because they give way.
 pub fn is_full(runtime: &Runtime) -> bool {
-    runtime.state.inbox().len() >= runtime.settings.limits.inbox_messages as usize
+    runtime.state.inbox().len() - runtime.hub.inbox.copies.len() >= runtime.settings.limits.inbox_messages as usize
 }
 
 pub fn buffer(runtime: &mut Runtime, message: Envelope) {
     runtime.emit(EventType::MessageBuffered, Site::Engine, |_| describe(&message, None));
+    add(runtime, message);
+}
+
+/// Keeps a copy of a message for each process that gets its own and could yet await it, but is not among those `served`,
+/// which are sorted. `original` is the message's number, if it comes out of the inbox.
+pub fn keep_copies(runtime: &mut Runtime, message: &Envelope, original: Option<u64>, served: &[Recipient]) {
+    let has_one_receiver = message.copy.is_some() || message.instance_id.is_some() || message.address.is_some();
+    if has_one_receiver || message.expires <= runtime.state.now() {
+        return;
+    }
+    for (version, ()) in runtime.hub.starts.copied_to.get(&message.name).to_vec() {
+        if served.binary_search(&version.recipient()).is_ok() {
+            continue;
+        }
+        if is_full(runtime) || runtime.settings.memory.admit_new_work().is_err() {
+            count_dropped(runtime, message, "full");
+            continue;
+        }
+        let copy = Some(CopyFor {
+            process_id: version.id().clone(),
+            original,
+        });
+        add(
+            runtime,
+            Envelope {
+                copy,
+                ..message.clone()
+            },
+        );
+    }
+}
+
+/// If there is no room, the oldest copy is dropped.
+fn add(runtime: &mut Runtime, message: Envelope) {
+    if runtime.state.inbox().len() >= runtime.settings.limits.inbox_messages as usize
+        && let Some(&oldest) = runtime.hub.inbox.copies.first()
+        && let Some(copy) = take(runtime, oldest)
+    {
+        count_dropped(runtime, &copy, "full");
+    }
     let number = runtime.state.next_inbox_number();
     runtime.hub.inbox.add(number, &message);
     runtime.state.add_message(number, message);
@@ -33,10 +75,10 @@ pub fn count_dropped(runtime: &mut Runtime, message: &Envelope, reason: &'static
     });
 }
 
-pub fn remember_id(runtime: &mut Runtime, id: Rc<str>, until: i64) {
+pub fn remember_id(runtime: &mut Runtime, seen: SeenId) {
     let number = runtime.state.next_inbox_number();
-    runtime.hub.inbox.add_id(number, &id, until);
-    runtime.state.add_message_id(number, id, until);
+    runtime.hub.inbox.add_id(number, &seen);
+    runtime.state.add_message_id(number, seen);
     let room = (runtime.settings.limits.inbox_messages as usize).saturating_mul(IDS_PER_MESSAGE);
     let remembered = runtime.state.message_ids();
     if remembered.len() > room
@@ -60,19 +102,21 @@ pub fn discard_addressed_to(runtime: &mut Runtime, instance_id: &Rc<str>) {
     if runtime.state.inbox().is_empty() {
         return;
     }
-    let numbers: Vec<_> = runtime.hub.inbox.addressed_to(instance_id).collect();
-    for number in numbers {
-        discard(runtime, number);
+    let addressed: Vec<_> = runtime.hub.inbox.addressed_to(instance_id).collect();
+    for message in addressed {
+        discard(runtime, message.number);
     }
 }
 
 /// Removes the message or remembered id with this number.
 fn discard(runtime: &mut Runtime, number: u64) {
     if let Some(message) = take(runtime, number) {
-        count_dropped(runtime, &message, "expired");
-    } else if let Some((id, until)) = runtime.state.remove_message_id(number) {
-        runtime.hub.inbox.expiries.remove(&(until, number));
-        runtime.hub.inbox.ids.remove(&id);
+        // The message of a copy has had a receiver, so it is not lost.
+        if message.copy.is_none() {
+            count_dropped(runtime, &message, "expired");
+        }
+    } else if let Some(seen) = runtime.state.remove_message_id(number) {
+        runtime.hub.inbox.remove_id(number, &seen);
     }
 }
 

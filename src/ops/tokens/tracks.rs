@@ -143,7 +143,7 @@ fn record_completion(runtime: &mut Runtime, token: Token<'_>) {
     let is_undone_as_one = has_handler && token.node.multi_instance().is_some_and(|multi| multi.undone_as_one);
     if token.is_host() == is_undone_as_one && (has_handler || !completions.is_empty()) {
         let data = if has_handler {
-            state.visible(token.owner())
+            state.visible_and_stored(token.owner())
         } else {
             Variables::default()
         };

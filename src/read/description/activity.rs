@@ -7,8 +7,16 @@ pub struct Job {
     pub headers: Vec<(String, String)>,
     /// A number of attempts in all, a cycle such as `R3/PT1M`, or a list of pauses.
     pub retries: Option<ExpressionIx>,
-    /// When the last attempt fails, that is a fault, and not an error that the model could catch.
-    pub fails_as_fault: bool,
+    pub catching: Catching,
+}
+
+/// When the model can catch a failure that has no code. Where it cannot, the last attempt's failure is a fault.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Catching {
+    Never,
+    AfterLastAttempt,
+    /// Further attempts are made only if nothing would catch it.
+    AtOnce,
 }
 
 /// Who is to do a user task, and with which form.
@@ -50,6 +58,8 @@ pub struct Call {
     pub passed: Option<Vec<Mapping>>,
     /// The child's correlation key, where that is not the caller's.
     pub key: Option<ExpressionIx>,
+    /// The child's variables also come back when an error or escalation leaves it.
+    pub returns_on_throw: bool,
 }
 
 /// How variables come into a node and leave it.
@@ -137,6 +147,8 @@ pub struct MultiInstance {
     /// The local variable that holds an iteration's element of the list. It begins as null, so that it hides an outer
     /// variable of the same name.
     pub output_item: Option<Rc<str>>,
+    /// The iterations can read the list of results, in which null stands for each element that is yet to come.
+    pub shows_output: bool,
     pub completion: Option<ExpressionIx>,
     pub behaviours: Vec<Behaviour>,
     /// The `loopCounter` of the first iteration.

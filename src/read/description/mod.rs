@@ -27,6 +27,18 @@ pub struct Process {
     pub expressions: Vec<Expression>,
     pub key_rules: Vec<KeyRule>,
     pub compensates_on_terminate: bool,
+    pub messaging: Messaging,
+    /// The variables that an instance begins with, unless its start sets them.
+    pub initial: Vec<(Rc<str>, Value)>,
+}
+
+/// How messages find a process.
+#[derive(Clone, Copy)]
+pub struct Messaging {
+    /// While an instance lives, the key of the message that started it starts no other.
+    pub one_instance_per_key: bool,
+    /// The process gets each message that it awaits, whichever other processes get it too.
+    pub gets_own_copy: bool,
 }
 
 /// An event, activity or gateway.
@@ -84,6 +96,8 @@ pub enum Kind {
         result: Option<Rc<str>>,
         /// The job that the node becomes if the script turns out to call a bean.
         otherwise: Option<Box<Job>>,
+        /// If the script fails, that is a fault, and not an error that the model could catch.
+        fails_as_fault: bool,
     },
     Decision(Box<Decision>),
     ExclusiveGateway,
@@ -140,9 +154,19 @@ impl Node {
     /// The expression of a conditional trigger, and the paths that its author says it reads.
     pub fn condition(&self, trigger: usize) -> Option<(ExpressionIx, Option<&[Vec<String>]>)> {
         match self.triggers.get(trigger)? {
-            Trigger::Condition { condition, depends_on } => Some((*condition, depends_on.as_deref())),
+            Trigger::Condition {
+                condition, depends_on, ..
+            } => Some((*condition, depends_on.as_deref())),
             _ => None,
         }
+    }
+
+    /// Whether the trigger is a condition that fires at each change.
+    pub fn repeats_condition(&self, trigger: usize) -> bool {
+        matches!(
+            self.triggers.get(trigger),
+            Some(Trigger::Condition { repeats: true, .. })
+        )
     }
 
     pub fn is_catching(&self) -> bool {

@@ -4,13 +4,14 @@ use std::rc::Rc;
 /// What an event catches or throws.
 pub enum Trigger {
     Message(MessageTrigger),
-    /// The expression gives the signal's name.
-    Signal(ExpressionIx),
+    Signal(SignalTrigger),
     Timer(TimerTrigger),
     Condition {
         condition: ExpressionIx,
-        /// The paths that the author says it reads.
+        /// The paths that the author says it reads. The empty path stands for every variable.
         depends_on: Option<Vec<Vec<String>>>,
+        /// It fires at each change after which it is true, and need not turn false in between.
+        repeats: bool,
     },
     Error(Coded),
     Escalation(Coded),
@@ -32,8 +33,17 @@ pub struct MessageTrigger {
     pub key: Vec<ExpressionIx>,
     /// It may go without a key even within parallel iterations.
     pub key_is_optional: bool,
+    /// The key of a boundary event is evaluated outside its activity, and so cannot read the activity's inputs.
+    pub key_is_outside: bool,
     /// The address of the receiver that a message flow from the thrower names.
     pub receiver: Option<Rc<str>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct SignalTrigger {
+    pub name: ExpressionIx,
+    /// A throw reaches only its own instance, and a catcher hears only such throws.
+    pub is_local: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -211,6 +211,7 @@ impl<'a, 'b> Loader<'a, 'b> {
             completed,
             items,
             outputs,
+            shown_output: Default::default(),
         })
     }
 

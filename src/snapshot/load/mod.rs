@@ -47,8 +47,8 @@ pub fn load_snapshot(text: &str, ids: &Ids, sandbox: &mut Sandbox) -> Result<Con
         let variables = values.frame(&message.variables)?;
         state.add_message(number, message.with_variables(variables));
     }
-    for (number, (id, until)) in snapshot.message_ids {
-        state.add_message_id(number, id, until);
+    for (number, seen) in snapshot.message_ids {
+        state.add_message_id(number, seen);
     }
     for start in snapshot.timer_starts {
         load_timer_start(&mut state, &registry, start)?;

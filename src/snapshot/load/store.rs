@@ -163,8 +163,7 @@ impl Attempt<'_> {
                 self.state.add_message(number, message.with_variables(variables));
             }
             Key::MessageId(number) => {
-                let (id, until) = parse(&text())?;
-                self.state.add_message_id(number, id, until);
+                self.state.add_message_id(number, parse(&text())?);
             }
             Key::TimerStart(number) => {
                 let saved: format::TimerStart = parse(&text())?;

@@ -1,7 +1,7 @@
 // The verifier on large models whose verdicts are known.
 import { verify } from 'bpmn-wasm/verify';
 import { branchesWithChoices, unstructured } from '../free-choice.js';
-import { OURS, type Row, type Table } from '../row.js';
+import { OURS, type Row, type Sampler, type Table } from '../row.js';
 
 const MODELS = 200;
 
@@ -12,8 +12,9 @@ interface Sample {
 
 /** The time, from the call to the result, within which 99% of the models get their verdict. */
 function row(name: string, models: () => Sample[]): Row {
-  const entry = (): (() => Promise<number>) => {
+  const entry = async (): Promise<Sampler> => {
     const all = models();
+    await verify(all[0]!.xml);
     return async () => {
       const times: number[] = [];
       for (const { xml, verdict } of all) {

@@ -205,7 +205,7 @@ test('names, expressions and variables are shown as text', async (t) => {
 for (const [condition, cause] of [
   ['totl > 1000', ": the variable 'totl' is not set"],
   ['${total > limit}', ": the variable 'limit' is not set"],
-  ['=totl > 1000', ': it is null, so a variable may be unset'],
+  ['=totl > 1000', ": the variable 'totl' is not set"],
   ['the order is large', ''],
 ]) {
   test(`a choice says that ${condition} gave no answer`, async (t) => {

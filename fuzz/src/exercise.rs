@@ -1,7 +1,9 @@
 //! Gives an engine the commands that a host might, in any order.
 
 use crate::answers::answer;
-use bpmn_wasm::{Engine, JobError, Message, OnFault, Options, Signal, Variables, Wait, WaitFilter, WaitKind};
+use bpmn_wasm::{
+    Engine, JobError, Message, OnDamaged, OnFault, Options, Signal, Variables, Wait, WaitFilter, WaitKind,
+};
 use fastrand::Rng;
 
 const BUDGET: u32 = 60;
@@ -11,6 +13,11 @@ const COMMANDS: usize = 10;
 pub fn engine(rng: &mut Rng) -> Engine {
     let mut options = Options::default();
     options.on_fault = if rng.bool() { OnFault::Fail } else { OnFault::Incident };
+    options.on_damaged = if rng.bool() {
+        OnDamaged::Refuse
+    } else {
+        OnDamaged::SetAside
+    };
     (options.limits.steps_without_wait, options.limits.tracks_per_instance) = (100, 50);
     (options.limits.call_depth, options.limits.inbox_messages) = (4, 4);
     let mut engine = Engine::answered_by(options, answer);
@@ -20,12 +27,7 @@ pub fn engine(rng: &mut Rng) -> Engine {
 
 /// Beyond not panicking, the engine must be able to restore what it saves, and leave nothing once all is cancelled.
 pub fn exercise(mut engine: Engine, rng: &mut Rng) {
-    for _ in 0..COMMANDS {
-        engine.run(rng.u32(..BUDGET));
-        let waits = engine.waiting(&WaitFilter::default());
-        let Some(wait) = rng.choice(waits) else { continue };
-        command(&mut engine, wait, rng);
-    }
+    give_commands(&mut engine, rng);
     let saved = engine.snapshot();
     if let Err(error) = self::engine(rng).restore(&saved) {
         // A counter that the input has put at the very end of its range runs past it.
@@ -40,10 +42,22 @@ pub fn exercise(mut engine: Engine, rng: &mut Rng) {
     engine.run(BUDGET);
 }
 
+pub fn give_commands(engine: &mut Engine, rng: &mut Rng) {
+    for _ in 0..COMMANDS {
+        engine.run(rng.u32(..BUDGET));
+        let waits = engine.waiting(&WaitFilter::default());
+        let Some(wait) = rng.choice(waits) else { continue };
+        command(engine, wait, rng);
+    }
+}
+
 /// The command may well be refused.
 fn command(engine: &mut Engine, wait: Wait, rng: &mut Rng) {
     let mut variables = Variables::default();
     variables.set("n", rng.u8(..3));
+    if rng.u8(..4) == 0 {
+        variables.set("large", "x".repeat(600));
+    }
     let _ = match (rng.u8(..12), wait.kind) {
         (0, _) => engine.cancel(&wait.instance_id),
         (1, _) => engine.set_variables(&wait.instance_id, variables),

@@ -5,9 +5,9 @@ mod exercise;
 mod expression;
 mod mutation;
 
-pub use exercise::{engine, exercise};
+pub use exercise::{engine, exercise, give_commands};
 pub use expression::evaluate;
-pub use mutation::mutate_json;
+pub use mutation::mutate;
 
 use fastrand::Rng;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};

@@ -26,8 +26,19 @@ const EDGES: [i128; 9] = [
     u64::MAX as _,
 ];
 
+/// Changes the input as JSON, and now and then as bytes. Returns its new size.
+pub fn mutate(buffer: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
+    match mutate_json(&buffer[..size], seed) {
+        Some(changed) if !seed.is_multiple_of(8) && changed.len() <= max_size => {
+            buffer[..changed.len()].copy_from_slice(&changed);
+            changed.len()
+        }
+        _ => libfuzzer_sys::fuzzer_mutate(buffer, size, max_size),
+    }
+}
+
 /// `None` if the input is not JSON.
-pub fn mutate_json(input: &[u8], seed: u32) -> Option<Vec<u8>> {
+fn mutate_json(input: &[u8], seed: u32) -> Option<Vec<u8>> {
     let mut root: Value = serde_json::from_slice(input).ok()?;
     let mut rng = Rng::with_seed(seed.into());
     let mut places = Vec::new();

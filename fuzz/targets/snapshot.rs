@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use bpmn_wasm_fuzz::{choices, engine, exercise, mutate_json};
+use bpmn_wasm_fuzz::{choices, engine, exercise, mutate};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut rng = choices(input);
@@ -13,11 +13,5 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 });
 
 libfuzzer_sys::fuzz_mutator!(|buffer: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    match mutate_json(&buffer[..size], seed) {
-        Some(changed) if !seed.is_multiple_of(8) && changed.len() <= max_size => {
-            buffer[..changed.len()].copy_from_slice(&changed);
-            changed.len()
-        }
-        _ => libfuzzer_sys::fuzzer_mutate(buffer, size, max_size),
-    }
+    mutate(buffer, size, max_size, seed)
 });

@@ -61,6 +61,9 @@ impl Stored {
                 None => self.records.remove(&key),
             };
         }
+        if self.records.len() < 100 {
+            seeds::keep_store(&self.records);
+        }
         answer
     }
 
@@ -138,6 +141,32 @@ fn ten_times_the_iterations_write_about_ten_times_the_bytes() {
             stored.written_bytes
         });
         assert!(bytes[1] < 12 * bytes[0], "{bytes:?}");
+    }
+}
+
+#[test]
+fn a_store_opens_at_each_step_of_gathering_and_undoing() {
+    for is_sequential in [false, true] {
+        let mut stored = Stored::with(&iterations(is_sequential));
+        stored.start(
+            "p",
+            "main",
+            json!({"xs": Vec::from_iter(0..20), "large": "x".repeat(600)}),
+        );
+        let mut undone = Vec::new();
+        while let Some(job) = stored.engine.jobs().into_iter().next() {
+            if job.element_id == "undo" {
+                undone.push(job.variables.get("x").cloned());
+            }
+            // Some elements are large.
+            let element = "y".repeat(stored.records.len() % 2 * 600);
+            stored.act(|engine| engine.complete(&job.id, variables(json!({"y": element}))).unwrap());
+            let (before, reopened) = (stored.engine.snapshot(), stored.reopened());
+            assert_eq!(reopened.engine.snapshot(), before);
+            stored = reopened;
+        }
+        assert_eq!(json!(undone), json!(Vec::from_iter((0..20).rev())));
+        stored.holds_only_documents();
     }
 }
 

@@ -3,7 +3,7 @@
 pub mod dmn;
 mod notation;
 mod run;
-mod seeds;
+pub mod seeds;
 
 pub use bpmn_wasm::*;
 pub use notation::{bpmn, definitions};

@@ -79,6 +79,7 @@ impl Run {
                     None => self.store.remove(&key),
                 };
             }
+            seeds::keep_store(&self.store);
             self.engine
                 .load(&Vec::from_iter(self.store.clone()))
                 .unwrap_or_else(|error| panic!("{error}\n{:?}", self.store));

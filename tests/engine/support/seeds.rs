@@ -1,5 +1,6 @@
-//! With `FUZZ_CORPUS` set to a folder, the scenarios leave their models and snapshots there for the fuzz targets.
+//! With `FUZZ_CORPUS` set to a folder, the scenarios leave their models, snapshots and stores there for the fuzz targets.
 
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::{env, fs, path::Path};
 
@@ -12,4 +13,11 @@ pub fn keep(target: &str, input: &str) {
     fs::create_dir_all(&folder)
         .and_then(|()| fs::write(folder.join(name), input))
         .unwrap();
+}
+
+pub fn keep_store(records: &BTreeMap<String, String>) {
+    if env::var_os("FUZZ_CORPUS").is_some() {
+        let members: Vec<_> = records.iter().map(|(key, text)| format!("{key:?}:{text}")).collect();
+        keep("store", &format!("{{{}}}", members.join(",")));
+    }
 }

@@ -4,6 +4,7 @@ import { plain } from './format.js';
 import { measure } from './measure.js';
 import { setting, writePage, type Section } from './page.js';
 import { OURS, type Result, type Row } from './row.js';
+import { dataGrowth, dataSizes, million } from './rows/data.js';
 import { feel } from './rows/feel.js';
 import { footprint } from './rows/footprint.js';
 import { growth } from './rows/growth.js';
@@ -12,7 +13,7 @@ import { largeValues } from './rows/large-values.js';
 import { speed } from './rows/speed.js';
 import { verification } from './rows/verification.js';
 
-const tables = [speed, feel, footprint, growth, largeValues, verification, hosts];
+const tables = [speed, feel, footprint, growth, largeValues, dataSizes, dataGrowth, million, verification, hosts];
 
 function stop(message: string): never {
   console.error(message);

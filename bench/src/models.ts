@@ -134,3 +134,40 @@ export function parked(): Model {
   const wait = `<intermediateCatchEvent id="wait">${definition}</intermediateCatchEvent>`;
   return model([wait, ...chain('start', 'wait', 'end')], ['wait']);
 }
+
+/** Each iteration is a called instance that waits, and holds all the variables. */
+export function calls(size: number): Model {
+  const each = `<multiInstanceLoopCharacteristics><loopCardinality>${size}</loopCardinality></multiInstanceLoopCharacteristics>`;
+  const { xml } = model(
+    [`<callActivity id="call" calledElement="called">${each}</callActivity>`, ...chain('start', 'call', 'end')],
+    [],
+  );
+  return { xml: xml.replace('</process>', '$&<process id="called"><userTask id="wait"/></process>'), completes: [] };
+}
+
+/** A job for each of the `items`, whose results are gathered. If it is `compensable`, each is undone at the end. */
+export function gathering(kind: 'parallel' | 'sequential' | 'compensable'): Model {
+  const each = `<multiInstanceLoopCharacteristics isSequential="${kind !== 'parallel'}">
+    <loopDataInputRef>items</loopDataInputRef><loopDataOutputRef>results</loopDataOutputRef>
+    <inputDataItem name="item"/><outputDataItem name="result"/></multiInstanceLoopCharacteristics>`;
+  if (kind !== 'compensable') return model([service('task', each), ...chain('start', 'task', 'end')], []);
+  const undoing = `<boundaryEvent id="undone" attachedToRef="task"><compensateEventDefinition/></boundaryEvent>
+    <task id="undo" isForCompensation="true"/><association sourceRef="undone" targetRef="undo"/>
+    <intermediateThrowEvent id="regret"><compensateEventDefinition/></intermediateThrowEvent>`;
+  return model([service('task', each), undoing, ...chain('start', 'task', 'regret', 'end')], []);
+}
+
+/** Inclusive splits and joins, each pair within a branch of the last. */
+export function nestedInclusive(depth: number): Model {
+  const elements = ['<task id="innermost"/>', flow('start', 'split0'), flow('join0', 'end')];
+  const completes = ['innermost'];
+  for (let level = 0; level < depth; level++) {
+    const [split, task, join] = [`split${level}`, `task${level}`, `join${level}`];
+    const isLast = level === depth - 1;
+    elements.push(`<inclusiveGateway id="${split}"/><task id="${task}"/><inclusiveGateway id="${join}"/>`);
+    elements.push(...chain(split, task, join), flow(split, isLast ? 'innermost' : `split${level + 1}`));
+    elements.push(flow(isLast ? 'innermost' : `join${level + 1}`, join));
+    completes.push(split, task, join);
+  }
+  return model(elements, completes);
+}

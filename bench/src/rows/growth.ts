@@ -2,7 +2,7 @@
 import { createEngine } from 'bpmn-wasm';
 import { bpmnWasm, runnerOn } from '../contenders/bpmn-wasm.js';
 import { batched, check, cpuTime, repeat, timed } from '../measure.js';
-import { inclusive, line, multiInstance, parallel, parked, PROCESS, type Model } from '../models.js';
+import { inclusive, line, multiInstance, nestedInclusive, parallel, parked, PROCESS, type Model } from '../models.js';
 import type { Row, Sampler, Table, Unit } from '../row.js';
 import { instances, keys } from './entries.js';
 
@@ -91,6 +91,7 @@ export const growth: Table = {
     ...timeAndMemory('parallel width', parallel),
     ...timeAndMemory('multi-instance size', multiInstance),
     ...timeAndMemory('inclusive width', inclusive),
+    growing('Time by depth of inclusive joins', 'µs', (depth) => running(nestedInclusive(depth))),
     ...timeAndMemory('model size', line, deployingAndRunning),
     growing('Time by instances with a listener each', 'µs', listening),
   ],

@@ -12,6 +12,43 @@ export function encode(variables: unknown, { nesting, variableBytes }: Limits): 
   if (variables === undefined) return undefined;
   record(variables, 'variables');
   const maxDepth = Math.min(nesting, MAX_DEPTH);
+  const json = writePlain(variables, maxDepth, variableBytes) ?? writeChecked(variables, maxDepth, variableBytes);
+  // A character is at least one byte; the core counts exactly.
+  if (json.length > variableBytes) throw exceeded('variableBytes', variableBytes);
+  return json;
+}
+
+/** `JSON.stringify` is many times quicker without a replacer. This gives undefined for whatever needs a closer look. */
+function writePlain(variables: unknown, maxDepth: number, variableBytes: number): string | undefined {
+  let room = variableBytes;
+
+  function isPlain(value: unknown, depth: number): boolean {
+    room -= typeof value === 'string' ? value.length + 1 : 1;
+    if (room < 0) return false;
+    if (typeof value === 'string') return !LONE_SURROGATE.test(value);
+    if (typeof value !== 'object') return typeof value === 'boolean' || Number.isFinite(value);
+    if (value === null) return true;
+    if (depth > maxDepth || 'toJSON' in value) return false;
+    if (Array.isArray(value)) {
+      for (const item of value) if (!isPlain(item, depth + 1)) return false;
+      return true;
+    }
+    if (Object.getPrototypeOf(value) !== Object.prototype) return false;
+    for (const key in value) {
+      if (LONE_SURROGATE.test(key) || !isPlain((value as Record<string, unknown>)[key], depth + 1)) return false;
+    }
+    return true;
+  }
+
+  try {
+    return isPlain(variables, 0) ? JSON.stringify(variables) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Names the value that JSON cannot hold, or the limit that is exceeded. */
+function writeChecked(variables: unknown, maxDepth: number, variableBytes: number): string {
   // These are the objects and arrays around the value that is being visited, outermost first, and their keys.
   const holders: unknown[] = [];
   const keys: string[] = [];
@@ -58,7 +95,5 @@ export function encode(variables: unknown, { nesting, variableBytes }: Limits): 
     throw new EngineError('INVALID_ARGUMENT', message, { cause, details: { option: 'variables' } });
   }
   if (json?.[0] !== '{') throw mismatch('the result of variables.toJSON', 'an object', json);
-  // A character is at least one byte; the core counts exactly.
-  if (json.length > variableBytes) throw exceeded('variableBytes', variableBytes);
   return json;
 }

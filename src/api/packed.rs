@@ -63,6 +63,14 @@ impl Clone for PackedMap {
 }
 
 impl PackedMap {
+    pub fn with_capacity(entries: usize, bytes: usize) -> Self {
+        Self {
+            text: String::with_capacity(bytes),
+            entries: Vec::with_capacity(entries),
+            ..Self::default()
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.entries.len()
     }

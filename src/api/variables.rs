@@ -40,6 +40,35 @@ impl Variables {
         self.0.is_none()
     }
 
+    /// The variables of several sets together. A later set wins where two have a name.
+    pub(crate) fn combined(sets: &[&Variables]) -> Self {
+        let (count, bytes) = sets.iter().fold((0, 0), |(count, bytes), set| {
+            (count + set.len(), bytes + set.copied_bytes())
+        });
+        match sets {
+            [] => Self::default(),
+            [only] => (*only).clone(),
+            _ => {
+                let mut all = Self(Some(PackedMap::with_capacity(count, bytes).into()));
+                for (name, value) in sets.iter().flat_map(|set| set.views()) {
+                    all.insert(name, value);
+                }
+                all
+            }
+        }
+    }
+
+    /// Whole numbers by name. There must be at least one.
+    pub(crate) fn of_counts(counts: &[(&str, u32)]) -> Self {
+        let mut digits = itoa::Buffer::new();
+        let bytes = counts.iter().map(|(name, _)| name.len() + 6).sum();
+        let mut map = PackedMap::with_capacity(counts.len(), bytes);
+        for (name, count) in counts {
+            map.insert(name, JsonView::small(digits.format(*count)));
+        }
+        Self(Some(map.into()))
+    }
+
     /// The members of an object. Any other value gives none.
     pub(crate) fn from_object(object: JsonView<'_>) -> Self {
         let mut variables = Self::default();

@@ -189,7 +189,7 @@ impl Runtime {
     }
 
     /// Counts an event, and builds it only if somebody subscribed to its type.
-    #[inline]
+    #[inline(always)]
     pub fn emit(&mut self, kind: EventType, site: Site, detail: impl FnOnce(&State) -> Detail) {
         self.state.count_event();
         if self.outbox.wants(kind) {
@@ -198,7 +198,7 @@ impl Runtime {
     }
 
     /// Emits an event that says no more than its type and place.
-    #[inline]
+    #[inline(always)]
     pub fn emit_plain(&mut self, kind: EventType, site: Site) {
         self.emit(kind, site, |_| Detail::None {});
     }

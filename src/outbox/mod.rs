@@ -27,7 +27,7 @@ impl Outbox {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn wants(&self, kind: EventType) -> bool {
         self.wanted & (1 << kind as u32) != 0
     }

@@ -90,8 +90,15 @@ impl State {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn mark_instance(&mut self, key: InstanceKey) {
+        if self.changes.is_some() || cfg!(debug_assertions) {
+            self.note_changed_instance(key);
+        }
+    }
+
+    #[inline(never)]
+    fn note_changed_instance(&mut self, key: InstanceKey) {
         if let Some(changes) = &mut self.changes {
             changes.instances.insert(key);
         }
@@ -100,13 +107,14 @@ impl State {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn mark(&mut self, owner: Owner) {
         if self.changes.is_some() || cfg!(debug_assertions) {
             self.mark_owner(owner);
         }
     }
 
+    #[inline(never)]
     fn mark_owner(&mut self, owner: Owner) {
         let instance = self.instance_of(owner);
         self.mark_instance(instance);
@@ -149,7 +157,7 @@ impl State {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn instance_mut(&mut self, key: InstanceKey) -> &mut Instance {
         self.mark_instance(key);
         &mut self.instances[key]
@@ -161,7 +169,7 @@ impl State {
         &mut self.scopes[key]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn track_mut(&mut self, key: TrackKey) -> &mut Track {
         self.mark(Owner::Track(key));
         &mut self.tracks[key]

@@ -119,7 +119,7 @@ impl State {
         scramble(scramble(self.ids.drawn().0) ^ next(&mut self.counters.evaluations))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn count_event(&mut self) {
         next(&mut self.counters.events);
     }

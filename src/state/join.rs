@@ -1,18 +1,20 @@
 //! The tokens that are queued at joins.
 
-use super::{Owner, Phase, Scope, ScopeKey, State, Track, TrackKey, WaitKey};
+use super::{Owner, Phase, Roster, Scope, ScopeKey, State, Track, TrackKey, WaitKey};
 use crate::model::{FlowIx, NodeIx};
 use crate::order::sorted_by;
+use rustc_hash::FxHashMap;
 use std::cell::{Ref, RefCell};
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The tokens at one join in one scope activation, queued by incoming flow.
 #[derive(Clone, Default)]
 pub struct Join {
-    /// By flow, then by order of arrival.
-    queued: BTreeMap<(FlowIx, u64), TrackKey>,
+    /// For each flow that holds a token, by order of arrival.
+    queued: FxHashMap<FlowIx, Roster<u64, TrackKey>>,
     last_arrival: u64,
-    marked: usize,
+    token_count: usize,
     /// After a complex join has fired: the flows whose trailing token it has yet to consume.
     pub owed: BTreeSet<FlowIx>,
     /// The wait that lists the join, or its incident.
@@ -43,14 +45,29 @@ pub(super) struct Joins {
     witnessed: BTreeSet<(TrackKey, NodeIx)>,
 }
 
+impl Joins {
+    /// Takes one of the joins that have this track as their witness.
+    fn take_witnessed_by(&mut self, track: TrackKey) -> Option<NodeIx> {
+        let &(_, node) = self.witnessed.range((track, 0)..=(track, NodeIx::MAX)).next()?;
+        self.witnessed.remove(&(track, node));
+        Some(node)
+    }
+
+    fn wake(&mut self, witness: TrackKey) {
+        while let Some(node) = self.take_witnessed_by(witness) {
+            self.to_check.insert(node);
+        }
+    }
+}
+
 impl Join {
     pub fn is_marked(&self, flow: FlowIx) -> bool {
-        self.queued.range((flow, 0)..=(flow, u64::MAX)).next().is_some()
+        self.queued.contains_key(&flow)
     }
 
     /// How many incoming flows hold a token.
     pub fn marked(&self) -> usize {
-        self.marked
+        self.queued.len()
     }
 
     pub fn is_idle(&self) -> bool {
@@ -58,36 +75,34 @@ impl Join {
     }
 
     pub fn token_count(&self) -> usize {
-        self.queued.len()
+        self.token_count
     }
 
     /// All queued tokens, in order of arrival.
-    pub fn tokens(&self) -> Vec<TrackKey> {
-        in_order(
-            self.queued
-                .iter()
-                .map(|(&(_, arrival), &track)| (arrival, track))
-                .collect(),
-        )
+    pub fn tokens(&self, state: &State) -> Vec<TrackKey> {
+        in_order(state, self.queued.values().flat_map(Roster::values))
     }
 
     /// The first token on each marked flow, in order of arrival.
-    pub fn first_on_each_flow(&self) -> Vec<TrackKey> {
-        let mut first = Vec::with_capacity(self.marked);
-        let mut from = 0;
-        while let Some((&(flow, arrival), &track)) = self.queued.range((from, 0)..).next() {
-            first.push((arrival, track));
-            from = flow + 1;
+    pub fn first_on_each_flow(&self, state: &State) -> Vec<TrackKey> {
+        in_order(state, self.queued.values().filter_map(Roster::first))
+    }
+
+    fn remove(&mut self, flow: FlowIx, arrival: u64) {
+        if let Entry::Occupied(mut queue) = self.queued.entry(flow) {
+            queue.get_mut().remove(&arrival);
+            if queue.get().is_empty() {
+                queue.remove();
+            }
+            self.token_count -= 1;
         }
-        in_order(first)
     }
 }
 
-fn in_order(tokens: Vec<(u64, TrackKey)>) -> Vec<TrackKey> {
-    sorted_by(tokens, |(arrival, _)| *arrival)
-        .into_iter()
-        .map(|(_, track)| track)
-        .collect()
+fn in_order(state: &State, tokens: impl Iterator<Item = TrackKey>) -> Vec<TrackKey> {
+    sorted_by(tokens, |&track| {
+        state.live_track(track).map_or(0, |track| track.arrival)
+    })
 }
 
 impl Scope {
@@ -137,8 +152,8 @@ impl State {
         };
         join.last_arrival = arrival.max(join.last_arrival + 1);
         let arrival = join.last_arrival;
-        join.marked += usize::from(!join.is_marked(flow));
-        join.queued.insert((flow, arrival), key);
+        join.token_count += 1;
+        join.queued.entry(flow).or_default().insert(arrival, key);
         self.instances[instance].passive_tracks += u32::from(phase != Phase::Joining);
         let track = self.track_mut(key);
         track.phase = Phase::Joining;
@@ -164,21 +179,37 @@ impl State {
             ..
         } = &self.tracks[key];
         self.instances[instance].passive_tracks -= 1;
-        if let (Some(flow), Some(join)) = (via, self.join_mut(scope, node))
-            && join.queued.remove(&(flow, arrival)).is_some()
-        {
-            join.marked -= usize::from(!join.is_marked(flow));
-            self.take_witness(scope, node);
+        if let (Some(flow), Some(join)) = (via, self.join_mut(scope, node)) {
+            join.remove(flow, arrival);
+            if join.witness.is_some() {
+                self.take_witness(scope, node);
+            }
         }
     }
 
     /// The track moves or ends, so the joins that have it as their witness have to be checked.
-    #[inline]
+    #[inline(always)]
     pub(super) fn note_move(&mut self, key: TrackKey) {
         let joins = &mut self.scopes[self.tracks[key].scope].joins;
-        while let Some(&(_, node)) = joins.witnessed.range((key, 0)..=(key, NodeIx::MAX)).next() {
-            joins.witnessed.remove(&(key, node));
-            joins.to_check.insert(node);
+        if !joins.witnessed.is_empty() {
+            joins.wake(key);
+        }
+    }
+
+    /// The joins that wait for a track which is being merged now wait for the survivor, which stands at the same node.
+    pub fn hand_over_witness(&mut self, merged: TrackKey, survivor: TrackKey) {
+        let &Track { scope, number, .. } = &self.tracks[survivor];
+        let joins = &mut self.scopes[scope].joins;
+        while let Some(node) = joins.take_witnessed_by(merged) {
+            if let Some(witness) = joins
+                .by_node
+                .get_mut(&node)
+                .and_then(|join| join.get_mut().witness.as_mut())
+            {
+                witness.track = survivor;
+                witness.number = number;
+            }
+            joins.witnessed.insert((survivor, node));
         }
     }
 

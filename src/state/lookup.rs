@@ -6,17 +6,17 @@ use crate::order::sorted_by;
 use std::rc::Rc;
 
 impl State {
-    #[inline]
+    #[inline(always)]
     pub fn instance(&self, key: InstanceKey) -> &Instance {
         &self.instances[key]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn scope(&self, key: ScopeKey) -> &Scope {
         &self.scopes[key]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn track(&self, key: TrackKey) -> &Track {
         &self.tracks[key]
     }
@@ -69,6 +69,7 @@ impl State {
         (self.instances.len(), self.tracks.len(), self.waits.len())
     }
 
+    #[inline(always)]
     pub fn instance_of(&self, owner: Owner) -> InstanceKey {
         match owner {
             Owner::Track(track) => self.tracks[track].instance,
@@ -77,6 +78,7 @@ impl State {
     }
 
     /// The process that a track or scope runs on.
+    #[inline(always)]
     pub fn version_of(&self, owner: Owner) -> &Rc<Version> {
         &self.instances[self.instance_of(owner)].version
     }
@@ -107,6 +109,7 @@ impl State {
         std::iter::successors(first, |&track| self.scopes[self.tracks[track].scope].owner)
     }
 
+    #[inline(always)]
     pub fn node_of(&self, track: TrackKey) -> &Node {
         let track = &self.tracks[track];
         &self.instances[track.instance].version.nodes[track.node]

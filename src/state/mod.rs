@@ -3,6 +3,8 @@
 //! Other modules only read the records. Each change goes through a method of `State`, which keeps the phases, counts and
 //! indexes true and marks what a store has to write. No method here knows a rule of BPMN.
 //!
+//! The module is compiled for size, so the few methods that every step calls many times are marked to be inlined.
+//!
 //! A key says where a record lies, and differs after a restore. Whatever decides an order uses the saved numbers instead.
 
 mod chains;

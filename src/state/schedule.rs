@@ -20,6 +20,7 @@ impl State {
         self.join_rotation(track).throwers.push_back(track);
     }
 
+    #[inline(always)]
     fn join_rotation(&mut self, track: TrackKey) -> &mut Instance {
         let key = self.tracks[track].instance;
         self.mark_instance(key);
@@ -32,6 +33,7 @@ impl State {
     }
 
     /// The queue that the instance's next turn comes from, if it has one.
+    #[inline(always)]
     fn next_queue(&mut self, instance: InstanceKey) -> Option<&mut VecDeque<TrackKey>> {
         let Instance { ready, throwers, .. } = &mut **self.instances.get_mut(instance)?;
         for queue in [ready, throwers] {

@@ -159,6 +159,7 @@ impl State {
         track.locals = Variables::default();
     }
 
+    #[inline(always)]
     pub fn enter(&mut self, track: TrackKey) {
         self.set_phase(track, Phase::Preparing);
     }
@@ -168,6 +169,7 @@ impl State {
     }
 
     /// The node's work is next: for the first time, or again after it has failed.
+    #[inline(always)]
     pub fn begin_work(&mut self, track: TrackKey) {
         self.set_phase(track, Phase::Executing);
     }
@@ -180,10 +182,12 @@ impl State {
         self.set_phase(track, Phase::Waiting);
     }
 
+    #[inline(always)]
     pub fn finish_work(&mut self, track: TrackKey) {
         self.set_phase(track, Phase::Completing);
     }
 
+    #[inline(always)]
     pub fn begin_leaving(&mut self, track: TrackKey) {
         self.set_phase(track, Phase::Leaving);
     }
@@ -192,7 +196,7 @@ impl State {
         self.set_phase(track, Phase::Choosing);
     }
 
-    #[inline]
+    #[inline(always)]
     fn set_phase(&mut self, key: TrackKey, phase: Phase) {
         let track = self.track_mut(key);
         debug_assert!(track.phase != Phase::Joining, "only its join lets a queued track go on");

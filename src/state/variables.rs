@@ -108,10 +108,7 @@ impl State {
 
 /// The frames come nearest first.
 fn merged<'a>(frames: impl Iterator<Item = &'a Variables>) -> Variables {
-    let frames: Vec<_> = frames.filter(|frame| !frame.is_empty()).collect();
-    let mut merged = Variables::default();
-    for frame in frames.into_iter().rev() {
-        merged.merge_from(frame);
-    }
-    merged
+    let mut frames: Vec<_> = frames.filter(|frame| !frame.is_empty()).collect();
+    frames.reverse();
+    Variables::combined(&frames)
 }

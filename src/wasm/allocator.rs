@@ -10,7 +10,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 const PAGE_BYTES: usize = 65536;
 /// A memory smaller than this grows by just what is needed.
 const SMALL_MEMORY_PAGES: usize = 128;
-/// A larger one grows by this part of its size.
+/// A larger one grows to the next of a fixed series of sizes, each this part larger than the last. So an engine that
+/// needs less than another never gets more.
 const GROWTH_PART: usize = 4;
 
 /// What is allocated for the account in use. It wraps, because an account may free what another has allocated.
@@ -64,8 +65,15 @@ fn note_allocation(size: usize) {
 /// The allocator keeps the pages of a block that is freed, so asking it for one makes the memory grow.
 #[cold]
 fn grow_further() {
-    if pages() >= SMALL_MEMORY_PAGES
-        && let Ok(layout) = Layout::array::<u8>(pages() / GROWTH_PART * PAGE_BYTES)
+    let mut target = SMALL_MEMORY_PAGES;
+    while target < pages() {
+        target += target / GROWTH_PART;
+    }
+    // The allocator adds a page for its own header.
+    let missing = (target - pages()).saturating_sub(1);
+    if pages() > SMALL_MEMORY_PAGES
+        && missing > 0
+        && let Ok(layout) = Layout::array::<[u8; PAGE_BYTES]>(missing)
     {
         // SAFETY: the layout's size is not zero, and the block is freed with the same layout.
         unsafe {

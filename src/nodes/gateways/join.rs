@@ -21,7 +21,7 @@ pub fn arrive(runtime: &mut Runtime, token: Token<'_>) -> bool {
     let Some(flow) = runtime.state.track(track).via else {
         return true;
     };
-    if runtime.state.settle_owed(scope, index, flow) {
+    if token.node.synchronization == Some(Synchronization::Complex) && runtime.state.settle_owed(scope, index, flow) {
         tracks::end(runtime, track, "discarded");
         return false;
     }
@@ -61,6 +61,7 @@ fn check(runtime: &mut Runtime, site: JoinSite<'_>, arrival: Option<TrackKey>) -
         return false;
     }
     match verdict(runtime, site) {
+        Ok(Verdict::Wait) if wait.is_some() => false,
         Ok(Verdict::Wait) => {
             update_record(runtime, site);
             false
@@ -102,8 +103,8 @@ fn verdict(runtime: &mut Runtime, site: JoinSite<'_>) -> Result<Verdict, Fault> 
 /// The arrival that completes the join survives. When another token's move or end fires it, the earliest arrival does.
 fn fire(runtime: &mut Runtime, site: JoinSite<'_>, arrival: Option<TrackKey>) -> Option<TrackKey> {
     let taken = match site.join(&runtime.state)? {
-        join if site.node.start_quantity > 1 => join.tokens(),
-        join => join.first_on_each_flow(),
+        join if site.node.start_quantity > 1 => join.tokens(&runtime.state),
+        join => join.first_on_each_flow(&runtime.state),
     };
     let survivor = match arrival {
         Some(arrival) if taken.contains(&arrival) => arrival,

@@ -31,9 +31,7 @@ pub fn finish(runtime: &mut Runtime, token: Token<'_>, iteration: &Iteration) ->
 }
 
 fn counter(ordinal: u32) -> Variables {
-    let mut locals = Variables::default();
-    locals.set("loopCounter", ordinal);
-    locals
+    Variables::of_counts(&[("loopCounter", ordinal)])
 }
 
 /// Starts the next iteration, unless all have started.

@@ -82,8 +82,7 @@ fn size(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> Resul
 
 /// Each has the standard's name, and a short one that many models use.
 fn counters(total: u32, active: u32, completed: u32) -> Variables {
-    let mut counters = Variables::default();
-    for (name, count) in [
+    Variables::of_counts(&[
         ("numberOfInstances", total),
         ("numberOfActiveInstances", active),
         ("numberOfCompletedInstances", completed),
@@ -91,10 +90,7 @@ fn counters(total: u32, active: u32, completed: u32) -> Variables {
         ("nrOfInstances", total),
         ("nrOfActiveInstances", active),
         ("nrOfCompletedInstances", completed),
-    ] {
-        counters.set(name, count);
-    }
-    counters
+    ])
 }
 
 /// Adds the element of a completing iteration to the output. Its place stays null if the iteration has not set it.

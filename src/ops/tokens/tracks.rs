@@ -64,11 +64,8 @@ pub fn enter(runtime: &mut Runtime, track: TrackKey) {
 
 /// Emits `element.entered`, `element.completed` or `element.cancelled`.
 pub fn emit_element(runtime: &mut Runtime, kind: EventType, track: TrackKey) {
-    if runtime
-        .state
-        .track(track)
-        .has_element_events(runtime.state.node_of(track))
-    {
+    let record = runtime.state.track(track);
+    if record.has_element_events(&runtime.state.instance(record.instance).version.nodes[record.node]) {
         runtime.emit_plain(kind, Site::Token(track));
     }
 }
@@ -125,7 +122,9 @@ pub fn take_flow(runtime: &mut Runtime, track: TrackKey, process: &Process, flow
 }
 
 pub fn complete_element(runtime: &mut Runtime, token: Token<'_>) {
-    emit_element(runtime, EventType::ElementCompleted, token.track);
+    if !token.is_host() {
+        runtime.emit_plain(EventType::ElementCompleted, Site::Token(token.track));
+    }
     if token.process.compensates {
         record_completion(runtime, token);
     }
@@ -173,6 +172,7 @@ pub fn merge(runtime: &mut Runtime, track: TrackKey, survivor: TrackKey) {
             survivor_track_id: state.track_id(survivor),
         }
     });
+    runtime.state.hand_over_witness(track, survivor);
     remove(runtime, track);
 }
 

@@ -277,8 +277,9 @@ impl<'a, 'b> Loader<'a, 'b> {
         for number in saved.tracks {
             let key = self.known_track(number)?;
             let track = self.state.track(key);
-            let is_at_join =
-                (track.scope, track.node, track.phase) == (scope, node, Phase::Joining) && track.via.is_some();
+            let is_at_join = (track.scope, track.node, track.phase) == (scope, node, Phase::Joining)
+                && track.via.is_some()
+                && track.arrival == 0;
             require(is_at_join, "a join holds a track that is not at it")?;
             self.state.queue_at_join(key);
         }

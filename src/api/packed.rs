@@ -79,6 +79,10 @@ impl PackedMap {
         self.text.len()
     }
 
+    pub fn large_values(&self) -> impl Iterator<Item = &Rc<SharedJson>> {
+        self.shared.iter().flatten()
+    }
+
     pub fn shrink(&mut self) {
         self.text.shrink_to_fit();
         self.entries.shrink_to_fit();

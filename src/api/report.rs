@@ -22,7 +22,7 @@ pub struct Report {
     /// How much of the budget was used.
     #[serde(skip)]
     pub spent: u32,
-    /// The budget ran out, and another `run` has work to do.
+    /// The budget ran out or the report is full, and another `run` has work to do.
     #[serde(skip)]
     pub unfinished: bool,
 }

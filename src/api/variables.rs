@@ -1,4 +1,4 @@
-use super::json::Json;
+use super::json::{Json, SharedJson};
 use super::json_view::JsonView;
 use super::packed::PackedMap;
 use super::{Error, Limits};
@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 use std::fmt;
 use std::ops::Range;
+use std::rc::Rc;
 
 /// Values are parsed and compared recursively, so no option may raise their depth beyond this.
 pub(crate) const MAX_VALUE_DEPTH: u32 = 1024;
@@ -91,6 +92,11 @@ impl Variables {
     /// How many bytes a copy takes: those of the names and of the values that are not shared.
     pub(crate) fn copied_bytes(&self) -> usize {
         self.0.as_ref().map_or(0, |map| map.copied_bytes())
+    }
+
+    /// The values that a copy shares.
+    pub(crate) fn large_values(&self) -> impl Iterator<Item = &Rc<SharedJson>> {
+        self.0.iter().flat_map(|map| map.large_values())
     }
 
     /// Its place in the order in which the variables were first set.

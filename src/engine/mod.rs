@@ -104,7 +104,8 @@ impl Engine {
         let runtime = &mut *self.runtime_mut();
         let mut report = runtime.outbox.take_report(&runtime.state);
         report.spent = spent;
-        report.unfinished = runtime.state.has_turns_left() || clock::has_due_timer(runtime);
+        report.unfinished =
+            runtime.state.has_turns_left() || clock::has_due_timer(runtime) || runtime.outbox.has_jobs_left();
         report
     }
 

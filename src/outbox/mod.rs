@@ -2,19 +2,22 @@
 
 mod events;
 mod views;
+mod volume;
 
 pub use events::Site;
 pub use views::{view_job, view_wait};
+pub use volume::Volume;
 
-use crate::api::{Event, EventType, Outcome, Report};
+use crate::api::{Event, EventType, Job, Outcome, Report};
 use crate::state::{State, WaitKey};
+use std::collections::VecDeque;
 
 #[derive(Clone, Default)]
 pub struct Outbox {
     /// A bit for each type of event that somebody subscribed to.
     wanted: u32,
     events: Vec<Event>,
-    jobs: Vec<WaitKey>,
+    jobs: VecDeque<WaitKey>,
     cancelled_jobs: Vec<String>,
     outcomes: Vec<Outcome>,
 }
@@ -33,7 +36,27 @@ impl Outbox {
     }
 
     pub fn offer_job(&mut self, wait: WaitKey) {
-        self.jobs.push(wait);
+        self.jobs.push_back(wait);
+    }
+
+    pub fn has_jobs_left(&self) -> bool {
+        !self.jobs.is_empty()
+    }
+
+    /// It stops at a size, because a store that has just been opened offers all its jobs at once.
+    fn take_jobs(&mut self, state: &State) -> Vec<Job> {
+        /// The bytes of variables after which the remaining jobs wait for the next report.
+        const REPORTED_BYTES: usize = 16 << 20;
+        let (mut jobs, mut volume) = (Vec::new(), Volume::default());
+        while volume.bytes < REPORTED_BYTES
+            && let Some(wait) = self.jobs.pop_front()
+        {
+            if let Some(job) = view_job(state, wait) {
+                volume.add(&job.variables);
+                jobs.push(job);
+            }
+        }
+        jobs
     }
 
     pub fn withdraw_job(&mut self, id: String) {
@@ -55,10 +78,7 @@ impl Outbox {
     /// A job that has closed since it was offered is left out.
     pub fn take_report(&mut self, state: &State) -> Report {
         Report {
-            jobs: std::mem::take(&mut self.jobs)
-                .into_iter()
-                .filter_map(|wait| view_job(state, wait))
-                .collect(),
+            jobs: self.take_jobs(state),
             events: std::mem::take(&mut self.events),
             cancelled_jobs: std::mem::take(&mut self.cancelled_jobs),
             outcomes: std::mem::take(&mut self.outcomes),

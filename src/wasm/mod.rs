@@ -14,9 +14,10 @@ mod shared;
 mod tests;
 mod verifier;
 
-use crate::api::{JobError, Limits, Message, Options, Report, Signal, parse_json};
+use crate::api::{JobError, Limits, Message, Options, Report, Signal, WaitKind, parse_json};
 use crate::engine::Engine;
 use crate::model::calendar::Period;
+use crate::outbox::Volume;
 use alarm::Alarm;
 use allocator::Account;
 use convert::{from_js, thrown, to_js, to_json};
@@ -281,15 +282,16 @@ impl Core {
     }
 
     pub fn waiting(&mut self, filter: JsValue) -> Answer<String> {
-        let (mut waits, before) = (Vec::new(), allocator::charged_bytes());
-        let mut has_room = true;
+        let (mut waits, mut volume) = (Vec::new(), Volume::default());
         self.engine.for_each_wait(&from_js(filter)?, &mut |wait| {
+            if let WaitKind::Job { variables, .. } | WaitKind::User { variables, .. } = &wait.kind {
+                volume.add(variables);
+            }
             waits.push(wait);
-            has_room = allocator::charged_bytes().saturating_sub(before) <= records::MAX_TEXT_BYTES;
-            has_room
+            volume.bytes <= records::MAX_LISTED_BYTES
         });
-        if !has_room {
-            return Err(thrown(records::too_long("the list of waits")));
+        if volume.bytes > records::MAX_LISTED_BYTES {
+            return Err(thrown(records::too_many_waits()));
         }
         Ok(self.slots.pack_waits(waits))
     }

@@ -1,6 +1,6 @@
 //! A store's records cross one at a time, because a WebAssembly memory would never give back the room for all of them.
 
-use crate::api::Error;
+use crate::api::{Error, ErrorCode};
 use crate::engine::Engine;
 use crate::snapshot::Records;
 use js_sys::Array;
@@ -9,7 +9,9 @@ use std::io;
 use wasm_bindgen::{JsCast, JsValue};
 
 /// No JavaScript string can be much longer.
-pub const MAX_TEXT_BYTES: usize = 500 << 20;
+const MAX_TEXT_BYTES: usize = 500 << 20;
+/// A list of waits is copied several times on its way out, and must fit beside a full engine.
+pub const MAX_LISTED_BYTES: usize = 200 << 20;
 
 /// Pairs of a key and a text.
 pub struct HostRecords(pub Array);
@@ -48,14 +50,24 @@ pub fn changes(engine: &mut Engine, time_counts: bool) -> Array {
 
 pub fn snapshot(engine: &Engine) -> Result<String, Error> {
     let mut text = BoundedText(Vec::new());
-    engine.write_snapshot(&mut text).map_err(|_| too_long("a snapshot"))?;
+    engine.write_snapshot(&mut text).map_err(|_| {
+        too_large(
+            "snapshotBytes",
+            "a snapshot would be longer than a JavaScript string can be",
+        )
+    })?;
     Ok(String::from_utf8(text.0).unwrap_or_default())
 }
 
-pub fn too_long(what: &str) -> Error {
-    let mut error = Error::limit("textBytes", MAX_TEXT_BYTES);
-    error.message = format!("{what} would be longer than a JavaScript string can be");
-    error
+pub fn too_many_waits() -> Error {
+    too_large(
+        "listedBytes",
+        "the waits hold over 200 MiB of variables: ask for those of one instance or element",
+    )
+}
+
+fn too_large(limit: &str, message: &str) -> Error {
+    Error::new(ErrorCode::LimitExceeded, message).with("limit", limit)
 }
 
 struct BoundedText(Vec<u8>);

@@ -283,3 +283,17 @@ fn whichever_record_of_a_family_is_damaged_or_missing_the_rest_runs_and_a_repair
         repaired.holds_only_documents();
     }
 }
+
+#[test]
+fn the_jobs_of_a_large_store_are_offered_over_several_reports() {
+    let mut stored = Stored::with(&bpmn("service:t"));
+    for number in 0..5 {
+        stored.start("p", &number.to_string(), json!({"large": "x".repeat(6 << 20)}));
+    }
+    let mut engine = stored.reopened().engine;
+    let reports = [engine.run(u32::MAX), engine.run(u32::MAX)];
+    assert_eq!(
+        reports.map(|report| (report.jobs.len(), report.unfinished)),
+        [(3, true), (2, false)]
+    );
+}

@@ -3,8 +3,11 @@
 use super::inbox;
 use crate::api::{Detail, Diagnostic, EventType, Outcome, Status};
 use crate::ops::{FreedKey, Runtime};
-use crate::outbox::{Site, view_wait};
+use crate::outbox::{Site, Volume, view_wait};
 use crate::state::{InstanceKey, TrackKey};
+
+/// An outcome costs the budget by its size, so that no report gets too large.
+const REPORTED_BYTES_PER_STEP: usize = 16 << 10;
 
 pub enum Ending {
     Completed,
@@ -41,6 +44,9 @@ pub fn end_instance(runtime: &mut Runtime, key: InstanceKey, ending: Ending) -> 
         let (process_id, key) = held;
         runtime.agenda.freed_keys.push_back(FreedKey { process_id, key, chain });
     }
+    let mut volume = Volume::default();
+    volume.add(&instance.variables);
+    runtime.charge((volume.bytes / REPORTED_BYTES_PER_STEP) as u32);
     let instance_id = instance.id.to_string();
     runtime.outbox.add_outcome(Outcome {
         instance_id,

@@ -1,7 +1,7 @@
 //! Compiles and runs one expression in the sandbox.
 
 use bpmn_wasm_sandbox::Sandbox;
-use bpmn_wasm_sandbox::wire::{Failure, Language, Operation, Role, STATUS_AT, Source, Status};
+use bpmn_wasm_sandbox::wire::{Api, Failure, Language, Operation, Role, STATUS_AT, Source, Status};
 use std::cell::RefCell;
 
 const VARIABLES: &[u8] = br#"{"n": 5, "s": "Ada", "b": true, "z": null, "l": [1, "b", {"c": 3}], "o": {"n": 1.5}}"#;
@@ -35,7 +35,7 @@ pub fn evaluate(language: Language, text: String) {
             Role::ScriptWithResult
         },
     );
-    let source = serde_json::to_vec(&Source { language, role, text }).unwrap();
+    let source = serde_json::to_vec(&Source { language, role, api: Api::Plain, text }).unwrap();
     match ask(Operation::Compile, key, &source) {
         Ok(()) => drop(ask(Operation::Run, key, &[&[0; 16], VARIABLES].concat())),
         Err(failure) => assert!(

@@ -9,6 +9,8 @@ mod exports;
 mod feel;
 pub mod formula;
 #[cfg(feature = "runtime")]
+mod java;
+#[cfg(feature = "runtime")]
 mod javascript;
 #[cfg(feature = "runtime")]
 mod juel;

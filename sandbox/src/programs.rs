@@ -3,7 +3,7 @@
 use crate::javascript::{self, Analysis, JavaScript, Library, Translation};
 use crate::language::Program;
 use crate::wire::{Compiled, Failure, Language, Role, Source};
-use crate::{decision, feel, juel};
+use crate::{decision, feel, java, juel};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -31,6 +31,7 @@ pub enum Draft {
 pub struct Interpreters {
     javascript: JavaScript,
     juel: Option<Library>,
+    juel_with_java: Option<Library>,
 }
 
 impl Programs {
@@ -83,12 +84,13 @@ impl Draft {
         &Source {
             language,
             role,
+            api,
             ref text,
         }: &Source,
     ) -> Result<Self, Failure> {
         Ok(match language {
-            Language::JavaScript => Self::JavaScript(javascript::analyse(role, text)?),
-            Language::Juel => Self::Juel(role, juel::translate(role, text)?),
+            Language::JavaScript => Self::JavaScript(javascript::analyse(role, api, text)?),
+            Language::Juel => Self::Juel(role, juel::translate(role, api, text)?),
             Language::Feel => Self::Ready(feel::compile(text)?),
             Language::Dmn => Self::Ready(decision::compile(text)?),
         })
@@ -107,10 +109,17 @@ impl Interpreters {
     pub fn link(&mut self, draft: &Draft) -> Result<Rc<dyn Program>, Failure> {
         match draft {
             Draft::JavaScript(analysis) => self.javascript.link(analysis),
-            Draft::Juel(role, translation) => match &mut self.juel {
-                Some(library) => library.link(*role, translation),
-                empty => empty.insert(Library::new(juel::LIBRARY)?).link(*role, translation),
-            },
+            Draft::Juel(role, translation) => {
+                let (library, code) = if translation.needs_java {
+                    (&mut self.juel_with_java, java::FOR_JUEL)
+                } else {
+                    (&mut self.juel, juel::LIBRARY)
+                };
+                match library {
+                    Some(library) => library.link(*role, translation),
+                    empty => empty.insert(Library::new(code)?).link(*role, translation),
+                }
+            }
             Draft::Ready(program) => Ok(program.clone()),
         }
     }

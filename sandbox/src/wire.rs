@@ -21,6 +21,13 @@ pub const STATUS_AT: usize = 4;
 /// The member that stands in for the contents of one of [`Compiled::sizes`].
 pub const SIZE: &str = "\0size";
 
+/// The variable in which a program is told where it runs, if [`Compiled::execution`] asks for that.
+///
+/// It is an object with `id`, `trackId`, `instanceId`, `outermostId`, `key`, `processId`, `version`, `nodeId`,
+/// `nodeName`, `flowId`, `event`, `task`, and the lists `localNames` and `ownNames`. A script writes it back with `task`
+/// changed, and with `changes`: the objects `writes`, `locals` and `own`, and the list `removed`, which applies first.
+pub const EXECUTION: &str = "\0execution";
+
 /// The first byte of a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
@@ -59,8 +66,35 @@ pub struct Source {
     pub language: Language,
     /// What the program may do.
     pub role: Role,
+    /// What it finds beside its variables.
+    #[serde(default)]
+    pub api: Api,
     /// The program.
     pub text: String,
+}
+
+/// The objects and methods that a program in JavaScript or JUEL is written against.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Api {
+    /// Those of the language, and an `execution` that has no local variables.
+    #[default]
+    Plain,
+    /// Those of an engine that runs on Java.
+    Java,
+    /// As `Java`, and the user task as `task`.
+    Task,
+}
+
+/// How much of the record [`EXECUTION`] a program needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum ExecutionUse {
+    /// It is sent no record.
+    #[default]
+    Nothing,
+    /// All but the names of the local variables.
+    Facts,
+    /// All of it.
+    Locals,
 }
 
 /// The languages that the sandbox runs.
@@ -107,9 +141,12 @@ pub struct Compiled {
     /// them by key, as in `rows[i]`, or asks for their size. None lies within another.
     #[serde(default)]
     pub keyed: Vec<Vec<String>>,
-    /// The calls on beans and of functions that JUEL cannot make, such as `orderService.check`. Each throws if reached.
+    /// The calls on beans and of functions that the program cannot make, such as `orderService.check`. Each throws if reached.
     #[serde(default)]
     pub unknown_calls: Vec<String>,
+    /// How much it must be told about where it runs.
+    #[serde(default)]
+    pub execution: ExecutionUse,
     /// In a DMN document, the first cell that makes each of `unknown_calls`.
     #[serde(default)]
     pub calling_cells: Vec<crate::dmn::CellIx>,

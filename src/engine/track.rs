@@ -4,7 +4,7 @@ use super::executor::Shared;
 use super::settle::settle;
 use crate::api::{Error, Fault};
 use crate::model::Synchronization;
-use crate::nodes::{self, Progress, join};
+use crate::nodes::{self, Progress, join, listeners};
 use crate::ops::tokens::{endings, faults, tracks};
 use crate::ops::{Runtime, Token};
 use crate::state::{Owner, Phase, Resume, TrackKey};
@@ -49,6 +49,10 @@ fn advance(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
     if !runtime.state.count_step(token.instance, limit) {
         return Err(token.node.place.fault(Error::limit("stepsWithoutWait", limit)));
     }
+    let has_listeners = token.process.has_listeners;
+    if has_listeners && runtime.state.track(track).phase == Phase::Arriving {
+        listeners::on_arrival(runtime, token)?;
+    }
     loop {
         let phase = runtime.state.track(track).phase;
         match phase {
@@ -65,7 +69,11 @@ fn advance(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
                 Progress::Gone => return Ok(()),
             },
             Phase::Completing => {
-                nodes::commit(runtime, token)?;
+                if !has_listeners || token.is_host() {
+                    nodes::commit(runtime, token)?;
+                } else if !listeners::on_end(runtime, token, nodes::commit)? {
+                    return Ok(());
+                }
                 runtime.state.begin_leaving(track);
             }
             Phase::Leaving => return nodes::leave(runtime, token),

@@ -1,6 +1,7 @@
 //! Runs expressions, scripts and decisions over the variables that a token can read. It changes none of them.
 
 mod context;
+mod execution;
 mod faults;
 
 pub use context::Context;
@@ -10,7 +11,7 @@ use crate::api::{Error, Fault, Json, JsonView, NoAnswer, Variables};
 use crate::model::{Code, Effects, Input, Program, ProgramBody, Registry, Sandbox, Shape, describe};
 use crate::state::State;
 use bpmn_wasm_sandbox::formula::{Answer, Scalar};
-use bpmn_wasm_sandbox::wire::{Failure, Language};
+use bpmn_wasm_sandbox::wire::{ExecutionUse, Failure, Language};
 use std::rc::Rc;
 
 /// What one evaluation costs of the budget of `run`, besides its fuel.
@@ -142,6 +143,20 @@ impl Evaluation<'_> {
 
     /// Runs code with this seed of its random numbers, and does not count it among the engine's evaluations.
     pub fn run(&mut self, code: &Code, context: Context<'_>, seed: u64) -> Result<Effects, Failure> {
+        if code.execution == ExecutionUse::Nothing {
+            return self.run_on_variables(code, context, seed);
+        }
+        let nearest = execution::with_record(self.state, context, code.execution);
+        let context = Context {
+            nearest: Some(&nearest),
+            ..context
+        };
+        let mut effects = self.run_on_variables(code, context, seed)?;
+        execution::take_changes(&mut effects);
+        Ok(effects)
+    }
+
+    fn run_on_variables(&mut self, code: &Code, context: Context<'_>, seed: u64) -> Result<Effects, Failure> {
         let state = &*self.state;
         if let Some(formula) = &code.formula
             && let Some(answer) = formula.evaluate(&|path| context.scalar_at(state, path))

@@ -4,7 +4,7 @@ use super::{Code, Reads, Sandbox, describe};
 use crate::read::dmn::{Decisions, Offered};
 use crate::read::{Findings, Position};
 use bpmn_wasm_sandbox::dmn::{ElementIx, Flaw};
-use bpmn_wasm_sandbox::wire::{Failure, Language, Role, Source};
+use bpmn_wasm_sandbox::wire::{Api, Failure, Language, Role, Source};
 use std::rc::Rc;
 
 /// A decision or decision service, ready to be evaluated.
@@ -36,6 +36,7 @@ pub fn compile(decisions: Decisions, sandbox: &mut Sandbox, findings: &mut Findi
     let source = Source {
         language: Language::Dmn,
         role: Role::Expression,
+        api: Api::Plain,
         text,
     };
     match sandbox.compile(source).map(Rc::new) {

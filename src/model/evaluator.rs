@@ -32,6 +32,20 @@ pub trait Evaluator {
 pub struct Effects {
     pub value: Json,
     pub writes: Variables,
+    #[serde(skip)]
+    pub changes: Option<Box<Changes>>,
+}
+
+/// What a script has done through `execution` or `task`, beside setting variables.
+pub struct Changes {
+    /// These are removed before any is set.
+    pub removed: Vec<String>,
+    /// The variables that it has set as local to the execution.
+    pub locals: Variables,
+    /// Those that it has set as local to the user task.
+    pub own: Variables,
+    /// The description of the user task, as it has left that.
+    pub task: Variables,
 }
 
 impl From<Json> for Effects {
@@ -39,6 +53,7 @@ impl From<Json> for Effects {
         Self {
             value,
             writes: Variables::default(),
+            changes: None,
         }
     }
 }
@@ -85,6 +100,7 @@ impl Sandbox {
             calling_cells,
             formula,
             zones,
+            execution,
             ..
         } = compiled;
         Ok(Code {
@@ -96,6 +112,7 @@ impl Sandbox {
             calling_cells,
             formula,
             zones,
+            execution,
         })
     }
 

@@ -1,4 +1,4 @@
-use super::{ExpressionIx, KeyRule, Kind, Messaging, NodeIx, Place, Policy, Program, Trigger};
+use super::{ExpressionIx, KeyRule, Kind, Listener, Messaging, NodeIx, Place, Policy, Program, Trigger};
 use crate::api::{Error, InclusiveJoin, Variables};
 use crate::read;
 use rustc_hash::FxHashMap;
@@ -28,6 +28,9 @@ pub struct Process {
     pub compensates_on_terminate: bool,
     /// Something can throw compensation, so completions are recorded.
     pub compensates: bool,
+    pub listeners: Vec<Listener>,
+    /// It has listeners, or one of its nodes or flows has.
+    pub has_listeners: bool,
     pub node_ids: FxHashMap<Rc<str>, NodeIx>,
     pub flow_ids: FxHashMap<Rc<str>, FlowIx>,
 }
@@ -111,6 +114,7 @@ pub struct Flow {
     pub name: Option<String>,
     pub source: NodeIx,
     pub target: NodeIx,
+    pub listeners: Vec<Listener>,
     pub condition: Option<ExpressionIx>,
 }
 

@@ -26,6 +26,8 @@ pub fn link(described: read::Process, options: DeployOptions, findings: &mut Fin
         initial,
         compensates_on_terminate: described.compensates_on_terminate,
         compensates: described.compensates_on_terminate,
+        listeners: described.listeners,
+        has_listeners: false,
         node_ids: FxHashMap::default(),
         flow_ids: FxHashMap::default(),
     };
@@ -132,6 +134,7 @@ fn add_flow(process: &mut Process, flow: read::Flow, findings: &mut Findings) {
         source,
         target,
         condition,
+        listeners,
     } = flow;
     let mut end = |attribute: &str, id: &str| {
         let found = process.node_ids.get(id).copied();
@@ -174,6 +177,7 @@ fn add_flow(process: &mut Process, flow: read::Flow, findings: &mut Findings) {
         source,
         target,
         condition,
+        listeners,
     });
 }
 

@@ -8,6 +8,7 @@ mod evaluator;
 mod graph;
 mod input;
 mod link;
+mod listeners;
 mod outline;
 mod policy;
 mod program;
@@ -23,8 +24,8 @@ pub use crate::read::{
     Mapping, MessageTrigger, Messaging, MultiInstance, NodeIx, Place, Propagation, SignalTrigger, StandardLoop,
     TimerForm, TimerTrigger, Trigger,
 };
-pub use crate::read::{Decision, Selection, Shape};
-pub use evaluator::{Effects, Evaluator, Sandbox, describe};
+pub use crate::read::{Decision, Listener, Locality, Moment, Selection, Shape};
+pub use evaluator::{Changes, Effects, Evaluator, Sandbox, describe};
 pub use graph::{FlowIx, Node, Process, Recipient, Synchronization};
 pub use input::{Input, Read};
 pub use outline::Outline;
@@ -107,6 +108,7 @@ fn compile_with(
         let mut linked = link::link(process, options, findings);
         let mut ignored = rules::check(&mut linked, findings);
         ignored.extend(beans::replace_calls(&mut linked, &expressions, sandbox, findings));
+        ignored.extend(listeners::drop_unusable(&mut linked, &expressions, sandbox, findings));
         linked.programs = program::compile_all(expressions, &ignored, policy, sandbox, findings);
         program::fix_start_names(&mut linked, sandbox, findings);
         rules::check_compiled(&linked, findings);

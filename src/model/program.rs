@@ -4,7 +4,7 @@ use crate::read::{Expression, Findings, Form, Position};
 use crate::zones::TimeZone;
 use bpmn_wasm_sandbox::dmn::CellIx;
 use bpmn_wasm_sandbox::formula::Formula;
-use bpmn_wasm_sandbox::wire::{Failure, Key, Language, Source};
+use bpmn_wasm_sandbox::wire::{ExecutionUse, Failure, Key, Language, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 use std::rc::Rc;
@@ -52,6 +52,7 @@ pub struct Code {
     /// The names of time zones in its literals.
     pub zones: Vec<String>,
     pub formula: Option<Formula>,
+    pub execution: ExecutionUse,
 }
 
 pub fn is_code(expression: &Expression) -> bool {

@@ -1,7 +1,7 @@
 //! What every node does before and after its own work.
 
 use super::activities::{ad_hoc, selection};
-use super::{iteration, split::split};
+use super::{iteration, listeners, split::split};
 use crate::api::{Fault, Variables};
 use crate::model::{FlowIx, Propagation};
 use crate::ops::catching::arm;
@@ -21,6 +21,9 @@ pub fn prepare(runtime: &mut Runtime, token: Token<'_>) -> Result<bool, Fault> {
     let mut inputs = Variables::default();
     if does_the_work && !(node.data.inputs.is_empty() && node.data.passed.is_empty()) {
         inputs = mappings::inputs(runtime, token)?;
+    }
+    if does_the_work && token.process.has_listeners && !listeners::on_start(runtime, token, &mut inputs)? {
+        return Ok(false);
     }
     if has_boundaries {
         arm_boundaries(runtime, token, &inputs)?;
@@ -50,7 +53,8 @@ fn arm_boundaries(runtime: &mut Runtime, token: Token<'_>, inputs: &Variables) -
     if !token.node.data.boundaries_read_inputs || inputs.is_empty() {
         return arm::arm(runtime, token, boundaries);
     }
-    let before = runtime.state.replace_locals(token.track, inputs.clone());
+    let before = runtime.state.track(token.track).locals.clone();
+    runtime.state.add_locals(token.track, inputs.clone());
     let armed = arm::arm(runtime, token, boundaries);
     // A retry maps the inputs again, from what was there before.
     if armed.is_err() {
@@ -137,6 +141,9 @@ pub fn leave(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
 }
 
 pub fn leave_by(runtime: &mut Runtime, token: Token<'_>, flows: &[FlowIx]) -> Result<(), Fault> {
+    if flows.is_empty() && token.process.has_listeners {
+        listeners::on_last_node(runtime, token)?;
+    }
     let satisfied = ad_hoc::satisfied(runtime, token)?;
     tracks::leave(runtime, token, flows)?;
     if let Some(settings) = satisfied {

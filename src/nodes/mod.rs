@@ -5,6 +5,7 @@ mod events;
 mod gateways;
 mod iteration;
 mod life_cycle;
+pub mod listeners;
 mod split;
 
 pub use activities::selection;

@@ -4,7 +4,7 @@ use super::context::Context;
 use super::position::Position;
 use super::xml::Element;
 use super::{Expression, ExpressionIx, Form, vendor};
-use bpmn_wasm_sandbox::wire::{Language, Role, Source};
+use bpmn_wasm_sandbox::wire::{Api, Language, Role, Source};
 use serde_json::Value;
 
 /// The language that a `language` or `scriptFormat` attribute names, if it is one that we run.
@@ -36,12 +36,17 @@ pub fn evident_language(text: &str) -> Option<Language> {
 }
 
 /// A space takes the place of FEEL's leading `=`, which keeps the columns right.
-fn source(text: &str, language: Language, role: Role) -> Source {
+fn source(text: &str, language: Language, role: Role, api: Api) -> Source {
     let text = match text.strip_prefix('=') {
         Some(rest) if language == Language::Feel => format!(" {rest}"),
         _ => text.into(),
     };
-    Source { language, role, text }
+    Source {
+        language,
+        role,
+        api,
+        text,
+    }
 }
 
 impl<'a> Context<'a, '_> {
@@ -71,7 +76,18 @@ impl<'a> Context<'a, '_> {
     }
 
     pub fn program(&mut self, text: &str, language: Language, role: Role, position: Position) -> ExpressionIx {
-        self.add(text, position, Form::Code(source(text, language, role)))
+        self.program_for(self.definitions.habits.script_api, text, language, role, position)
+    }
+
+    pub fn program_for(
+        &mut self,
+        api: Api,
+        text: &str,
+        language: Language,
+        role: Role,
+        position: Position,
+    ) -> ExpressionIx {
+        self.add(text, position, Form::Code(source(text, language, role, api)))
     }
 
     /// Reads a text that is always an expression, such as a condition or a cardinality.
@@ -141,5 +157,6 @@ pub fn free_expression(text: &str) -> Source {
         text.trim(),
         evident_language(text.trim()).unwrap_or(Language::JavaScript),
         Role::Expression,
+        Api::Plain,
     )
 }

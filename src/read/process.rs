@@ -48,6 +48,7 @@ pub fn read<'a>(root: Element<'a>, definitions: &Definitions<'a>, nesting: u32, 
         flows: Vec::new(),
         expressions: Vec::new(),
         key_rules: Vec::new(),
+        listeners: Vec::new(),
         compensates_on_terminate: root
             .attribute_in(Namespace::Bw, "compensateOnTerminate")
             .is_some_and(is_true),
@@ -66,6 +67,7 @@ pub fn read<'a>(root: Element<'a>, definitions: &Definitions<'a>, nesting: u32, 
     };
     spelling::check(&mut context);
     process.initial = vendor::initial_values(&mut context);
+    process.listeners = vendor::listeners(&mut context);
     let mut containers = VecDeque::from([(root, None, 0)]);
     while let Some((container, parent, depth)) = containers.pop_front() {
         if depth > nesting {
@@ -122,6 +124,8 @@ fn read_node(context: &mut Context<'_, '_>, tag: &'static str, parent: Option<No
         has_message_flow: !context.definitions.message_flows(element).is_empty(),
         iteration: None,
         data: data::read(context),
+        listeners: vendor::listeners(context),
+        locality: vendor::locality(context),
         start_quantity: 1,
         completion_quantity: 1,
         for_compensation: flag(element, "isForCompensation") == Some(true),
@@ -159,6 +163,7 @@ fn read_flow(context: &mut Context<'_, '_>) -> Flow {
         name: label(element),
         source: end("sourceRef"),
         target: end("targetRef"),
+        listeners: vendor::listeners(context),
         condition,
     }
 }

@@ -93,7 +93,7 @@ pub fn script(context: &mut Context<'_, '_>, holder: Element<'_>, format: Option
         return Kind::Job(Box::new(job(context, Some(job_type), vec![header])));
     };
     let result = vendor::script_result(holder);
-    let role = match (context.definitions.habits.scripts_write_by_assignment, &result) {
+    let role = match (vendor::script_writes_by_assignment(context, holder), &result) {
         (true, Some(_)) => Role::ScriptWithResult,
         (true, None) => Role::Script,
         (false, Some(_)) => Role::ExplicitScriptWithResult,

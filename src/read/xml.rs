@@ -106,6 +106,11 @@ impl<'a> Element<'a> {
         self.read().text.trim_end()
     }
 
+    /// Whether its text or an attribute holds the word. The element does not count as read.
+    pub fn mentions(self, word: &str) -> bool {
+        self.record().text.contains(word) || self.attributes().any(|(.., value)| value.contains(word))
+    }
+
     pub fn text_position(self) -> Position {
         self.record().text_position
     }

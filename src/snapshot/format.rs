@@ -134,6 +134,10 @@ pub struct Track {
     #[serde(default, skip_serializing_if = "Frame::is_empty")]
     pub locals: Frame,
     #[serde(default, skip_serializing_if = "Frame::is_empty")]
+    pub carried: Frame,
+    #[serde(default, skip_serializing_if = "Frame::is_empty")]
+    pub task: Frame,
+    #[serde(default, skip_serializing_if = "Frame::is_empty")]
     pub payload: Frame,
     #[serde(default, skip_serializing_if = "is_default")]
     pub ordinal: Option<u32>,

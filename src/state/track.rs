@@ -19,6 +19,10 @@ pub struct Track {
     pub arrival: u64,
     /// The variables that belong to this activation of the node.
     pub locals: Variables,
+    /// The variables that go with it from node to node.
+    pub carried: Variables,
+    /// The description of its user task, if listeners will read that when the task completes.
+    pub task: Variables,
     /// What the node has produced or received, and commits when it completes.
     pub payload: Variables,
     pub waits: Roster<u64, WaitKey>,
@@ -83,6 +87,8 @@ impl Track {
             phase: Phase::Arriving,
             arrival: 0,
             locals: Variables::default(),
+            carried: Variables::default(),
+            task: Variables::default(),
             payload: Variables::default(),
             waits: Roster::Empty,
             inner: None,
@@ -157,6 +163,7 @@ impl State {
         track.node = node;
         track.via = via;
         track.locals = Variables::default();
+        track.task = Variables::default();
     }
 
     #[inline(always)]

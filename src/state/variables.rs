@@ -1,12 +1,15 @@
 //! Where variables lie: in the instance, and in the tracks of the activities that are under way.
 
-use super::{InstanceKey, Owner, State, TrackKey};
+use super::{InstanceKey, Owner, Phase, State, TrackKey};
 use crate::api::{JsonView, Variables};
+use crate::model::Locality;
 
 /// What has a set of variables that a commit can write to.
 #[derive(Clone, Copy)]
 pub enum Holder {
     Activity(TrackKey),
+    /// The track as it moves from node to node.
+    Token(TrackKey),
     Process(InstanceKey),
 }
 
@@ -46,7 +49,8 @@ impl State {
     fn stored_frames(&self, track: TrackKey) -> impl Iterator<Item = &Variables> {
         let track = &self.tracks[track];
         let recalled = track.compensable.as_ref().map(|compensable| &compensable.recalled);
-        std::iter::once(&track.locals).chain(recalled)
+        let carried = Some(&track.carried).filter(|carried| !carried.is_empty());
+        std::iter::once(&track.locals).chain(recalled).chain(carried)
     }
 
     /// The name of the output list, if the track holds iterations that can read it.
@@ -70,6 +74,7 @@ impl State {
     pub fn variables_of(&self, holder: Holder) -> &Variables {
         match holder {
             Holder::Activity(track) => &self.tracks[track].locals,
+            Holder::Token(track) => &self.tracks[track].carried,
             Holder::Process(instance) => &self.instances[instance].variables,
         }
     }
@@ -77,11 +82,63 @@ impl State {
     pub fn write_variable(&mut self, holder: Holder, name: &str, value: JsonView<'_>) {
         match holder {
             Holder::Activity(track) => self.track_mut(track).locals.insert(name, value),
+            Holder::Token(track) => self.track_mut(track).carried.insert(name, value),
             Holder::Process(instance) => {
                 self.instance_mut(instance).variables.insert(name, value);
                 self.mark_variable(instance, name);
             }
         }
+    }
+
+    pub fn remove_variable(&mut self, holder: Holder, name: &str) {
+        let kept = self.variables_of(holder).filtered(|other, _| other != name);
+        match holder {
+            Holder::Activity(track) => self.track_mut(track).locals = kept,
+            Holder::Token(track) => self.track_mut(track).carried = kept,
+            Holder::Process(instance) => {
+                // Those after it move up, so a store must write them again.
+                let position = self.instances[instance].variables.position(name).unwrap_or(0);
+                self.instance_mut(instance).variables = kept.clone();
+                for (moved, _) in kept.views().skip(position.saturating_sub(1)) {
+                    self.mark_variable(instance, moved);
+                }
+            }
+        }
+    }
+
+    /// Where a variable lies that a script sets as local.
+    pub fn local_holder(&self, from: Owner) -> Holder {
+        let scope = match from {
+            Owner::Scope(scope) => &self.scopes[scope],
+            Owner::Track(key) => {
+                let (track, node) = (&self.tracks[key], self.node_of(key));
+                let scope = &self.scopes[track.scope];
+                let has_own = match node.locality {
+                    Locality::Node => true,
+                    Locality::Scope => !node.boundaries.is_empty(),
+                    Locality::Token => false,
+                };
+                if track.ordinal.is_some() || (has_own && track.phase != Phase::Arriving) {
+                    return Holder::Activity(key);
+                }
+                let has_others = scope.tracks.values().nth(1).is_some();
+                if node.locality == Locality::Token || has_others || !track.carried.is_empty() {
+                    return Holder::Token(key);
+                }
+                scope
+            }
+        };
+        scope.owner.map_or(Holder::Process(scope.instance), Holder::Activity)
+    }
+
+    pub fn replace_carried(&mut self, track: TrackKey, carried: Variables) {
+        if !(carried.is_empty() && self.tracks[track].carried.is_empty()) {
+            self.track_mut(track).carried = carried;
+        }
+    }
+
+    pub fn set_task(&mut self, track: TrackKey, task: Variables) {
+        self.track_mut(track).task = task;
     }
 
     /// Returns the local variables that the track had.

@@ -3,7 +3,7 @@
 use super::{Answer, Scalar};
 use crate::language::Inputs;
 use crate::programs::{Draft, Interpreters};
-use crate::wire::{Effects, Language, Role, Source, Status};
+use crate::wire::{Api, Effects, Language, Role, Source, Status};
 use serde_json::Value;
 
 const OPERANDS: [&str; 16] = [
@@ -88,6 +88,7 @@ fn agree(language: Language, role: Role, write: impl Fn(&mut Dice) -> String) {
         let draft = Draft::of(&Source {
             language,
             role,
+            api: Api::Plain,
             text: text.clone(),
         })
         .unwrap();
@@ -158,6 +159,7 @@ fn names_with_a_meaning_of_their_own_are_left_to_the_interpreter() {
         let source = Source {
             language: Language::JavaScript,
             role,
+            api: Api::Plain,
             text: text.into(),
         };
         assert!(Draft::of(&source).unwrap().compiled().formula.is_none(), "{text}");

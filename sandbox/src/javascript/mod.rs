@@ -11,6 +11,8 @@ mod freeze;
 mod from_json;
 mod globals;
 mod harmless;
+mod java_calls;
+mod java_script;
 mod program;
 mod reads;
 mod realm;
@@ -22,19 +24,19 @@ mod writes;
 
 use crate::formula::MAX_TEXT;
 use crate::language::Program;
-use crate::wire::{Compiled, Failure, Role};
+use crate::wire::{Api, Compiled, Failure, Role};
 use boa_engine::interner::Interner;
 use boa_gc::{Finalize, Gc, Trace};
 use program::Function;
-use realm::Realm;
+use realm::{Kind, Realm};
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 pub use translated::{Library, Translation};
 
 pub struct JavaScript {
-    /// For harmless programs, so that most models never pay for freezing.
     plain: Option<Rc<RefCell<Realm>>>,
     frozen: Option<Rc<RefCell<Realm>>>,
+    java: Option<Rc<RefCell<Realm>>>,
     _canary: Gc<Canary>,
     heap: Weak<()>,
 }
@@ -52,6 +54,7 @@ impl Default for JavaScript {
         Self {
             plain: None,
             frozen: None,
+            java: None,
             heap: Rc::downgrade(&life),
             _canary: Gc::new(Canary { _life: life }),
         }
@@ -64,14 +67,15 @@ impl JavaScript {
     }
 
     pub fn link(&mut self, analysis: &Analysis) -> Result<Rc<dyn Program>, Failure> {
-        let realm = match if analysis.harmless {
-            &mut self.plain
-        } else {
-            &mut self.frozen
-        } {
+        let place = match analysis.realm {
+            Kind::Plain => &mut self.plain,
+            Kind::Frozen => &mut self.frozen,
+            Kind::Java => &mut self.java,
+        };
+        let realm = match place {
             Some(realm) => realm.clone(),
             empty => {
-                let realm = Realm::new(!analysis.harmless);
+                let realm = Realm::new(analysis.realm);
                 let realm = realm.map_err(|error| Failure::Thrown {
                     message: error.to_string(),
                 })?;
@@ -88,14 +92,20 @@ pub struct Analysis {
     code: String,
     role: Role,
     assignments_write: bool,
-    harmless: bool,
+    realm: Kind,
+    /// The functions and methods that it calls and does not define, each with the way that it spells the call.
+    doubtful_calls: Vec<(String, String)>,
 }
 
-pub fn analyse(given_role: Role, text: &str) -> Result<Analysis, Failure> {
+pub fn analyse(given_role: Role, api: Api, text: &str) -> Result<Analysis, Failure> {
     let (role, assignments_write) = match given_role {
         Role::ExplicitScript => (Role::Script, false),
         Role::ExplicitScriptWithResult => (Role::ScriptWithResult, false),
         role => (role, true),
+    };
+    let text = &match api {
+        Api::Plain => text.into(),
+        Api::Java | Api::Task => java_script::with_own_errors(text),
     };
     let mut interner = Interner::default();
     let parsed = syntax::parse(role, text, &mut interner)?;
@@ -103,24 +113,25 @@ pub fn analyse(given_role: Role, text: &str) -> Result<Analysis, Failure> {
         .then(|| formula::of(given_role, &parsed.body, &interner))
         .flatten();
     let harmless = harmless::is_harmless(&parsed.body);
-    let (reads, keyed) = reads::paths(&parsed.body, &interner, role != Role::Expression && !harmless).unzip();
+    let (reads, keyed) = reads::paths(&parsed.body, &interner, api, role != Role::Expression && !harmless).unzip();
     let harmless = harmless && reads.is_some();
-    let code = if role == Role::Script {
-        parsed.code
-    } else {
-        result::with_returns(&parsed)
-    };
+    let code = result::code_for(role, &parsed);
     let compiled = Compiled {
         reads,
         keyed: keyed.unwrap_or_default(),
         formula,
         ..Compiled::default()
     };
-    Ok(Analysis {
+    let mut analysis = Analysis {
         compiled,
         code,
         role,
         assignments_write,
-        harmless,
-    })
+        realm: if harmless { Kind::Plain } else { Kind::Frozen },
+        doubtful_calls: Vec::new(),
+    };
+    if api != Api::Plain {
+        java_script::adapt(&mut analysis, api, text, &parsed.body, &interner)?;
+    }
+    Ok(analysis)
 }

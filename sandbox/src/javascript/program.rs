@@ -25,12 +25,19 @@ impl Function {
             ..
         } = analysis;
         let function = realm.borrow_mut().compile(&analysis.code).map_err(failure::refused)?;
+        let mut compiled = analysis.compiled.clone();
+        for (name, spelling) in &analysis.doubtful_calls {
+            let is_known = realm.borrow_mut().has_built_in(name).map_err(failure::refused)?;
+            if !is_known && !compiled.unknown_calls.contains(spelling) {
+                compiled.unknown_calls.push(spelling.clone());
+            }
+        }
         Ok(Self {
             realm,
             function,
             role,
             assignments_write,
-            compiled: analysis.compiled.clone(),
+            compiled,
         })
     }
 

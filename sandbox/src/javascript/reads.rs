@@ -1,5 +1,7 @@
 //! Finds the paths that a program may read, erring toward more.
 
+use crate::java::names::{Host, Member};
+use crate::wire::Api;
 use boa_engine::ast::Expression;
 use boa_engine::ast::expression::access::{PropertyAccess, PropertyAccessField};
 use boa_engine::ast::expression::operator::binary::{BinaryOp, RelationalOp};
@@ -24,9 +26,10 @@ type Flow<T = ()> = ControlFlow<(), T>;
 /// Gives the `reads` and the `keyed` of [`Compiled`](crate::wire::Compiled).
 ///
 /// With `may_change`, a variable is listed whole unless what is read of it goes straight into an operator.
-pub fn paths(body: &FunctionBody, interner: &Interner, may_change: bool) -> Option<(Vec<Path>, Vec<Path>)> {
+pub fn paths(body: &FunctionBody, interner: &Interner, api: Api, may_change: bool) -> Option<(Vec<Path>, Vec<Path>)> {
     let mut survey = Survey {
         interner,
+        api,
         may_change,
         locals: Vec::new(),
         paths: BTreeSet::new(),
@@ -49,6 +52,7 @@ fn outermost(paths: BTreeSet<Path>) -> Vec<Path> {
 
 struct Survey<'a> {
     interner: &'a Interner,
+    api: Api,
     may_change: bool,
     /// Names known to be declared here. Missing one only lists a path too many.
     locals: Vec<Sym>,
@@ -64,6 +68,14 @@ impl Survey<'_> {
         self.interner.resolve_expect(name).to_string()
     }
 
+    /// The member of `execution` or `task` with which a path begins.
+    fn host_member(&self, path: &[String]) -> Option<Member> {
+        let [owner, name, ..] = path else { return None };
+        let is_basic = matches!(&**name, "getVariable" | "hasVariable" | "setVariable");
+        let host = Host::named(owner, self.api).filter(|_| is_basic || self.api != Api::Plain)?;
+        host.member(name)
+    }
+
     /// Notes a value that the program gets hold of.
     fn hold(&mut self, path: Option<Path>) -> Flow {
         self.whole.extend(path.clone());
@@ -72,8 +84,9 @@ impl Survey<'_> {
 
     fn read(&mut self, path: Option<Path>) -> Flow {
         if let Some(mut path) = path {
-            if path[0] == "execution" {
-                return Break(());
+            if Host::named(&path[0], self.api).is_some() {
+                let reads_no_variable = matches!(self.host_member(&path), Some(Member::Fact | Member::Assignment));
+                return if reads_no_variable { Continue(()) } else { Break(()) };
             }
             path.truncate(if self.may_change { 1 } else { path.len() });
             self.paths.insert(path);
@@ -89,7 +102,7 @@ impl Survey<'_> {
 
     fn operand(&mut self, expression: &Expression) -> Flow {
         match self.follow(expression)? {
-            Some(path) if path[0] != "execution" => {
+            Some(path) if Host::named(&path[0], self.api).is_none() => {
                 self.whole.insert(path.clone());
                 self.paths.insert(path);
             }
@@ -181,10 +194,10 @@ impl Survey<'_> {
     }
 
     fn call(&mut self, callee: Option<Path>, arguments: &[Expression]) -> Flow {
-        match (callee.as_deref(), arguments.first()) {
-            (Some([owner, method]), Some(Expression::Literal(name)))
-                if owner == "execution" && matches!(&**method, "getVariable" | "hasVariable" | "setVariable") =>
-            {
+        let method = callee.as_deref().filter(|path| path.len() == 2);
+        match (method.and_then(|path| self.host_member(path)), arguments.first()) {
+            (Some(Member::Fact | Member::Assignment), _) => {}
+            (Some(Member::OneVariable), Some(Expression::Literal(name))) => {
                 let Some(name) = name.as_string() else { return Break(()) };
                 self.whole.insert(vec![self.text(name)]);
                 self.paths.insert(vec![self.text(name)]);

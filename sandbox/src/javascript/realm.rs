@@ -3,6 +3,7 @@
 use super::freeze::freeze_built_ins;
 use super::globals::{self, World};
 use super::{excerpts, failure, from_json};
+use crate::java;
 use crate::language::Inputs;
 use crate::wire::{Compiled, Failure, Status};
 use boa_engine::builtins::object::OrdinaryObject;
@@ -11,7 +12,7 @@ use boa_engine::job::IdleJobExecutor;
 use boa_engine::module::IdleModuleLoader;
 use boa_engine::optimizer::OptimizerOptions;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
-use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsValue, Source};
+use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsString, JsValue, Source, js_string};
 use std::fmt::Display;
 use std::rc::Rc;
 
@@ -24,6 +25,15 @@ const MAX_STACK_VALUES: usize = 1 << 20;
 
 /// boa leaves values on its stack when an exception passes out through more than one frame at a time.
 const RETHROW: &str = "(program) => { try { return program(); } catch (error) { throw error; } }";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// For programs that can change no built-in, so that most models never pay for freezing.
+    Plain,
+    Frozen,
+    /// Frozen, with the Java library.
+    Java,
+}
 
 pub struct Realm {
     pub context: Context,
@@ -70,7 +80,7 @@ impl HostHooks for Hooks {
 }
 
 impl Realm {
-    pub fn new(frozen: bool) -> JsResult<Self> {
+    pub fn new(kind: Kind) -> JsResult<Self> {
         let world = Rc::new(World::default());
         let global = JsObject::new_unique(None, OrdinaryObject);
         let mut context = Context::builder()
@@ -82,12 +92,15 @@ impl Realm {
         context.set_optimizer_options(OptimizerOptions::empty());
         context.runtime_limits_mut().set_stack_size_limit(MAX_STACK_VALUES);
         let bpmn_error = globals::install(world.clone(), &mut context)?;
+        if kind == Kind::Java {
+            context.eval(Source::from_bytes(java::FOR_JAVASCRIPT))?;
+        }
 
         let built_ins = JsObject::new_unique(None, OrdinaryObject);
         swap_contents(&global, &built_ins);
         let built_ins = built_ins.upcast();
         let mut rethrow = None;
-        if frozen {
+        if kind != Kind::Plain {
             freeze_built_ins(&built_ins, &mut context)?;
             rethrow = context.eval(Source::from_bytes(RETHROW))?.as_object();
         }
@@ -105,6 +118,29 @@ impl Realm {
 
     pub fn is_frozen(&self) -> bool {
         self.rethrow.is_some()
+    }
+
+    /// Whether a global, or a member of a global or of its instances, has this name.
+    pub fn has_built_in(&mut self, name: &str) -> JsResult<bool> {
+        let (key, context) = (PropertyKey::from(JsString::from(name)), &mut self.context);
+        let mut owners = vec![self.built_ins.clone()];
+        for global in self.built_ins.own_property_keys(context)? {
+            // `globalThis` holds the variables of the last evaluation.
+            if let Some(object) = self.built_ins.get(global, context)?.as_object()
+                && object != context.global_object()
+            {
+                if object.is_callable() {
+                    owners.extend(object.get(js_string!("prototype"), context)?.as_object());
+                }
+                owners.push(object);
+            }
+        }
+        for owner in owners {
+            if owner.has_property(key.clone(), context)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// `code` is a function expression.

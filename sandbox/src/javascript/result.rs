@@ -1,11 +1,15 @@
 //! Makes a function give the value of its last statement. boa compiles only text, so `return` is written into it.
 
 use super::syntax::{Parsed, places};
+use crate::wire::Role;
 use boa_engine::ast::visitor::{VisitWith, Visitor};
 use boa_engine::ast::{Declaration, Expression, Position, Spanned, Statement, StatementListItem};
 use std::ops::ControlFlow;
 
-pub fn with_returns(parsed: &Parsed) -> String {
+pub fn code_for(role: Role, parsed: &Parsed) -> String {
+    if role == Role::Script {
+        return parsed.code.clone();
+    }
     let mut tails = Tails::default();
     tails.in_list(parsed.body.statements());
     let mut starts = tails

@@ -8,8 +8,8 @@ use boa_engine::ast::{Expression, Position, Statement, StatementListItem};
 use boa_engine::interner::{Interner, Sym};
 use boa_engine::parser::{Error, Parser, Source, lexer};
 
-const OPEN: &str = "(()=>{";
-const CLOSE: &str = "})";
+pub const OPEN: &str = "(()=>{";
+pub const CLOSE: &str = "})";
 
 pub struct Parsed {
     /// An arrow function around the text, which starts on the second line.

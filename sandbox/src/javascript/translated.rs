@@ -2,7 +2,7 @@
 //!
 //! Such code is our own and changes no built-in, so its realm is not frozen and it never binds the global object.
 
-use super::realm::{Realm, ordinary};
+use super::realm::{Kind, Realm, ordinary};
 use super::{failure::refused, to_json};
 use crate::language::{Inputs, Program};
 use crate::wire::{Compiled, Failure, Role, Status};
@@ -17,6 +17,8 @@ pub struct Translation {
     /// The variables that the program takes, each `undefined` if unset. With `None` it takes two objects: all its
     /// variables, and an empty one for those that it writes.
     pub parameters: Option<Vec<String>>,
+    /// It calls what only the Java library has.
+    pub needs_java: bool,
     pub compiled: Compiled,
 }
 
@@ -28,7 +30,7 @@ pub struct Library {
 
 impl Library {
     pub fn new(code: &str) -> Result<Self, Failure> {
-        let mut realm = Realm::new(false).map_err(refused)?;
+        let mut realm = Realm::new(Kind::Plain).map_err(refused)?;
         realm.bind_given();
         let functions = realm.context.eval(Source::from_bytes(code)).map_err(refused)?;
         Ok(Self {
@@ -42,6 +44,7 @@ impl Library {
             code,
             parameters,
             compiled,
+            ..
         } = translation;
         let realm = &mut *self.realm.borrow_mut();
         let mut link = || {

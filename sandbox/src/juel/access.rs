@@ -1,54 +1,10 @@
-//! Emits names, members and calls, and decides which calls are on beans.
+//! Emits names, members and calls.
 
+use super::calls::{Kind, Sort};
 use super::emitter::{Emitter, quoted};
 use super::reads::{MAX_PATH, Need, Path};
 use super::tree::{Node, Step};
-
-/// The methods of `methods.js`, by their number of arguments.
-const METHODS: [&str; 3] = [
-    "size length isEmpty isBlank toString toLowerCase toUpperCase trim intValue longValue doubleValue floatValue \
-     booleanValue keySet values stringValue numberValue boolValue value elements isNull",
-    "equals equalsIgnoreCase compareTo contains containsAll containsKey containsValue get startsWith endsWith \
-     substring charAt indexOf lastIndexOf concat matches prop hasProp",
-    "substring indexOf replace getOrDefault",
-];
-
-enum Kind<'a> {
-    Member,
-    Method(&'a str, &'a [Node]),
-    /// The method and its property.
-    Getter(&'a str, String),
-    Unknown,
-}
-
-fn kind(step: &Step) -> Kind<'_> {
-    let Some(arguments) = &step.arguments else {
-        return Kind::Member;
-    };
-    let Some(method) = step.key.as_text() else {
-        return Kind::Unknown;
-    };
-    if METHODS
-        .get(arguments.len())
-        .is_some_and(|names| names.split(' ').any(|name| name == method))
-    {
-        return Kind::Method(method, arguments);
-    }
-    let property = method
-        .strip_prefix("get")
-        .or(method.strip_prefix("is"))
-        .unwrap_or_default();
-    let mut letters = property.chars();
-    match letters
-        .next()
-        .filter(|first| first.is_uppercase() && arguments.is_empty())
-    {
-        None => Kind::Unknown,
-        // JavaBeans keeps the capitals of `getURL`.
-        Some(_) if letters.as_str().starts_with(char::is_uppercase) => Kind::Getter(method, property.into()),
-        Some(first) => Kind::Getter(method, first.to_lowercase().chain(letters).collect()),
-    }
-}
+use crate::java::names::Host;
 
 /// Such as `services.orders.check`.
 fn spelled(base: &Node, steps: &[Step]) -> String {
@@ -70,32 +26,30 @@ fn spelled(base: &Node, steps: &[Step]) -> String {
 
 impl Emitter {
     pub fn access(&mut self, base: &Node, steps: &[Step], slot: usize) -> (String, Option<Path>) {
-        let is_execution = matches!(base, Node::Name(name) if name == "execution");
-        let rest = if is_execution {
-            steps.get(1..).unwrap_or_default()
-        } else {
-            steps
+        let host = match base {
+            Node::Name(name) => Host::named(name, self.api),
+            _ => None,
         };
+        let (host, own_steps) = host.map_or((None, 0), |host| super::hosts::reached(host, steps));
         // Nothing before such a call is evaluated, so that the failure names the call and not an unset bean.
-        if let Some(index) = rest.iter().position(|step| matches!(kind(step), Kind::Unknown)) {
-            return (
-                self.unknown_call(&spelled(base, &steps[..=index + steps.len() - rest.len()]), slot),
-                None,
-            );
+        let mut sort = Sort::of(base);
+        for (index, step) in steps.iter().enumerate().skip(own_steps) {
+            if matches!(sort.kind(step), Kind::Unknown) {
+                return (self.unknown_call(&spelled(base, &steps[..=index]), slot), None);
+            }
+            sort = sort.after(step);
         }
-        let start = match base {
-            _ if is_execution => steps
-                .first()
-                .and_then(|step| self.execution(step, slot))
-                .unwrap_or_else(|| {
-                    (
-                        self.unknown_call(&spelled(base, &steps[..steps.len() - rest.len()]), slot),
-                        None,
-                    )
-                }),
-            Node::Name(name) => {
+        let (mut owner, mut path) = match (host, base) {
+            (Some(host), _) => {
+                let own = &steps[..own_steps];
+                match own.last().and_then(|step| self.host_member(host, step, slot)) {
+                    Some(found) => found,
+                    None => (self.unknown_call(&spelled(base, own), slot), None),
+                }
+            }
+            (None, Node::Name(name)) => {
                 let value = self.variable(name, slot);
-                let complaint = match steps.first().map(kind) {
+                let complaint = match steps.first().map(|step| Sort::Unknown.kind(step)) {
                     Some(Kind::Getter(method, _)) => format!("el.unsetBean({},{})", quoted(name), quoted(method)),
                     _ => format!("el.unset({})", quoted(name)),
                 };
@@ -104,16 +58,44 @@ impl Emitter {
             }
             _ => self.follow(base, slot),
         };
-        rest.iter()
-            .fold(start, |(owner, path), step| self.step(&owner, path, step, slot))
+        let mut sort = Sort::of(base);
+        for step in &steps[own_steps..] {
+            (owner, path) = self.step(&owner, sort, path, step, slot);
+            sort = sort.after(step);
+        }
+        (owner, path)
     }
 
-    fn step(&mut self, owner: &str, path: Option<Path>, step: &Step, slot: usize) -> (String, Option<Path>) {
-        let (call, path) = match kind(step) {
+    fn step(
+        &mut self,
+        owner: &str,
+        sort: Sort,
+        path: Option<Path>,
+        step: &Step,
+        slot: usize,
+    ) -> (String, Option<Path>) {
+        let (call, path) = match sort.kind(step) {
             Kind::Getter(_, property) => (
                 format!("el.member({owner},{})", quoted(&property)),
                 self.enter(path, Some(&property)),
             ),
+            Kind::Computed(property, getter) => {
+                self.needs_java = true;
+                self.reads.note(path, Need::Whole);
+                let (property, getter) = (quoted(&property), quoted(getter));
+                (format!("el.property({owner},{property},{getter})"), None)
+            }
+            Kind::Library(function, method, arguments) => {
+                self.needs_java = true;
+                self.reads.note(path, Need::Whole);
+                let values = self.arguments(arguments, slot + 1);
+                (format!("el.{function}({owner},{},{values})", quoted(method)), None)
+            }
+            Kind::Method("toString", _) if sort.is_node() || self.prints_maps_as_json() => {
+                self.reads.note(path, Need::Whole);
+                let function = if sort.is_node() { "stringify" } else { "toJsonString" };
+                (format!("el.{function}({owner})"), None)
+            }
             Kind::Method(method @ ("size" | "isEmpty"), _) => {
                 self.reads.note(path, Need::Size);
                 (format!("el.{method}({owner})"), None)
@@ -151,7 +133,7 @@ impl Emitter {
         }
     }
 
-    fn arguments(&mut self, arguments: &[Node], slot: usize) -> String {
+    pub fn arguments(&mut self, arguments: &[Node], slot: usize) -> String {
         let values = arguments
             .iter()
             .zip(slot..)
@@ -159,35 +141,8 @@ impl Emitter {
         Vec::from_iter(values).join(",")
     }
 
-    fn execution(&mut self, step: &Step, slot: usize) -> Option<(String, Option<Path>)> {
-        let method = step.key.as_text()?;
-        match (
-            method.strip_suffix("Local").unwrap_or(method),
-            step.arguments.as_deref()?,
-        ) {
-            ("getVariable", [name]) => {
-                let (value, path) = self.named(name, slot);
-                Some((self.assign(slot, format!("{value}??null")), path))
-            }
-            ("hasVariable", [name]) => {
-                let (value, path) = self.named(name, slot);
-                self.reads.note(path, Need::Presence);
-                Some((self.assign(slot, format!("{value}!==void 0")), None))
-            }
-            ("setVariable", arguments @ [_, _]) => {
-                self.needs_scope = true;
-                let arguments = self.arguments(arguments, slot);
-                Some((
-                    self.assign(slot, format!("el.setVariable(scope,writes,{arguments})")),
-                    None,
-                ))
-            }
-            _ => None,
-        }
-    }
-
     /// The variable whose name is the value of `name`.
-    fn named(&mut self, name: &Node, slot: usize) -> (String, Option<Path>) {
+    pub fn named(&mut self, name: &Node, slot: usize) -> (String, Option<Path>) {
         if let Some(name) = name.as_text() {
             return (self.variable(name, slot), Some(vec![name.into()]));
         }
@@ -196,15 +151,5 @@ impl Emitter {
             format!("scope[el.toText({})]", self.value(name, slot, Need::Whole)),
             None,
         )
-    }
-
-    pub fn function(&mut self, name: &str, arguments: &[Node], slot: usize) -> String {
-        let function = match (name, arguments) {
-            ("now", []) => "now",
-            ("S" | "JSON", [_]) => "json",
-            _ => return self.unknown_call(name, slot),
-        };
-        let arguments = self.arguments(arguments, slot);
-        self.assign(slot, format!("el.{function}({arguments})"))
     }
 }

@@ -3,17 +3,22 @@
 //! The user's names and strings appear only as JSON literals. Variables are the parameters `v0`, `v1`…, and a node that
 //! is given slot `n` may use the temporaries from `tn` up.
 
+use super::calls::Sort;
 use super::reads::{Need, Path, Reads};
 use super::tree::Node;
 use crate::javascript::Translation;
-use crate::wire::Compiled;
+use crate::wire::{Api, Compiled, ExecutionUse};
 use serde_json::Value;
 
-pub fn emit(tree: &Node) -> Translation {
-    let mut emitter = Emitter::default();
+pub fn emit(tree: &Node, api: Api) -> Translation {
+    let mut emitter = Emitter {
+        api,
+        ..Emitter::default()
+    };
     let mut result = emitter.value(tree, 0, Need::Whole);
     if emitter.needs_scope {
         emitter = Emitter {
+            api,
             has_scope: true,
             ..Emitter::default()
         };
@@ -27,6 +32,8 @@ pub fn emit(tree: &Node) -> Translation {
         reads_anything,
         unknown_calls,
         has_scope,
+        needs_java,
+        execution,
         ..
     } = emitter;
     let numbered = |letter, count| Vec::from_iter((0..count).map(|index| format!("{letter}{index}"))).join(",");
@@ -46,7 +53,9 @@ pub fn emit(tree: &Node) -> Translation {
         // Without the catch, boa leaves values on its stack when the library throws.
         code: format!("(el=>({parameters})=>{{let {temporaries};try{{{code}return {result}}}catch(e){{throw e}}}})"),
         parameters: (!has_scope).then_some(names),
+        needs_java,
         compiled: Compiled {
+            execution,
             reads: (!reads_anything).then_some(reads),
             sizes,
             keyed,
@@ -71,6 +80,10 @@ pub struct Emitter {
     /// Variables are members of the object `scope`, so that they can be set, and named at run time.
     has_scope: bool,
     pub needs_scope: bool,
+    pub api: Api,
+    /// The code calls what only the Java library has.
+    pub needs_java: bool,
+    pub execution: ExecutionUse,
 }
 
 impl Emitter {
@@ -87,7 +100,7 @@ impl Emitter {
             Node::Literal(value) => value.to_string(),
             Node::Name(_) => return self.access(node, &[], slot),
             Node::Access(base, steps) => return self.access(base, steps, slot),
-            Node::Function(name, arguments) => self.function(name, arguments, slot),
+            Node::Function(name, arguments) => return self.function(name, arguments, slot),
             Node::Unary(operator, operand) => {
                 let operand = self.value(
                     operand,
@@ -99,8 +112,13 @@ impl Emitter {
             Node::Binary(first, rest) => self.binary(first, rest, slot),
             Node::Choice(parts) => self.choice(parts, slot),
             Node::Template(parts) => parts.iter().fold(quoted(""), |text, part| {
+                let function = match Sort::of(part) {
+                    sort if sort.is_node() => "stringify",
+                    _ if self.prints_maps_as_json() => "toJsonText",
+                    _ => "toText",
+                };
                 let part = self.value(part, slot + 1, Need::Whole);
-                self.assign(slot, format!("{text}+el.toText({part})"))
+                self.assign(slot, format!("{text}+el.{function}({part})"))
             }),
         };
         (value, None)
@@ -150,6 +168,11 @@ impl Emitter {
             self.code += "}";
         }
         format!("t{slot}")
+    }
+
+    /// A variable does not say whether it holds a node of Spin or a Java map, and only the node's text is of any use.
+    pub fn prints_maps_as_json(&self) -> bool {
+        self.api != Api::Plain
     }
 
     pub fn assign(&mut self, slot: usize, value: String) -> String {

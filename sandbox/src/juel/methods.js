@@ -1,4 +1,4 @@
-// Members, and the methods of Java and Spin on JSON values. access.rs lists the methods that reach this file.
+// Members, and the methods of Java and Spin on JSON values. java/names.rs lists the methods that reach this file.
 /* global hasOwn, keys, isArray, kindOf, describe, fail, toNumber, toText, print, same, count */
 
 const { values } = Object;
@@ -110,6 +110,12 @@ function call(owner, name, first, second) {
   return hasOwn(methods.any, name) ? methods.any[name](owner, first) : lacks(owner, name);
 }
 
+// As Java's toString, where each map is a node of Spin.
+function printNodes(value) {
+  if (isArray(value)) return `[${value.map(printNodes).join(', ')}]`;
+  return isCollection(value) ? JSON.stringify(value) : print(value);
+}
+
 // eslint-disable-next-line no-unused-vars -- mod.rs joins the files and returns it
 const members = {
   call,
@@ -124,6 +130,9 @@ const members = {
   isEmpty: (owner) => (isCollection(owner) ? count(owner) === 0 : call(owner, 'isEmpty')),
   now: () => new Date().toISOString(),
   json: (value) => (typeof value === 'string' ? JSON.parse(value) : value),
+  stringify: (node) => JSON.stringify(node),
+  toJsonString: (value) => (value === null ? null : printNodes(value)),
+  toJsonText: (value) => (value === null ? '' : printNodes(value)),
   setVariable(scope, writes, name, value) {
     scope[toText(name)] = writes[toText(name)] = value;
     return null;

@@ -1,8 +1,11 @@
 //! Jakarta Expression Language as Camunda 7, Flowable and Activiti use it, translated to JavaScript.
 
 mod access;
+mod calls;
 mod emitter;
 mod formula;
+mod functions;
+mod hosts;
 mod lexer;
 mod parser;
 mod reads;
@@ -10,7 +13,7 @@ mod tree;
 
 use crate::formula::MAX_TEXT;
 use crate::javascript::Translation;
-use crate::wire::{Failure, Role};
+use crate::wire::{Api, Failure, Role};
 
 /// EL's coercions and Java's methods, which the generated code calls as members of `el`.
 pub const LIBRARY: &str = concat!(
@@ -20,7 +23,7 @@ pub const LIBRARY: &str = concat!(
     "return { ...operators, ...members }; })()"
 );
 
-pub fn translate(role: Role, text: &str) -> Result<Translation, Failure> {
+pub fn translate(role: Role, api: Api, text: &str) -> Result<Translation, Failure> {
     let tree = parser::parse(text).map_err(|mistake| {
         let before = text[..mistake.at].replace("\r\n", "\n");
         let lines = before.split(['\n', '\r']);
@@ -31,7 +34,7 @@ pub fn translate(role: Role, text: &str) -> Result<Translation, Failure> {
             column: column as u32,
         }
     })?;
-    let mut translation = emitter::emit(&tree);
+    let mut translation = emitter::emit(&tree, api);
     if role == Role::Expression && text.len() <= MAX_TEXT {
         translation.compiled.formula = formula::of(&tree);
     }

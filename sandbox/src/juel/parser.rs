@@ -1,8 +1,10 @@
 //! Parses templates, and expressions by precedence.
 
 use super::Mistake;
+use super::functions::VARIABLE_PREFIXES;
 use super::lexer::{Kind, Token, token};
 use super::tree::{Node, Step};
+use crate::java::names::lists;
 use serde_json::Value;
 
 /// It bounds the stack of the parser, of the emitter and of boa's compiler.
@@ -208,7 +210,7 @@ impl<'a> Parser<'a> {
 
     fn name(&mut self) -> Parsed {
         let mut name = self.advance()?.to_owned();
-        if self.continues_a_prefix() {
+        if self.continues_a_prefix(&name) {
             name.extend([self.advance()?, self.advance()?]);
         }
         Ok(match self.arguments()? {
@@ -218,12 +220,14 @@ impl<'a> Parser<'a> {
     }
 
     /// Tells `prefix:function(…)` from the end of `a ? b : now()`.
-    fn continues_a_prefix(&self) -> bool {
+    fn continues_a_prefix(&self, prefix: &str) -> bool {
         let after = |before: &Token| token(self.text, before.end()).ok();
         let function = Some(&self.next).filter(|colon| colon.text == ":").and_then(after);
         function.is_some_and(|function| {
             matches!(function.kind, Kind::Word)
-                && (self.open_choices == 0 || !matches!(function.text, "now" | "S" | "JSON" | "not" | "empty"))
+                && (self.open_choices == 0
+                    || lists(VARIABLE_PREFIXES, prefix)
+                    || !lists("now dateTime S JSON not empty", function.text))
                 && after(&function).is_some_and(|bracket| bracket.text == "(")
         })
     }

@@ -1,5 +1,7 @@
 use bpmn_wasm_sandbox::Sandbox;
-use bpmn_wasm_sandbox::wire::{Compiled, Failure, Language, Operation, Role, STATUS_AT, Source, Status, Supplement};
+use bpmn_wasm_sandbox::wire::{
+    Api, Compiled, Failure, Language, Operation, Role, STATUS_AT, Source, Status, Supplement,
+};
 use serde_json::{Value, json};
 
 pub fn variables() -> Value {
@@ -26,6 +28,7 @@ fn compile_in(sandbox: &mut Sandbox, text: &str) -> Result<Compiled, Failure> {
     let source = Source {
         language: Language::Feel,
         role: Role::Expression,
+        api: Api::Plain,
         text: text.into(),
     };
     Ok(serde_json::from_value(send(

@@ -1,5 +1,5 @@
 use bpmn_wasm_sandbox::Sandbox;
-use bpmn_wasm_sandbox::wire::{Failure, Language, Operation, Role, STATUS_AT, Source, Status};
+use bpmn_wasm_sandbox::wire::{Api, Failure, Language, Operation, Role, STATUS_AT, Source, Status};
 use serde_json::Value;
 
 /// 2024-02-29T12:00:00.5Z
@@ -19,6 +19,7 @@ pub fn run_seeded(text: &str, seed: u64) -> Result<Value, Failure> {
     let source = Source {
         language: Language::Feel,
         role: Role::Expression,
+        api: Api::Plain,
         text: text.into(),
     };
     send(Operation::Compile, &serde_json::to_vec(&source).unwrap())?;

@@ -1,5 +1,7 @@
 use bpmn_wasm_sandbox::Sandbox;
-use bpmn_wasm_sandbox::wire::{Compiled, Effects, Failure, Key, Language, Operation, Role, STATUS_AT, Source, Status};
+use bpmn_wasm_sandbox::wire::{
+    Api, Compiled, Effects, Failure, Key, Language, Operation, Role, STATUS_AT, Source, Status,
+};
 use serde_json::{Value, json};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -28,6 +30,7 @@ impl Client {
         let source = serde_json::to_vec(&Source {
             language: Language::JavaScript,
             role,
+            api: Api::Plain,
             text: text.into(),
         })
         .unwrap();

@@ -81,9 +81,13 @@ fn an_unknown_call_compiles_is_listed_and_throws_by_name() {
         ("${orderService.check(execution, x).size() > 1}", "orderService.check"),
         ("#{a.getB().c.run().more()}", "a.getB().c.run"),
         ("${name.trim(1)}", "name.trim"),
-        ("${execution.getProcessInstanceId()}", "execution.getProcessInstanceId"),
-        ("${execution.processBusinessKey}", "execution.processBusinessKey"),
-        ("${dateTime().plusDays(2)}", "dateTime().plusDays"),
+        ("${execution.getProcessEngine()}", "execution.getProcessEngine"),
+        ("${execution.superExecution}", "execution.superExecution"),
+        ("${dateTime().withZone(z)}", "dateTime().withZone"),
+        ("${orders.remove(n)}", "orders.remove"),
+        ("${calendar.plusDays(n)}", "calendar.plusDays"),
+        ("${order.prop('total', 1)}", "order.prop"),
+        ("${var:unheardOf(n)}", "var:unheardOf"),
         ("${fn:now()}", "fn:now"),
     ] {
         assert_eq!(client.compile(Role::Expression, text).unwrap().unknown_calls, [name]);

@@ -4,7 +4,7 @@ use crate::api::{ErrorCode, Fault, Variables};
 use crate::evaluation::{Context, error_of, fault_of};
 use crate::model::{Effects, ExpressionIx, Program};
 use crate::nodes::Progress;
-use crate::ops::data::recalled;
+use crate::ops::data::{changes, recalled};
 use crate::ops::throwing::errors::{Thrown, throw_error};
 use crate::ops::{Runtime, Token};
 use crate::state::Owner;
@@ -22,7 +22,10 @@ pub fn execute(
     if let Some(name) = result {
         recalled::prefer_present(&mut runtime.state, token.owner(), name);
     }
-    let outcome = run_on_present_values(runtime, token.owner(), program);
+    let mut outcome = run_on_present_values(runtime, token.owner(), program);
+    if let Ok(effects) = &mut outcome {
+        changes::apply(runtime, token, effects)?;
+    }
     let admit = |variables: &Variables| {
         runtime
             .settings
@@ -30,7 +33,7 @@ pub fn execute(
             .map_err(|error| program.place.fault(error))
     };
     let (code, message, variables) = match outcome {
-        Ok(Effects { value, mut writes }) => {
+        Ok(Effects { value, mut writes, .. }) => {
             if let Some(name) = result {
                 writes.insert(name, value.view());
             }

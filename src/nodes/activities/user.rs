@@ -1,25 +1,76 @@
 //! A user task waits until it is completed.
 
-use crate::api::{Assigned, Fault};
+use crate::api::{Assigned, Fault, JsonView, Variables};
 use crate::evaluation::as_text;
-use crate::model::{Assignment, ExpressionIx};
-use crate::nodes::Progress;
+use crate::model::{Assignment, ExpressionIx, Moment};
+use crate::nodes::{Progress, listeners};
 use crate::ops::tokens::waits;
 use crate::ops::{Runtime, Token};
-use crate::state::Awaited;
+use crate::state::{Awaited, Wait};
 
 pub fn execute(runtime: &mut Runtime, token: Token<'_>, assignment: &Assignment) -> Result<Progress, Fault> {
-    if token.process.policy.passes_over_work {
+    let passes_over_work = token.process.policy.passes_over_work;
+    let has_listeners = !token.node.listeners.is_empty();
+    if passes_over_work && !has_listeners {
         return Ok(Progress::Done);
     }
-    let assigned = Assigned {
+    let mut assigned = Assigned {
         assignee: texts(runtime, token, assignment.assignee)?.into_iter().next(),
         candidate_groups: split_at_commas(&texts(runtime, token, assignment.candidate_groups)?),
         candidate_users: split_at_commas(&texts(runtime, token, assignment.candidate_users)?),
         form_key: texts(runtime, token, assignment.form_key)?.into_iter().next(),
     };
-    waits::open(runtime, token.owner(), token.index, Awaited::User(Box::new(assigned)));
+    let number = runtime.state.next_wait_number();
+    if has_listeners && !notify_listeners(runtime, token, number, &mut assigned)? {
+        return Ok(Progress::Gone);
+    }
+    if passes_over_work {
+        return Ok(Progress::Done);
+    }
+    let awaited = Awaited::User(Box::new(assigned));
+    waits::open_numbered(runtime, Wait::new(number, token.owner(), token.index, awaited));
     Ok(Progress::Waiting)
+}
+
+/// Listeners may change who is to do the task. Returns whether the token goes on.
+fn notify_listeners(
+    runtime: &mut Runtime,
+    token: Token<'_>,
+    wait_number: u64,
+    assigned: &mut Assigned,
+) -> Result<bool, Fault> {
+    let mut task = Variables::default();
+    task.set("id", runtime.state.ids().wait(wait_number));
+    task.set("assignee", assigned.assignee.clone());
+    task.set("candidateUsers", assigned.candidate_users.clone());
+    task.set("candidateGroups", assigned.candidate_groups.clone());
+    let text = |value: JsonView<'_>| value.as_str().map(String::from);
+    if !listeners::notify(runtime, token, Moment::TaskCreated, &mut task)? {
+        return Ok(false);
+    }
+    let is_assigned = task.view("assignee").and_then(text).is_some();
+    if is_assigned && !listeners::notify(runtime, token, Moment::TaskAssigned, &mut task)? {
+        return Ok(false);
+    }
+    let list = |name| {
+        task.view(name)
+            .into_iter()
+            .flat_map(JsonView::items)
+            .filter_map(text)
+            .collect()
+    };
+    assigned.candidate_users = list("candidateUsers");
+    assigned.candidate_groups = list("candidateGroups");
+    assigned.assignee = task.view("assignee").and_then(text);
+    if token
+        .node
+        .listeners
+        .iter()
+        .any(|listener| listener.moment == Moment::TaskCompleted)
+    {
+        runtime.state.set_task(token.track, task);
+    }
+    Ok(true)
 }
 
 /// A setting gives a text, a list of them, or null for none.

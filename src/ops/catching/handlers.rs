@@ -15,6 +15,9 @@ pub fn start(runtime: &mut Runtime, owner: Owner, process: &Process, event: Node
         Owner::Scope(scope) => (scope, node.parent.unwrap_or(event), state.scope(scope).owner),
     };
     let parent = parent.map(|parent| state.track(parent).number);
+    // An interrupting boundary event takes the token over, with what that carries.
+    let taken_over = owner.track().filter(|_| node.interrupting);
+    let carried = taken_over.map(|track| state.track(track).carried.clone());
     if node.interrupting {
         match owner {
             Owner::Track(_) => cancel::cancel(runtime, owner),
@@ -22,6 +25,7 @@ pub fn start(runtime: &mut Runtime, owner: Owner, process: &Process, event: Node
         }
     }
     let track = tracks::add_descendant(runtime, scope, handler, parent);
+    runtime.state.replace_carried(track, carried.unwrap_or_default());
     runtime.state.set_payload(track, payload);
     tracks::enter(runtime, track);
     runtime.state.make_ready(track);

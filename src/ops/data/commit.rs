@@ -21,6 +21,36 @@ pub fn commit(runtime: &mut Runtime, from: Owner, writes: &Variables) {
 
 /// As `commit`, but the search for each name begins at a place of its own in the instance of `owner`.
 pub fn commit_each(runtime: &mut Runtime, owner: Owner, writes: &Variables, start_of: &dyn Fn(&str) -> Owner) {
+    write(runtime, owner, writes, &|state, name| {
+        let from = start_of(name);
+        state.forget_recalled(from, name);
+        holder_of(state, from, name)
+    });
+}
+
+/// As `commit`, but every name goes to `holder`.
+pub fn commit_to(runtime: &mut Runtime, owner: Owner, writes: &Variables, holder: Holder) {
+    write(runtime, owner, writes, &|_, _| Some(holder));
+}
+
+/// Removes the nearest variable of this name, if there is one.
+pub fn remove(runtime: &mut Runtime, from: Owner, name: &str) {
+    runtime.state.forget_recalled(from, name);
+    if let Some(holder) = holder_of(&runtime.state, from, name)
+        && runtime.state.variables_of(holder).contains(name)
+    {
+        runtime.state.remove_variable(holder, name);
+        let paths = vec![vec![name.into()]];
+        announce(runtime, runtime.state.instance_of(from), &[Change { holder, paths }]);
+    }
+}
+
+fn write(
+    runtime: &mut Runtime,
+    owner: Owner,
+    writes: &Variables,
+    holder_for: &dyn Fn(&mut State, &str) -> Option<Holder>,
+) {
     if writes.is_empty() {
         return;
     }
@@ -30,9 +60,7 @@ pub fn commit_each(runtime: &mut Runtime, owner: Owner, writes: &Variables, star
         runtime.outbox.wants(EventType::VariablesChanged) || !state.instance(instance).watchers.is_empty();
     let (mut has_changed, mut changes) = (false, Vec::new());
     for (name, value) in writes.views() {
-        let from = start_of(name);
-        state.forget_recalled(from, name);
-        let Some(holder) = holder_of(state, from, name) else {
+        let Some(holder) = holder_for(state, name) else {
             continue;
         };
         let old = state.variables_of(holder).view(name);
@@ -75,6 +103,9 @@ fn holder_of(state: &State, from: Owner, name: &str) -> Option<Holder> {
         }
         if state.shown_output_name(key) == Some(name) {
             return None;
+        }
+        if track.carried.contains(name) {
+            return Some(Holder::Token(key));
         }
     }
     Some(Holder::Process(state.instance_of(from)))

@@ -178,8 +178,9 @@ fn source_value(
 ) -> Result<Option<Json>, Fault> {
     let program = &token.process.programs[mapping.source];
     match runtime.evaluate().effects(program, context) {
-        Ok(effects) => {
+        Ok(mut effects) => {
             admit(runtime, token, &effects.writes)?;
+            super::changes::apply(runtime, token, &mut effects)?;
             commit(runtime, token.owner(), &effects.writes);
             Ok(Some(effects.value))
         }

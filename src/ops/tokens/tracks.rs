@@ -173,6 +173,7 @@ pub fn merge(runtime: &mut Runtime, track: TrackKey, survivor: TrackKey) {
         }
     });
     runtime.state.hand_over_witness(track, survivor);
+    runtime.state.replace_carried(survivor, Variables::default());
     remove(runtime, track);
 }
 

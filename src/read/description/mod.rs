@@ -2,10 +2,12 @@
 
 mod activity;
 mod decision;
+mod listener;
 mod trigger;
 
 pub use activity::*;
 pub use decision::*;
+pub use listener::*;
 pub use trigger::*;
 
 use super::Place;
@@ -27,6 +29,7 @@ pub struct Process {
     pub expressions: Vec<Expression>,
     pub key_rules: Vec<KeyRule>,
     pub compensates_on_terminate: bool,
+    pub listeners: Vec<Listener>,
     pub messaging: Messaging,
     /// The variables that an instance begins with, unless its start sets them.
     pub initial: Vec<(Rc<str>, Value)>,
@@ -64,6 +67,8 @@ pub struct Node {
     pub has_message_flow: bool,
     pub iteration: Option<Box<Iteration>>,
     pub data: Data,
+    pub listeners: Vec<Listener>,
+    pub locality: Locality,
     /// How many tokens it needs, and how many it puts on each outgoing flow.
     pub start_quantity: u32,
     pub completion_quantity: u32,
@@ -124,6 +129,7 @@ pub struct Flow {
     pub name: Option<String>,
     pub source: String,
     pub target: String,
+    pub listeners: Vec<Listener>,
     pub condition: Option<ExpressionIx>,
 }
 

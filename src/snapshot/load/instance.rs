@@ -229,6 +229,8 @@ impl<'a, 'b> Loader<'a, 'b> {
             phase: saved.phase,
             arrival,
             locals: self.values.frame(&saved.locals)?,
+            carried: self.values.frame(&saved.carried)?,
+            task: self.values.frame(&saved.task)?,
             payload: self.values.frame(&saved.payload)?,
             ordinal: saved.ordinal,
             detached: saved.detached,

@@ -229,6 +229,8 @@ impl<'a, 'b> Saver<'a, 'b> {
             via: track.via.map(|flow| self.flow_id(flow)),
             phase: track.phase,
             locals: self.locals(track),
+            carried: self.values.frame(&track.carried),
+            task: self.values.frame(&track.task),
             payload: self.values.frame(&track.payload),
             ordinal: track.ordinal,
             detached: track.detached,

@@ -147,8 +147,13 @@ impl Writer {
             }
             let instance = state.instance(key);
             if instance.is_large {
-                self.large_instances
+                let before = self
+                    .large_instances
                     .insert(instance.number, LargeInstance::of(instance));
+                // A script can remove variables.
+                for group in variable_groups(instance)..before.map_or(0, |written| written.variable_groups) {
+                    self.delete(Key::Variables(instance.number, group as u64), sink);
+                }
             }
             Saver::new(state, key, Destination::Store(&mut self.shared, sink)).write_instance();
         }
@@ -161,7 +166,10 @@ impl Writer {
             .write_track(track);
         }
         for (key, group) in variables {
-            if state.live_instance(key).is_some() {
+            if state
+                .live_instance(key)
+                .is_some_and(|instance| group < variable_groups(instance))
+            {
                 Saver::new(state, key, Destination::Store(&mut self.shared, sink)).write_variables(group);
             }
         }

@@ -148,7 +148,7 @@ fn check_scope(state: &State, scope: &Scope, queued: &mut FxHashSet<TrackKey>) -
             fits && join.wait.is_some() == (join.marked() > 0),
             "a join does not fit its gateway",
         )?;
-        for track in join.tokens(state) {
+        for track in join.tokens() {
             require(state.tracks.contains_key(track), "a join holds a track that has ended")?;
             require(queued.insert(track), "a track is queued twice")?;
         }

@@ -8,11 +8,14 @@ use std::cell::{Ref, RefCell};
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// A queued track, after its place in the order of arrival.
+type Arrival = (u64, TrackKey);
+
 /// The tokens at one join in one scope activation, queued by incoming flow.
 #[derive(Clone, Default)]
 pub struct Join {
     /// For each flow that holds a token, by order of arrival.
-    queued: FxHashMap<FlowIx, Roster<u64, TrackKey>>,
+    queued: FxHashMap<FlowIx, Roster<u64, Arrival>>,
     last_arrival: u64,
     token_count: usize,
     /// After a complex join has fired: the flows whose trailing token it has yet to consume.
@@ -79,13 +82,13 @@ impl Join {
     }
 
     /// All queued tokens, in order of arrival.
-    pub fn tokens(&self, state: &State) -> Vec<TrackKey> {
-        in_order(state, self.queued.values().flat_map(Roster::values))
+    pub fn tokens(&self) -> Vec<TrackKey> {
+        in_order(self.queued.values().flat_map(Roster::values))
     }
 
     /// The first token on each marked flow, in order of arrival.
-    pub fn first_on_each_flow(&self, state: &State) -> Vec<TrackKey> {
-        in_order(state, self.queued.values().filter_map(Roster::first))
+    pub fn first_on_each_flow(&self) -> Vec<TrackKey> {
+        in_order(self.queued.values().filter_map(Roster::first))
     }
 
     fn remove(&mut self, flow: FlowIx, arrival: u64) {
@@ -99,10 +102,11 @@ impl Join {
     }
 }
 
-fn in_order(state: &State, tokens: impl Iterator<Item = TrackKey>) -> Vec<TrackKey> {
-    sorted_by(tokens, |&track| {
-        state.live_track(track).map_or(0, |track| track.arrival)
-    })
+fn in_order(arrivals: impl Iterator<Item = Arrival>) -> Vec<TrackKey> {
+    sorted_by(arrivals, |(place, _)| *place)
+        .into_iter()
+        .map(|(_, track)| track)
+        .collect()
 }
 
 impl Scope {
@@ -153,7 +157,7 @@ impl State {
         join.last_arrival = arrival.max(join.last_arrival + 1);
         let arrival = join.last_arrival;
         join.token_count += 1;
-        join.queued.entry(flow).or_default().insert(arrival, key);
+        join.queued.entry(flow).or_default().insert(arrival, (arrival, key));
         self.instances[instance].passive_tracks += u32::from(phase != Phase::Joining);
         let track = self.track_mut(key);
         track.phase = Phase::Joining;

@@ -103,8 +103,8 @@ fn verdict(runtime: &mut Runtime, site: JoinSite<'_>) -> Result<Verdict, Fault> 
 /// The arrival that completes the join survives. When another token's move or end fires it, the earliest arrival does.
 fn fire(runtime: &mut Runtime, site: JoinSite<'_>, arrival: Option<TrackKey>) -> Option<TrackKey> {
     let taken = match site.join(&runtime.state)? {
-        join if site.node.start_quantity > 1 => join.tokens(&runtime.state),
-        join => join.first_on_each_flow(&runtime.state),
+        join if site.node.start_quantity > 1 => join.tokens(),
+        join => join.first_on_each_flow(),
     };
     let survivor = match arrival {
         Some(arrival) if taken.contains(&arrival) => arrival,

@@ -135,7 +135,7 @@ impl<'a, 'b> Saver<'a, 'b> {
         let (scope, mut saved) = (self.state.scope(key), self.scope(key));
         saved.tracks = scope.tracks.values().map(|track| self.track(track)).collect();
         for (saved, (_, join)) in saved.joins.iter_mut().zip(scope.joins()) {
-            saved.tracks = self.numbers(join.tokens(self.state));
+            saved.tracks = self.numbers(join.tokens());
         }
         saved
     }

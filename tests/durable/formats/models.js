@@ -1,6 +1,7 @@
 // The models whose instances, between them, need every kind of record and field that the engine stores.
 const NAMESPACES = 'xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:bw="urn:bpmn-wasm:1"';
 const CAMUNDA = 'xmlns:camunda="http://camunda.org/schema/1.0/bpmn"';
+const ZEEBE = 'xmlns:zeebe="http://camunda.org/schema/zeebe/1.0"';
 
 const escape = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
 const idOf = (node) => /id="([^"]+)"/.exec(node)?.[1] ?? node;
@@ -164,7 +165,49 @@ const collaboration = definitions(
 export const versioned = (version) => line('versioned', user('work'), script('stamp', `version = ${version}`));
 
 /** Each is a document, and the options to deploy it with. */
+const SELECTED = `<adHocSubProcess id="tools">
+  <extensionElements>
+    <zeebe:adHoc activeElementsCollection='=["ask", "note"]' outputCollection="answers" outputElement="=done"/>
+  </extensionElements>
+  ${user('ask')}${task('note')}
+</adHocSubProcess>`;
+const SET_LOCAL = script(
+  'keep',
+  "execution.setVariableLocal('kept', 1)",
+  '',
+  'scriptFormat="javascript" camunda:asyncBefore="false"',
+);
+
+/** What format 2 added: an instance in several records, with chunks of lists, a selection, and a token's own variables. */
+const OF_FORMAT_2 = [
+  [
+    model(
+      'wide',
+      chain(parallel('fork'), user('each', FOR_EACH_ITEM), parallel('join'), throwEvent('undo', COMPENSATE)),
+      chain('fork', task('quick'), 'join'),
+      undoneBy('each', script('count', 'undone = undone + item.length', '', FOR_COMPENSATION)),
+    ),
+  ],
+  [definitions(process('selected', SELECTED), ZEEBE)],
+  [
+    definitions(
+      process(
+        'carrying',
+        chain(
+          parallel('fork'),
+          SET_LOCAL,
+          user('work'),
+          script('show', "execution.setVariable('shown', kept)", '', 'scriptFormat="javascript"'),
+        ),
+        chain('fork', user('other')),
+      ),
+      CAMUNDA,
+    ),
+  ],
+];
+
 export const DOCUMENTS = [
+  ...OF_FORMAT_2,
   [decisions],
   [camunda7],
   [collaboration],

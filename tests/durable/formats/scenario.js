@@ -72,6 +72,13 @@ export async function begin(engine, { rounds, text }) {
   start('addressee');
   start('sender');
 
+  const fields = Object.fromEntries(Array.from({ length: 20 }, (_, at) => [`field${at}`, 'f'.repeat(450)]));
+  start('wide', { undone: 0, items: Array.from({ length: 18 }, (_, at) => 'i'.repeat(at * 32)), ...fields });
+  await engine.flush();
+  for (let count = 0; count < 17; count++) finish('wide', 'each', { result: 'r'.repeat(count * 40) });
+  start('selected');
+  start('carrying');
+
   engine.pauseAt(['held']);
   start('sketch');
   engine.pauseAt([]);

@@ -99,7 +99,7 @@ for (const format of readdirSync(fixtures)) {
     assert.deepEqual(await outcome('failed'), ['instant', 'EXPRESSION_FAILED', {}]);
     assert.deepEqual(await outcome('terminated'), ['review', 'terminated', { reason: 'none' }]);
     assert.equal((await call('start', 'review', {}, { id: 'terminated' })).status, 'terminated');
-    assert.equal((await call('publish', { message: 'letter', id: 'letter-1' })).outcome, 'duplicate');
+    assert.equal((await call('publish', { message: 'letter', key: 'k', id: 'letter-1' })).outcome, 'duplicate');
 
     assert.deepEqual(
       waits.map(({ instanceId, kind }) => `${instanceId} ${kind}`),

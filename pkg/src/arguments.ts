@@ -1,4 +1,5 @@
 // What each call takes.
+import { actorChecks } from './actor.js';
 import {
   callable,
   count,
@@ -17,6 +18,7 @@ import {
 import { duration, time } from './clock.js';
 import type { Registration } from './handlers.js';
 import type { EventType } from './types/events.js';
+import type { HistoryOptions } from './types/history.js';
 import type { Clock, Limits, Store, WasmSource } from './types/options.js';
 import type { Handler } from './types/work.js';
 
@@ -26,7 +28,11 @@ const eventType: Check<EventType> = oneOf(
   ...(['started', 'merged', 'ended'] as const).map((end) => `track.${end}` as const),
   ...(['thrown', 'buffered', 'delivered', 'dropped'] as const).map((end) => `message.${end}` as const),
   ...(['signal', 'error', 'escalation', 'compensation'] as const).map((kind) => `${kind}.thrown` as const),
+  ...(['started', 'completed', 'cancelled'] as const).map((end) => `iterations.${end}` as const),
   'flow.taken',
+  'job.failed',
+  'task.assigned',
+  'decision.evaluated',
   'wait.opened',
   'wait.closed',
   'variables.changed',
@@ -34,7 +40,7 @@ const eventType: Check<EventType> = oneOf(
   'engine.restored',
 );
 
-const key: Check<string> = (value, name) => {
+export const key: Check<string> = (value, name) => {
   if (typeof value !== 'string' && !Number.isFinite(value)) throw mismatch(name, 'a string or a number', value);
   return String(value);
 };
@@ -95,6 +101,14 @@ export const limits = fields<Limits>({
   memoryBytes: count,
 });
 
+const historyOptions = fields<HistoryOptions>({ keep: duration, variables: flag, memoryBytes: count });
+
+const history: Check<HistoryOptions | undefined> = (value, name) => {
+  if (typeof value === 'boolean') return value ? {} : undefined;
+  if (!isRecord(value)) throw mismatch(name, 'true, false or an object', value);
+  return historyOptions(value, name);
+};
+
 export const engineOptions = fields({
   clock,
   now: time,
@@ -105,6 +119,7 @@ export const engineOptions = fields({
   limits,
   handlers,
   store,
+  history,
   onError: callable<(error: unknown) => void>,
   wasm: fields({ engine: wasmSource, sandbox: wasmSource }),
 });
@@ -116,10 +131,19 @@ export const documentSource: Check<string | Uint8Array> = (value, name) => {
 };
 
 export const deployOptions = fields({ simulate: flag, inclusiveJoin: oneOf('conservative', 'standard') });
-export const startOptions = fields({ id: text, key, version: count, startEvent: text });
-export const message = fields({ message: text, key, variables: record, instanceId: text, id: text, ttl: duration });
-export const signal = fields({ signal: text, variables: record });
-export const activateOptions = fields({ trackId: text });
+export const startOptions = fields({ id: text, key, version: count, startEvent: text, ...actorChecks });
+export const message = fields({
+  message: text,
+  key,
+  variables: record,
+  instanceId: text,
+  id: text,
+  ttl: duration,
+  ...actorChecks,
+});
+export const signal = fields({ signal: text, variables: record, ...actorChecks });
+export const assignOptions = fields({ ifUnassigned: flag, ...actorChecks });
+export const activateOptions = fields({ trackId: text, ...actorChecks });
 export const settle = fields({ handlers: oneOf('await', 'ignore') });
 export const closeOptions = fields({ timeout: duration });
 export const instanceFilter = fields({ processId: text });

@@ -11,6 +11,13 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return tagOf(value) === 'Object';
 }
 
+/** An object literal of any realm has a prototype that has none itself. */
+export function isPlain(value: unknown): boolean {
+  if (!isRecord(value)) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
 export function describe(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);
   if (typeof value === 'bigint') return 'a bigint';

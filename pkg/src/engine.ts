@@ -1,9 +1,11 @@
 // The public calls: each checks its arguments and hands them on.
+import { actingAs, actorOptions } from './actor.js';
 import * as takes from './arguments.js';
 import { callable, count, isRecord, text } from './check.js';
 import { duration, time } from './clock.js';
 import { EngineError, exceeded, invalid, messageOf } from './errors.js';
 import type { Identity } from './instances.js';
+import { queriesOf } from './queries.js';
 import type { Runtime } from './runtime.js';
 import type { Engine } from './types/engine.js';
 import type { Deployment, Json, Receipt, Reference, Snapshot, Stats } from './types/values.js';
@@ -31,11 +33,14 @@ export function engineOf(runtime: Runtime): Engine {
   };
 
   return {
+    ...queriesOf(runtime),
+
     async deploy(source, options) {
       const document = takes.documentSource(source, 'source');
       const checked = takes.deployOptions(options, 'options');
       const deployment = await runtime.inOrder(() => {
         checkSize(document);
+        runtime.history?.recorder.forgetDocuments();
         return loop.command<unknown>((core) =>
           typeof document === 'string' ? core.deploy(document, checked) : core.deployBytes(document, checked),
         );
@@ -59,20 +64,22 @@ export function engineOf(runtime: Runtime): Engine {
       text(processId, 'processId');
       const checked = options === undefined ? undefined : takes.startOptions(options, 'options');
       const json = link.encode(variables);
-      return loop.command((core) => instances.handleOf(core.start(processId, json, checked), processId));
+      return loop.command(
+        actingAs(checked, (core) => instances.handleOf(core.start(processId, json, checked), processId)),
+      );
     },
 
     publish(event) {
       if (isRecord(event) && event.signal !== undefined) {
-        const { signal = '', variables } = takes.signal(event, 'event');
+        const { signal = '', variables, ...actor } = takes.signal(event, 'event');
         const json = link.encode(variables);
-        return loop.command((core) => core.broadcast(signal, json) as Receipt);
+        return loop.command(actingAs(actor, (core) => core.broadcast(signal, json) as Receipt));
       }
       const { variables, ...message } = takes.message(event, 'event');
       text(message.message, 'event.message');
       if (message.ttl !== undefined) message.ttl = link.milliseconds(message.ttl, 'event.ttl');
       const json = link.encode(variables);
-      return loop.command((core) => core.publish(message, json) as Receipt);
+      return loop.command(actingAs(message, (core) => core.publish(message, json) as Receipt));
     },
 
     subscribe(listener, filter) {
@@ -91,14 +98,22 @@ export function engineOf(runtime: Runtime): Engine {
     },
 
     waiting: (filter) => link.waiting(takes.waitFilter(filter, 'filter')) as never[],
-    complete: (waitId, variables) => jobs.complete(text(waitId, 'waitId'), variables),
-    fail: (waitId, error) => jobs.fail(text(waitId, 'waitId'), error),
+    complete: (waitId, variables, options) =>
+      jobs.complete(text(waitId, 'waitId'), variables, actorOptions(options, 'options')),
+    fail: (waitId, error, options) => jobs.fail(text(waitId, 'waitId'), error, actorOptions(options, 'options')),
+    assign(waitId, assignee, options) {
+      text(waitId, 'waitId');
+      if (assignee !== null) text(assignee, 'assignee');
+      const { ifUnassigned = false, ...actor } = takes.assignOptions(options, 'options');
+      loop.command(actingAs(actor, (core) => core.assign(waitId, assignee, ifUnassigned)));
+    },
+
     activate(instanceId, elementId, variables, options) {
       text(instanceId, 'instanceId');
       text(elementId, 'elementId');
-      const { trackId } = takes.activateOptions(options, 'options');
+      const { trackId, ...actor } = takes.activateOptions(options, 'options');
       const json = link.encode(variables);
-      loop.command((core) => core.activate(instanceId, elementId, json, trackId));
+      loop.command(actingAs(actor, (core) => core.activate(instanceId, elementId, json, trackId)));
     },
 
     choose(choiceId, flowIds) {
@@ -118,9 +133,10 @@ export function engineOf(runtime: Runtime): Engine {
       loop.command((core) => core.step(JSON.stringify(checked)));
     },
 
-    retry(incidentId, variables) {
+    retry(incidentId, variables, options) {
+      const actor = actorOptions(options, 'options');
       const json = link.encode(variables);
-      loop.command((core) => core.retry(text(incidentId, 'incidentId'), json));
+      loop.command(actingAs(actor, (core) => core.retry(text(incidentId, 'incidentId'), json)));
     },
 
     instance(id) {

@@ -1,3 +1,4 @@
+import type { Cause } from './types/audit.js';
 import type { Diagnostic, Json, Variables } from './types/values.js';
 
 /** The kind of an `EngineError`. These names do not change between releases. */
@@ -77,4 +78,32 @@ export function messageOf(thrown: unknown): string {
   } catch {
     return 'an unknown error';
   }
+}
+
+/** A chain of causes may run in a circle, and a message may hold a whole response. */
+const [MAX_CAUSES, MAX_CAUSE_LENGTH] = [8, 2000];
+
+/** What was thrown, and then its `cause`, and the `cause` of that. */
+export function causesOf(thrown: unknown): Cause[] {
+  const short = (text: string): string => wellFormed(text.slice(0, MAX_CAUSE_LENGTH));
+  const causes: Cause[] = [];
+  try {
+    for (let error = thrown; error !== undefined && causes.length < MAX_CAUSES;) {
+      const { name, code, cause } = Object(error) as Record<string, unknown>;
+      causes.push({
+        name: typeof name === 'string' ? short(name) : undefined,
+        code: typeof code === 'string' || typeof code === 'number' ? short(String(code)) : undefined,
+        message: short(messageOf(error)),
+      });
+      error = cause;
+    }
+  } catch {
+    // A getter has thrown. The causes so far are all that can be known.
+  }
+  return causes;
+}
+
+/** Replaces each half of a surrogate pair that stands alone, as happens to any text on its way into the core. */
+export function wellFormed(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, '\ufffd');
 }

@@ -1,9 +1,11 @@
 // The objects that stand for instances. The core forgets an instance when it ends; its handle keeps the outcome.
+import { actingAs, actorOptions } from './actor.js';
 import { EngineError, type ErrorCode } from './errors.js';
 import type { Link } from './link.js';
 import type { Loop } from './loop.js';
 import type { Outcome } from './reports.js';
 import type { Instance } from './types/engine.js';
+import type { Actor } from './types/audit.js';
 import type { Variables } from './types/values.js';
 import type { Wait } from './types/work.js';
 
@@ -152,13 +154,15 @@ class Handle implements Instance {
     return this.#link.waiting({ instanceId: this.id });
   }
 
-  setVariables(variables: Variables): void {
+  setVariables(variables: Variables, options?: Actor): void {
+    const actor = actorOptions(options, 'options');
     const json = this.#link.encode(variables);
     if (this.status !== 'active') throw new EngineError('NOT_FOUND', `the instance '${this.id}' has ended`);
-    this.#loop.command((core) => core.setVariables(this.id, json));
+    this.#loop.command(actingAs(actor, (core) => core.setVariables(this.id, json)));
   }
 
-  cancel(): void {
-    if (this.status === 'active') this.#loop.command((core) => core.cancel(this.id));
+  cancel(options?: Actor): void {
+    const actor = actorOptions(options, 'options');
+    if (this.status === 'active') this.#loop.command(actingAs(actor, (core) => core.cancel(this.id)));
   }
 }

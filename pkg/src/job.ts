@@ -44,6 +44,7 @@ export class OfferedJob implements Job {
   readonly attempt: number;
   readonly variables: Job['variables'];
   readonly headers: Job['headers'];
+  declare readonly iteration?: number;
   declare readonly signal: AbortSignal;
   readonly #attempt: Attempt;
 
@@ -56,6 +57,7 @@ export class OfferedJob implements Job {
     this.attempt = job.attempt;
     this.variables = job.variables;
     this.headers = job.headers ?? {};
+    if (job.iteration !== undefined) this.iteration = job.iteration;
     this.#attempt = attempt;
     Object.defineProperty(this, 'signal', OfferedJob.#signal);
   }

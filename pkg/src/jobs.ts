@@ -1,15 +1,17 @@
 // Gives jobs to handlers, and their results to the core.
-import { describe, isRecord } from './check.js';
+import { actingAs } from './actor.js';
+import { describe, isPlain } from './check.js';
 import { LATEST_TIME, type TimeSource } from './clock.js';
 import type { CaptureContext, Context } from './context.js';
 import { Deadlines } from './deadlines.js';
-import { BpmnError, EngineError, messageOf } from './errors.js';
+import { BpmnError, causesOf, EngineError, messageOf } from './errors.js';
 import { Handlers, type Pool, type Registration } from './handlers.js';
 import { abort, OfferedJob, type Attempt } from './job.js';
 import type { Link } from './link.js';
 import type { Delivery, Loop } from './loop.js';
 import type { ReportedJob } from './reports.js';
 import { Running } from './running.js';
+import type { Actor } from './types/audit.js';
 
 /** What the jobs need of their engine. */
 export interface JobHost {
@@ -124,23 +126,28 @@ export class Jobs {
     return failure;
   }
 
-  complete(id: string, variables: unknown): void {
+  complete(id: string, variables: unknown, actor?: Actor): void {
     const json = this.#link.encode(variables);
-    this.#loop.command((core) => {
-      core.complete(id, json);
-      this.#close(id);
-    });
+    this.#loop.command(
+      actingAs(actor, (core) => {
+        core.complete(id, json);
+        this.#close(id);
+      }),
+    );
   }
 
-  fail(id: string, error: unknown): void {
+  fail(id: string, error: unknown, actor?: Actor): void {
     const business = error instanceof BpmnError ? error : undefined;
     const json = this.#link.encode(business?.variables);
     const message = business ? business.message : messageOf(error);
-    this.#loop.command((core) => {
-      core.fail(id, business && String(business.code), message, json);
-      this.#failure = { jobId: id, cause: error };
-      this.#close(id);
-    });
+    const causes = JSON.stringify(causesOf(error));
+    this.#loop.command(
+      actingAs(actor, (core) => {
+        core.fail(id, business && String(business.code), message, json, causes);
+        this.#failure = { jobId: id, cause: error };
+        this.#close(id);
+      }),
+    );
   }
 
   /** Registers the jobs at once, so that one which closes before the delivery never reaches a handler. */
@@ -273,11 +280,4 @@ export class Jobs {
       }
     }
   }
-}
-
-/** An object literal of any realm has a prototype that has none itself. */
-function isPlain(value: unknown): boolean {
-  if (!isRecord(value)) return false;
-  const prototype: unknown = Object.getPrototypeOf(value);
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
 }

@@ -9,6 +9,8 @@ export type Change = [key: string, value: string | null];
 export interface Source {
   /** Takes the changes, or gives undefined if the listeners have yet to hear of them. */
   changes(): Change[] | undefined;
+  /** Whether a write is needed even if no record has changed. */
+  hasHistory(): boolean;
   /** The `seq` of the last event that the listeners have heard of. */
   lastSeq(): number;
   /** Runs actions that were held back. */
@@ -123,7 +125,7 @@ export class Journal {
         if (!changes) break;
         const held = this.#held.splice(0);
         const flushed = this.#flushes.length;
-        if (changes.length > 0) await this.#store.write(changes);
+        if (changes.length > 0 || this.#source.hasHistory()) await this.#store.write(changes);
         for (const { resolve } of this.#flushes.splice(0, flushed)) resolve();
         if (held.length > 0) this.#source.release(held);
       }

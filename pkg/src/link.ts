@@ -2,6 +2,7 @@
 import { mismatch } from './check.js';
 import { DURATION, type TimeSource } from './clock.js';
 import { EngineError, messageOf } from './errors.js';
+import { lastingView } from './events.js';
 import { instantiate, type Core } from './generated/glue.js';
 import { loadFailure, type ModuleName } from './modules.js';
 import type { Platform, Timers } from './platform.js';
@@ -74,6 +75,9 @@ export class Link {
     try {
       const core = this.#platform.openCore?.(module, options, host) ?? this.#ownCore(module, options, host);
       if (this.#clock.isSystem) core.enableAlarm(host);
+      // An engine that is never closed must not keep a memory alive that it only shares.
+      const passingView = (): Float64Array => new Float64Array((this.core.memory() as WebAssembly.Memory).buffer);
+      this.reader.open(this.#platform.openCore ? passingView : lastingView(core.memory() as WebAssembly.Memory));
       this.#loaded = { core: guard(core, (cause) => this.#trapped(cause)), limits: core.limits() as Limits };
     } catch (cause) {
       throw loadFailure('engine', cause);

@@ -1,5 +1,7 @@
 // Reads the JSON that the core sends. A large value is sent once, as text, and is parsed only when somebody reads it.
+import { EventReader, type Batch, type MemoryView } from './events.js';
 import type { EngineEvent } from './types/events.js';
+import type { InstanceSummary, UserTask } from './types/queries.js';
 import type { Diagnostic, Variables } from './types/values.js';
 import type { Job, Wait } from './types/work.js';
 
@@ -9,7 +11,13 @@ export interface Report {
   jobs?: ReportedJob[];
   cancelledJobs?: string[];
   outcomes?: Outcome[];
+  /** For each set of variables with large values: their JSON, by name. */
+  largeValues?: Map<Variables, Map<string, string>>;
 }
+
+/** A place in the order of a list: for instances, the time and the number of the start. */
+export type Cursor = [time: number, number: number];
+export type Listed = [summary: InstanceSummary, cursor: Cursor];
 
 /** A job as the core reports it. */
 export type ReportedJob = Omit<Job, 'signal' | 'headers'> & Partial<Pick<Job, 'headers'>>;
@@ -20,6 +28,8 @@ export interface Outcome {
   status: 'completed' | 'terminated' | 'failed';
   variables: Variables;
   error?: Diagnostic;
+  /** The core adds it if it has been asked to. */
+  listed?: Listed;
 }
 
 /**
@@ -36,12 +46,19 @@ type JobRow = [
   attempt: number,
   variables: Variables,
   headers: Job['headers'] | null,
+  iteration: number | null,
 ];
-type OutcomeRow = [instanceId: string, status: Outcome['status'], variables: Variables, error: Diagnostic | null];
+type OutcomeRow = [
+  instanceId: string,
+  status: Outcome['status'],
+  variables: Variables,
+  error: Diagnostic | null,
+  listed: Listed | null,
+];
 
 /** Null stands for an empty list. */
 type ReportRow = [
-  events: EngineEvent[] | null,
+  events: Batch | null,
   jobs: JobRow[] | null,
   cancelledJobs: string[] | null,
   outcomes: OutcomeRow[] | null,
@@ -53,16 +70,29 @@ export class ReportReader {
   #slots: string[] = [];
   /** For a list that grows, its text without the closing bracket. Adding to this copies nothing, and slicing would. */
   #openLists: (string | undefined)[] = [];
+  #events?: EventReader;
+
+  open(view: MemoryView): void {
+    this.#events = new EventReader(view);
+  }
 
   report(json: string): Report {
-    const [events, jobRows, cancelledJobs, outcomeRows, largeValues] = JSON.parse(json) as ReportRow;
+    const [batch, jobRows, cancelledJobs, outcomeRows, large] = JSON.parse(json) as ReportRow;
+    const events = batch ? this.#events!.read(batch) : undefined;
     const jobs = jobRows?.map(jobOf);
     const outcomes = outcomeRows?.map(outcomeOf);
-    if (largeValues) {
+    let largeValues;
+    if (large) {
       const ofEvents = events?.map((event) => ('wait' in event ? event.wait : event));
-      this.#insert(largeValues, [...(ofEvents ?? []), ...(jobs ?? []), ...(outcomes ?? [])]);
+      largeValues = this.#insert(large, [...(ofEvents ?? []), ...(jobs ?? []), ...(outcomes ?? [])]);
     }
-    return { events: events ?? undefined, jobs, cancelledJobs: cancelledJobs ?? undefined, outcomes };
+    return { events, jobs, cancelledJobs: cancelledJobs ?? undefined, outcomes, largeValues };
+  }
+
+  tasks(json: string): { items: UserTask[]; next: Cursor | null } {
+    const [items, largeValues, next] = JSON.parse(json) as [UserTask[], LargeValue[], Cursor | null];
+    this.#insert(largeValues, items);
+    return { items, next };
   }
 
   waits(json: string): Wait[] {
@@ -74,13 +104,15 @@ export class ReportReader {
   clear(): void {
     this.#slots = [];
     this.#openLists = [];
+    this.#events = undefined;
   }
 
-  #insert(largeValues: LargeValue[], holders: object[]): void {
+  #insert(largeValues: LargeValue[], holders: object[]): Report['largeValues'] {
     const sets: Variables[] = [];
     for (const holder of holders) {
       if ('variables' in holder) sets.push(holder.variables as Variables);
     }
+    const texts = new Map<Variables, Map<string, string>>();
     for (const [set, name, slot, change] of largeValues) {
       if (typeof change === 'string') {
         this.#slots[slot] = change;
@@ -90,17 +122,29 @@ export class ReportReader {
         this.#slots[slot] = `${open}]`;
         this.#openLists[slot] = open;
       }
-      defineLazily(sets[set]!, name, this.#slots[slot]!);
+      const [variables, text] = [sets[set]!, this.#slots[slot]!];
+      defineLazily(variables, name, text);
+      texts.set(variables, (texts.get(variables) ?? new Map<string, string>()).set(name, text));
     }
+    return texts;
   }
 }
 
-function jobOf([id, type, instanceId, elementId, attempt, variables, headers]: JobRow): ReportedJob {
-  return { id, type, instanceId, elementId, attempt, variables, headers: headers ?? undefined };
+function jobOf([id, type, instanceId, elementId, attempt, variables, headers, iteration]: JobRow): ReportedJob {
+  return {
+    id,
+    type,
+    instanceId,
+    elementId,
+    attempt,
+    variables,
+    headers: headers ?? undefined,
+    iteration: iteration ?? undefined,
+  };
 }
 
-function outcomeOf([instanceId, status, variables, error]: OutcomeRow): Outcome {
-  return { instanceId, status, variables, error: error ?? undefined };
+function outcomeOf([instanceId, status, variables, error, listed]: OutcomeRow): Outcome {
+  return { instanceId, status, variables, error: error ?? undefined, listed: listed ?? undefined };
 }
 
 function defineLazily(variables: Variables, name: string, json: string): void {

@@ -3,6 +3,7 @@ import { engineOptions } from './arguments.js';
 import { timeSource, type TimeSource } from './clock.js';
 import type { Context } from './context.js';
 import { EngineError } from './errors.js';
+import { checkStore, History, type HistoryReader } from './history/history.js';
 import { Instances, type AfterWrite } from './instances.js';
 import { Jobs } from './jobs.js';
 import { Journal, storeFailure, type Change } from './journal.js';
@@ -24,6 +25,7 @@ export class Runtime {
   readonly listeners: Listeners;
   readonly jobs: Jobs;
   readonly instances: Instances;
+  readonly history?: History;
   /** Calls the user's `onError`, and does not throw. */
   readonly report: (error: unknown) => void;
   /** The context of `createEngine`. */
@@ -46,7 +48,17 @@ export class Runtime {
   /** It loads nothing yet, so that the default engine can take listeners and handlers at once. */
   constructor(load: Loader, options: unknown, platform: Platform) {
     const { captureContext } = platform;
-    const { clock, now, handlers = [], onError, wasm, store, ...coreOptions } = engineOptions(options, 'options');
+    const {
+      clock,
+      now,
+      handlers = [],
+      onError,
+      wasm,
+      store,
+      history,
+      ...coreOptions
+    } = engineOptions(options, 'options');
+    if (history) checkStore(store, history);
     let hasReportedFailure = false;
     const report = (error: unknown): void => {
       // Everything that was under way meets the failure that stopped the engine, but the user is told once.
@@ -87,6 +99,18 @@ export class Runtime {
       else action();
     };
     this.instances = new Instances(this.link, this.loop, afterWrite);
+    this.history =
+      history &&
+      new History(history, {
+        link: this.link,
+        clock: this.clock,
+        store: this.#store as HistoryReader | undefined,
+        flush: () => this.flush(),
+        rested: () => this.#rested(),
+        onError: report,
+      });
+    // The core builds only the events that something listens to.
+    if (history) this.listeners.add({ listener: () => {} });
     for (const registration of handlers) this.jobs.handle(registration);
   }
 
@@ -96,6 +120,7 @@ export class Runtime {
     await this.link.open(this.#coreOptions, () => this.loop.wake(() => this.woken()));
     this.listeners.announce();
     this.jobs.handlers.open();
+    this.history?.open();
     if (!this.#store) return;
     try {
       await this.#load(this.#store);
@@ -134,7 +159,8 @@ export class Runtime {
     this.link.refuseIfClosed();
     if (this.#dormant) this.loop.command(() => {});
     this.#renewTimers();
-    await this.loop.idle(() => this.#journal?.busy === true || (awaitsHandlers && this.jobs.busy));
+    const isWriting = (): boolean => this.#journal?.busy === true || this.history?.expiry?.busy === true;
+    await this.loop.idle(() => isWriting() || (awaitsHandlers && this.jobs.busy));
     if (this.link.failure) throw this.link.failure;
   }
 
@@ -144,10 +170,14 @@ export class Runtime {
 
   restore(snapshot: string): void {
     this.loop.command((core) => {
-      core.restore(snapshot);
+      const replace = (): void => {
+        core.restore(snapshot);
+        this.link.reconcileTime();
+      };
+      if (this.history) this.history.aroundRestore(replace);
+      else replace();
       this.listeners.lastSeq = 0;
       this.loop.inheritWork();
-      this.link.reconcileTime();
       this.instances.reconcile();
       this.jobs.abortAll();
     });
@@ -207,6 +237,7 @@ export class Runtime {
   /** After a failure nothing more is written. */
   #stop(failure?: EngineError): void {
     if (failure) this.#journal?.stop(failure);
+    this.history?.expiry?.close();
     this.link.close(failure);
     this.loop.close();
     this.listeners.clear();
@@ -249,23 +280,33 @@ export class Runtime {
         return lastSeq();
       },
       catchUp: () => this.#journal!.take(),
+      history: () => this.history?.currentWrite(),
       stop: (cause) => this.#fail(storeFailure('written', cause)),
       milliseconds: (duration, name) => this.link.milliseconds(duration, name),
     };
     return {
       load: () => store.load(session),
       // A write holds the changes of many callers, so it must not run in the context of one of them.
-      write: (changes) => this.#context(() => store.write(changes, session)),
+      write: (changes) => {
+        const written = this.#context(() => store.write(changes, session));
+        const { history } = this;
+        return history ? Promise.resolve(written).then(() => history.written()) : written;
+      },
       close: () => store.close?.(session),
+      findHistory: (query) => store.findHistory!(query, session),
+      readHistory: (instanceId) => store.readHistory!(instanceId, session),
+      oldestHistory: (limit) => store.oldestHistory!(limit, session),
     };
   }
 
   #journalOf(store: Store): Journal {
     return new Journal(store, {
       changes: () => {
-        if (!this.link.isOpen) return this.#lastChanges.splice(0);
-        return this.loop.behind ? undefined : this.#changes();
+        if (this.link.isOpen && this.loop.behind) return undefined;
+        this.history?.take();
+        return this.link.isOpen ? this.#changes() : this.#lastChanges.splice(0);
       },
+      hasHistory: () => this.history?.needsWrite === true,
       lastSeq: () => this.listeners.lastSeq,
       release: (deliveries) => {
         if (!this.link.isOpen) return;
@@ -273,12 +314,14 @@ export class Runtime {
           for (const delivery of deliveries) this.loop.enqueue(delivery);
         });
       },
-      caughtUp: () => {
-        this.#requestWake();
-        this.loop.checkIdle();
-      },
+      caughtUp: () => this.#rested(),
       failed: (failure) => this.#fail(failure),
     });
+  }
+
+  #rested(): void {
+    this.#requestWake();
+    this.loop.checkIdle();
   }
 
   /** A handler starts only when the store knows of its job. */
@@ -290,6 +333,7 @@ export class Runtime {
   #afterCall(): void {
     this.#dormant = false;
     this.#journal?.note();
+    this.history?.expiry?.check();
     this.#requestWake();
     this.#renewTimers();
   }
@@ -309,6 +353,7 @@ export class Runtime {
     if (!clock.wakeAt || this.#dormant || (this.#store && !link.isOpen)) return;
     try {
       let time = link.isOpen ? Math.min(link.core.nextDue() ?? Infinity, this.jobs.nextDeadline) : Infinity;
+      if (link.isOpen) time = Math.min(time, this.history?.expiry?.nextWake ?? Infinity);
       const isWriting = this.#journal?.busy === true;
       // Until the write ends, the store still holds the timer that the last wake-up fired.
       const mayRepeatTimer = isWriting && !this.#wake.isKnown;
@@ -324,6 +369,7 @@ export class Runtime {
   /** The state changes at once. Only the calls of listeners and handlers are queued. */
   #receive(report: Report): void {
     const { events, jobs, cancelledJobs, outcomes } = report;
+    this.history?.note(report);
     this.#observer?.(report);
     const failure = this.jobs.takeFailure();
     for (const outcome of outcomes ?? []) {

@@ -47,7 +47,7 @@ pub enum Operation {
 pub enum Status {
     /// Success, with nothing written.
     Done = 0,
-    /// Success of a script that wrote variables.
+    /// Success of a script that wrote variables, or of a decision in which rules matched.
     Wrote = 1,
     /// The body is a [`Failure`].
     Failed = 2,
@@ -206,6 +206,17 @@ pub struct Effects {
     /// The variables that it assigned or whose contents it changed, whole.
     #[serde(default)]
     pub writes: Map<String, Value>,
+}
+
+/// A rule of a decision table that matched. The `Wrote` reply of a decision has a list of these as `rules`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Match {
+    /// The element that was being evaluated.
+    pub element: crate::dmn::ElementIx,
+    /// The rule's place in its table, from 0.
+    pub index: usize,
+    /// The rule's id.
+    pub id: Option<String>,
 }
 
 /// Why a request gave no result.

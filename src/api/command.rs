@@ -1,6 +1,6 @@
 //! What commands take and answer.
 
-use super::{Diagnostic, ElementInfo, Limits, Variables};
+use super::{Cause, Diagnostic, ElementInfo, Limits, Variables};
 use serde::{Deserialize, Serialize};
 
 /// How an engine behaves.
@@ -224,6 +224,8 @@ pub struct JobError {
     pub message: String,
     /// Handed to the event that catches it.
     pub variables: Variables,
+    /// For `job.failed`: the error as the host knows it, and then what led to it.
+    pub causes: Vec<Cause>,
 }
 
 /// Which waits to list. What is `None` does not narrow the list.

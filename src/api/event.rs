@@ -31,9 +31,74 @@ pub struct Event {
     /// The ordinal, from 0, of the nearest iteration around it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub iteration: Option<u32>,
+    /// The run of a flow node that it belongs to, named by the `seq` of the event with which that run began.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub activation_id: Option<u64>,
+    /// The run of the sub-process, iterated activity or call activity around that one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent_activation_id: Option<u64>,
+    /// Who made it happen, if the command said so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actor: Option<Actor>,
+    /// The values of `variables.changed`.
+    #[serde(flatten)]
+    pub written: Option<Written>,
     /// What else this type of event says.
     #[serde(flatten)]
     pub detail: Detail,
+}
+
+/// Who gave a command, and why. The engine checks no permission.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Actor {
+    /// A person or a program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    /// In their words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+/// What a commit has changed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Written {
+    /// The new values, whole.
+    pub variables: Variables,
+    /// The names among them that belong to an activity, and not to the process.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub local: Vec<String>,
+}
+
+/// An error in the host's terms.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Cause {
+    /// Its kind, such as `TypeError`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Its own code, such as `ECONNREFUSED`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+    /// What went wrong.
+    pub message: String,
+}
+
+/// A rule of a decision table that matched.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct MatchedRule {
+    /// The decision that was being evaluated: the one that was asked for, or one that it requires.
+    pub decision_id: String,
+    /// Its place in its table, from 1.
+    pub number: usize,
+    /// Its id in the document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
 }
 
 /// The types of [`Event`].
@@ -91,6 +156,18 @@ pub enum EventType {
     CompensationThrown,
     #[serde(rename = "engine.restored")]
     EngineRestored,
+    #[serde(rename = "iterations.started")]
+    IterationsStarted,
+    #[serde(rename = "iterations.completed")]
+    IterationsCompleted,
+    #[serde(rename = "iterations.cancelled")]
+    IterationsCancelled,
+    #[serde(rename = "job.failed")]
+    JobFailed,
+    #[serde(rename = "task.assigned")]
+    TaskAssigned,
+    #[serde(rename = "decision.evaluated")]
+    DecisionEvaluated,
 }
 
 /// What an [`Event`] says beyond its type and place.
@@ -105,6 +182,10 @@ pub enum Detail {
         process_id: String,
         #[serde(skip_serializing_if = "Option::is_none")]
         parent_instance_id: Option<String>,
+        version: u32,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        key: Option<String>,
+        variables: Variables,
     },
     Completed {
         variables: Variables,
@@ -163,5 +244,29 @@ pub enum Detail {
         #[serde(skip_serializing_if = "Option::is_none")]
         code: Option<String>,
         receivers: usize,
+    },
+    #[non_exhaustive]
+    JobFailed {
+        job_id: String,
+        job_type: String,
+        attempt: u32,
+        message: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        code: Option<String>,
+        causes: Vec<Cause>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        next_attempt_at: Option<i64>,
+    },
+    #[non_exhaustive]
+    TaskAssigned {
+        wait_id: String,
+        assignee: Option<String>,
+        previous_assignee: Option<String>,
+    },
+    #[non_exhaustive]
+    Decided {
+        decision_id: String,
+        rules: Vec<MatchedRule>,
+        variables: Variables,
     },
 }

@@ -10,6 +10,7 @@ mod json_view;
 mod limits;
 mod moves;
 mod packed;
+mod query;
 mod reference;
 mod report;
 mod variables;
@@ -24,13 +25,14 @@ pub use command::{
 pub use element::ElementInfo;
 pub(crate) use error::Fault;
 pub use error::{Diagnostic, Error, ErrorCode};
-pub use event::{Detail, Event, EventType};
+pub use event::{Actor, Cause, Detail, Event, EventType, MatchedRule, Written};
 #[cfg(target_arch = "wasm32")]
 pub(crate) use json::Lineage;
 pub(crate) use json::{Json, SharedJson, parse_json};
 pub(crate) use json_view::JsonView;
 pub use limits::Limits;
 pub use moves::{Move, MoveKind};
+pub use query::{Candidate, Cursor, InstanceFilter, InstanceSummary, Page, TaskFilter, UserTask, VersionInfo};
 pub use reference::{Reference, ReferenceKind};
 pub use report::{InstanceInfo, Job, Outcome, Report, Stats, Status};
 pub(crate) use variables::MAX_VALUE_DEPTH;

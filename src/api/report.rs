@@ -1,4 +1,4 @@
-use super::{Diagnostic, Event, Variables};
+use super::{Diagnostic, Event, InstanceSummary, Variables};
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -43,6 +43,9 @@ pub struct Job {
     pub element_id: String,
     /// From 1.
     pub attempt: u32,
+    /// The ordinal, from 0, of the nearest iteration around it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub iteration: Option<u32>,
     /// All that the element can read.
     pub variables: Variables,
     /// Fixed settings from the model.
@@ -71,6 +74,9 @@ pub struct Outcome {
     /// The fault, if it failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Diagnostic>,
+    /// It is there after [`Engine::summarize_outcomes`](crate::Engine::summarize_outcomes).
+    #[serde(skip)]
+    pub summary: Option<Box<InstanceSummary>>,
 }
 
 /// The ways in which an instance ends.

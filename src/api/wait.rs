@@ -12,6 +12,12 @@ pub struct Wait {
     pub instance_id: String,
     /// The element that waits.
     pub element_id: String,
+    /// The element's label.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub element_name: Option<String>,
+    /// When it was opened. Format 1 did not store that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<i64>,
     /// The token that waits, unless a whole scope does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub track_id: Option<String>,
@@ -84,7 +90,7 @@ pub enum WaitKind {
     Incident { error: Diagnostic },
 }
 
-/// Who is to do a user task, and with which form.
+/// Who is to do a user task, by when, and with which form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
@@ -101,6 +107,15 @@ pub struct Assigned {
     /// The form's key, id or address.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub form_key: Option<String>,
+    /// When it should be done.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due: Option<i64>,
+    /// When somebody should look at it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follow_up: Option<i64>,
+    /// The higher, the more urgent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub priority: Option<i32>,
 }
 
 /// A condition that left a choice open.

@@ -3,6 +3,7 @@
 mod ad_hoc;
 mod deployments;
 mod executor;
+mod finding;
 mod instances;
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
 pub(crate) mod listing;
@@ -13,13 +14,15 @@ mod queries;
 mod references;
 mod settle;
 mod simulation;
+mod tasks;
 mod track;
 mod waits;
 
-use crate::api::{Error, EventType, OnDamaged, Options, Report};
+use crate::api::{Actor, Error, EventType, OnDamaged, Options, Report};
 use crate::model::{Evaluator, Sandbox};
 use crate::ops::Runtime;
 use crate::ops::throwing::clock;
+use crate::outbox::Note;
 use crate::snapshot::Writer;
 use crate::state::{Counters, Ids, InstanceKey, State};
 use executor::Executor;
@@ -74,6 +77,7 @@ impl Engine {
     pub fn fork(&self) -> Self {
         let mut runtime = self.runtime().clone();
         runtime.state.stop_keeping_changes();
+        runtime.state.drop_index();
         Self::around(runtime, self.on_damaged)
     }
 
@@ -97,9 +101,32 @@ impl Engine {
         self.runtime_mut().outbox.subscribe(None);
     }
 
+    /// Gives each [`Outcome`](crate::Outcome) a summary of its instance, for a host that keeps a history.
+    pub fn summarize_outcomes(&mut self) {
+        self.runtime_mut().outbox.summarizes = true;
+    }
+
+    /// Names who gives the following commands, until the next [`Engine::run`]. The events of those commands say so, and
+    /// so do the commit and the completion of a node whose wait they end.
+    pub fn set_actor(&mut self, actor: Option<Actor>) {
+        self.runtime_mut().outbox.actor = actor.map(Rc::new);
+    }
+
     /// Moves tokens until all wait or the budget is spent. A step costs about 1, and scripts cost more.
     /// Where a budget ends never changes what happens.
     pub fn run(&mut self, budget: u32) -> Report {
+        let mut report = self.run_keeping_events(budget);
+        self.take_events(&mut |note| report.events.push(note.into_event()));
+        report
+    }
+
+    pub(crate) fn take_events(&mut self, take: &mut dyn FnMut(Note)) {
+        self.runtime_mut().outbox.take_events(take);
+    }
+
+    /// As `run`, but the events are left for `take_events`.
+    pub(crate) fn run_keeping_events(&mut self, budget: u32) -> Report {
+        self.set_actor(None);
         let spent = self.executor.drive(budget);
         let runtime = &mut *self.runtime_mut();
         let mut report = runtime.outbox.take_report(&runtime.state);

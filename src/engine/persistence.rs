@@ -37,9 +37,12 @@ impl Engine {
         runtime.settings.memory.make_room_for_loaded();
         // It takes no number of its own, so that the events after it equal those of an uninterrupted run.
         if runtime.outbox.wants(EventType::EngineRestored) {
-            runtime
-                .outbox
-                .add_event(&runtime.state, EventType::EngineRestored, Site::Engine, Detail::None {});
+            runtime.outbox.add_event(
+                &runtime.state,
+                EventType::EngineRestored,
+                Site::Engine,
+                Detail::None {}.into(),
+            );
         }
         Ok(())
     }

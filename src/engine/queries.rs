@@ -105,7 +105,7 @@ impl Engine {
         let (mut evaluation, registry) = runtime.evaluate_with_registry();
         let outcome = evaluation.decide(registry, decision_id, Shape::Natural, Context::only(variables));
         runtime.state.undo_evaluations(evaluations);
-        outcome
+        outcome.map(|effects| effects.value)
     }
 
     /// Evaluates an expression as a model would. It leaves the engine's state, and so its runs, as they were.

@@ -173,7 +173,7 @@ impl Evaluation<'_> {
         wanted: &str,
         shape: Shape,
         context: Context<'_>,
-    ) -> Result<Json, Error> {
+    ) -> Result<Effects, Error> {
         let (document, index) = registry.decisions.find(wanted)?;
         let decider = &document.decisions[*index];
         let seed = self.begin();
@@ -182,9 +182,7 @@ impl Evaluation<'_> {
             ..context.input(self.state, decider.reads(), seed)
         };
         let outcome = self.sandbox.run(&decider.code, &input);
-        outcome
-            .map(|effects| effects.value)
-            .map_err(|failure| error_of(&decider.id, &failure))
+        outcome.map_err(|failure| error_of(&decider.id, &failure))
     }
 
     fn begin(&mut self) -> u64 {

@@ -51,6 +51,9 @@ pub fn replace_calls(
                     &mut people.candidate_groups,
                     &mut people.candidate_users,
                     &mut people.form_key,
+                    &mut people.due,
+                    &mut people.follow_up,
+                    &mut people.priority,
                 ] {
                     if let Some(expression) = *setting
                         && calls_bean(expression, "the task goes without this setting")

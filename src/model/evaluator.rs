@@ -5,7 +5,7 @@ use super::{Code, Input, Reads};
 use crate::api::{Json, Variables, parse_json};
 use crate::read::free_expression;
 use crate::zones::TimeZone;
-use bpmn_wasm_sandbox::wire::{Compiled, Failure, Key, Need, Operation, STATUS_AT, Source, Status, Supplement};
+use bpmn_wasm_sandbox::wire::{Compiled, Failure, Key, Match, Need, Operation, STATUS_AT, Source, Status, Supplement};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
@@ -32,6 +32,8 @@ pub trait Evaluator {
 pub struct Effects {
     pub value: Json,
     pub writes: Variables,
+    /// Of a decision.
+    pub rules: Vec<Match>,
     #[serde(skip)]
     pub changes: Option<Box<Changes>>,
 }
@@ -52,8 +54,7 @@ impl From<Json> for Effects {
     fn from(value: Json) -> Self {
         Self {
             value,
-            writes: Variables::default(),
-            changes: None,
+            ..Self::default()
         }
     }
 }

@@ -15,6 +15,7 @@ mod program;
 mod reads;
 mod registry;
 mod rules;
+mod schedules;
 mod sketch;
 mod supplement;
 mod unknown_data;
@@ -109,6 +110,7 @@ fn compile_with(
         let mut ignored = rules::check(&mut linked, findings);
         ignored.extend(beans::replace_calls(&mut linked, &expressions, sandbox, findings));
         ignored.extend(listeners::drop_unusable(&mut linked, &expressions, sandbox, findings));
+        ignored.extend(schedules::drop_unreadable(&mut linked, &expressions, sandbox, findings));
         linked.programs = program::compile_all(expressions, &ignored, policy, sandbox, findings);
         program::fix_start_names(&mut linked, sandbox, findings);
         rules::check_compiled(&linked, findings);

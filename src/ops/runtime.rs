@@ -5,7 +5,7 @@ use crate::evaluation::Evaluation;
 use crate::hub::Hub;
 use crate::memory::MemoryLimit;
 use crate::model::{Node, NodeIx, Process, Registry, Sandbox, Version};
-use crate::outbox::{Outbox, Site};
+use crate::outbox::{Facts, Outbox, Site};
 use crate::state::{Chain, InstanceKey, Owner, ScopeKey, State, TrackKey, WaitKey};
 use crate::zones::TimeZone;
 use rustc_hash::FxHashSet;
@@ -190,10 +190,11 @@ impl Runtime {
 
     /// Counts an event, and builds it only if somebody subscribed to its type.
     #[inline(always)]
-    pub fn emit(&mut self, kind: EventType, site: Site, detail: impl FnOnce(&State) -> Detail) {
+    pub fn emit<T: Into<Facts>>(&mut self, kind: EventType, site: Site, detail: impl FnOnce(&State) -> T) {
         self.state.count_event();
         if self.outbox.wants(kind) {
-            self.outbox.add_event(&self.state, kind, site, detail(&self.state));
+            self.outbox
+                .add_event(&self.state, kind, site, detail(&self.state).into());
         }
     }
 

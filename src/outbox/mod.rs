@@ -4,19 +4,27 @@ mod events;
 mod views;
 mod volume;
 
-pub use events::Site;
-pub use views::{view_job, view_wait};
+pub use events::{Facts, Note, Site};
+pub use views::{view_instance, view_job, view_wait};
 pub use volume::Volume;
 
-use crate::api::{Event, EventType, Job, Outcome, Report};
+use crate::api::{Actor, EventType, Job, Outcome, Report};
 use crate::state::{State, WaitKey};
 use std::collections::VecDeque;
+use std::rc::Rc;
+
+/// The room for so many events is kept from one report to the next.
+const USUAL_EVENTS: usize = 128;
 
 #[derive(Clone, Default)]
 pub struct Outbox {
     /// A bit for each type of event that somebody subscribed to.
-    wanted: u32,
-    events: Vec<Event>,
+    wanted: u64,
+    /// Outcomes are to have a summary.
+    pub summarizes: bool,
+    /// Who gives the present command.
+    pub actor: Option<Rc<Actor>>,
+    events: Vec<Note>,
     jobs: VecDeque<WaitKey>,
     cancelled_jobs: Vec<String>,
     outcomes: Vec<Outcome>,
@@ -25,7 +33,7 @@ pub struct Outbox {
 impl Outbox {
     /// `None` subscribes to every type.
     pub fn subscribe(&mut self, types: Option<&[EventType]>) {
-        self.wanted = types.map_or(u32::MAX, |types| {
+        self.wanted = types.map_or(u64::MAX, |types| {
             types.iter().fold(0, |bits, &kind| bits | 1 << kind as u32)
         });
     }
@@ -71,15 +79,23 @@ impl Outbox {
     pub fn discard(&mut self) {
         *self = Self {
             wanted: self.wanted,
+            summarizes: self.summarizes,
             ..Self::default()
         };
     }
 
-    /// A job that has closed since it was offered is left out.
+    /// Hands over the events so far, in order.
+    pub fn take_events(&mut self, take: &mut dyn FnMut(Note)) {
+        for note in self.events.drain(..) {
+            take(note);
+        }
+        self.events.shrink_to(USUAL_EVENTS);
+    }
+
+    /// All but the events. A job that has closed since it was offered is left out.
     pub fn take_report(&mut self, state: &State) -> Report {
         Report {
             jobs: self.take_jobs(state),
-            events: std::mem::take(&mut self.events),
             cancelled_jobs: std::mem::take(&mut self.cancelled_jobs),
             outcomes: std::mem::take(&mut self.outcomes),
             ..Report::default()

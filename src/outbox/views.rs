@@ -1,7 +1,26 @@
 //! Records as users see them.
 
-use crate::api::{self, Job, WaitKind};
-use crate::state::{Awaited, Owner, State, Timer, Wait, WaitKey};
+use crate::api::{self, InstanceSummary, Job, WaitKind};
+use crate::state::{Awaited, InstanceKey, Owner, State, Timer, Wait, WaitKey};
+
+pub fn view_instance(state: &State, key: InstanceKey, incidents: u32) -> InstanceSummary {
+    let instance = state.instance(key);
+    let parent = instance
+        .caller
+        .map(|caller| state.instance(state.track(caller).instance));
+    InstanceSummary {
+        id: instance.id.to_string(),
+        process_id: instance.version.id().to_string(),
+        version: instance.version.number,
+        key: instance.key.as_deref().map(String::from),
+        parent_instance_id: parent.map(|parent| parent.id.to_string()),
+        status: None,
+        started_at: instance.started_at,
+        ended_at: None,
+        incidents,
+        cursor: instance.cursor(),
+    }
+}
 
 pub fn view_wait(state: &State, key: WaitKey) -> api::Wait {
     let wait = state.wait(key);
@@ -10,6 +29,8 @@ pub fn view_wait(state: &State, key: WaitKey) -> api::Wait {
         id: state.ids().wait(wait.number),
         instance_id: instance.id.to_string(),
         element_id: instance.version.nodes[wait.node].place.id.to_string(),
+        element_name: instance.version.nodes[wait.node].name.clone(),
+        since: wait.since,
         track_id: wait.owner.track().map(|track| state.track_id(track)),
         iteration: state.iteration_of(wait.owner),
         kind: view_kind(state, wait),
@@ -96,6 +117,7 @@ pub fn view_job(state: &State, key: WaitKey) -> Option<Job> {
         instance_id: instance.id.to_string(),
         element_id: node.place.id.to_string(),
         attempt: *attempt,
+        iteration: state.iteration_of(wait.owner),
         variables: state.visible(wait.owner),
         headers: job.headers.iter().cloned().collect(),
     })

@@ -2,7 +2,7 @@ use super::expression::declared_language;
 use super::is_true;
 use super::namespace::Namespace;
 use super::process::ACTIVITIES;
-use super::vendor::Habits;
+use super::vendor::{self, Forms, Habits};
 use super::xml::Element;
 use bpmn_wasm_sandbox::wire::Language;
 use rustc_hash::FxHashMap;
@@ -14,6 +14,7 @@ pub struct Definitions<'a> {
     pub habits: Habits,
     /// The document declares FEEL as its expression language. Other declarations are an editor's default, and do not count.
     pub defaults_to_feel: bool,
+    pub forms: Forms<'a>,
     by_id: FxHashMap<&'a str, Element<'a>>,
     processes: Vec<Element<'a>>,
     /// Each message flow is listed under the ordinals of both its ends.
@@ -45,6 +46,7 @@ impl<'a> Definitions<'a> {
             simulates,
             habits: Habits::of(root),
             defaults_to_feel: root.attribute("expressionLanguage").and_then(declared_language) == Some(Language::Feel),
+            forms: vendor::embedded_forms(root),
             by_id: FxHashMap::default(),
             processes: root.bpmn_children("process").collect(),
             message_flows: FxHashMap::default(),

@@ -47,21 +47,34 @@ pub fn check(context: &mut Context<'_, '_>) {
         if own.namespace() != Namespace::Bw {
             continue;
         }
-        let unknown = own.attributes().find(|&(namespace, name, _)| {
-            namespace == Namespace::None && !matches!(name, "count" | "requiredFlows" | "condition")
-        });
-        if (element.name(), own.name()) != ("complexGateway", "activation") {
-            context.error(
-                "INVALID_ATTRIBUTE",
-                own,
-                format!("<{}> has no extension bw:{}", element.name(), own.name()),
-            );
-        } else if let Some((_, name, _)) = unknown {
-            context.error(
-                "INVALID_ATTRIBUTE",
-                own,
-                format!("<bw:activation> has no attribute {name}"),
-            );
+        let (tag, extension) = (element.name(), own.name());
+        let known: &[&str] = match (tag, extension) {
+            ("complexGateway", "activation") => &["count", "requiredFlows", "condition"],
+            ("userTask", "assignment") => &[
+                "assignee",
+                "candidateGroups",
+                "candidateUsers",
+                "formKey",
+                "dueDate",
+                "followUpDate",
+                "priority",
+            ],
+            ("userTask", "header") => &["key", "value"],
+            ("userTask", "form") => &[],
+            _ => {
+                let message = format!("<{tag}> has no extension bw:{extension}");
+                context.error("INVALID_ATTRIBUTE", own, message);
+                continue;
+            }
+        };
+        let unknown = own
+            .attributes()
+            .find(|&(namespace, name, _)| namespace == Namespace::None && !known.contains(&name));
+        if let Some((_, name, _)) = unknown {
+            let message = format!("<bw:{extension}> has no attribute {name}");
+            context.error("INVALID_ATTRIBUTE", own, message);
+        } else if extension == "header" && own.attribute("key").is_none() {
+            context.error("INVALID_ATTRIBUTE", own, "<bw:header> needs a key");
         }
     }
 }

@@ -131,6 +131,10 @@ pub struct Track {
     #[serde(default, skip_serializing_if = "is_default")]
     pub via: Option<Id>,
     pub phase: Phase,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub activation: Option<std::num::NonZeroU64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub actor: Option<std::rc::Rc<crate::api::Actor>>,
     #[serde(default, skip_serializing_if = "Frame::is_empty")]
     pub locals: Frame,
     #[serde(default, skip_serializing_if = "Frame::is_empty")]

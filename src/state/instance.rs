@@ -1,4 +1,5 @@
 use super::counters::next;
+use super::index::Edit;
 use super::{Chain, InstanceKey, Role, Roster, Scope, ScopeKey, State, TrackKey, WaitKey};
 use crate::api::Variables;
 use crate::model::Version;
@@ -79,7 +80,11 @@ impl Instance {
     }
 
     pub fn track_id(&self, number: u64) -> String {
-        format!("{}:{number}", self.id)
+        Self::track_id_in(&self.id, number)
+    }
+
+    pub fn track_id_in(instance_id: &str, number: u64) -> String {
+        format!("{instance_id}:{number}")
     }
 
     /// Its process id and key, if it keeps other messages with that key from starting the process.
@@ -123,11 +128,13 @@ impl State {
         instance.chain = chain.number;
         self.join_chain(chain);
         self.instance_ids.insert(id, key);
+        self.index_instance(Edit::Add, key);
         key
     }
 
     /// Removes an instance that holds no token.
     pub fn remove_instance(&mut self, key: InstanceKey) -> Option<Box<Instance>> {
+        self.index_instance(Edit::Remove, key);
         let instance = self.instances.remove(key)?;
         debug_assert_eq!((instance.tracks, instance.passive_tracks), (0, 0));
         self.mark_ended_instance(key, instance.number);

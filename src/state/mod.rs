@@ -11,8 +11,10 @@ mod chains;
 mod changes;
 mod compensation;
 mod counters;
+mod due_dates;
 mod excerpt;
 mod guesses;
+mod index;
 mod instance;
 mod invariants;
 mod join;
@@ -32,6 +34,7 @@ pub use changes::{Changes, Record, VARIABLES_PER_RECORD};
 pub use compensation::Completion;
 pub use counters::{Counters, Ids};
 pub use guesses::Guesses;
+pub use index::Facet;
 pub use instance::Instance;
 pub use join::{Join, Witness};
 pub use log::{Chunk, Log};
@@ -80,6 +83,8 @@ pub struct State {
     timer_starts: BTreeMap<u64, TimerStart>,
     /// `None` unless a store takes the changes.
     changes: Option<Box<Changes>>,
+    /// `None` until a query needs it.
+    index: Option<Box<index::Index>>,
     /// In a debug build, the instances that have changed since their invariants were last checked.
     unchecked: Vec<InstanceKey>,
     guesses: Guesses,
@@ -103,6 +108,7 @@ impl State {
             message_ids: BTreeMap::new(),
             timer_starts: BTreeMap::new(),
             changes: None,
+            index: None,
             unchecked: Vec::new(),
             guesses: Guesses::default(),
         }

@@ -1,8 +1,10 @@
 use super::counters::next;
 use super::{Completion, InstanceKey, Log, Owner, Roster, ScopeKey, State, TrackKey, WaitKey};
-use crate::api::Variables;
+use crate::api::{Actor, Variables};
 use crate::model::{FlowIx, Node, NodeIx};
 use serde::{Deserialize, Serialize};
+use std::num::NonZeroU64;
+use std::rc::Rc;
 
 /// The path of one token. Its future owns nothing that is not here.
 #[derive(Clone)]
@@ -17,6 +19,10 @@ pub struct Track {
     pub phase: Phase,
     /// While it is queued at a join: its place in the order of arrival.
     pub arrival: u64,
+    /// The `seq` of the event with which it entered the node. Format 1 did not store that.
+    pub activation: Option<NonZeroU64>,
+    /// Who has ended its wait at the node, if the command said so.
+    pub actor: Option<Rc<Actor>>,
     /// The variables that belong to this activation of the node.
     pub locals: Variables,
     /// The variables that go with it from node to node.
@@ -86,6 +92,8 @@ impl Track {
             via: None,
             phase: Phase::Arriving,
             arrival: 0,
+            activation: None,
+            actor: None,
             locals: Variables::default(),
             carried: Variables::default(),
             task: Variables::default(),
@@ -105,9 +113,9 @@ impl Track {
         node.iteration.is_some() && self.ordinal.is_none() && !self.is_part
     }
 
-    /// Element events are emitted for each iteration, and not for the track around them.
-    pub fn has_element_events(&self, node: &Node) -> bool {
-        !self.detached && !self.is_part && !self.is_host(node)
+    /// Whether it is a run of its node that users see, and no mere holder of a scope.
+    pub fn is_activation(&self) -> bool {
+        !self.detached && !self.is_part
     }
 
     pub fn has_entered(&self) -> bool {
@@ -162,13 +170,32 @@ impl State {
         let track = &mut self.tracks[key];
         track.node = node;
         track.via = via;
+        track.activation = None;
+        track.actor = None;
         track.locals = Variables::default();
         track.task = Variables::default();
     }
 
+    /// The next event names the activation.
     #[inline(always)]
     pub fn enter(&mut self, track: TrackKey) {
         self.set_phase(track, Phase::Preparing);
+        let track = &mut self.tracks[track];
+        if track.is_activation() {
+            track.activation = NonZeroU64::new(self.counters.events + 1);
+        }
+    }
+
+    pub fn note_actor(&mut self, track: TrackKey, actor: Rc<Actor>) {
+        self.track_mut(track).actor = Some(actor);
+    }
+
+    /// The nearest activation around a track. At the top of a called process it is that of the call activity.
+    pub fn parent_activation(&self, track: TrackKey) -> Option<u64> {
+        let mut around = self.ancestry(Owner::Track(track)).skip(1);
+        let parent = around.find(|&outer| self.tracks[outer].is_activation());
+        let parent = parent.or(self.instances[self.tracks[track].instance].caller)?;
+        self.tracks[parent].activation.map(u64::from)
     }
 
     pub fn pause(&mut self, track: TrackKey) {

@@ -1,3 +1,4 @@
+use super::index::Edit;
 use super::{Record, Roster, ScopeKey, State, TrackKey, WaitKey};
 use crate::api::{Assigned, Diagnostic, Unanswered, Variables};
 use crate::model::{NodeIx, Synchronization, Version};
@@ -204,10 +205,12 @@ impl State {
             self.instances[instance].watchers.insert(number, key);
         }
         self.link_join(owner, node, Some(key));
+        self.index_wait(Edit::Add, key);
         key
     }
 
     pub fn remove_wait(&mut self, key: WaitKey) -> Option<Wait> {
+        self.index_wait(Edit::Remove, key);
         let wait = *self.waits.remove(key)?;
         self.waits_of_mut(wait.owner).remove(&wait.number);
         self.wait_numbers.remove(&wait.number);
@@ -215,6 +218,15 @@ impl State {
         self.instances[instance].watchers.remove(&wait.number);
         self.link_join(wait.owner, wait.node, None);
         Some(wait)
+    }
+
+    pub fn set_assignee(&mut self, key: WaitKey, assignee: Option<String>) {
+        self.mark(self.waits[key].owner);
+        self.index_wait(Edit::Remove, key);
+        if let Awaited::User(assigned) = &mut self.waits[key].awaited {
+            assigned.assignee = assignee;
+        }
+        self.index_wait(Edit::Add, key);
     }
 
     /// Notes what a conditional event's condition gave, and returns whether it has turned true.

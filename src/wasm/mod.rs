@@ -6,8 +6,10 @@
 mod alarm;
 pub mod allocator;
 mod convert;
+mod events;
 mod host;
 mod listing;
+mod queries;
 mod records;
 mod shared;
 #[cfg(test)]
@@ -40,6 +42,7 @@ pub struct Core {
     alarm: Option<Alarm>,
     slots: Slots,
     listing: Listing,
+    rows: events::Rows,
     account: Account,
 }
 
@@ -63,6 +66,7 @@ impl Core {
             alarm: None,
             slots: Slots::default(),
             listing: Listing::default(),
+            rows: events::Rows::default(),
             account,
         })
     }
@@ -125,7 +129,7 @@ impl Core {
 
     /// Returns what is left of the budget, or -1 if work is.
     pub fn run(&mut self, budget: u32) -> i32 {
-        self.report = self.engine.run(budget);
+        self.report = self.engine.run_keeping_events(budget);
         if let Some(alarm) = &mut self.alarm {
             alarm.set(self.engine.next_due(), self.engine.now());
         }
@@ -136,17 +140,18 @@ impl Core {
         }
     }
 
-    /// The report of the last `run`, unless it is empty.
+    /// The report of the last `run`, unless it is empty. Its events must be read from the memory before the next call.
     pub fn report(&mut self) -> Option<String> {
         let report = std::mem::take(&mut self.report);
-        let Report {
-            events,
-            jobs,
-            cancelled_jobs,
-            outcomes,
-            ..
-        } = &report;
-        (events.len() + jobs.len() + cancelled_jobs.len() + outcomes.len() > 0).then(|| self.slots.pack_report(report))
+        let mut batch = self.rows.begin();
+        self.engine.take_events(&mut |note| self.rows.add(&mut batch, note));
+        let has_work = report.jobs.len() + report.cancelled_jobs.len() + report.outcomes.len() > 0;
+        (has_work || !self.rows.is_empty()).then(|| self.slots.pack_report(report, &self.rows, batch))
+    }
+
+    /// The `WebAssembly.Memory` in which the rows of events lie.
+    pub fn memory(&self) -> JsValue {
+        wasm_bindgen::memory()
     }
 
     pub fn deploy(&mut self, text: &str, options: JsValue) -> Answer<JsValue> {
@@ -204,6 +209,7 @@ impl Core {
         code: Option<String>,
         message: String,
         variables: Option<String>,
+        causes: &str,
     ) -> Answer<()> {
         self.engine
             .fail(
@@ -212,6 +218,7 @@ impl Core {
                     code,
                     message,
                     variables: convert::variables(variables)?,
+                    causes: parse_json(causes.as_bytes()).map_err(thrown)?,
                 },
             )
             .map_err(thrown)
@@ -298,10 +305,12 @@ impl Core {
 
     /// A report of nothing but the open jobs.
     pub fn jobs(&mut self) -> String {
-        self.slots.pack_report(Report {
+        let report = Report {
             jobs: self.engine.jobs(),
             ..Report::default()
-        })
+        };
+        let no_events = self.rows.begin();
+        self.slots.pack_report(report, &self.rows, no_events)
     }
 
     pub fn stats(&self) -> Answer<JsValue> {

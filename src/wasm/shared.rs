@@ -2,7 +2,8 @@
 //! long list would copy the whole list for each item. Of a list that has grown at its end, it sends only the new items.
 
 use super::convert::to_json;
-use crate::api::{Detail, JsonView, Lineage, Report, SharedJson, Variables, Wait, WaitKind};
+use super::events::{Batch, Facts, Rows};
+use crate::api::{Detail, JsonView, Lineage, Report, SharedJson, UserTask, Variables, Wait, WaitKind};
 use serde::{Serialize, Serializer};
 use std::rc::{Rc, Weak};
 
@@ -35,17 +36,31 @@ impl Holder for Vec<Wait> {
     }
 }
 
-impl Holder for Report {
+impl Holder for Vec<UserTask> {
     fn sets(&mut self) -> impl Iterator<Item = &mut Variables> {
-        let of_events = self.events.iter_mut().filter_map(|event| match &mut event.detail {
-            Detail::Completed { variables } | Detail::Sent { variables, .. } => Some(variables),
-            Detail::WaitOpened { wait } => of_wait(wait),
-            _ => None,
-        });
-        let of_jobs = self.jobs.iter_mut().map(|job| &mut job.variables);
+        self.iter_mut().filter_map(|task| of_wait(&mut task.wait))
+    }
+}
+
+impl Holder for (&mut Batch, &mut Report) {
+    fn sets(&mut self) -> impl Iterator<Item = &mut Variables> {
+        let (batch, report) = self;
+        let of_events = batch.facts.iter_mut().filter_map(of_event);
+        let of_jobs = report.jobs.iter_mut().map(|job| &mut job.variables);
         of_events
             .chain(of_jobs)
-            .chain(self.outcomes.iter_mut().map(|outcome| &mut outcome.variables))
+            .chain(report.outcomes.iter_mut().map(|outcome| &mut outcome.variables))
+    }
+}
+
+fn of_event(facts: &mut Facts) -> Option<&mut Variables> {
+    match &mut facts.detail {
+        Detail::Started { variables, .. }
+        | Detail::Completed { variables }
+        | Detail::Sent { variables, .. }
+        | Detail::Decided { variables, .. } => Some(variables),
+        Detail::WaitOpened { wait } => of_wait(wait),
+        _ => facts.written.as_mut().map(|written| &mut written.variables),
     }
 }
 
@@ -71,9 +86,14 @@ impl Slots {
         to_json(&(waits, shared))
     }
 
+    pub fn pack_tasks(&mut self, mut page: crate::api::Page<UserTask>) -> String {
+        let shared = self.extract(&mut page.items);
+        to_json(&(page.items, shared, page.next))
+    }
+
     /// Jobs and outcomes go as lists of their fields, which are much cheaper to write and to parse than objects.
-    pub fn pack_report(&mut self, mut report: Report) -> String {
-        let shared = self.extract(&mut report);
+    pub fn pack_report(&mut self, mut report: Report, rows: &Rows, mut batch: Batch) -> String {
+        let shared = self.extract(&mut (&mut batch, &mut report));
         let jobs = Listed(&report.jobs, |job| {
             let headers = Some(&job.headers).filter(|headers| !headers.is_empty());
             (
@@ -84,14 +104,16 @@ impl Slots {
                 job.attempt,
                 &job.variables,
                 headers,
+                job.iteration,
             )
         });
         let outcomes = Listed(&report.outcomes, |end| {
-            (&end.instance_id, end.status, &end.variables, &end.error)
+            let summary = end.summary.as_ref().map(|summary| (summary, summary.cursor));
+            (&end.instance_id, end.status, &end.variables, &end.error, summary)
         });
         let cancelled = Listed(&report.cancelled_jobs, |id| id);
         to_json(&(
-            Listed(&report.events, |event| event),
+            rows.describe(&batch),
             jobs,
             cancelled,
             outcomes,

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { line, user } from '../node/support.js';
 import { objectStorage } from './contract.js';
+import { everyHistory, storedHistory } from './history-contract.js';
 import { bundle, until, workerServer } from './servers.js';
 
 const worker = await bundle('tests', 'durable', 'probe');
@@ -36,6 +37,10 @@ const crash = () => server.kill().then(() => server.start());
 const ended = (object, id) => until('it has ended', () => object.status(id).then((one) => one.endedAt && one));
 const refuseInserts = (table) =>
   `CREATE TRIGGER broken BEFORE INSERT ON ${table} BEGIN SELECT RAISE(ABORT, 'no room'); END`;
+
+for (const name of Object.keys({ ...everyHistory, ...storedHistory })) {
+  test(`on a Durable Object's storage a history ${name}`, async () => void (await (await probe()).check(name)));
+}
 
 for (const name of Object.keys(objectStorage)) {
   test(`on a Durable Object's storage the store ${name}`, async () => void (await (await probe()).check(name)));

@@ -10,7 +10,8 @@ import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import Database from 'better-sqlite3';
-import { OUTCOMES } from './handover/database.js';
+import { createEngine } from 'bpmn-wasm';
+import { openDatabase, OUTCOMES } from './handover/database.js';
 import { needsPostgres, Postgres } from './postgres.js';
 import { until } from './servers.js';
 
@@ -44,12 +45,13 @@ class Pair {
 
   #spawn(address) {
     const child = spawn(process.execPath, [SERVER, address], { stdio: ['pipe', 'pipe', 'inherit'] });
-    const server = { child, jobs: [] };
+    const server = { child, jobs: [], events: [] };
     this.all.push(server);
     createInterface({ input: child.stdout }).on('line', (line) => {
-      const { job, ...news } = JSON.parse(line);
+      const { job, event, ...news } = JSON.parse(line);
       if (job) server.jobs.push(job);
-      if (job || news.port) server.ownedAt ??= performance.now();
+      if (event) server.events.push(event);
+      if (job || event || news.port) server.ownedAt ??= performance.now();
       Object.assign(server, news);
     });
     server.ended = once(child, 'close').then(() => {
@@ -79,6 +81,23 @@ function startClients(pair) {
   return { acknowledged, stop: () => ((isOver = true), Promise.all(clients)) };
 }
 
+/** Each owner goes on from the last write, so what the one before heard beyond that has not happened. */
+async function checkHistories(address, owners, ids) {
+  let happened = [];
+  for (const { events } of owners) {
+    if (events.length > 0) happened = [...happened.filter(({ seq }) => seq < events[0].seq), ...events];
+  }
+  const database = openDatabase(address, []);
+  const engine = await createEngine({ store: database.store, history: true });
+  for (const id of ids) {
+    const { status, events } = await engine.inspect(id);
+    assert.deepEqual([status, events], ['completed', happened.filter(({ instanceId }) => instanceId === id)]);
+  }
+  assert.deepEqual((await engine.find({ limit: 10_000 })).items.length, Math.min(ids.length, 10_000));
+  await engine.close();
+  await database.end();
+}
+
 /** `around` gets the number of a handover and a function that begins it. */
 async function handOver(t, { address, outcomes, around }) {
   const pair = new Pair(address);
@@ -103,6 +122,7 @@ async function handOver(t, { address, outcomes, around }) {
   assert.deepEqual(rows.map(({ id }) => id).sort(), clients.acknowledged.toSorted());
 
   const owners = pair.all.filter(({ ownedAt }) => ownedAt).sort((one, other) => one.ownedAt - other.ownedAt);
+  await checkHistories(address, owners, clients.acknowledged);
   const results = new Map(rows.map(({ id, variables }) => [id, JSON.parse(variables)]));
   const lastRuns = new Map();
   let repeats = 0;
@@ -142,7 +162,7 @@ async function handOver(t, { address, outcomes, around }) {
 
 // Much of the time goes on waiting for leases.
 describe(
-  `over ${HANDOVERS} handovers each order ends once, and no job repeats across a drain`,
+  `over ${HANDOVERS} handovers each order ends once, its history has each event once, and no job repeats across a drain`,
   { concurrency: true },
   () => {
     test('on SQLite', async (t) => {

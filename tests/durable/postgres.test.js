@@ -8,6 +8,7 @@ import { postgresStore } from 'bpmn-wasm/postgres';
 import pg from 'pg';
 import { line, user } from '../node/support.js';
 import { everyStore, leasedStore, sharedStore } from './contract.js';
+import { everyHistory, storedHistory } from './history-contract.js';
 import { needsPostgres, Postgres } from './postgres.js';
 import { until } from './servers.js';
 
@@ -71,6 +72,13 @@ describe('on PostgreSQL', needsPostgres, () => {
       const pool = await newPool(t, { max: 1 });
       const owner = (query) => rowsOf(pool, query.replace('OWNER', 'bpmn_records__owner').replace('PAST', "'epoch'"));
       await check({ open: (options) => postgresStore(pool, options), createEngine, owner });
+    });
+  }
+
+  for (const [name, check] of Object.entries({ ...everyHistory, ...storedHistory })) {
+    test(`a history ${name}`, { timeout: 120_000 }, async (t) => {
+      const pool = await newPool(t, { max: 1 });
+      await check({ open: (options) => postgresStore(pool, options), createEngine });
     });
   }
 

@@ -7,8 +7,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { createEngine } from 'bpmn-wasm';
 import { sqliteStore } from 'bpmn-wasm/sqlite';
-import { engineWith, line, memoryStore, user } from '../node/support.js';
+import { engineWith, line, memoryStore, record, user } from '../node/support.js';
 import { everyStore, leasedStore, sharedStore, sqliteOnly } from './contract.js';
+import { everyHistory, storedHistory } from './history-contract.js';
 
 const drivers = { 'better-sqlite3': Database, 'node:sqlite': process.getBuiltinModule?.('node:sqlite')?.DatabaseSync };
 
@@ -27,6 +28,27 @@ for (const [driver, Driver] of Object.entries(drivers)) {
       await check({ open: (settings) => sqliteStore(database, settings), createEngine, sql, owner });
     });
   }
+
+  for (const [name, check] of Object.entries({ ...everyHistory, ...storedHistory })) {
+    test(`on ${driver} a history ${name}`, options, async () => {
+      const database = new Driver(':memory:');
+      await check({ open: (settings) => sqliteStore(database, settings), createEngine });
+    });
+  }
+
+  test(`on ${driver} a write that had to wait holds the history of all its steps`, options, async (t) => {
+    const file = newFile();
+    const [database, other] = [new Driver(file), new Driver(file)];
+    const engine = await engineWith(t, line('p', user('u')), { store: sqliteStore(database), history: true });
+    const events = record(engine);
+    await engine.flush();
+    other.exec('BEGIN IMMEDIATE');
+    const instance = engine.start('p');
+    await sleep(20);
+    instance.cancel();
+    other.exec('COMMIT');
+    assert.deepEqual((await engine.inspect(instance.id)).events, events);
+  });
 
   const obstacles = {
     'a reader': 'BEGIN; SELECT * FROM bpmn_records',
@@ -125,4 +147,28 @@ test('what is no database, a closed one and a bad table name are refused', async
   const database = new Database(':memory:');
   assert.throws(() => sqliteStore(database, { table: 'a"; DROP TABLE b' }), { code: 'INVALID_ARGUMENT' });
   await assert.rejects(createEngine({ store: sqliteStore(database.close()) }), { code: 'STORE_FAILED' });
+});
+
+test('a list is stored once, however many jobs can read it, and forget leaves no row of it', async (t) => {
+  const database = new Database(':memory:');
+  const each = `<serviceTask id="s"><multiInstanceLoopCharacteristics isSequential="true">
+    <loopDataInputRef>list</loopDataInputRef></multiInstanceLoopCharacteristics></serviceTask>`;
+  const options = { store: sqliteStore(database), history: true, handlers: { s: async () => {} } };
+  const engine = await engineWith(t, line('p', each), options);
+  await engine.start('p', { list: Array(100).fill('x'.repeat(100)) }, { id: 'a' }).finished;
+  const count = (table) => database.prepare(`SELECT count(*) FROM bpmn_records__${table}`).pluck().get();
+  assert.equal(count('values'), 1);
+  assert.ok(database.prepare('SELECT max(length(event)) FROM bpmn_records__events').pluck().get() < 1000);
+  await engine.forget('a');
+  assert.deepEqual(['events', 'outcomes', 'values'].map(count), [0, 0, 0]);
+});
+
+test('a wrapper that keeps the history from its store stops the engine', async (t) => {
+  const inner = sqliteStore(new Database(':memory:'));
+  const store = { ...inner, write: (changes) => inner.write(changes) };
+  const engine = await createEngine({ store, history: true, onError() {} });
+  t.after(() => engine.close().catch(() => {}));
+  await engine.deploy(line('p', user('u')));
+  engine.start('p');
+  await assert.rejects(engine.flush(), { code: 'STORE_FAILED', message: /session\.history/ });
 });

@@ -2,6 +2,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod ad_hoc;
+mod audit;
 mod boundaries;
 mod business_rules;
 mod calls;
@@ -19,6 +20,7 @@ mod errors;
 mod event_gateway;
 mod exclusive;
 mod faults;
+mod finding;
 mod flowable;
 mod formats;
 mod ignored_settings;
@@ -46,4 +48,5 @@ mod stores;
 mod support;
 mod tasks;
 mod timers;
+mod user_tasks;
 mod zones;

@@ -14,6 +14,13 @@ test('a modeler reads and writes every bw setting through the descriptor', async
         <receiveTask id="receive" bw:correlationKey="order.id" />
         <intermediateCatchEvent id="catch" bw:dependsOn="stock price" />
         <serviceTask id="service" bw:retries="3" />
+        <userTask id="user">
+          <extensionElements>
+            <bw:assignment assignee="ann" dueDate="P1D" />
+            <bw:header key="team" value="sales" />
+            <bw:form>{ "components": [] }</bw:form>
+          </extensionElements>
+        </userTask>
         <complexGateway id="join">
           <extensionElements><bw:activation count="2" requiredFlows="a b" condition="ready" /></extensionElements>
         </complexGateway>
@@ -26,6 +33,8 @@ test('a modeler reads and writes every bw setting through the descriptor', async
   assert.equal(elements.receive.correlationKey, 'order.id');
   assert.equal(elements.catch.dependsOn, 'stock price');
   assert.equal(elements.service.retries, 3);
+  const [assignment, header, form] = elements.user.extensionElements.values;
+  assert.deepEqual([assignment.dueDate, header.value, form.body], ['P1D', 'sales', '{ "components": [] }']);
   const [{ count, requiredFlows, condition }] = elements.join.extensionElements.values;
   assert.deepEqual([count, requiredFlows, condition], [2, 'a b', 'ready']);
 });

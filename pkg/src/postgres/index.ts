@@ -1,4 +1,4 @@
-// `bpmn-wasm/postgres`: a store in two tables of the database behind the user's pool.
+// `bpmn-wasm/postgres`: a store in the database behind the user's pool.
 import { callable, fields, mismatch, rule } from '../check.js';
 import { duration } from '../clock.js';
 import { ownerChecks, type OwnerOptions } from '../stores/options.js';
@@ -67,13 +67,18 @@ export function postgresStore<C extends Client>(pool: Pool<C>, options?: Postgre
     return tenures.set(session, new Tenure(transactions, owner, table));
   };
 
+  const tenureOf = (session: StoreSession | undefined): Tenure<C> => tenures.get(session) ?? begin(session);
+
   return {
     load: async (session) => begin(session).load(),
     async write(changes, session) {
       const seq = session?.seq ?? Infinity;
-      await (tenures.get(session) ?? begin(session)).write(changes, (client) => onWrite?.(client, { seq }));
+      await tenureOf(session).write(changes, session?.history?.(), (client) => onWrite?.(client, { seq }));
       onWritten?.({ seq });
     },
     close: async (session) => tenures.get(session)?.close(),
+    findHistory: (wanted, session) => tenureOf(session).fromHistory((tables, query) => tables.find(query, wanted)),
+    readHistory: (id, session) => tenureOf(session).fromHistory((tables, query) => tables.read(query, id)),
+    oldestHistory: (limit, session) => tenureOf(session).fromHistory((tables, query) => tables.oldest(query, limit)),
   };
 }

@@ -12,8 +12,10 @@ const BATCH = { records: 5000, characters: 4_000_000 };
 
 /** PostgreSQL's text cannot hold NUL. It is written as SOH and 0, and SOH itself as SOH and 1. */
 const [NUL, SOH] = ['\u0000', '\u0001'];
-const escape = (text: string): string => text.replaceAll(SOH, `${SOH}1`).replaceAll(NUL, `${SOH}0`);
-const unescape = (text: string): string => text.replaceAll(`${SOH}0`, NUL).replaceAll(`${SOH}1`, SOH);
+export const escape = (text: string): string => text.replaceAll(SOH, `${SOH}1`).replaceAll(NUL, `${SOH}0`);
+export const unescape = (text: string): string => text.replaceAll(`${SOH}0`, NUL).replaceAll(`${SOH}1`, SOH);
+
+export const quoted = (name: string): string => `"${name.replace('.', '"."')}"`;
 
 export class Records {
   readonly #table: string;

@@ -1,8 +1,10 @@
-// One engine's use of the two tables, from its load to its close.
+// One engine's use of the tables, from its load to its close.
 import type { Change } from '../journal.js';
 import { OWNER_SUFFIX, UNOWNED, type Owner } from '../stores/owner.js';
+import type { HistoryWrite } from '../types/history.js';
+import { HistoryTables } from './history.js';
 import { OwnerTable } from './owner-table.js';
-import { Records } from './records.js';
+import { quoted, Records } from './records.js';
 import type { Client, Query, Transactions } from './transactions.js';
 
 type Texts = [string, string][];
@@ -10,14 +12,13 @@ type Texts = [string, string][];
 /** Any other would refuse some character that a variable can hold, and so stop the engine. */
 const ENCODINGS = ['UTF8', 'SQL_ASCII'];
 
-const quoted = (name: string): string => `"${name.replace('.', '"."')}"`;
-
 export class Tenure<C extends Client> {
   readonly #transactions: Transactions<C>;
   readonly #owner: Owner;
   readonly #names: [records: string, owner: string];
   readonly #records: Records;
   readonly #ownerTable: OwnerTable;
+  readonly #history: HistoryTables;
   #hasTables = false;
 
   constructor(transactions: Transactions<C>, owner: Owner, table: string) {
@@ -26,6 +27,7 @@ export class Tenure<C extends Client> {
     this.#names = [quoted(table), quoted(table + OWNER_SUFFIX)];
     this.#records = new Records(this.#names[0]);
     this.#ownerTable = new OwnerTable(this.#names[1]);
+    this.#history = new HistoryTables(table);
   }
 
   async load(): Promise<Texts> {
@@ -38,7 +40,7 @@ export class Tenure<C extends Client> {
     );
   }
 
-  async write(changes: Change[], onWrite: (client: C) => unknown): Promise<void> {
+  async write(changes: Change[], history: HistoryWrite | undefined, onWrite: (client: C) => unknown): Promise<void> {
     const owner = this.#owner;
     await this.#makeTables();
     await this.#transactions.run(async (query, client) => {
@@ -48,11 +50,16 @@ export class Tenure<C extends Client> {
       if (row === UNOWNED) throw new Error(`the row of ${this.#names[1]} has been deleted`);
       owner.admit(row);
       await this.#records.apply(query, changes);
+      if (history) await this.#history.apply(query, history);
       await onWrite(client);
       // This comes last. It fails if `onWrite` has swallowed an error, where COMMIT would roll back in silence.
       await this.#ownerTable.write(query, owner, owner.nextStamp);
     });
     owner.committed();
+  }
+
+  fromHistory<T>(read: (tables: HistoryTables, query: Query) => Promise<T>): Promise<T> {
+    return this.#transactions.run((query) => read(this.#history, query));
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,7 @@
 // One way to talk to the three kinds of SQLite that a user can bring.
 import { mismatch } from '../check.js';
 
-type Value = string | number;
+type Value = string | number | null;
 
 /** The `ctx.storage` of a Durable Object that is backed by SQLite. */
 export interface ObjectStorage {

@@ -1,9 +1,11 @@
-// `bpmn-wasm/sqlite`: a store in one table of a database that the user opens.
+// `bpmn-wasm/sqlite`: a store in a database that the user opens.
 import { callable, fields, rule } from '../check.js';
 import type { Change } from '../journal.js';
 import { ownerChecks, type OwnerOptions } from '../stores/options.js';
-import type { Store } from '../types/options.js';
+import type { Store, StoreSession } from '../types/options.js';
+import { unlessBusy, whenFree } from './busy.js';
 import { connect, isObjectStorage, type Database, type ObjectStorage } from './connection.js';
+import { HistoryTables } from './history.js';
 import { sharedStore } from './shared.js';
 import { Table } from './table.js';
 
@@ -32,17 +34,28 @@ export function sqliteStore(database: Database | ObjectStorage, options?: Sqlite
   const { table: name = 'bpmn_records', onWrite, ...ownerOptions } = sqliteOptions(options, 'options');
   const sql = connect(database);
   const table = new Table(sql, name);
-  const apply = (changes: Iterable<Change>): void => {
+  const history = new HistoryTables(sql, name);
+  const apply = (changes: Iterable<Change>, session?: StoreSession): void => {
     table.setAll(changes);
+    const added = session?.history?.();
+    if (added) history.apply(added);
     onWrite?.();
   };
-  if (!isObjectStorage(database)) return sharedStore({ sql, name, read: () => table.all(), apply }, ownerOptions);
+  const isShared = !isObjectStorage(database);
+  const reading = <T>(read: () => T): T | Promise<T> => (isShared ? whenFree(() => unlessBusy(sql, read)) : read());
+  const readers: Partial<Store> = {
+    findHistory: (query) => reading(() => history.find(query)),
+    readHistory: (instanceId) => reading(() => history.read(instanceId)),
+    oldestHistory: (limit) => reading(() => history.oldest(limit)),
+  };
+  if (isShared) return { ...readers, ...sharedStore({ sql, name, read: () => table.all(), apply }, ownerOptions) };
 
   // The platform runs one object at a time on its storage, so there is no other engine to keep out.
   return {
+    ...readers,
     load: () => table.all(),
-    write(changes) {
-      sql.transaction(() => apply(changes));
+    write(changes, session) {
+      sql.transaction(() => apply(changes, session));
       return database.sync();
     },
   };

@@ -4,7 +4,7 @@ import type { Change } from '../journal.js';
 import type { OwnerOptions } from '../stores/options.js';
 import { Owner } from '../stores/owner.js';
 import { Sessions } from '../stores/sessions.js';
-import type { Store } from '../types/options.js';
+import type { Store, StoreSession } from '../types/options.js';
 import { BUSY, isBusy, unlessBusy, whenFree } from './busy.js';
 import type { Connection } from './connection.js';
 import { OwnerTable } from './owner-table.js';
@@ -17,7 +17,7 @@ export interface Records {
   name: string;
   read: () => Texts;
   /** Runs within a transaction. */
-  apply: (changes: Iterable<Change>) => void;
+  apply: (changes: Iterable<Change>, session?: StoreSession) => void;
 }
 
 export function sharedStore({ sql, name, read, apply }: Records, options: OwnerOptions): Store {
@@ -56,11 +56,11 @@ export function sharedStore({ sql, name, read, apply }: Records, options: OwnerO
     });
   }
 
-  function write(owner: Owner, changes: Iterable<Change>): void | typeof BUSY {
+  function write(owner: Owner, changes: Iterable<Change>, session?: StoreSession): void | typeof BUSY {
     const result = unlessBusy(sql, () =>
       sql.transaction(() => {
         owner.admit(ownerTable.read());
-        applyOnce(changes);
+        applyOnce(changes, session);
         ownerTable.write(owner, owner.nextStamp);
       }),
     );
@@ -69,9 +69,9 @@ export function sharedStore({ sql, name, read, apply }: Records, options: OwnerO
   }
 
   /** `onWrite` may find some other database busy. That is its failure, and no reason to call it again. */
-  function applyOnce(changes: Iterable<Change>): void {
+  function applyOnce(changes: Iterable<Change>, session?: StoreSession): void {
     try {
-      apply(changes);
+      apply(changes, session);
     } catch (cause) {
       throw isBusy(cause) ? new Error(messageOf(cause), { cause }) : cause;
     }
@@ -91,13 +91,13 @@ export function sharedStore({ sql, name, read, apply }: Records, options: OwnerO
       const owner = owners.get(session) ?? owners.set(session, new Owner(options, session));
       let all: Map<string, string | null> | undefined;
       return whenFree((hasWaited) => {
-        if (!hasWaited || !session) return write(owner, changes);
+        if (!hasWaited || !session) return write(owner, changes, session);
         // Listeners have run on meanwhile. The write takes in those steps too, so `onWrite` is never ahead of it.
         const later = session.catchUp();
         if (!later) return BUSY;
         all ??= new Map(changes);
         for (const [key, text] of later) all.set(key, text);
-        return write(owner, all);
+        return write(owner, all, session);
       });
     },
 

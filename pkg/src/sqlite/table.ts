@@ -66,7 +66,7 @@ export class Table {
   }
 }
 
-function split(text: string): string[] {
+export function split(text: string): string[] {
   const parts = [];
   let start = 0;
   do {

@@ -1,7 +1,17 @@
 import type { EngineError } from '../errors.js';
+import type { Actor } from './audit.js';
 import type { EngineEvent, EventType } from './events.js';
 import type { HandlerName, ModelNames, NameOf } from './names.js';
 import type { DeployOptions, Settle, StartOptions } from './options.js';
+import type {
+  DeployedVersion,
+  Inspection,
+  InstanceFilter,
+  InstanceSummary,
+  Page,
+  TaskFilter,
+  UserTask,
+} from './queries.js';
 import type {
   Deployment,
   Duration,
@@ -56,9 +66,13 @@ export interface Engine<Models extends ModelNames = ModelNames> {
     filter?: { instanceId?: string; elementId?: string; kind?: K },
   ): Extract<Wait, { kind: K }>[];
   /** Completes a job, user task or pause, or fires an awaited event. An ad-hoc sub-process's job takes an `AdHocAnswer`. */
-  complete(this: void, waitId: string, variables?: Variables): void;
+  complete(this: void, waitId: string, variables?: Variables, options?: Actor): void;
   /** Fails a job or user task, just as a handler does by throwing `error`. */
-  fail(this: void, waitId: string, error: unknown): void;
+  fail(this: void, waitId: string, error: unknown, options?: Actor): void;
+  /** Lists open user tasks, oldest first. */
+  tasks(this: void, filter?: TaskFilter<NameOf<Models, 'processId'>>): Page<UserTask>;
+  /** Gives a user task to somebody, or to nobody. With `ifUnassigned`, a task that somebody else has gives `IN_USE`. */
+  assign(this: void, waitId: string, assignee: string | null, options?: Actor & { ifUnassigned?: boolean }): void;
   /**
    * Starts an element that has no incoming flow, in the ad-hoc sub-process around it. If that is active more than once
    * in the instance, `trackId` names a token at or in the one that is meant.
@@ -68,7 +82,7 @@ export interface Engine<Models extends ModelNames = ModelNames> {
     instanceId: string,
     elementId: string,
     variables?: Variables,
-    options?: { trackId?: string },
+    options?: Actor & { trackId?: string },
   ): void;
   /** In a simulation, sends the token at a `choice` along these of the flows that it offers. */
   choose(this: void, choiceId: string, flowIds: readonly string[]): void;
@@ -85,11 +99,19 @@ export interface Engine<Models extends ModelNames = ModelNames> {
   /** Makes one of the `moves`. As after any call, the tokens then go on until they wait or pause. */
   step(this: void, move: Move): void;
   /** Repeats the step that caused an incident. First it sets `variables` where the token reads them, local ones too. */
-  retry(this: void, incidentId: string, variables?: Variables): void;
+  retry(this: void, incidentId: string, variables?: Variables, options?: Actor): void;
   /** Finds an instance that has not ended. */
   instance(this: void, id: string): Instance | undefined;
   /** Lists the instances that have not ended, oldest first. */
   instances(this: void, filter?: { processId?: NameOf<Models, 'processId'> }): Instance[];
+  /** Lists instances, newest first. Without `history`, only live ones. */
+  find(this: void, filter?: InstanceFilter<NameOf<Models, 'processId'>>): Promise<Page<InstanceSummary>>;
+  /** Describes the latest instance with this id. Without `history`, only a live one. */
+  inspect(this: void, instanceId: string): Promise<Inspection | undefined>;
+  /** Removes the history of every instance that had this id. While one is live, it rejects with `IN_USE`. */
+  forget(this: void, instanceId: string): Promise<void>;
+  /** Lists every deployed version of every process. */
+  deployments(this: void): DeployedVersion[];
 
   /** The time on the engine's clock, in milliseconds since 1970. */
   readonly now: number;
@@ -150,7 +172,8 @@ export interface Instance {
   /** Lists what it waits for, oldest first. */
   waiting(): Wait[];
   /** Commits process variables. Throws `NOT_FOUND` once it has ended. */
-  setVariables(variables: Variables): void;
+  setVariables(variables: Variables, options?: Actor): void;
   /** Ends it as terminated, unless it has ended already. */
   cancel(): void;
+  cancel(options?: Actor): void;
 }

@@ -1,3 +1,4 @@
+import type { Actor, Cause, MatchedRule } from './audit.js';
 import type { Diagnostic, Variables } from './values.js';
 import type { Wait } from './work.js';
 
@@ -5,7 +6,14 @@ interface OfInstance {
   instanceId: string;
 }
 
-interface AtElement extends OfInstance {
+interface InActivation extends OfInstance {
+  /** The run of a flow node that it belongs to: the `seq` of that run's `element.entered` or `iterations.started`. */
+  activationId?: number;
+  /** The run of the sub-process, iterated activity or call activity around that one. */
+  parentActivationId?: number;
+}
+
+interface AtElement extends InActivation {
   /** The id of a flow node or, for `flow.taken` and `condition.evaluated`, of a sequence flow. */
   elementId: string;
   /** Its label. */
@@ -19,9 +27,17 @@ interface AtElement extends OfInstance {
 /**
  * What a listener receives. A flow node that runs is entered once, and then either completed or cancelled; a join is
  * entered once each time it fires. `seq` numbers all events, so a filter leaves gaps in it. `time` is the engine's.
+ * `actor` is there if the call that made it happen had `by` or `reason`.
  */
-export type EngineEvent = { seq: number; time: number } & (
-  | (OfInstance & { type: 'instance.started'; processId: string; parentInstanceId?: string })
+export type EngineEvent = { seq: number; time: number; actor?: Actor } & (
+  | (OfInstance & {
+      type: 'instance.started';
+      processId: string;
+      version: number;
+      key?: string;
+      variables: Variables;
+      parentInstanceId?: string;
+    })
   | (OfInstance & { type: 'instance.completed'; variables: Variables })
   | (OfInstance & { type: 'instance.terminated' })
   | (OfInstance & { type: 'instance.failed'; error: Diagnostic })
@@ -29,13 +45,44 @@ export type EngineEvent = { seq: number; time: number } & (
   | (AtElement & { type: 'element.entered' })
   | (AtElement & { type: 'element.completed' })
   | (AtElement & { type: 'element.cancelled' })
+  | (AtElement & { type: 'iterations.started' })
+  | (AtElement & { type: 'iterations.completed' })
+  | (AtElement & { type: 'iterations.cancelled' })
   | (AtElement & { type: 'flow.taken' })
   | (AtElement & { type: 'track.started'; parentTrackId?: string })
   | (AtElement & { type: 'track.merged'; survivorTrackId: string })
   | (AtElement & { type: 'track.ended'; reason: 'ended' | 'cancelled' | 'failed' | 'discarded' })
-  | (OfInstance & { type: 'wait.opened'; wait: Wait })
-  | (OfInstance & { type: 'wait.closed'; waitId: string; reason: 'resolved' | 'cancelled' })
-  | (OfInstance & { type: 'variables.changed'; paths: string[] })
+  | (InActivation & { type: 'wait.opened'; wait: Wait })
+  | (InActivation & { type: 'wait.closed'; waitId: string; reason: 'resolved' | 'cancelled' })
+  | (InActivation & {
+      type: 'variables.changed';
+      paths: string[];
+      /** The new values of the variables that changed, whole. */
+      variables: Variables;
+      /** The names among them that belong to an activity, and not to the process. */
+      local?: string[];
+    })
+  | (AtElement & { type: 'task.assigned'; waitId: string; assignee: string | null; previousAssignee: string | null })
+  | (AtElement & {
+      type: 'job.failed';
+      jobId: string;
+      jobType: string;
+      attempt: number;
+      message: string;
+      /** That of a `BpmnError`. */
+      code?: string;
+      /** What was thrown, and then its `cause`, and the `cause` of that. */
+      causes: Cause[];
+      /** Missing if there is to be no other attempt. */
+      nextAttemptAt?: number;
+    })
+  | (AtElement & {
+      type: 'decision.evaluated';
+      decisionId: string;
+      rules: MatchedRule[];
+      /** The task's result, before any output mapping. */
+      variables: Variables;
+    })
   | (AtElement & { type: 'condition.evaluated'; expression: string; result: boolean })
   | (AtElement & {
       type: 'message.thrown';

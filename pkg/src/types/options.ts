@@ -1,4 +1,7 @@
+import type { Actor } from './audit.js';
+import type { HistoryOptions, HistoryQuery, HistoryWrite, StoredOutcome, StoredRun } from './history.js';
 import type { HandlerName, ModelNames } from './names.js';
+import type { InstanceSummary } from './queries.js';
 import type { Duration } from './values.js';
 import type { AnyHandler, HandlerOptions } from './work.js';
 
@@ -24,6 +27,8 @@ export interface EngineOptions<Models extends ModelNames = ModelNames> {
   handlers?: Handlers<HandlerName<Models>>;
   /** Keeps the state. It is read once, by `createEngine`; after that the engine writes what changes. */
   store?: Store;
+  /** Keeps the events and the outcome of each instance, for `find` and `inspect`: in the store, or else in memory. */
+  history?: boolean | HistoryOptions;
   /**
    * By default a damaged record keeps the store from opening. With `'setAside'`, its instance goes to `onError` and
    * stays in the store, and the others run.
@@ -56,6 +61,16 @@ export interface Store {
   write(changes: [string, string | null][], session?: StoreSession): void | Promise<void>;
   /** Called once, after the last write, when the engine has closed, has stopped or could not open. */
   close?(session?: StoreSession): void | Promise<void>;
+
+  /** For `history`, a store needs this and the next two, and its `write` must hold `session.history()`. */
+  findHistory?(
+    query: HistoryQuery,
+    session?: StoreSession,
+  ): Omit<StoredOutcome, 'json'>[] | Promise<Omit<StoredOutcome, 'json'>[]>;
+  /** Gives the last run of an id. */
+  readHistory?(instanceId: string, session?: StoreSession): StoredRun | undefined | Promise<StoredRun | undefined>;
+  /** Gives the `limit` runs that ended first, in the order of their ends. */
+  oldestHistory?(limit: number, session?: StoreSession): InstanceSummary[] | Promise<InstanceSummary[]>;
 }
 
 /** An engine, as its store sees it. The engine passes the same object to every call. */
@@ -67,6 +82,8 @@ export interface StoreSession {
    * undefined while listeners have yet to hear of them. Throws if the engine has failed meanwhile.
    */
   catchUp(): [string, string | null][] | undefined;
+  /** With `history`: what the write under way must hold beside the changes, in the same transaction. Ask after `catchUp`. */
+  history?(): HistoryWrite | undefined;
   /** Stops the engine with `STORE_FAILED`, as a failed write does. */
   stop(cause: unknown): void;
   /** Reads a duration among the store's options. `name` is for the error. */
@@ -110,7 +127,7 @@ export interface DeployOptions {
 }
 
 /** The settings of `start`. */
-export interface StartOptions {
+export interface StartOptions extends Actor {
   /** An id of your own. While an instance with this id is live, another gives `ALREADY_EXISTS`. */
   id?: string;
   /** The correlation key of those message waits that have no key expression. */

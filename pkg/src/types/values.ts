@@ -1,3 +1,5 @@
+import type { Actor } from './audit.js';
+
 /** Any value that JSON can express. */
 export type Json = null | boolean | number | string | JsonArray | JsonObject;
 
@@ -85,7 +87,7 @@ export interface ModelElement {
 }
 
 /** A message, which at most one instance receives. */
-export interface Message<Name extends string = string> {
+export interface Message<Name extends string = string> extends Actor {
   /** Its name in the model, or its id if it has no name. */
   message: Name;
   signal?: never;
@@ -101,7 +103,7 @@ export interface Message<Name extends string = string> {
 }
 
 /** A signal, which reaches everything that waits for it now. */
-export interface Signal<Name extends string = string> {
+export interface Signal<Name extends string = string> extends Actor {
   /** Its name in the model, or its id if it has no name. */
   signal: Name;
   message?: never;

@@ -31,6 +31,8 @@ export interface Job<Input = Variables> {
   elementId: string;
   /** Counted from 1. */
   attempt: number;
+  /** Within a loop or multi-instance: the ordinal of the nearest one, from 0. */
+  iteration?: number;
   /** A copy of all that the task can read. */
   variables: Input;
   /** Fixed settings from the model. */
@@ -62,7 +64,17 @@ export interface AdHocElement {
 }
 
 /** One thing that a live instance waits for. */
-export type Wait = { id: string; instanceId: string; elementId: string; trackId?: string; iteration?: number } & (
+export type Wait = {
+  id: string;
+  instanceId: string;
+  elementId: string;
+  /** The element's label. */
+  elementName?: string;
+  trackId?: string;
+  iteration?: number;
+  /** When it opened. Missing for what format 1 stored. */
+  since?: number;
+} & (
   | { kind: 'job'; type: string; variables: Variables }
   | {
       kind: 'user';
@@ -71,6 +83,10 @@ export type Wait = { id: string; instanceId: string; elementId: string; trackId?
       candidateGroups?: string[];
       candidateUsers?: string[];
       formKey?: string;
+      /** In milliseconds since 1970. */
+      due?: number;
+      followUp?: number;
+      priority?: number;
     }
   | { kind: 'message'; name: string; key?: string }
   | { kind: 'signal'; name: string }

@@ -102,7 +102,9 @@ impl Graph {
                     .requires
                     .iter()
                     .fold(variables.clone(), |scope, at| self.bind(scope, *at, results));
+                let outer = std::mem::replace(&mut run.element, at);
                 results.insert(at, self.perform(node, &scope, run)?);
+                run.element = outer;
             } else if !results.contains_key(&at) {
                 pending.push((at, true));
                 pending.extend(node.requires.iter().map(|&required| (required, false)));

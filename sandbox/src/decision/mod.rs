@@ -12,10 +12,10 @@ mod table;
 use crate::dmn::{ElementIx, Model, Shape};
 use crate::feel::{Evaluation, Scope, Value, read_inputs};
 use crate::language::{Inputs, Program};
-use crate::wire::{Compiled, Failure, Status};
+use crate::wire::{Compiled, Failure, Match, Status};
 use cells::Compiler;
 use graph::Graph;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -24,6 +24,12 @@ struct Decisions {
     compiled: Compiled,
     is_camunda: bool,
     bound: Cell<Option<(ElementIx, Shape, Scope, Evaluation)>>,
+}
+
+#[derive(Serialize)]
+struct Decided {
+    value: Value,
+    rules: Vec<Match>,
 }
 
 pub fn compile(text: &str) -> Result<Rc<dyn Program>, Failure> {
@@ -75,8 +81,13 @@ impl Program for Decisions {
         let (element, shape, variables, mut evaluation) =
             self.bound.take().ok_or_else(|| thrown("it has no inputs"))?;
         let value = evaluation.nested(|evaluation| self.graph.decide(element, shape, &variables, evaluation));
-        serde_json::to_writer(body, &value.map_err(|failure| *failure)?).map_err(thrown)?;
-        Ok(Status::Done)
+        let (value, rules) = (value.map_err(|failure| *failure)?, evaluation.matches);
+        if rules.is_empty() {
+            serde_json::to_writer(body, &value).map_err(thrown)?;
+            return Ok(Status::Done);
+        }
+        serde_json::to_writer(body, &Decided { value, rules }).map_err(thrown)?;
+        Ok(Status::Wrote)
     }
 }
 

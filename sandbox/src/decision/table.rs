@@ -7,6 +7,10 @@ use super::items::{camunda_7_date, convert, convert_as_camunda_7};
 use super::thrown;
 use crate::dmn::{self, Boxed, HitPolicy};
 use crate::feel::{Context, Evaluation, Name, Outcome, Scope, Type, UnaryTests, Value};
+use crate::wire::Match;
+
+/// One evaluation notes no more matching rules than this.
+const MAX_MATCHES: usize = 1000;
 
 pub struct Table {
     /// The element that it is in, for messages.
@@ -104,6 +108,13 @@ impl Table {
         let mut hits = Vec::new();
         for (index, rule) in self.rules.iter().enumerate() {
             if rule.matches(&inputs, scope, evaluation)? {
+                if evaluation.matches.len() < MAX_MATCHES {
+                    evaluation.matches.push(Match {
+                        element: evaluation.element,
+                        index,
+                        id: rule.id.clone(),
+                    });
+                }
                 hits.push(Hit {
                     rule: index,
                     row: self.row(&rule.outputs, scope, evaluation)?,

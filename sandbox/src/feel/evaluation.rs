@@ -24,6 +24,10 @@ pub struct Evaluation {
     pub now: f64,
     /// Whether Camunda's result holds where it differs from the standard's.
     pub is_camunda: bool,
+    /// The element of a DMN document that is being evaluated.
+    pub element: crate::dmn::ElementIx,
+    /// The rules of decision tables that have matched so far.
+    pub matches: Vec<crate::wire::Match>,
     pub(super) excerpts: Excerpts,
     pub(super) unset: Unset,
     max_weight: u32,
@@ -39,6 +43,8 @@ impl Evaluation {
         Self {
             now: inputs.now,
             is_camunda: false,
+            element: 0,
+            matches: Vec::new(),
             excerpts: Excerpts::within(variables, &inputs.supplement.excerpts),
             unset: Unset::default(),
             max_weight: size.weight.saturating_mul(TIMES_VARIABLES).saturating_add(BASE_WEIGHT),

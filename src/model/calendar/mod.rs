@@ -58,3 +58,13 @@ pub fn unknown_zone(text: &str) -> Option<&str> {
     };
     names.into_iter().flatten().find(|name| TimeZone::named(name).is_none())
 }
+
+pub const EXPECTED_TASK_DATE: &str = "an ISO 8601 date or duration, such as 2030-01-31T09:00:00Z or P3D";
+
+/// A user task's due or follow-up date. A duration counts from `opened`.
+pub fn task_date(text: &str, opened: i64, zone: &TimeZone) -> Option<i64> {
+    match Period::parse(text) {
+        Some(period) => period.after(opened, 1),
+        None => Moment::parse(text, zone).map(|date| date.time),
+    }
+}

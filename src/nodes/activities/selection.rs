@@ -186,7 +186,7 @@ pub fn finish(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
             holder: owner.map_or(Holder::Process(token.instance), Holder::Activity),
             paths: vec![vec![name.to_string()]],
         };
-        commit::announce(runtime, token.instance, &[change]);
+        commit::announce(runtime, Owner::Scope(scope), &[change]);
     }
     end(runtime, token);
     if was_done {

@@ -1,7 +1,8 @@
 //! A user task waits until it is completed.
 
 use crate::api::{Assigned, Fault, JsonView, Variables};
-use crate::evaluation::as_text;
+use crate::evaluation::{as_text, wrong_kind};
+use crate::model::calendar::{self, Period};
 use crate::model::{Assignment, ExpressionIx, Moment};
 use crate::nodes::{Progress, listeners};
 use crate::ops::tokens::waits;
@@ -19,6 +20,9 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>, assignment: &Assignment)
         candidate_groups: split_at_commas(&texts(runtime, token, assignment.candidate_groups)?),
         candidate_users: split_at_commas(&texts(runtime, token, assignment.candidate_users)?),
         form_key: texts(runtime, token, assignment.form_key)?.into_iter().next(),
+        due: date(runtime, token, assignment.due)?,
+        follow_up: date(runtime, token, assignment.follow_up)?,
+        priority: priority(runtime, token, assignment.priority)?,
     };
     let number = runtime.state.next_wait_number();
     if has_listeners && !notify_listeners(runtime, token, number, &mut assigned)? {
@@ -90,6 +94,40 @@ fn texts(runtime: &mut Runtime, token: Token<'_>, setting: Option<ExpressionIx>)
         }
     }
     Ok(texts)
+}
+
+/// A setting gives a date, a duration, a number of milliseconds since 1970, or else null or an empty text for none.
+fn date(runtime: &mut Runtime, token: Token<'_>, setting: Option<ExpressionIx>) -> Result<Option<i64>, Fault> {
+    let Some(setting) = setting else { return Ok(None) };
+    let program = &token.process.programs[setting];
+    let value = runtime.evaluate().value(program, token.owner())?;
+    let (value, text) = (value.view(), value.view().as_str());
+    if value.is_null() || text.as_deref() == Some("") {
+        return Ok(None);
+    }
+    let time = match (value.as_f64(), text) {
+        (Some(milliseconds), _) => Period::of(milliseconds as i64).after(0, 1),
+        (_, Some(text)) => calendar::task_date(&text, runtime.state.now(), &runtime.settings.time_zone),
+        _ => None,
+    };
+    match time {
+        Some(time) => Ok(Some(time)),
+        None => Err(wrong_kind(program, calendar::EXPECTED_TASK_DATE, value)),
+    }
+}
+
+fn priority(runtime: &mut Runtime, token: Token<'_>, setting: Option<ExpressionIx>) -> Result<Option<i32>, Fault> {
+    let Some(setting) = setting else { return Ok(None) };
+    let program = &token.process.programs[setting];
+    let value = runtime.evaluate().value(program, token.owner())?;
+    let value = value.view();
+    if value.is_null() {
+        return Ok(None);
+    }
+    match value.as_str().unwrap_or(value.text().into()).trim().parse() {
+        Ok(priority) => Ok(Some(priority)),
+        Err(_) => Err(wrong_kind(program, "a whole number", value)),
+    }
 }
 
 fn split_at_commas(texts: &[String]) -> Vec<String> {

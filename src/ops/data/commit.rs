@@ -1,9 +1,9 @@
 //! Writes variables, all of one node together, and says what that changed.
 
-use crate::api::{Detail, EventType, JsonView, Variables};
+use crate::api::{Detail, EventType, JsonView, Variables, Written};
 use crate::model::{Process, ProgramBody};
 use crate::ops::Runtime;
-use crate::outbox::Site;
+use crate::outbox::{Facts, Site};
 use crate::state::{Holder, InstanceKey, Owner, State, Wait};
 
 type Path = Vec<String>;
@@ -41,7 +41,7 @@ pub fn remove(runtime: &mut Runtime, from: Owner, name: &str) {
     {
         runtime.state.remove_variable(holder, name);
         let paths = vec![vec![name.into()]];
-        announce(runtime, runtime.state.instance_of(from), &[Change { holder, paths }]);
+        announce(runtime, from, &[Change { holder, paths }]);
     }
 }
 
@@ -78,19 +78,39 @@ fn write(
         state.write_variable(holder, name, value);
     }
     if has_changed {
-        announce(runtime, instance, &changes);
+        announce(runtime, owner, &changes);
     }
 }
 
-/// Tells listeners and conditions of the changes.
-pub fn announce(runtime: &mut Runtime, instance: InstanceKey, changes: &[Change]) {
-    runtime.emit(EventType::VariablesChanged, Site::Instance(instance), |_| {
+/// Tells listeners and conditions of the changes that `owner` has made.
+pub fn announce(runtime: &mut Runtime, owner: Owner, changes: &[Change]) {
+    runtime.emit(EventType::VariablesChanged, Site::Within(owner), |state| {
         let paths = changes.iter().flat_map(|change| &change.paths);
-        Detail::Changed {
-            paths: paths.map(|path| path.join(".")).collect(),
+        Facts {
+            detail: Detail::Changed {
+                paths: paths.map(|path| path.join(".")).collect(),
+            },
+            written: Some(written_by(state, changes)),
         }
     });
-    alert_watchers(runtime, instance, changes);
+    alert_watchers(runtime, runtime.state.instance_of(owner), changes);
+}
+
+/// A variable that was removed has no value here.
+fn written_by(state: &State, changes: &[Change]) -> Written {
+    let mut written = Written::default();
+    for Change { holder, paths } in changes {
+        let Some(name) = paths.first().and_then(|path| path.first()) else {
+            continue;
+        };
+        if let Some(value) = state.variables_of(*holder).view(name) {
+            written.variables.insert(name, value);
+        }
+        if !matches!(holder, Holder::Process(_)) {
+            written.local.push(name.clone());
+        }
+    }
+    written
 }
 
 /// Gives `None` for an output list that iterations can read, because only their completion changes that.

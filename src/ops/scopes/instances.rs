@@ -64,7 +64,11 @@ pub fn start(runtime: &mut Runtime, version: &Rc<Version>, start: Start) -> Inst
     runtime.hub.starts.held_keys.extend(instance.held_key());
     let instance = state.add_instance(instance, chain);
     runtime.emit(EventType::InstanceStarted, Site::Instance(instance), |state| {
+        let instance = state.instance(instance);
         Detail::Started {
+            version: version.number,
+            key: instance.key.as_deref().map(String::from),
+            variables: instance.variables.clone(),
             process_id: version.id().to_string(),
             parent_instance_id: caller.map(|caller| state.instance(state.track(caller).instance).id.to_string()),
         }

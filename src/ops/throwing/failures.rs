@@ -1,13 +1,14 @@
 //! What happens when work that a token waits for is not done: a job or user task fails, or a child is cancelled.
 
 use super::errors::{Thrown, catchable_codes, throw_error};
-use crate::api::{Error, ErrorCode, Fault, JobError, Variables};
+use crate::api::{Detail, Error, ErrorCode, EventType, Fault, JobError, Variables};
 use crate::evaluation::wrong_kind;
 use crate::model::calendar::Retries;
 use crate::model::{Catching, Job};
 use crate::ops::tokens::endings::{self, Ending};
 use crate::ops::tokens::{cancel, faults, waits};
 use crate::ops::{Runtime, Token};
+use crate::outbox::Site;
 use crate::state::{Awaited, InstanceKey, Owner, Resume, Wait, WaitKey};
 
 /// A BPMN error goes to the model at once, and any other failure of a job after its retries.
@@ -27,6 +28,7 @@ pub fn fail_task(runtime: &mut Runtime, key: WaitKey, error: JobError) {
         code,
         message,
         variables,
+        causes,
     } = error;
     let error = Thrown {
         code,
@@ -35,11 +37,25 @@ pub fn fail_task(runtime: &mut Runtime, key: WaitKey, error: JobError) {
         otherwise: ErrorCode::JobFailed,
     };
     let (outcome, resume) = match (awaited, token.node.job()) {
-        (Awaited::Job { attempt, .. }, Some(job)) if error.code.is_none() => (
-            retry_or_give_up(runtime, token, job, (number, attempt), error),
-            Resume::Job { number, attempt },
-        ),
-        (Awaited::Job { attempt, .. }, _) => (throw_error(runtime, track, error), Resume::Job { number, attempt }),
+        (Awaited::Job { job_type, attempt }, Some(job)) => {
+            let is_caught_at_once =
+                job.catching == Catching::AtOnce && catchable_codes(&runtime.state, track).contains(&None);
+            let next = match error.code {
+                None if !is_caught_at_once => next_attempt(runtime, token, job, attempt),
+                _ => Ok(None),
+            };
+            runtime.emit(EventType::JobFailed, Site::Token(track), |state| Detail::JobFailed {
+                job_id: state.ids().wait(number),
+                job_type: job_type.to_string(),
+                attempt,
+                message: error.message.clone(),
+                code: error.code.clone(),
+                causes,
+                next_attempt_at: next.as_ref().ok().copied().flatten(),
+            });
+            let outcome = next.and_then(|due| retry_or_give_up(runtime, token, job, (number, attempt), due, error));
+            (outcome, Resume::Job { number, attempt })
+        }
         _ => (throw_error(runtime, track, error), Resume::Phase),
     };
     if let Err(mut fault) = outcome {
@@ -53,12 +69,10 @@ fn retry_or_give_up(
     token: Token<'_>,
     job: &Job,
     (number, attempt): (u64, u32),
+    next_due: Option<i64>,
     error: Thrown,
 ) -> Result<(), Fault> {
-    if job.catching == Catching::AtOnce && catchable_codes(&runtime.state, token.track).contains(&None) {
-        return throw_error(runtime, token.track, error);
-    }
-    if let Some(due) = next_attempt(runtime, token, job, attempt)? {
+    if let Some(due) = next_due {
         waits::open(
             runtime,
             token.owner(),
@@ -70,7 +84,7 @@ fn retry_or_give_up(
             },
         );
         Ok(())
-    } else if job.catching == Catching::Never {
+    } else if job.catching == Catching::Never && error.code.is_none() {
         Err(token.node.place.fault(Error::new(ErrorCode::JobFailed, error.message)))
     } else {
         throw_error(runtime, token.track, error)

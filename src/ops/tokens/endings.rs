@@ -1,9 +1,9 @@
 //! Reports that an instance has ended, or cannot go on.
 
 use super::inbox;
-use crate::api::{Detail, Diagnostic, EventType, Outcome, Status};
+use crate::api::{Detail, Diagnostic, EventType, InstanceSummary, Outcome, Status};
 use crate::ops::{FreedKey, Runtime};
-use crate::outbox::{Site, Volume, view_wait};
+use crate::outbox::{Site, Volume, view_instance, view_wait};
 use crate::state::{InstanceKey, TrackKey};
 
 /// An outcome costs the budget by its size, so that no report gets too large.
@@ -36,6 +36,13 @@ pub fn end_instance(runtime: &mut Runtime, key: InstanceKey, ending: Ending) -> 
             (Status::Failed, Some(error))
         }
     };
+    let summary = runtime.outbox.summarizes.then(|| {
+        Box::new(InstanceSummary {
+            status: Some(status),
+            ended_at: Some(runtime.state.now()),
+            ..view_instance(&runtime.state, key, 0)
+        })
+    });
     let chain = runtime.state.chain_of(key);
     let instance = runtime.state.remove_instance(key)?;
     inbox::discard_addressed_to(runtime, &instance.id);
@@ -53,6 +60,7 @@ pub fn end_instance(runtime: &mut Runtime, key: InstanceKey, ending: Ending) -> 
         status,
         variables: instance.variables,
         error,
+        summary,
     });
     let caller = instance.caller?;
     runtime

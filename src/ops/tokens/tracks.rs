@@ -62,17 +62,28 @@ pub fn enter(runtime: &mut Runtime, track: TrackKey) {
     emit_element(runtime, EventType::ElementEntered, track);
 }
 
-/// Emits `element.entered`, `element.completed` or `element.cancelled`.
+/// Emits `element.entered`, `element.completed` or `element.cancelled`. The track around the iterations of an activity
+/// has types of its own for these.
 pub fn emit_element(runtime: &mut Runtime, kind: EventType, track: TrackKey) {
     let record = runtime.state.track(track);
-    if record.has_element_events(&runtime.state.instance(record.instance).version.nodes[record.node]) {
-        runtime.emit_plain(kind, Site::Token(track));
+    if !record.is_activation() {
+        return;
     }
+    let kind = match kind {
+        _ if !record.is_host(runtime.state.node_of(track)) => kind,
+        EventType::ElementEntered => EventType::IterationsStarted,
+        EventType::ElementCompleted => EventType::IterationsCompleted,
+        _ => EventType::IterationsCancelled,
+    };
+    runtime.emit_plain(kind, Site::Token(track));
 }
 
 /// The node's trigger has come: the track stops waiting, and completes the node on its next turn.
 pub fn resume(runtime: &mut Runtime, track: TrackKey, payload: Variables) {
     waits::cancel_all(runtime, Owner::Track(track));
+    if let Some(actor) = &runtime.outbox.actor {
+        runtime.state.note_actor(track, actor.clone());
+    }
     runtime.state.add_payload(track, payload);
     runtime.state.finish_work(track);
     runtime.state.make_ready(track);
@@ -122,9 +133,12 @@ pub fn take_flow(runtime: &mut Runtime, track: TrackKey, process: &Process, flow
 }
 
 pub fn complete_element(runtime: &mut Runtime, token: Token<'_>) {
-    if !token.is_host() {
-        runtime.emit_plain(EventType::ElementCompleted, Site::Token(token.track));
-    }
+    let kind = if token.is_host() {
+        EventType::IterationsCompleted
+    } else {
+        EventType::ElementCompleted
+    };
+    runtime.emit_plain(kind, Site::Token(token.track));
     if token.process.compensates {
         record_completion(runtime, token);
     }

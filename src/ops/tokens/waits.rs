@@ -13,14 +13,12 @@ pub fn open(runtime: &mut Runtime, owner: Owner, node: NodeIx, awaited: Awaited)
 
 /// Opens a wait that already has its number.
 pub fn open_numbered(runtime: &mut Runtime, wait: Wait) -> WaitKey {
-    let instance = runtime.state.instance_of(wait.owner);
+    let site = Site::Within(wait.owner);
     let since = Some(runtime.state.now());
     let key = runtime.state.add_wait(Wait { since, ..wait });
     announce(runtime, key);
-    runtime.emit(EventType::WaitOpened, Site::Instance(instance), |state| {
-        Detail::WaitOpened {
-            wait: Box::new(view_wait(state, key)),
-        }
+    runtime.emit(EventType::WaitOpened, site, |state| Detail::WaitOpened {
+        wait: Box::new(view_wait(state, key)),
     });
     key
 }
@@ -60,8 +58,7 @@ pub fn cancel_all(runtime: &mut Runtime, owner: Owner) {
 fn close(runtime: &mut Runtime, key: WaitKey, reason: &'static str) -> Option<Wait> {
     let wait = runtime.state.remove_wait(key)?;
     runtime.hub.unregister(&runtime.state, &wait);
-    let instance = runtime.state.instance_of(wait.owner);
-    runtime.emit(EventType::WaitClosed, Site::Instance(instance), |state| {
+    runtime.emit(EventType::WaitClosed, Site::Within(wait.owner), |state| {
         Detail::WaitClosed {
             wait_id: state.ids().wait(wait.number),
             reason,

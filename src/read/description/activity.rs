@@ -1,4 +1,5 @@
 use super::{ExpressionIx, Trigger};
+use crate::api::Json;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -19,13 +20,20 @@ pub enum Catching {
     AtOnce,
 }
 
-/// Who is to do a user task, and with which form.
+/// Who is to do a user task, by when, and with which form.
 #[derive(Default)]
 pub struct Assignment {
     pub assignee: Option<ExpressionIx>,
     pub candidate_groups: Option<ExpressionIx>,
     pub candidate_users: Option<ExpressionIx>,
     pub form_key: Option<ExpressionIx>,
+    /// Each gives a date, or a duration from the opening of the task.
+    pub due: Option<ExpressionIx>,
+    pub follow_up: Option<ExpressionIx>,
+    pub priority: Option<ExpressionIx>,
+    pub headers: Vec<(String, String)>,
+    /// The form that the document embeds.
+    pub form: Option<Json>,
 }
 
 pub struct AdHoc {

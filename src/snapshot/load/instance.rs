@@ -227,6 +227,8 @@ impl<'a, 'b> Loader<'a, 'b> {
         let track = Track {
             via: saved.via.map(|id| self.flow_into(&id, node)).transpose()?,
             phase: saved.phase,
+            activation: saved.activation,
+            actor: saved.actor,
             arrival,
             locals: self.values.frame(&saved.locals)?,
             carried: self.values.frame(&saved.carried)?,

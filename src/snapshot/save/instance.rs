@@ -228,6 +228,8 @@ impl<'a, 'b> Saver<'a, 'b> {
             node: self.node_id(track.node),
             via: track.via.map(|flow| self.flow_id(flow)),
             phase: track.phase,
+            activation: track.activation,
+            actor: track.actor.clone(),
             locals: self.locals(track),
             carried: self.values.frame(&track.carried),
             task: self.values.frame(&track.task),

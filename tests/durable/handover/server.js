@@ -32,7 +32,10 @@ function onError(error) {
 process.stdin.on('close', () => process.exit(1)).resume();
 
 say({ isWaiting: true });
-const engine = await createEngine({ store: database.store, handlers: { '*': work }, onError }).catch(onError);
+const engine = await createEngine({ store: database.store, history: true, handlers: { '*': work }, onError }).catch(
+  onError,
+);
+engine.subscribe((event) => say({ event }));
 engine.subscribe((event) => ended.push(event), { types: ['instance.completed'] });
 await engine.deploy(line('order', service('reserve'), PAUSE, service('ship')));
 

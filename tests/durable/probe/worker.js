@@ -4,6 +4,7 @@ import { DurableEngine, errorCode } from 'bpmn-wasm/cloudflare';
 import { sqliteStore } from 'bpmn-wasm/sqlite';
 import { adHoc, catchMessage, line, script, service, user } from '../../node/support.js';
 import { objectStorage } from '../contract.js';
+import { everyHistory, storedHistory } from '../history-contract.js';
 
 const timer = (text) => `<timerEventDefinition><timeDuration>${text}</timeDuration></timerEventDefinition>`;
 const pause = (text) => `<intermediateCatchEvent id="pause">${timer(text)}</intermediateCatchEvent>`;
@@ -79,7 +80,11 @@ export class Probe extends DurableEngine {
   check(name) {
     const { storage } = this.ctx;
     const open = (options) => sqliteStore(storage, options);
-    return objectStorage[name]({ open, createEngine, sql: (query) => this.sql(query) });
+    return { ...objectStorage, ...everyHistory, ...storedHistory }[name]({
+      open,
+      createEngine,
+      sql: (query) => this.sql(query),
+    });
   }
 }
 

@@ -1,6 +1,7 @@
 //! The scenario harness: a model, a few actions and the expected trace.
 
 pub mod dmn;
+mod lists;
 mod notation;
 mod run;
 pub mod seeds;

@@ -62,6 +62,9 @@ impl Run {
                 self.move_to_new_engine();
             }
             if !report.unfinished {
+                if self.pace == Pace::Plain {
+                    lists::check(&mut self.engine);
+                }
                 return answer;
             }
             budget = 1;
@@ -143,12 +146,17 @@ impl Run {
                 "element.completed" | "element.cancelled" => {
                     (format!("{} {}", event["trackId"], event["elementId"]), -1)
                 }
+                "iterations.started" => (format!("all of {}", event["trackId"]), 1),
+                "iterations.completed" | "iterations.cancelled" => (format!("all of {}", event["trackId"]), -1),
                 "track.started" => (event["trackId"].to_string(), 1),
                 "track.ended" | "track.merged" => (event["trackId"].to_string(), -1),
                 "wait.opened" => (event["wait"]["id"].to_string(), 1),
                 "wait.closed" => (event["waitId"].to_string(), -1),
                 _ => continue,
             };
+            if event["type"] == "element.entered" || event["type"] == "iterations.started" {
+                assert_eq!(event["activationId"], event["seq"]);
+            }
             let count = open.entry(key).or_default();
             *count += change;
             assert!((0..=1).contains(count), "out of turn: {event}");

@@ -8,12 +8,25 @@ import { dataGrowth, dataSizes, million } from './rows/data.js';
 import { feel } from './rows/feel.js';
 import { footprint } from './rows/footprint.js';
 import { growth } from './rows/growth.js';
+import { history } from './rows/history.js';
 import { hosts } from './rows/hosts.js';
 import { largeValues } from './rows/large-values.js';
 import { speed } from './rows/speed.js';
 import { verification } from './rows/verification.js';
 
-const tables = [speed, feel, footprint, growth, largeValues, dataSizes, dataGrowth, million, verification, hosts];
+const tables = [
+  speed,
+  feel,
+  footprint,
+  growth,
+  largeValues,
+  dataSizes,
+  dataGrowth,
+  million,
+  verification,
+  history,
+  hosts,
+];
 
 function stop(message: string): never {
   console.error(message);

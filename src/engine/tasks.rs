@@ -2,11 +2,14 @@
 
 use super::Engine;
 use super::waits::find_wait;
-use crate::api::{Cursor, Detail, Error, ErrorCode, EventType, Page, TaskFilter, UserTask};
+use crate::api::{Cursor, Detail, Error, ErrorCode, EventType, Page, TaskFilter, UserTask, WaitKind};
 use crate::model::Kind;
-use crate::outbox::{Site, view_wait};
+use crate::outbox::{Site, Volume, view_wait};
 use crate::state::{Awaited, Facet, State};
 use std::rc::Rc;
+
+/// A page ends early once its variables and forms take this much, so that it fits beside a full engine.
+const PAGE_BYTES: usize = 32 << 20;
 
 /// One thing that a filter demands of a task.
 enum Demand {
@@ -25,13 +28,19 @@ impl Engine {
             demand.require_index(state);
         }
         let mut last = filter.after.map_or(0, |Cursor(_, number)| number);
-        let mut items = Vec::new();
+        let (mut items, mut volume) = (Vec::new(), Volume::default());
         while let Some(number) = first_with_all(state, &demands, last.saturating_add(1)) {
-            if items.len() >= limit.max(1) {
+            if items.len() >= limit.max(1) || volume.bytes > PAGE_BYTES {
                 let next = Some(Cursor(0, last));
                 return Page { items, next };
             }
-            items.extend(view_task(state, number));
+            if let Some(task) = view_task(state, number) {
+                if let WaitKind::User { variables, .. } = &task.wait.kind {
+                    volume.add(variables);
+                }
+                volume.bytes += task.form.as_ref().map_or(0, |form| form.text().len());
+                items.push(task);
+            }
             last = number;
         }
         Page { items, next: None }

@@ -1,10 +1,9 @@
 // CPU time, beside the peers.
-import { createEngine } from 'bpmn-wasm';
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import type { Contender, Lot } from '../contender.js';
 import { bpmnEngine } from '../contenders/bpmn-elements.js';
-import { bpmnWasm, runnerOn } from '../contenders/bpmn-wasm.js';
+import { bpmnWasm } from '../contenders/bpmn-wasm.js';
 import { BY_HAND, fork, lot, sequence, type Script } from '../contenders/by-hand.js';
 import { tokenSimulation } from '../contenders/token-simulation.js';
 import { repeat, timed } from '../measure.js';
@@ -20,18 +19,6 @@ function running(name: string, model: Model, script: Script, tasks: number, targ
     [BY_HAND]: () => timed(async () => (await script()) === tasks),
   };
   return { name, unit: 'µs', entries, target };
-}
-
-async function listening(model: Model): Promise<Sampler> {
-  const engine = await createEngine();
-  const runner = await runnerOn(engine, model);
-  checkTrace(await runner.trace(), model);
-  let completed = 0;
-  engine.subscribe(({ type }) => void (type === 'element.completed' && completed++));
-  return timed(() => {
-    completed = 0;
-    return runner.run() === true && completed === model.completes.length;
-  });
 }
 
 function parking(count: number, among: Contender[], target?: Target): Row {
@@ -65,11 +52,6 @@ export const speed: Table = {
   title: 'CPU time',
   rows: [
     running('Line of 10 tasks', line(10), sequence(10), 10, simulator(20)),
-    {
-      name: 'Line of 10 tasks, with a listener on all events',
-      unit: 'µs',
-      entries: { [OURS]: () => listening(line(10)) },
-    },
     running('Parallel, width 10', parallel(10), fork(10), 10, simulator(20)),
     running('Parallel, width 100', parallel(100), fork(100), 100, simulator(20)),
     running('Inclusive, width 8, with conditions', inclusive(8), fork(8, 4), 4, simulator(8)),

@@ -148,7 +148,8 @@ export const settle = fields({ handlers: oneOf('await', 'ignore') });
 export const closeOptions = fields({ timeout: duration });
 export const instanceFilter = fields({ processId: text });
 
-export const eventFilter = fields({ types: list(eventType), instanceId: text });
+export const eventTypes = list(eventType);
+export const eventFilter = fields({ types: eventTypes, instanceId: text });
 export const ids = list(text);
 
 export const moveOptions = fields({ held: ids });

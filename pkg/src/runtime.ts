@@ -143,7 +143,7 @@ export class Runtime {
    * Lets a host keep records beside the engine's. Unlike a listener, the observer sees each report at once, and must not
    * call the engine.
    */
-  observe(types: EventType[], observer: (report: Report) => void): void {
+  observe(types: EventType[] | undefined, observer: (report: Report) => void): void {
     this.#observer = observer;
     this.listeners.add({ listener: () => {}, types });
   }

@@ -4,6 +4,7 @@ import { after, before, test } from 'node:test';
 import { line, user } from '../node/support.js';
 import { objectStorage } from './contract.js';
 import { everyHistory, storedHistory } from './history-contract.js';
+import { call, probesOn } from './probe/client.js';
 import { bundle, until, workerServer } from './servers.js';
 
 const worker = await bundle('tests', 'durable', 'probe');
@@ -11,28 +12,7 @@ const server = workerServer(worker, {});
 before(() => server.start());
 after(() => server.kill());
 
-async function call({ url }, object, method, args) {
-  const response = await fetch(url, { method: 'POST', body: JSON.stringify({ object, method, args }) });
-  const { result, error } = await response.json();
-  if (error) throw Object.assign(new Error(), error);
-  return result;
-}
-
-let objects = 0;
-
-/** A new object, whose methods are called through the Worker. `log()` gives what it has printed. */
-async function probe(settings) {
-  const name = `object-${++objects}`;
-  const own = {
-    name,
-    then: undefined,
-    log: () => server.lines.flatMap((text) => new RegExp(`${name}: ([^"]*)`).exec(text)?.[1] ?? []),
-    restart: (next) => assert.rejects(call(server, name, 'configure', [{ name, ...next }]), /configured/),
-  };
-  await own.restart(settings);
-  return new Proxy(own, { get: (_, key) => (key in own ? own[key] : (...args) => call(server, name, key, args)) });
-}
-
+const probe = probesOn(server);
 const crash = () => server.kill().then(() => server.start());
 const ended = (object, id) => until('it has ended', () => object.status(id).then((one) => one.endedAt && one));
 const refuseInserts = (table) =>

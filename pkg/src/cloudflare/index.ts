@@ -3,8 +3,11 @@ import { DurableObject } from 'cloudflare:workers';
 import { startOptions } from '../arguments.js';
 import { isRecord, text } from '../check.js';
 import { BpmnError, EngineError, invalid } from '../errors.js';
+import type { Actor } from '../types/audit.js';
 import type { Engine, Instance } from '../types/engine.js';
 import type { EngineOptions, StartOptions } from '../types/options.js';
+import type { DeployedVersion, Inspection, InstanceFilter, InstanceSummary } from '../types/queries.js';
+import type { Page, TaskFilter, UserTask } from '../types/queries.js';
 import type { Message, Receipt, Signal, Variables } from '../types/values.js';
 import type { Wait } from '../types/work.js';
 import { LEASE } from '../wake.js';
@@ -49,15 +52,15 @@ export abstract class DurableEngine<Env = unknown> extends DurableObject<Env> {
     });
   }
 
-  complete(waitId: string, variables?: Variables): Promise<void> {
-    return this.#call((resident) => resident.engine.complete(waitId, resident.admit(variables)));
+  complete(waitId: string, variables?: Variables, options?: Actor): Promise<void> {
+    return this.#call((resident) => resident.engine.complete(waitId, resident.admit(variables), options));
   }
 
-  fail(waitId: string, failure: Failure): Promise<void> {
+  fail(waitId: string, failure: Failure, options?: Actor): Promise<void> {
     return this.#call((resident) => {
       const error = errorOf(failure);
       if (error instanceof BpmnError) resident.admit(error.variables);
-      resident.engine.fail(waitId, error);
+      resident.engine.fail(waitId, error, options);
     });
   }
 
@@ -70,23 +73,50 @@ export abstract class DurableEngine<Env = unknown> extends DurableObject<Env> {
     return this.#call(({ engine }) => engine.activate(instanceId, elementId, variables, options));
   }
 
-  retry(incidentId: string, variables?: Variables): Promise<void> {
-    return this.#call((resident) => resident.engine.retry(incidentId, resident.admit(variables)));
+  retry(incidentId: string, variables?: Variables, options?: Actor): Promise<void> {
+    return this.#call((resident) => resident.engine.retry(incidentId, resident.admit(variables), options));
   }
 
-  setVariables(instanceId: string, variables: Variables): Promise<void> {
-    return this.#call((resident) => live(resident.engine, instanceId).setVariables(resident.admit(variables)));
+  setVariables(instanceId: string, variables: Variables, options?: Actor): Promise<void> {
+    return this.#call((resident) => live(resident.engine, instanceId).setVariables(resident.admit(variables), options));
   }
 
   /** Does nothing to an instance that has ended and is remembered. */
-  cancel(instanceId: string): Promise<void> {
+  cancel(instanceId: string, options?: Actor): Promise<void> {
     return this.#call((resident) => {
-      if (resident.status(instanceId)?.endedAt === undefined) live(resident.engine, instanceId).cancel();
+      if (resident.status(instanceId)?.endedAt === undefined) live(resident.engine, instanceId).cancel(options);
     });
   }
 
   waiting(filter?: { instanceId?: string; elementId?: string; kind?: Wait['kind'] }): Promise<Wait[]> {
     return this.#call(({ engine }) => engine.waiting(filter));
+  }
+
+  tasks(filter?: TaskFilter): Promise<Page<UserTask>> {
+    return this.#call(({ engine }) => engine.tasks(filter));
+  }
+
+  assign(waitId: string, assignee: string | null, options?: Actor & { ifUnassigned?: boolean }): Promise<void> {
+    return this.#call(({ engine }) => engine.assign(waitId, assignee, options));
+  }
+
+  /** Without `history`, only live instances. */
+  find(filter?: InstanceFilter): Promise<Page<InstanceSummary>> {
+    return this.#call(({ engine }) => engine.find(filter));
+  }
+
+  /** Without `history`, only a live instance. */
+  inspect(instanceId: string): Promise<Inspection | undefined> {
+    return this.#call(({ engine }) => engine.inspect(instanceId));
+  }
+
+  /** Removes an ended instance's history and its outcome, so its id can start again. */
+  forget(instanceId: string): Promise<void> {
+    return this.#call((resident) => resident.forget(instanceId));
+  }
+
+  deployments(): Promise<DeployedVersion[]> {
+    return this.#call(({ engine }) => engine.deployments());
   }
 
   /** Undefined if there was no such instance, or it ended more than `keepOutcomes` ago. */
@@ -105,7 +135,7 @@ export abstract class DurableEngine<Env = unknown> extends DurableObject<Env> {
     }
   }
 
-  async #call<T>(action: (resident: Resident) => T): Promise<T> {
+  async #call<T>(action: (resident: Resident) => T | Promise<T>): Promise<T> {
     try {
       const resident = this.#resident();
       return await resident.call(() => action(resident));

@@ -1,7 +1,7 @@
 // Checks the `options` of a `DurableEngine`.
 import { callable, fields } from '../check.js';
 import { duration } from '../clock.js';
-import { limits } from '../arguments.js';
+import { eventTypes, limits } from '../arguments.js';
 import type { DurableOptions } from './types.js';
 
 /** For what the engine checks itself. */
@@ -11,6 +11,9 @@ export const durableOptions = fields<DurableOptions>({
   keepOutcomes: duration,
   lease: duration,
   forward: callable,
+  onEvents: callable,
+  eventTypes,
+  history: unchecked,
   timeZone: unchecked,
   onFault: unchecked,
   onDamaged: unchecked,

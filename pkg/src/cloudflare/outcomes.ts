@@ -63,6 +63,14 @@ export class Outcomes {
     this.#unwritten.clear();
   }
 
+  /** Call it once the outcome has been written. */
+  forget(id: string): void {
+    const outcome = this.#read(keyOf(id));
+    if (!outcome) return;
+    this.#sql.transaction(() => this.#remove(outcome.endedAt, keyOf(id)));
+    this.#findOldest();
+  }
+
   removeExpired(): void {
     if (this.nextExpiry > Date.now()) return;
     const query = 'SELECT time, key FROM bpmn_ends WHERE time <= ? ORDER BY time LIMIT ?';

@@ -1,7 +1,9 @@
 // The engine's records in an object's storage, which is billed from its first write until `deleteAll()`.
 import type { Change } from '../journal.js';
 import { connect, hasTable, type Connection, type ObjectStorage } from '../sqlite/connection.js';
+import { HistoryTables } from '../sqlite/history.js';
 import { Table } from '../sqlite/table.js';
+import { SUFFIXES } from '../stores/history-rows.js';
 import type { AlarmStorage } from './alarm.js';
 
 export interface Storage extends ObjectStorage, AlarmStorage {
@@ -17,6 +19,7 @@ const HOST_TABLES = ['_cf_METADATA', '__miniflare_do_name'];
 
 export class Records {
   readonly sql: Connection;
+  readonly history: HistoryTables;
   readonly #storage: Storage;
   readonly #table: Table;
   /** All the records, for as long as none has been worth storing. */
@@ -27,6 +30,7 @@ export class Records {
     this.#heldBack = heldBack;
     this.#storage = storage;
     this.sql = connect(storage);
+    this.history = new HistoryTables(this.sql, RECORDS);
     this.#table = new Table(this.sql, RECORDS);
   }
 
@@ -69,7 +73,8 @@ export class Records {
 
   /** Whether there is something to delete, and nothing in it but the engine's records and its alarm. */
   isAllThatIsStored(): boolean {
-    const query = "SELECT type, name FROM sqlite_master WHERE name NOT GLOB 'sqlite_*'";
+    const query = `SELECT type, name FROM sqlite_master
+      WHERE name NOT GLOB 'sqlite_*' AND NOT (type = 'index' AND name GLOB 'bpmn_*')`;
     const entries = this.sql.rows<{ type: string; name: string }>(query);
     return entries.length > 0 && entries.every(({ type, name }) => type === 'table' && this.#isDispensable(name));
   }
@@ -82,6 +87,8 @@ export class Records {
   /** A table of the user's own is kept even while it is empty, because their code expects to find it. */
   #isDispensable(table: string): boolean {
     if (table === RECORDS || HOST_TABLES.includes(table)) return true;
+    // Only outcomes refer to these, and they have a table of their own.
+    if (table === RECORDS + SUFFIXES.documents) return true;
     if (table === KEY_TABLE) return [...this.#storage.kv.list({ limit: 1 })].length === 0;
     return /^bpmn_\w+$/.test(table) && this.sql.rows(`SELECT 1 FROM "${table}" LIMIT 1`).length === 0;
   }

@@ -10,11 +10,14 @@ import type { Report } from '../reports.js';
 import { Runtime } from '../runtime.js';
 import sandboxModule from '../sandbox.wasm';
 import type { Engine } from '../types/engine.js';
+import type { EventType } from '../types/events.js';
+import type { HistoryWrite } from '../types/history.js';
 import type { Clock, StartOptions, Store } from '../types/options.js';
 import type { Variables } from '../types/values.js';
 import type { Handler } from '../types/work.js';
 import { LEASE } from '../wake.js';
 import { Alarm } from './alarm.js';
+import { Feed } from './feed.js';
 import { CALL_BYTES, COPIES_IN_A_CALL, ENGINE_BYTES, measure, SHARED_BYTES } from './limits.js';
 import { deployModels } from './models.js';
 import { durableOptions } from './options.js';
@@ -54,6 +57,7 @@ export class Resident {
   readonly #processes = new Map<string, string>();
   #outcomes!: Outcomes;
   #outbox?: Outbox;
+  #feed?: Feed;
   /** What the engine last asked for. */
   #wake = Infinity;
   /** How many calls of `#resume` are under way. */
@@ -73,7 +77,7 @@ export class Resident {
         this.#setAlarm();
       },
     };
-    const { onFault = 'incident', timeZone, onDamaged, limits, onError } = this.#options;
+    const { onFault = 'incident', timeZone, history, onDamaged, limits, onError } = this.#options;
     const fitting = { ...limits, memoryBytes: limits?.memoryBytes ?? ENGINE_BYTES };
     const served = takes
       .handlers(handlers, 'handlers')
@@ -83,6 +87,7 @@ export class Resident {
       ]);
     const settings = {
       timeZone,
+      history,
       onFault,
       onDamaged,
       limits: fitting,
@@ -114,11 +119,11 @@ export class Resident {
   }
 
   /** Answers when the storage has all that the answer tells. */
-  call<T>(action: () => T): Promise<T> {
+  call<T>(action: () => T | Promise<T>): Promise<T> {
     return this.#task(async () => {
       await this.#opened;
       try {
-        return action();
+        return await action();
       } finally {
         // A refusal too can tell of a change that another call has only just made.
         await this.engine.flush();
@@ -156,6 +161,13 @@ export class Resident {
     return { id, processId: live.processId, status: 'active', variables: live.variables };
   }
 
+  /** Removes an ended instance's outcome as well as its history. */
+  async forget(id: string): Promise<void> {
+    await this.engine.forget(id);
+    await this.engine.flush();
+    this.#outcomes.forget(id);
+  }
+
   get #hasStopped(): boolean {
     return this.#runtime.link.refusal !== undefined;
   }
@@ -166,8 +178,7 @@ export class Resident {
       await runtime.open();
       this.#openTables();
       for (const { id, processId } of this.engine.instances()) this.#processes.set(id, processId);
-      const types = this.#outbox ? (['instance.started', 'message.thrown'] as const) : (['instance.started'] as const);
-      runtime.observe([...types], (report) => this.#note(report));
+      runtime.observe(this.#observedTypes(), (report) => this.#note(report));
       await deployModels(runtime.link, models, this.#options);
       await this.#resume();
     } catch (error) {
@@ -177,8 +188,18 @@ export class Resident {
     }
   }
 
+  /** Undefined stands for all. */
+  #observedTypes(): EventType[] | undefined {
+    const { forward, onEvents, eventTypes } = this.#options;
+    if (onEvents && !eventTypes) return undefined;
+    const types = new Set(eventTypes).add('instance.started');
+    if (forward) types.add('message.thrown');
+    return [...types];
+  }
+
   #openTables(): void {
-    const { keepOutcomes = 'P7D', lease = LEASE, forward } = this.#options;
+    const { keepOutcomes = 'P7D', lease = LEASE, forward, onEvents, eventTypes } = this.#options;
+    if (eventTypes && !onEvents) throw invalid('options.eventTypes needs options.onEvents', 'options.eventTypes');
     const { link, report } = this.#runtime;
     const keep = keepOutcomes === Infinity ? Infinity : link.milliseconds(keepOutcomes, 'options.keepOutcomes');
     this.#clock.lease = link.milliseconds(lease, 'options.lease');
@@ -187,6 +208,7 @@ export class Resident {
       const { sql } = this.#records;
       this.#outcomes = new Outcomes(sql, keep);
       this.#outbox = forward && new Outbox(sql, { forward, onError: report, lease: this.lease });
+      this.#feed = onEvents && new Feed(sql, { onEvents, eventTypes, onError: report, lease: this.lease });
     } catch (cause) {
       throw storeFailure('read', cause);
     }
@@ -202,6 +224,9 @@ export class Resident {
       await this.#alarm.read();
       this.engine.tick();
       await this.engine.flush();
+      // While the history is being swept, the engine asks for an alarm, which an idle object should not pay for.
+      const { history, jobs, loop } = this.#runtime;
+      if (history?.expiry?.busy && !jobs.busy && !loop.unfinished) await this.#runtime.idle(false);
       this.#outcomes.removeExpired();
       this.#forward();
     } finally {
@@ -211,7 +236,15 @@ export class Resident {
   }
 
   #store(): Store {
-    return { load: () => this.#load(), write: (changes) => this.#write(changes), close: () => this.#seat.free() };
+    const { history } = this.#records;
+    return {
+      load: () => this.#load(),
+      write: (changes, session) => this.#write(changes, session?.history?.()),
+      close: () => this.#seat.free(),
+      findHistory: (query) => history.find(query),
+      readHistory: (instanceId) => history.read(instanceId),
+      oldestHistory: (limit) => history.oldest(limit),
+    };
   }
 
   #load(): Map<string, string> {
@@ -222,18 +255,23 @@ export class Resident {
     return records;
   }
 
-  async #write(changes: Change[]): Promise<void> {
+  async #write(changes: Change[], history?: HistoryWrite): Promise<void> {
     const writeMore = (): void => {
       this.#outcomes.write();
       this.#outbox?.write();
+      this.#feed?.write();
     };
-    if (!this.#records.areStored && this.#emptyFrom() <= Date.now()) {
+    if (!this.#records.areStored && !history?.entries.length && this.#emptyFrom() <= Date.now()) {
       this.#records.holdBack(changes);
       // There is nothing to write, but this forgets the outcomes that are not to be kept.
       return writeMore();
     }
-    const durable = this.#records.write(changes, writeMore);
+    const durable = this.#records.write(changes, () => {
+      if (history) this.#records.history.apply(history);
+      writeMore();
+    });
     const thrown = this.#outbox?.committed();
+    this.#feed?.committed();
     // Nothing has been awaited, so the platform commits the alarm together with the records.
     this.#setAlarm(false);
     this.#weigh();
@@ -245,6 +283,7 @@ export class Resident {
     for (const event of events) {
       if (event.type === 'instance.started') this.#processes.set(event.instanceId, event.processId);
       if (event.type === 'message.thrown') this.#outbox?.add(event);
+      this.#feed?.add(event);
     }
     for (const { instanceId: id, status, variables, error } of outcomes) {
       this.#outcomes.add({ id, processId: this.#processes.get(id)!, status, variables, error });
@@ -253,9 +292,12 @@ export class Resident {
     }
   }
 
-  /** By default all the messages that are due. */
+  /** Passes on the events, and these messages, or by default all that are due. */
   #forward(keys?: string[]): void {
-    for (const attempt of this.#outbox?.send(keys) ?? []) {
+    const attempts = this.#outbox?.send(keys) ?? [];
+    const feeding = this.#feed?.send(() => this.isUsable());
+    if (feeding) attempts.push(feeding);
+    for (const attempt of attempts) {
       this.#context.waitUntil(this.#task(() => attempt.then(() => this.#setAlarm())));
     }
   }
@@ -263,6 +305,7 @@ export class Resident {
   /** From when the object holds nothing but its models, if nothing else happens. Infinity is never. */
   #emptyFrom(): number {
     if (!this.#outcomes.isEmpty || this.#outbox?.isEmpty === false) return Infinity;
+    if (this.#feed?.isEmpty === false || (this.#runtime.history && !this.#records.history.isEmpty)) return Infinity;
     return this.#runtime.link.core.emptyFrom() ?? Infinity;
   }
 
@@ -270,6 +313,7 @@ export class Resident {
   #setAlarm(mayPostpone = !this.#runtime.jobs.busy): void {
     if (this.#resuming > 0 || this.#hasStopped || this.#seat.isLost) return;
     let time = Math.min(this.#wake, this.#outcomes.nextExpiry, this.#outbox?.nextAttempt ?? Infinity);
+    time = Math.min(time, this.#feed?.nextAttempt ?? Infinity);
     // Messages and their ids expire without a timer, but the object has to wake to free itself after the last.
     const emptyFrom = this.#emptyFrom();
     if (emptyFrom > Date.now()) time = Math.min(time, emptyFrom);

@@ -1,5 +1,5 @@
 import type { Instance } from '../types/engine.js';
-import type { EngineEvent } from '../types/events.js';
+import type { EngineEvent, EventType } from '../types/events.js';
 import type { DeployOptions, EngineOptions } from '../types/options.js';
 import type { Diagnostic, Duration, Variables } from '../types/values.js';
 
@@ -9,14 +9,18 @@ export type Model = string | ArrayBuffer | Uint8Array;
 /** The settings of a `DurableEngine`. Here `onFault` is `'incident'` by default, and the `limits` fit an isolate. */
 export interface DurableOptions
   extends
-    Pick<EngineOptions, 'timeZone' | 'onFault' | 'onDamaged' | 'limits' | 'onError'>,
+    Pick<EngineOptions, 'timeZone' | 'history' | 'onFault' | 'onDamaged' | 'limits' | 'onError'>,
     Pick<DeployOptions, 'inclusiveJoin'> {
   /** How long `status` and `start` know an instance after its end. The default is `'P7D'`; `Infinity` is for good. */
   keepOutcomes?: Duration;
-  /** How soon work that an eviction cut short, or a failed `forward`, is taken up again. The default is `'PT30S'`. */
+  /** How soon work that an eviction cut short, or a failed `forward` or `onEvents`, is taken up again. The default is `'PT30S'`. */
   lease?: Duration;
   /** Gets each message that a model throws, after the write, and again after each `lease` until it does not throw. */
   forward?: (message: ThrownMessage) => unknown;
+  /** Gets the events in order, in batches, after their write. A batch is given again until this does not throw. */
+  onEvents?: (events: EngineEvent[]) => unknown;
+  /** The events that `onEvents` gets. The default is all. */
+  eventTypes?: readonly EventType[];
 }
 
 /** Pass its `id` on to `publish`, and the receiver drops repeats. */

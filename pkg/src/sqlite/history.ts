@@ -44,6 +44,10 @@ export class HistoryTables {
     for (const [digest, text] of rows.documents) this.#insertText('documents', 'digest = ?', [digest], text);
   }
 
+  get isEmpty(): boolean {
+    return !this.#exists() || this.#sql.rows(`SELECT 1 FROM ${this.#table('events')} LIMIT 1`).length === 0;
+  }
+
   find(query: HistoryQuery): Omit<StoredOutcome, 'json'>[] {
     if (!this.#exists()) return [];
     const values: Cell[] = [];

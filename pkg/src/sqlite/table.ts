@@ -43,6 +43,12 @@ export class Table {
     return parts.length > 0 ? parts.map(textOf).join('') : undefined;
   }
 
+  /** The lowest key. */
+  firstKey(): string | undefined {
+    if (!hasTable(this.#sql, this.#name)) return undefined;
+    return this.#sql.rows<{ key: string }>(`SELECT key FROM "${this.#name}" ORDER BY key LIMIT 1`)[0]?.key;
+  }
+
   /** Null deletes. Call it within a transaction. */
   set(key: string, text: string | null): void {
     this.setAll([[key, text]]);

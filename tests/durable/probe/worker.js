@@ -52,17 +52,30 @@ export class Probe extends DurableEngine {
   options = {
     ...this.#settings.options,
     onError: (error) => this.#log(`error ${error.code ?? error.message}`),
+    onEvents: this.#settings.feeds && ((events) => this.#take(events)),
     forward: async ({ name, id, variables }) => {
       this.#log(`forward ${id}`);
       await stub(this.env, this.#settings.receiver).publish({ message: name, id, variables });
     },
   };
 
+  async #take(events) {
+    const isRefusing = this.sql("SELECT 1 FROM sqlite_master WHERE name = 'refusing'").length > 0;
+    await new Promise((resolve) => set(resolve, 5));
+    if (isRefusing && !this.#settings.accepts) throw new Error('refused');
+    this.#log(`events ${events.map(({ seq }) => seq)}`);
+  }
+
   /** The settings count from the object's next life. */
   async configure(settings) {
     this.ctx.storage.kv.put('settings', settings);
     await this.ctx.storage.sync();
     this.ctx.abort('configured');
+  }
+
+  /** They count for the rest of this life, and no longer keep the storage from being deleted. */
+  dropSettings() {
+    this.ctx.storage.kv.delete('settings');
   }
 
   sql(query) {

@@ -17,6 +17,7 @@ import {
 } from './check.js';
 import { duration, time } from './clock.js';
 import type { Registration } from './handlers.js';
+import type { ProbeFactory } from './probe.js';
 import type { EventType } from './types/events.js';
 import type { HistoryOptions } from './types/history.js';
 import type { Clock, Limits, Store, WasmSource } from './types/options.js';
@@ -120,6 +121,7 @@ export const engineOptions = fields({
   handlers,
   store,
   history,
+  telemetry: rule<ProbeFactory>('the result of openTelemetry()', (value) => isRecord(value) && 'attach' in value),
   onError: callable<(error: unknown) => void>,
   wasm: fields({ engine: wasmSource, sandbox: wasmSource }),
 });

@@ -9,6 +9,7 @@ import { Handlers, type Pool, type Registration } from './handlers.js';
 import { abort, OfferedJob, type Attempt } from './job.js';
 import type { Link } from './link.js';
 import type { Delivery, Loop } from './loop.js';
+import type { Probe } from './probe.js';
 import type { ReportedJob } from './reports.js';
 import { Running } from './running.js';
 import type { Actor } from './types/audit.js';
@@ -22,6 +23,7 @@ export interface JobHost {
   /** Runs a delivery once the store knows of its jobs. */
   deliver(delivery: Delivery): void;
   onError(error: unknown): void;
+  probe?: Probe;
 }
 
 /** What a job or user task failed with. */
@@ -217,7 +219,8 @@ export class Jobs {
     let result;
     try {
       const deadline = pool.timeout === Infinity ? Infinity : this.#host.clock.now() + pool.timeout;
-      result = handler(new OfferedJob(attempt));
+      const job = new OfferedJob(attempt);
+      result = this.#host.probe ? this.#host.probe.callHandler(handler, job) : handler(job);
       if (typeof result?.then === 'function') {
         if (deadline <= LATEST_TIME && this.#link.isOpen) this.#deadlines.add(attempt, deadline);
         Promise.resolve(result).then(

@@ -12,6 +12,7 @@ import { Listeners } from './listeners.js';
 import { Loop } from './loop.js';
 import type { Loader } from './modules.js';
 import type { Platform } from './platform.js';
+import { isTrace, type Probe } from './probe.js';
 import type { Report } from './reports.js';
 import { refusalOf } from './traps.js';
 import type { EventType } from './types/events.js';
@@ -34,6 +35,9 @@ export class Runtime {
   readonly #wake: Wake;
   readonly #store?: Store;
   readonly #journal?: Journal;
+  readonly #probe?: Probe;
+  /** They delete the records of traces that an earlier engine had, if this one has no telemetry. */
+  #staleTraces: Change[] = [];
   /** What `close` took from the core for the last write. */
   #lastChanges: Change[] = [];
   /** A store has been loaded, and nothing has run since. */
@@ -56,6 +60,7 @@ export class Runtime {
       wasm,
       store,
       history,
+      telemetry,
       ...coreOptions
     } = engineOptions(options, 'options');
     if (history) checkStore(store, history);
@@ -87,12 +92,15 @@ export class Runtime {
     const receive = (json: string): void => this.#receive(this.link.reader.report(json));
     this.loop = new Loop(this.link, receive, report, () => this.#afterCall());
     this.listeners = new Listeners(this.link, report);
+    this.#probe = telemetry?.attach(this.link, report);
+    if (this.#probe) this.listeners.add({ listener: () => {}, types: this.#probe.eventTypes });
     this.jobs = new Jobs(this.link, this.loop, {
       clock: this.clock,
       captureContext,
       engineContext: this.#context,
       deliver: (delivery) => this.#offer(delivery),
       onError: report,
+      probe: this.#probe,
     });
     const afterWrite: AfterWrite = (action) => {
       if (this.#journal) this.#journal.flush().then(() => action(), action);
@@ -121,7 +129,7 @@ export class Runtime {
     this.listeners.announce();
     this.jobs.handlers.open();
     this.history?.open();
-    if (!this.#store) return;
+    if (!this.#store) return this.#probe?.stateReplaced([]);
     try {
       await this.#load(this.#store);
     } catch (error) {
@@ -176,6 +184,7 @@ export class Runtime {
       };
       if (this.history) this.history.aroundRestore(replace);
       else replace();
+      this.#probe?.stateReplaced([]);
       this.listeners.lastSeq = 0;
       this.loop.inheritWork();
       this.instances.reconcile();
@@ -238,6 +247,7 @@ export class Runtime {
   #stop(failure?: EngineError): void {
     if (failure) this.#journal?.stop(failure);
     this.history?.expiry?.close();
+    this.#probe?.stop();
     this.link.close(failure);
     this.loop.close();
     this.listeners.clear();
@@ -256,9 +266,13 @@ export class Runtime {
       if (cause instanceof EngineError && cause.details?.option !== undefined) throw cause;
       throw storeFailure('read', cause);
     }
+    const traces = records.filter(isTrace);
+    if (traces.length > 0) records = records.filter((record) => !isTrace(record));
     const setAside = await this.link.withSandbox(() => this.link.call<unknown[]>((core) => core.load(records)));
     for (const refusal of setAside) this.report(refusalOf(refusal));
     this.link.reconcileTime();
+    if (this.#probe) this.#probe.stateReplaced(traces);
+    else this.#staleTraces = traces.map(([key]) => [key, null]);
     this.#isLoading = false;
     this.#dormant = records.length > 0;
     if (!this.#dormant) return;
@@ -269,7 +283,10 @@ export class Runtime {
   }
 
   #changes(): Change[] {
-    return this.link.core.changes(this.clock.set !== undefined) as Change[];
+    const changes = this.link.core.changes(this.clock.set !== undefined) as Change[];
+    // An engine that has changed nothing must not write, because it may not be the store's owner.
+    if (changes.length === 0) return changes;
+    return changes.concat(this.#probe?.changes() ?? this.#staleTraces.splice(0));
   }
 
   /** Gives a store that passes this engine's session to each call. */
@@ -288,7 +305,8 @@ export class Runtime {
       load: () => store.load(session),
       // A write holds the changes of many callers, so it must not run in the context of one of them.
       write: (changes) => {
-        const written = this.#context(() => store.write(changes, session));
+        const write = (): void | Promise<void> => this.#context(() => store.write(changes, session));
+        const written = this.#probe ? this.#probe.write(changes, write) : write();
         const { history } = this;
         return history ? Promise.resolve(written).then(() => history.written()) : written;
       },
@@ -371,6 +389,7 @@ export class Runtime {
     const { events, jobs, cancelledJobs, outcomes } = report;
     this.history?.note(report);
     this.#observer?.(report);
+    if (events) this.#probe?.note(events, this.loop.ranOnlyForCaller);
     const failure = this.jobs.takeFailure();
     for (const outcome of outcomes ?? []) {
       const isCause = failure !== undefined && outcome.error?.details?.jobId === failure.jobId;

@@ -71,6 +71,12 @@ export class Model {
     return nodes?.find(({ id, attachedToRef }) => !attachedToRef && !this.#incoming.has(id)) ?? nodes?.[0];
   }
 
+  /** The event-based gateway whose token waits for this element. */
+  eventGatewayBefore(id: string): ModdleElement | undefined {
+    const source = this.#incoming.get(id)?.[0]?.sourceRef;
+    return source?.$instanceOf('bpmn:EventBasedGateway') ? source : undefined;
+  }
+
   /** The text of a flow's condition. That of a default flow does not count. */
   condition(flowId: string): string | undefined {
     const flow = this.get(flowId);

@@ -29,6 +29,8 @@ export interface EngineOptions<Models extends ModelNames = ModelNames> {
   store?: Store;
   /** Keeps the events and the outcome of each instance, for `find` and `inspect`: in the store, or else in memory. */
   history?: boolean | HistoryOptions;
+  /** Traces and metrics: the result of `openTelemetry()`, from `bpmn-wasm/opentelemetry`. */
+  telemetry?: Telemetry;
   /**
    * By default a damaged record keeps the store from opening. With `'setAside'`, its instance goes to `onError` and
    * stays in the store, and the others run.
@@ -38,6 +40,11 @@ export interface EngineOptions<Models extends ModelNames = ModelNames> {
   onError?: (error: unknown) => void;
   /** Other places to load the two modules from, for hosts and bundlers that lose the package's own files. */
   wasm?: { engine?: WasmSource; sandbox?: WasmSource };
+}
+
+/** What `openTelemetry` gives. Only an engine reads it. */
+export interface Telemetry {
+  readonly kind: 'opentelemetry';
 }
 
 /** A `WebAssembly.Module`, its bytes, or its URL. In Node a file path will do too. */

@@ -8,7 +8,10 @@ export default defineConfig(
   js.configs.recommended,
   { rules: { eqeqeq: ['error', 'smart'], 'no-eval': 'error', 'no-new-func': 'error', 'prefer-const': 'error' } },
   { files: ['**/*.{js,cjs}'], languageOptions: { globals: globals.node } },
-  { files: ['tests/{browser,packaging}/**/*.js'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['tests/{browser,packaging}/**/*.js', 'examples/approvals/page/*.js'],
+    languageOptions: { globals: globals.browser },
+  },
   {
     files: ['**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],

@@ -1,4 +1,5 @@
-// Starts the order service on this machine, on `workers` or `node`. Further arguments go to Wrangler.
+// Starts an example on this machine: the order service on `workers` or `node`, or `approvals`. Further arguments go to
+// Wrangler.
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { installSqlite } from './setup.js';
@@ -7,8 +8,9 @@ import { WRANGLER, WRANGLER_OFFLINE } from './wrangler.js';
 
 const [host, ...rest] = process.argv.slice(2);
 const API_TOKEN = process.env.API_TOKEN || randomUUID();
-const options = { cwd: join(root, 'examples', 'service'), env: { ...WRANGLER_OFFLINE, ...process.env, API_TOKEN } };
+const cwd = join(root, 'examples', host === 'approvals' ? 'approvals' : 'service');
+const options = { cwd, env: { ...WRANGLER_OFFLINE, ...process.env, API_TOKEN } };
 
-if (host === 'node') installSqlite();
+if (host !== 'workers') installSqlite();
 if (!process.env.API_TOKEN) console.log(`API_TOKEN is not set, so this run takes the token ${API_TOKEN}`);
-node(host === 'node' ? ['server.js'] : [WRANGLER, 'dev', ...rest], options);
+node(host === 'workers' ? [WRANGLER, 'dev', ...rest] : ['server.js'], options);

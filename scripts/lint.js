@@ -18,6 +18,7 @@ tsc('tsconfig.portable.json');
 tsc('tsconfig.tools.json');
 tsc('www');
 tsc(join('examples', 'service', 'tsconfig.worker.json'));
+tsc(join('examples', 'approvals', 'tsconfig.page.json'));
 node([join('node_modules', 'dependency-cruiser', 'bin', 'dependency-cruise.mjs'), 'pkg/src', 'www/src']);
 node([join('scripts', 'api.js'), '--check']);
 node([join('node_modules', 'prettier', 'bin', 'prettier.cjs'), '--check', '--log-level', 'warn', '.']);

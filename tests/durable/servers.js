@@ -61,9 +61,9 @@ class Server {
   }
 }
 
-export function nodeServer(variables) {
-  const env = { PORT: '0', DATABASE: join(newFolder(), 'orders.sqlite'), ...variables };
-  return new Server([process.execPath, [join(root, 'examples', 'service', 'server.js')], env]);
+export function nodeServer(variables, example = 'service') {
+  const env = { PORT: '0', DATABASE: join(newFolder(), 'engine.sqlite'), ...variables };
+  return new Server([process.execPath, [join(root, 'examples', example, 'server.js')], env]);
 }
 
 /** What `wrangler deploy` would upload from this folder, and its configuration. */

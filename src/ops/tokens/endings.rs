@@ -7,7 +7,7 @@ use crate::outbox::{Site, Volume, view_instance, view_wait};
 use crate::state::{InstanceKey, TrackKey};
 
 /// An outcome costs the budget by its size, so that no report gets too large.
-const REPORTED_BYTES_PER_STEP: usize = 16 << 10;
+const REPORTED_BYTES_PER_STEP: usize = 512;
 
 pub enum Ending {
     Completed,

@@ -12,7 +12,7 @@ const [bundle] = buildSync({ entryPoints, bundle: true, format: 'esm', minify: t
 /** @type {[name: string, bytes: Uint8Array, budgetInKilobytes: number][]} */
 const parts = [
   // Its target is 400. docs/performance.md says what stands in the way; this budget keeps it from growing.
-  ['engine.wasm', readFileSync(join(dist, 'engine.wasm')), 950],
+  ['engine.wasm', readFileSync(join(dist, 'engine.wasm')), 1020],
   ['sandbox.wasm', readFileSync(join(dist, 'sandbox.wasm')), 1500],
   ['core JavaScript', bundle?.contents ?? fail('esbuild wrote no bundle.'), 24],
 ];

@@ -9,6 +9,9 @@ use crate::glue;
 /// Every engine has a memory of its own, which starts as the stack and the static data.
 const STACK_SIZE: &str = "-Clink-arg=-zstack-size=524288";
 
+/// Optimising for size inlines too little: this is between its threshold of 50 and that of optimising for speed, 250.
+const INLINING: &str = "-Cllvm-args=-inline-threshold=110";
+
 /// tsc reads the glue beside the source but does not copy it.
 const OUTPUTS: [&str; 5] = [
     "pkg/dist/engine.wasm",
@@ -29,7 +32,7 @@ pub fn build(profile: Profile) -> Result<()> {
         Profile::Release => "engine",
         Profile::Quick => "engine-quick",
     };
-    Artifact::compile("bpmn-wasm", cargo_profile, &[STACK_SIZE])?.derive(OUTPUTS, |wasm| {
+    Artifact::compile("bpmn-wasm", cargo_profile, &[STACK_SIZE, INLINING])?.derive(OUTPUTS, |wasm| {
         let mut bindings = Bindgen::new()
             .input_bytes("engine", wasm)
             .nodejs(true)?

@@ -51,7 +51,8 @@ impl Json {
             return Self::Small(text.into());
         }
         Self::Shared(Rc::new(SharedJson {
-            text: text.into(),
+            // Shrinking it in place would leave gaps around it that are too small to build the next such text in.
+            text: text.as_str().into(),
             depth: OnceCell::new(),
             positions: RefCell::default(),
             lineage: OnceCell::new(),

@@ -266,6 +266,13 @@ export class Jobs {
     if (pool.waiting.size > 0) this.#loop.enqueue(() => this.#startWaiting(pool));
   }
 
+  #refuseResult(id: string): void {
+    this.#loop.command((core) => {
+      core.refuseResult(id);
+      this.#close(id);
+    });
+  }
+
   /** Whatever the handler gave, its job closes. */
   #answer(attempt: Attempt, succeeded: boolean, value: unknown): void {
     if (!this.#isOpen(attempt)) return;
@@ -276,7 +283,8 @@ export class Jobs {
       else throw new Error(`it must be a plain object or undefined, found ${describe(value)}`);
     } catch (refusal) {
       try {
-        this.fail(id, `the handler's ${succeeded ? 'result' : 'error'} is refused: ${messageOf(refusal)}`);
+        if (refusal instanceof EngineError && refusal.details?.limit === 'memoryBytes') this.#refuseResult(id);
+        else this.fail(id, `the handler's ${succeeded ? 'result' : 'error'} is refused: ${messageOf(refusal)}`);
       } catch (error) {
         this.#close(id);
         this.#host.onError(error);

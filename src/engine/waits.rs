@@ -43,6 +43,22 @@ impl Engine {
         })
     }
 
+    /// Gives a job the fault that `complete` has refused its result with, for lack of memory.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn refuse_result(&mut self, job_id: &str) -> Result<(), Error> {
+        self.command(|runtime| {
+            let wait = find_wait(runtime, job_id, "fail", |awaited| {
+                matches!(awaited, Awaited::Job { .. })
+            })?;
+            failures::refuse_result(
+                runtime,
+                wait,
+                Error::limit("memoryBytes", runtime.settings.limits.memory_bytes),
+            );
+            Ok(())
+        })
+    }
+
     /// Tries again what led to an incident. First it sets `variables` where the token reads them, local ones too.
     pub fn retry(&mut self, incident_id: &str, variables: Variables) -> Result<(), Error> {
         self.command(|runtime| {

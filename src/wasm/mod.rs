@@ -224,6 +224,11 @@ impl Core {
             .map_err(thrown)
     }
 
+    #[wasm_bindgen(js_name = refuseResult)]
+    pub fn refuse_result(&mut self, job_id: &str) -> Answer<()> {
+        self.engine.refuse_result(job_id).map_err(thrown)
+    }
+
     pub fn choose(&mut self, choice_id: &str, flow_ids: JsValue) -> Answer<()> {
         convert::with_texts(flow_ids, |ids| self.engine.choose(choice_id, ids))?.map_err(thrown)
     }

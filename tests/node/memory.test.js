@@ -54,6 +54,26 @@ test('a token that keeps adding meets a fault, and its neighbours go on', async 
   finishAll(engine);
 });
 
+test('a result that finds no room is a fault, which is not retried and which no event catches', async (t) => {
+  const catchAll = '<boundaryEvent id="any" attachedToRef="charge"><errorEventDefinition/></boundaryEvent>';
+  const charging = model('charging', '<serviceTask id="charge" xmlns:bw="urn:bpmn-wasm:1" bw:retries="3"/>', catchAll);
+  const engine = await engineWith(t, [parked, charging], { onFault: 'incident', limits: { memoryBytes: 4 * MIB } });
+  const instance = engine.start('charging');
+  const others = fill(engine);
+  engine.handle('charge', () => ({ receipt: 'x'.repeat(MIB) }));
+  const [{ id, error }] = engine.waiting({ kind: 'incident' });
+  assert.deepEqual([error.code, error.details.limit], ['LIMIT_EXCEEDED', 'memoryBytes']);
+  for (const other of others) other.cancel();
+  engine.retry(id);
+  assert.equal((await instance.finished).variables.receipt.length, MIB);
+});
+
+test('long texts that are not ASCII leave no gaps in the memory', async (t) => {
+  const engine = await engineWith(t, parked);
+  for (let count = 0; count < 30; count++) engine.start('p', { text: `ü${'x'.repeat(MIB)}` });
+  assert.ok(engine.stats().memoryBytes < 48 * MIB);
+});
+
 test('a store opens and finishes under the limit that filled it, and under a lower one', async (t) => {
   const records = new Map();
   const first = await engineWith(t, parked, { store: mapStore(records), limits: { memoryBytes: 8 * MIB } });

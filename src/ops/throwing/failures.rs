@@ -11,6 +11,22 @@ use crate::ops::{Runtime, Token};
 use crate::outbox::Site;
 use crate::state::{Awaited, InstanceKey, Owner, Resume, Wait, WaitKey};
 
+/// The job has done its work, but the engine has no room for the result. That is no failure for the model to handle.
+#[cfg(target_arch = "wasm32")]
+pub fn refuse_result(runtime: &mut Runtime, key: WaitKey, error: Error) {
+    if let Some(Wait {
+        number,
+        owner: Owner::Track(track),
+        awaited: Awaited::Job { attempt, .. },
+        ..
+    }) = waits::resolve(runtime, key)
+    {
+        let error = error.with("jobId", runtime.state.ids().wait(number));
+        let fault = runtime.state.node_of(track).place.fault(error);
+        faults::raise_at_work(runtime, track, fault, Resume::Job { number, attempt });
+    }
+}
+
 /// A BPMN error goes to the model at once, and any other failure of a job after its retries.
 pub fn fail_task(runtime: &mut Runtime, key: WaitKey, error: JobError) {
     let Some(Wait {

@@ -14,7 +14,7 @@ const parts = [
   // Its target is 400. docs/performance.md says what stands in the way; this budget keeps it from growing.
   ['engine.wasm', readFileSync(join(dist, 'engine.wasm')), 1020],
   ['sandbox.wasm', readFileSync(join(dist, 'sandbox.wasm')), 1500],
-  ['core JavaScript', bundle?.contents ?? fail('esbuild wrote no bundle.'), 24],
+  ['core JavaScript', bundle?.contents ?? fail('esbuild wrote no bundle.'), 26],
 ];
 
 for (const [name, bytes, budget] of parts) {

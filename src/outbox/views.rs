@@ -108,7 +108,7 @@ pub fn view_job(state: &State, key: WaitKey) -> Option<Job> {
     let wait = state.live_wait(key)?;
     let instance = state.instance(state.instance_of(wait.owner));
     let node = &instance.version.nodes[wait.node];
-    let (Awaited::Job { job_type, attempt }, Some(job)) = (&wait.awaited, node.job()) else {
+    let (Awaited::Job { job_type, attempt }, Some(job)) = (&wait.awaited, node.open_job()) else {
         return None;
     };
     Some(Job {

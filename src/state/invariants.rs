@@ -251,7 +251,9 @@ fn check_track(state: &State, track: &Track, is_queued: bool) -> Checked {
         _ if holds_tokens => false,
         _ if track.ordinal.is_some() && boundaries > 0 => false,
         _ if track.is_host(node) && triggers > 0 => false,
-        Phase::Waiting if matches!(node.kind, Kind::Job(_)) => !is_queued && incidents == 0 && triggers == 1,
+        Phase::Waiting if matches!(node.kind, Kind::Job(_) | Kind::Script { .. }) => {
+            !is_queued && incidents == 0 && triggers == 1
+        }
         Phase::Waiting => !is_queued && incidents == 0 && triggers > 0,
         Phase::Paused => !is_queued && holds == 1 && incidents + triggers == 0,
         Phase::Choosing => {
@@ -327,7 +329,7 @@ fn fits_own_node(node: &Node, wait: &Wait) -> bool {
             resume: Resume::Job { .. },
             ..
         } => {
-            matches!(node.kind, Kind::Job(_))
+            matches!(node.kind, Kind::Job(_) | Kind::Script { otherwise: Some(_), .. })
         }
         Awaited::User(_) => matches!(node.kind, Kind::UserTask(_)),
         Awaited::Pause

@@ -131,3 +131,28 @@ fn a_stored_document_opens_although_a_rule_now_refuses_it() {
     engine.complete(&job.id, Variables::default()).unwrap();
     assert_eq!(engine.run(100).outcomes[0].status, Status::Completed);
 }
+
+#[test]
+fn a_stored_job_stays_one_although_its_expression_can_now_be_run() {
+    let mut engine = bare_engine(
+        json!({"onFault": "incident"}),
+        "service:t [camunda:expression=${calendar.next()}] -> user:u",
+    );
+    engine
+        .start("p", Variables::default(), StartOptions::default())
+        .unwrap();
+    let id = engine.run(100).jobs.remove(0).id;
+    engine
+        .restore(&engine.snapshot().replacen("${calendar.next()}", "${dateTime()}", 1))
+        .unwrap();
+    assert_eq!(engine.run(100).jobs[0].id, id);
+
+    engine.fail(&id, JobError::default()).unwrap();
+    engine.restore(&engine.snapshot()).unwrap();
+    engine
+        .retry(&engine.waiting(&WaitFilter::default())[0].id, Variables::default())
+        .unwrap();
+    engine.complete(&id, Variables::default()).unwrap();
+    engine.run(100);
+    assert_eq!(engine.waiting(&WaitFilter::default())[0].element_id, "u");
+}

@@ -7,7 +7,7 @@ use crate::state::{Awaited, Owner, Resume, TrackKey, Wait};
 
 /// Opens the job of the token's node. `failed` is the number and the attempt of one that has failed before.
 pub fn offer(runtime: &mut Runtime, token: Token<'_>, failed: Option<(u64, u32)>) -> Result<(), Fault> {
-    let Some(job) = token.node.job() else {
+    let Some(job) = token.node.open_job() else {
         return Ok(());
     };
     let job_type = runtime

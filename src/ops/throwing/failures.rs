@@ -52,7 +52,7 @@ pub fn fail_task(runtime: &mut Runtime, key: WaitKey, error: JobError) {
         variables,
         otherwise: ErrorCode::JobFailed,
     };
-    let (outcome, resume) = match (awaited, token.node.job()) {
+    let (outcome, resume) = match (awaited, token.node.open_job()) {
         (Awaited::Job { job_type, attempt }, Some(job)) => {
             let is_caught_at_once =
                 job.catching == Catching::AtOnce && catchable_codes(&runtime.state, track).contains(&None);

@@ -198,6 +198,15 @@ impl Node {
         }
     }
 
+    /// The settings of a job that is open at the node. A script task can have one from an earlier release, which could
+    /// not run its expression and so handed it to the host.
+    pub fn open_job(&self) -> Option<&Job> {
+        match &self.kind {
+            Kind::Script { otherwise, .. } => otherwise.as_deref(),
+            _ => self.job(),
+        }
+    }
+
     pub fn has(&self, is_meant: impl Fn(&Trigger) -> bool) -> bool {
         self.triggers.iter().any(is_meant)
     }

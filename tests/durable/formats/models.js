@@ -171,6 +171,7 @@ const SELECTED = `<adHocSubProcess id="tools">
   </extensionElements>
   ${user('ask')}${task('note')}
 </adHocSubProcess>`;
+const DATES = 'camunda:dueDate="2030-02-01T00:00:00Z" camunda:followUpDate="P1D" camunda:priority="7"';
 const SET_LOCAL = script(
   'keep',
   "execution.setVariableLocal('kept', 1)",
@@ -178,7 +179,7 @@ const SET_LOCAL = script(
   'scriptFormat="javascript" camunda:asyncBefore="false"',
 );
 
-/** What format 2 added: an instance in several records, with chunks of lists, a selection, and a token's own variables. */
+/** What format 2 added: an instance in several records, with chunks of lists, a task's dates, a selection, and a token's own variables. */
 const OF_FORMAT_2 = [
   [
     model(
@@ -188,6 +189,7 @@ const OF_FORMAT_2 = [
       undoneBy('each', script('count', 'undone = undone + item.length', '', FOR_COMPENSATION)),
     ),
   ],
+  [definitions(process('dated', user('work', '', DATES)), CAMUNDA)],
   [definitions(process('selected', SELECTED), ZEEBE)],
   [
     definitions(

@@ -76,6 +76,8 @@ export async function begin(engine, { rounds, text }) {
   start('wide', { undone: 0, items: Array.from({ length: 18 }, (_, at) => 'i'.repeat(at * 32)), ...fields });
   await engine.flush();
   for (let count = 0; count < 17; count++) finish('wide', 'each', { result: 'r'.repeat(count * 40) });
+  start('dated');
+  engine.assign(waitAt(engine, 'dated', 'work'), 'clerk', { by: 'manager', reason: 'holiday' });
   start('selected');
   start('carrying');
 

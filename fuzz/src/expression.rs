@@ -35,7 +35,13 @@ pub fn evaluate(language: Language, text: String) {
             Role::ScriptWithResult
         },
     );
-    let source = serde_json::to_vec(&Source { language, role, api: Api::Plain, text }).unwrap();
+    let source = serde_json::to_vec(&Source {
+        language,
+        role,
+        api: Api::Plain,
+        text,
+    })
+    .unwrap();
     match ask(Operation::Compile, key, &source) {
         Ok(()) => drop(ask(Operation::Run, key, &[&[0; 16], VARIABLES].concat())),
         Err(failure) => assert!(

@@ -3,6 +3,7 @@ import type { ModuleDeclaration } from 'didi';
 import { Simulation } from './simulation.js';
 import { Verification } from './verification/service.js';
 
+export type { DeployDiagnostic } from '../verify/diagnose.js';
 export type { LogRow } from './run/history.js';
 export type { SimulationConfig } from './settings.js';
 export type { VerificationConfig } from './verification/service.js';

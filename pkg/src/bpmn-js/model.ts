@@ -29,8 +29,8 @@ export class Model {
   readonly #pools = new Map<string, ModdleElement>();
   readonly #names: Map<string, string>;
 
-  constructor(definitions: ModdleElement) {
-    const pending = [...(definitions.rootElements ?? [])];
+  constructor(...documents: ModdleElement[]) {
+    const pending = documents.flatMap((definitions) => definitions.rootElements ?? []);
     for (const part of pending) {
       const { flowElements = [], participants = [], messageFlows = [], sourceRef, targetRef, processRef } = part;
       for (const child of [...flowElements, ...participants, ...messageFlows]) pending.push(child);

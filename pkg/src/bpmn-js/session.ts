@@ -11,6 +11,7 @@ import { Player, type PlayerListener } from './run/player.js';
 import { Run } from './run/run.js';
 import type { Services } from './services.js';
 import type { Settings, SimulationConfig } from './settings.js';
+import { readSources, type Source } from './sources.js';
 
 export class Session {
   readonly model: Model;
@@ -33,6 +34,7 @@ export class Session {
   ): Promise<Session> {
     const { handlers, wasm, seed = 1, now = Date.now(), limits, onError, inclusiveJoin } = config;
     const { xml = '' } = await services.bpmnjs.saveXML();
+    const sources = await readSources(services, config.sources ?? []);
     const engine = await createEngine({
       handlers,
       wasm,
@@ -44,8 +46,9 @@ export class Session {
       onFault: 'incident',
     });
     try {
+      for (const source of sources) await engine.deploy(source.xml, { simulate: true, inclusiveJoin });
       const deployment = await engine.deploy(xml, { simulate: true, inclusiveJoin });
-      return new Session(engine, deployment, { ...config, seed, now }, settings, listener, services, xml);
+      return new Session(engine, deployment, { ...config, seed, now }, settings, listener, services, xml, sources);
     } catch (error) {
       await engine.close();
       throw error;
@@ -60,8 +63,12 @@ export class Session {
     private readonly listener: PlayerListener,
     services: Services,
     xml: string,
+    sources: Source[],
   ) {
-    this.model = new Model(services.bpmnjs.getDefinitions() as ModdleElement);
+    this.model = new Model(
+      services.bpmnjs.getDefinitions() as ModdleElement,
+      ...sources.flatMap(({ definitions }) => definitions ?? []),
+    );
     this.diagram = new Diagram(services, this.model);
     this.run = new Run(engine, this.model, settings.pauses);
     this.player = new Player(this.run, settings, listener);

@@ -7,6 +7,8 @@ export interface SimulationConfig
     Pick<DeployOptions, 'inclusiveJoin'> {
   /** What new instances start with. */
   variables?: Variables;
+  /** The XML of the BPMN and DMN documents whose processes and decisions the diagram calls. */
+  sources?: readonly string[];
   /** How fast tokens move. The default is 1. */
   speed?: number;
 }

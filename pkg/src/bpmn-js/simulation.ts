@@ -1,11 +1,12 @@
 // The `simulation` service: switching on and off, and the calls behind the controls.
+import { list, text } from '../check.js';
 import { EngineError, type Diagnostic, type Engine, type Variables } from '../public.js';
 import type { SimulateOptions, Simulation as SimulationResult } from '../simulate/browser.js';
 import { messageOf } from './format.js';
 import { finishEditing, lockWhile } from './lock.js';
 import type { LogRow } from './run/history.js';
 import type { Injector, Services } from './services.js';
-import { Session } from './session.js';
+import type { Session } from './session.js';
 import type { Settings, SimulationConfig } from './settings.js';
 import { View } from './view.js';
 
@@ -18,6 +19,7 @@ export class Simulation {
   readonly #services: Services;
   readonly #settings: Settings;
   readonly #view: View;
+  #sources: readonly string[] = [];
   #active = false;
   #session?: Session;
   #failure?: Diagnostic[];
@@ -41,6 +43,7 @@ export class Simulation {
     this.#view = new View(this, this.#services);
     lockWhile(() => this.#active, eventBus);
     this.speed = config?.speed ?? 1;
+    this.sources = config?.sources ?? [];
     eventBus.on(['diagram.clear', 'diagram.destroy'], 2000, () => {
       void this.toggle(false);
       this.#settings.pauses.clear();
@@ -84,6 +87,17 @@ export class Simulation {
   set variables(variables: Variables) {
     this.#settings.variables = variables;
     this.#changed();
+  }
+
+  /** The XML of the BPMN and DMN documents that the diagram calls. Setting them begins a simulation again. */
+  get sources(): readonly string[] {
+    return this.#sources;
+  }
+
+  set sources(sources: readonly string[]) {
+    this.#sources = list(text)(sources, 'sources');
+    if (this.#active) this.#opening = this.#reopen();
+    this.#services.eventBus.fire('simulation.sourcesChanged');
   }
 
   /** How fast tokens move; 1 is normal. */
@@ -177,7 +191,10 @@ export class Simulation {
     if (!this.#active || generation !== this.#generation) return;
     const listener = { frame: () => this.#view.frame(), changed: () => this.#changed() };
     try {
-      const session = await Session.open(this.#services, this.#config, this.#settings, listener);
+      // The engine's JavaScript loads with the first simulation, as its WebAssembly does.
+      const { Session } = await import('./session.js');
+      const config = { ...this.#config, sources: this.#sources };
+      const session = await Session.open(this.#services, config, this.#settings, listener);
       if (generation !== this.#generation) return await session.close();
       this.#session = session;
     } catch (error) {

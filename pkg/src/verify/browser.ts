@@ -7,4 +7,4 @@ export type * from './types.js';
 /** Explores every run that a model can have. It proves the model sound, or gives the runs that break it. */
 export const verify = createVerify(createEngine);
 /** Makes the Web Worker that calls it verify the diagrams of a modeler. */
-export const serveModeler = createServe(verify);
+export const serveModeler = createServe(verify, createEngine);

@@ -1,8 +1,10 @@
 // The `verification` service: has a worker verify the diagram after each edit, and marks what it finds.
+import type { DeployDiagnostic } from '../../verify/diagnose.js';
 import type { Finding, Verification as Result, VerifyOptions } from '../../verify/types.js';
 import type { Answer, Question } from '../../verify/worker.js';
 import { messageOf } from '../format.js';
 import type { Drawn, Injector, Services } from '../services.js';
+import { readSources } from '../sources.js';
 import { Card } from './card.js';
 import { Playback } from './playback.js';
 
@@ -32,6 +34,8 @@ export class Verification {
   readonly #services: Services;
   readonly #replace: Replace | null;
   readonly #playback: Playback;
+  readonly #simulation: { readonly sources: readonly string[] };
+  #diagnostics: readonly DeployDiagnostic[] = [];
   #card?: Card;
   #worker?: Worker;
   #result?: Result;
@@ -49,6 +53,7 @@ export class Verification {
       overlays: injector.get('overlays'),
     };
     this.#replace = injector.get<Replace | null>('bpmnReplace', false);
+    this.#simulation = injector.get('simulation');
     this.#playback = new Playback(this.#services);
     if (!config) return;
 
@@ -57,12 +62,15 @@ export class Verification {
     const card = new Card({ canRepair, show: (found) => void this.show(found), repair: (found) => this.repair(found) });
     this.#card = card;
     canvas.getContainer().after(card.node);
-    eventBus.on(['import.done', 'commandStack.changed'], () => {
+    eventBus.on(['import.done', 'commandStack.changed', 'simulation.sourcesChanged'], () => {
       this.#forget();
       this.#timer = setTimeout(() => void this.#ask(config), QUIET_TIME);
     });
     eventBus.on('simulation.toggled', () => this.#playback.stop());
-    eventBus.on('diagram.clear', 2000, () => this.#forget());
+    eventBus.on('diagram.clear', 2000, () => {
+      this.#forget();
+      this.#setDiagnostics([]);
+    });
     eventBus.on('diagram.destroy', 2000, () => {
       this.#forget();
       this.#worker?.terminate();
@@ -73,6 +81,11 @@ export class Verification {
   /** The result for the diagram as it is now. There is none from an edit until the worker has answered. */
   get result(): Result | undefined {
     return this.#result;
+  }
+
+  /** The errors and warnings of deploying the diagram. After an edit they stay until the worker has answered. */
+  get diagnostics(): readonly DeployDiagnostic[] {
+    return this.#diagnostics;
   }
 
   /** Plays the finding's trace with tokens, and resolves when they have come to rest or an edit has removed them. */
@@ -99,9 +112,10 @@ export class Verification {
     const id = this.#revision;
     try {
       const { xml = '' } = await this.#services.bpmnjs.saveXML();
+      const sources = (await readSources(this.#services, this.#simulation.sources)).map((source) => source.xml);
       if (id !== this.#revision) return;
       this.#worker ??= this.#listenTo(createWorker());
-      const question: Question = { id, xml, options: { inclusiveJoin, maxStates, wasm } };
+      const question: Question = { id, xml, sources, options: { inclusiveJoin, maxStates, wasm } };
       this.#worker.postMessage(question);
     } catch (error) {
       this.#receive({ id, failure: messageOf(error) });
@@ -121,6 +135,7 @@ export class Verification {
 
   #receive(answer: Answer): void {
     if (answer.id !== this.#revision) return;
+    if ('diagnostics' in answer) return this.#setDiagnostics(answer.diagnostics);
     if ('failure' in answer) return this.#card?.showFailure(answer.failure);
     const { canvas, elementRegistry, eventBus } = this.#services;
     this.#result = answer.result;
@@ -130,6 +145,11 @@ export class Verification {
     for (const [id, marker] of this.#marks) canvas.addMarker(id, marker);
     this.#card?.showResult(answer.result);
     eventBus.fire('verification.changed', { result: answer.result });
+  }
+
+  #setDiagnostics(diagnostics: DeployDiagnostic[]): void {
+    this.#diagnostics = diagnostics;
+    this.#services.eventBus.fire('verification.diagnosed', { diagnostics });
   }
 
   #forget(): void {

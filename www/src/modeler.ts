@@ -33,6 +33,7 @@ export function createModeler(container: HTMLElement): Modeler {
     container,
     additionalModules: [simulationModule],
     moddleExtensions,
+    simulation: { worker: () => new Worker(new URL('./simulator.ts', import.meta.url), { type: 'module' }) },
     verification: { worker: () => new Worker(new URL('./verifier.ts', import.meta.url), { type: 'module' }) },
   });
   const canvas = modeler.get('canvas');

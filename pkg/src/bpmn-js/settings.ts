@@ -11,6 +11,8 @@ export interface SimulationConfig
   sources?: readonly string[];
   /** How fast tokens move. The default is 1. */
   speed?: number;
+  /** Makes a Web Worker whose script calls `serveModeler` of `bpmn-wasm/simulate`. Without it, many runs take place in the page. */
+  worker?: (this: void) => Worker;
 }
 
 /** What outlasts switching the simulation off and on. */

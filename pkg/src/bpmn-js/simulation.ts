@@ -4,6 +4,7 @@ import { EngineError, type Diagnostic, type Engine, type Variables } from '../pu
 import type { SimulateOptions, Simulation as SimulationResult } from '../simulate/browser.js';
 import { messageOf } from './format.js';
 import { finishEditing, lockWhile } from './lock.js';
+import { Runner } from './many/runner.js';
 import type { LogRow } from './run/history.js';
 import type { Injector, Services } from './services.js';
 import type { Session } from './session.js';
@@ -20,6 +21,7 @@ export class Simulation {
   readonly #settings: Settings;
   readonly #view: View;
   #sources: readonly string[] = [];
+  readonly #runner: Runner;
   #active = false;
   #session?: Session;
   #failure?: Diagnostic[];
@@ -40,6 +42,8 @@ export class Simulation {
       overlays: injector.get('overlays'),
     };
     const { eventBus } = this.#services;
+    this.#runner = new Runner(config?.worker);
+    eventBus.on('diagram.destroy', () => this.#runner.close());
     this.#view = new View(this, this.#services);
     lockWhile(() => this.#active, eventBus);
     this.speed = config?.speed ?? 1;
@@ -174,7 +178,7 @@ export class Simulation {
     const { batch, config } = this.#open;
     const { wasm, seed, now, inclusiveJoin } = config;
     this.#view.showMany();
-    return batch.run({ wasm, seed, now, inclusiveJoin, variables: this.variables, ...options });
+    return batch.run(this.#runner.simulate, { wasm, seed, now, inclusiveJoin, variables: this.variables, ...options });
   }
 
   get #open(): Session {

@@ -1,5 +1,5 @@
 // Many runs of the document at once, in an engine of their own.
-import { simulate, type Progress, type SimulateOptions, type Simulation } from '../../simulate/browser.js';
+import type { Progress, Simulate, SimulateOptions, Simulation } from '../../simulate/types.js';
 
 export class Batch {
   /** Set while it runs. */
@@ -13,7 +13,7 @@ export class Batch {
   ) {}
 
   /** Stops the batch before it, if that still runs. */
-  async run(options: SimulateOptions): Promise<Simulation> {
+  async run(simulate: Simulate, options: SimulateOptions): Promise<Simulation> {
     this.stop();
     const controller = new AbortController();
     this.#controller = controller;

@@ -34,6 +34,7 @@ const eventType: Check<EventType> = oneOf(
   'job.failed',
   'task.assigned',
   'decision.evaluated',
+  'work.skipped',
   'wait.opened',
   'wait.closed',
   'variables.changed',

@@ -101,6 +101,30 @@ pub struct MatchedRule {
     pub id: Option<String>,
 }
 
+/// Why a simulation has passed over the work of an activity.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "reason", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Skip {
+    /// Its script is prose, or does not compile.
+    Unusable,
+    /// Its script reads a variable that is not set.
+    Unset {
+        /// The variable's name.
+        variable: String,
+    },
+    /// The process or decision that it calls is not deployed.
+    NotDeployed {
+        /// The id that it calls.
+        called: String,
+    },
+    /// Its collection or cardinality gave nothing usable, so it runs once in place of its iterations.
+    NoIterations {
+        /// What was wrong.
+        message: String,
+    },
+}
+
 /// The types of [`Event`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -168,6 +192,8 @@ pub enum EventType {
     TaskAssigned,
     #[serde(rename = "decision.evaluated")]
     DecisionEvaluated,
+    #[serde(rename = "work.skipped")]
+    WorkSkipped,
 }
 
 /// What an [`Event`] says beyond its type and place.
@@ -269,4 +295,5 @@ pub enum Detail {
         rules: Vec<MatchedRule>,
         variables: Variables,
     },
+    Skipped(Skip),
 }

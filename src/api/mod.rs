@@ -25,7 +25,7 @@ pub use command::{
 pub use element::ElementInfo;
 pub(crate) use error::Fault;
 pub use error::{Diagnostic, Error, ErrorCode};
-pub use event::{Actor, Cause, Detail, Event, EventType, MatchedRule, Written};
+pub use event::{Actor, Cause, Detail, Event, EventType, MatchedRule, Skip, Written};
 #[cfg(target_arch = "wasm32")]
 pub(crate) use json::Lineage;
 pub(crate) use json::{Json, SharedJson, parse_json};
@@ -38,4 +38,4 @@ pub use report::{InstanceInfo, Job, Outcome, Report, Stats, Status};
 pub(crate) use variables::MAX_VALUE_DEPTH;
 pub use variables::Variables;
 pub use verification::{Finding, FindingKind, Passage, Verdict, Verification, VerifyOptions};
-pub use wait::{Assigned, NoAnswer, Unanswered, Wait, WaitKind};
+pub use wait::{Assigned, Lack, NoAnswer, Unanswered, Wait, WaitKind};

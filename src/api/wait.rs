@@ -67,7 +67,13 @@ pub enum WaitKind {
     Condition { expression: String },
     /// Tokens on the `missing` incoming flows.
     #[non_exhaustive]
-    Join { arrived: Vec<String>, missing: Vec<String> },
+    Join {
+        arrived: Vec<String>,
+        missing: Vec<String>,
+        /// It changes as other tokens move, so the waits in events do not have it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        lacks: Option<Lack>,
+    },
     /// In a simulation, a `choose` among these outgoing flows.
     #[non_exhaustive]
     Choice {
@@ -88,6 +94,31 @@ pub enum WaitKind {
     /// A `retry`.
     #[non_exhaustive]
     Incident { error: Diagnostic },
+}
+
+/// What a join still waits for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Lack {
+    /// The incoming flows on which it awaits a token. Only a parallel join awaits one that no token can reach.
+    pub flows: Vec<String>,
+    /// How many more tokens it needs. A join that waits for whichever can still come has no such number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<usize>,
+    /// At a complex join, the condition that must be true besides.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub condition: Option<String>,
+}
+
+impl Lack {
+    /// A `count` of 0 stands for none.
+    pub(crate) fn new(count: usize, flows: Vec<String>) -> Self {
+        Self {
+            flows,
+            count: (count > 0).then_some(count),
+            condition: None,
+        }
+    }
 }
 
 /// Who is to do a user task, by when, and with which form.

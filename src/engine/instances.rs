@@ -1,4 +1,4 @@
-use super::{Engine, find_instance};
+use super::{Engine, find_instance, simulation};
 use crate::api::{Error, ErrorCode, StartOptions, Variables};
 use crate::ops::data::commit::commit;
 use crate::ops::scopes::instances::{self, Start};
@@ -35,13 +35,15 @@ impl Engine {
         })
     }
 
-    /// Commits variables to the process of a live instance.
+    /// Commits variables to the process of a live instance. In a simulation, a choice whose conditions read them is
+    /// decided anew.
     pub fn set_variables(&mut self, instance_id: &str, variables: Variables) -> Result<(), Error> {
         self.command(|runtime| {
             let instance = find_instance(&runtime.state, instance_id)?;
             runtime.settings.admit(&variables)?;
             runtime.state.note_input(instance);
             commit(runtime, runtime.state.root_of(instance), &variables);
+            simulation::reconsider_choices(runtime, instance, &variables);
             Ok(())
         })
     }

@@ -1,7 +1,8 @@
 use super::{Engine, find_instance};
-use crate::api::{Error, ErrorCode, InstanceInfo, Job, Json, Stats, Variables, Wait, WaitFilter};
+use crate::api::{Error, ErrorCode, InstanceInfo, Job, Json, Stats, Variables, Wait, WaitFilter, WaitKind};
 use crate::evaluation::{Context, error_of};
 use crate::model::{self, Shape};
+use crate::nodes;
 use crate::ops::Runtime;
 use crate::order::sorted_by;
 use crate::outbox::{view_job, view_wait};
@@ -63,7 +64,14 @@ impl Engine {
             None => state.waits_where(is_meant),
         };
         for key in candidates {
-            if is_meant(state.wait(key)) && !take(view_wait(state, key)) {
+            if !is_meant(state.wait(key)) {
+                continue;
+            }
+            let mut wait = view_wait(state, key);
+            if let WaitKind::Join { lacks, .. } = &mut wait.kind {
+                *lacks = nodes::lack_of(state, state.wait(key));
+            }
+            if !take(wait) {
                 return;
             }
         }

@@ -1,9 +1,10 @@
 use super::{Engine, waits::find_wait};
-use crate::api::Error;
+use crate::api::{Error, Variables};
+use crate::model::{Node, Process, ProgramBody};
 use crate::nodes;
 use crate::ops::tokens::{faults, waits};
-use crate::ops::{Pauses, Token};
-use crate::state::{Awaited, Owner, Resume};
+use crate::ops::{Pauses, Runtime, Token};
+use crate::state::{Awaited, InstanceKey, Owner, Resume};
 
 impl Engine {
     /// Sends the token that waits at a choice along these of the flows that it offers.
@@ -41,4 +42,45 @@ impl Engine {
     pub fn serve(&mut self, names: &[&str]) {
         self.runtime_mut().settings.served = names.iter().map(|name| name.to_string()).collect();
     }
+}
+
+/// Closes each choice whose conditions read one of the variables, and tries those again. That may open another choice.
+pub(super) fn reconsider_choices(runtime: &mut Runtime, instance: InstanceKey, variables: &Variables) {
+    let process = runtime.state.instance(instance).version.clone();
+    if !process.policy.tolerates_unknown {
+        return;
+    }
+    for key in runtime.state.waits_in(instance) {
+        // An earlier choice may have ended this one's token.
+        let Some(wait) = runtime.state.live_wait(key) else {
+            continue;
+        };
+        let (Owner::Track(track), Awaited::Choice { .. }) = (wait.owner, &wait.awaited) else {
+            continue;
+        };
+        let token = Token::of(&runtime.state, track, &process);
+        if !conditions_read(&process, token.node, variables) {
+            continue;
+        }
+        waits::cancel(runtime, key);
+        runtime.state.begin_leaving(track);
+        if let Err(fault) = nodes::leave_by_conditions(runtime, token) {
+            faults::raise(runtime, token.owner(), token.index, fault, Resume::Phase);
+        }
+    }
+}
+
+/// Whether the condition of any outgoing flow reads any of the variables.
+fn conditions_read(process: &Process, node: &Node, variables: &Variables) -> bool {
+    for &flow in &node.outgoing {
+        if let Some(condition) = process.flows[flow].condition
+            && let ProgramBody::Code(code) = &process.programs[condition].body
+            && variables
+                .views()
+                .any(|(name, _)| code.reads.overlaps(&[name.to_string()]))
+        {
+            return true;
+        }
+    }
+    false
 }

@@ -134,6 +134,11 @@ pub fn leave(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
     if !node.sends.is_empty() && !node.is_activity() && !throws::throw(runtime, token, &node.sends)? {
         return Ok(());
     }
+    leave_by_conditions(runtime, token)
+}
+
+/// The token stays if the conditions leave a choice open.
+pub fn leave_by_conditions(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
     match split(runtime, token)? {
         Some(flows) => leave_by(runtime, token, &flows),
         None => Ok(()),

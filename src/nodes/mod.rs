@@ -6,11 +6,13 @@ mod gateways;
 mod iteration;
 mod life_cycle;
 pub mod listeners;
+mod skipped;
 mod split;
 
 pub use activities::selection;
 pub use gateways::join;
-pub use life_cycle::{commit, leave, leave_by, prepare, refill_or_complete};
+pub use gateways::lack::lack_of;
+pub use life_cycle::{commit, leave, leave_by, leave_by_conditions, prepare, refill_or_complete};
 pub use split::{FULLY_LISTED_FLOWS, choice_outcomes, chosen_flows};
 
 use crate::api::Fault;

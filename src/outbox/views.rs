@@ -100,7 +100,11 @@ fn view_join(state: &State, wait: &Wait) -> WaitKind {
     if missing.is_empty() && node.start_quantity > 1 {
         missing.clone_from(&arrived);
     }
-    WaitKind::Join { arrived, missing }
+    WaitKind::Join {
+        arrived,
+        missing,
+        lacks: None,
+    }
 }
 
 /// The job of a wait, if that is still open and a handler may have it now.

@@ -148,3 +148,31 @@ fn a_triple_that_can_never_hold_is_refused() {
         "INVALID_ACTIVATION join",
     );
 }
+
+#[test]
+fn it_lacks_what_its_nearest_activation_lacks() {
+    let both = ["b-join", "g-join"];
+    for (activations, lacks) in [
+        (
+            r#"<bw:activation count="3"/><bw:activation count="2"/>"#,
+            json!({"flows": both, "count": 1}),
+        ),
+        (
+            r#"<bw:activation count="2" requiredFlows="g-join"/>"#,
+            json!({"flows": ["g-join"], "count": 1}),
+        ),
+        (
+            r#"<bw:activation count="1" condition="urgent"/>"#,
+            json!({"flows": both, "condition": "urgent"}),
+        ),
+    ] {
+        scenario(&with(activations), |run| {
+            run.start(json!({"come": true, "urgent": false})).complete("a");
+            assert_eq!(run.wait("join")["lacks"], lacks);
+        });
+    }
+    scenario(&with(r#"<bw:activation count="2"/>"#), |run| {
+        run.start(json!({"come": false})).complete("a c");
+        assert_eq!(run.wait("join")["lacks"], json!({"flows": ["b-join"], "count": 1}));
+    });
+}

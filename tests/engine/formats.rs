@@ -28,7 +28,14 @@ fn engines() -> impl Iterator<Item = Engine> {
 #[test]
 fn every_wait_is_there_as_it_was() {
     let expected: Value = serde_json::from_str(include_str!("../fixtures/format-1/waits.json")).unwrap();
-    engines().for_each(|engine| assert_eq!(json!(engine.waiting(&WaitFilter::default())), expected));
+    for engine in engines() {
+        let mut waits = json!(engine.waiting(&WaitFilter::default()));
+        // What a join lacks is worked out, and not stored.
+        for wait in waits.as_array_mut().unwrap() {
+            wait.as_object_mut().unwrap().retain(|field, _| field != "lacks");
+        }
+        assert_eq!(waits, expected);
+    }
 }
 
 #[test]

@@ -21,6 +21,14 @@ fn the_join_waits_for_just_the_branches_that_were_taken() {
 }
 
 #[test]
+fn the_join_lacks_only_what_can_still_come() {
+    scenario(DIAMOND, |run| {
+        run.start(json!({"a": true, "b": true})).complete("a");
+        assert_eq!(run.wait("join")["lacks"], json!({"flows": ["b-join"]}));
+    });
+}
+
+#[test]
 fn no_true_condition_and_no_default_is_a_fault() {
     scenario("start:s -> or:g -[false]-> end:a; g -[false]-> end:b", |run| {
         run.start(json!({})).failed("NO_FLOW_TAKEN", "g");

@@ -329,3 +329,12 @@ fn the_completion_condition_reads_the_output_so_far() {
         _ = run.start(json!({})).ran("t t")
     });
 }
+
+#[test]
+fn an_activity_lacks_the_rest_of_its_start_quantity() {
+    scenario("and:g -> user:a -> task:c [startQuantity=3]; g -> user:b -> c", |run| {
+        run.start(json!({})).complete("a");
+        assert_eq!(run.wait("c")["lacks"], json!({"flows": ["b-c"], "count": 2}));
+        assert_eq!(run.complete("b").wait("c")["lacks"], json!({"flows": [], "count": 1}));
+    });
+}

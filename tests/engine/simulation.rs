@@ -258,3 +258,40 @@ fn a_message_whose_flow_leads_to_a_task_goes_nowhere_else() {
         root(<collaboration><messageFlow sourceRef="answer" targetRef="ask"/></collaboration>)"#;
     sketch(model, |run| _ = run.start(json!({})).ran("asked answer").completed());
 }
+
+#[test]
+fn setting_a_variable_tries_the_conditions_of_a_choice_again() {
+    for (first, second) in [("a > 1", "b > 1"), ("=a > 1", "=b > 1"), ("${a > 1}", "${b > 1}")] {
+        let model = format!("xor:g -[{first}]-> end:x; g -[{second}]-> end:y; g -[default]-> end:z");
+        sketch(&model, |run| {
+            let asked = run.start(json!({})).wait_id("g");
+            assert_eq!(run.set(json!({"other": 1})).wait_id("g"), asked);
+            assert_eq!(run.set(json!({"a": 0})).wait("g")["flows"], json!(["g-y", "g-z"]));
+            run.set(json!({"b": 2})).ran("g y").completed();
+            run.start(json!({"a": 0})).set(json!({"a": 2})).ran("g x").completed();
+        });
+    }
+    sketch("xor:g -[a > 1]-> end:x; g -[a > 2]-> end:y", |run| {
+        run.start(json!({})).set(json!({"a": 0})).failed("NO_FLOW_TAKEN", "g");
+    });
+}
+
+#[test]
+fn work_that_is_passed_over_is_reported() {
+    let model =
+        "script:a js(x = y) -> script:b js(Check the stock) -> call:c [calledElement=gone] -> script:d js(x = 1)
+        -> task:e in_turn(n)";
+    sketch(model, |run| {
+        run.start(json!({})).completed();
+        assert_eq!(run.field("work.skipped", "elementId"), json!(["a", "b", "c", "e"]));
+        assert_eq!(
+            run.field("work.skipped", "reason"),
+            json!(["unset", "unusable", "notDeployed", "noIterations"])
+        );
+        let events = run.events_of("work.skipped");
+        assert_eq!(
+            json!([events[0]["variable"], events[2]["called"]]),
+            json!(["y", "gone"])
+        );
+    });
+}

@@ -99,7 +99,7 @@ function awaited(wait: Wait): string {
     case 'condition':
       return `condition ${wait.expression}`;
     case 'join':
-      return `tokens on ${wait.missing.join(', ')}`;
+      return `tokens on ${(wait.lacks?.flows.length ? wait.lacks.flows : wait.missing).join(', ')}`;
     default:
       return wait.kind;
   }

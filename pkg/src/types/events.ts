@@ -83,6 +83,7 @@ export type EngineEvent = { seq: number; time: number; actor?: Actor } & (
       /** The task's result, before any output mapping. */
       variables: Variables;
     })
+  | (AtElement & { type: 'work.skipped' } & Skip)
   | (AtElement & { type: 'condition.evaluated'; expression: string; result: boolean })
   | (AtElement & {
       type: 'message.thrown';
@@ -101,6 +102,13 @@ export type EngineEvent = { seq: number; time: number; actor?: Actor } & (
   | (AtElement & { type: 'compensation.thrown'; receivers: number })
   | { type: 'engine.restored' }
 );
+
+/** Why a simulation has passed over the work of an activity. With `noIterations` the activity runs once. */
+export type Skip =
+  | { reason: 'unusable' }
+  | { reason: 'unset'; variable: string }
+  | { reason: 'notDeployed'; called: string }
+  | { reason: 'noIterations'; message: string };
 
 /** The name of a type of event. */
 export type EventType = EngineEvent['type'];

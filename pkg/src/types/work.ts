@@ -92,7 +92,13 @@ export type Wait = {
   | { kind: 'signal'; name: string }
   | { kind: 'timer'; due: number }
   | { kind: 'condition'; expression: string }
-  | { kind: 'join'; arrived: string[]; missing: string[] }
+  | {
+      kind: 'join';
+      arrived: string[];
+      missing: string[];
+      /** It changes as other tokens move, so the waits in events do not have it. */
+      lacks?: Lack;
+    }
   | { kind: 'incident'; error: Diagnostic }
   | { kind: 'choice'; flows: string[]; multiple: boolean; unanswered?: Unanswered[] }
   | {
@@ -102,6 +108,16 @@ export type Wait = {
     }
   | { kind: 'pause' }
 );
+
+/** What a join still waits for. */
+export interface Lack {
+  /** The incoming flows on which it awaits a token. Only a parallel join awaits one that no token can reach. */
+  flows: string[];
+  /** How many more tokens it needs. A join that waits for whichever can still come has no such number. */
+  count?: number;
+  /** At a complex join, the condition that must be true besides. */
+  condition?: string;
+}
 
 /** A condition that left a choice open, and why it gave neither true nor false. */
 export type Unanswered = { flowId: string; expression: string } & (

@@ -1,8 +1,8 @@
 //! A call activity runs the latest version of a process as a child instance, and completes with its variables.
 
-use crate::api::{Fault, Variables};
+use crate::api::{Fault, Skip, Variables};
 use crate::model::Call;
-use crate::nodes::Progress;
+use crate::nodes::{Progress, skipped};
 use crate::ops::data::mappings;
 use crate::ops::scopes::calls;
 use crate::ops::{Runtime, Token};
@@ -12,6 +12,8 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>, call: &Call) -> Result<P
     let process_id = runtime.evaluate().text(&programs[call.process], token.owner())?;
     let policy = token.process.policy;
     if (policy.passes_over_work || policy.hides_data) && runtime.registry.get(&process_id, None).is_none() {
+        let called = process_id.to_string();
+        skipped::report(runtime, token, Skip::NotDeployed { called });
         return super::plain::execute(runtime, token);
     }
     let key = match call.key {

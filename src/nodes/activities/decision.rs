@@ -1,8 +1,8 @@
 //! A business-rule task evaluates the latest decision of its id. The result is committed when the task completes.
 
-use crate::api::{Detail, EventType, Fault, MatchedRule, Variables};
+use crate::api::{Detail, EventType, Fault, MatchedRule, Skip, Variables};
 use crate::model::{Decision, Document, Effects, Shape};
-use crate::nodes::Progress;
+use crate::nodes::{Progress, skipped};
 use crate::ops::data::mappings;
 use crate::ops::{Runtime, Token};
 use crate::outbox::Site;
@@ -15,6 +15,7 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>, task: &Decision) -> Resu
     let (mut evaluation, registry) = runtime.evaluate_with_registry();
     let id = evaluation.text(&token.process.programs[task.decision], token.owner())?;
     if token.process.policy.passes_over_work && registry.decisions.find(&id).is_err() {
+        skipped::report(runtime, token, Skip::NotDeployed { called: id.to_string() });
         return Ok(Progress::Done);
     }
     let outcome = evaluation.decide(registry, &id, task.shape, token.owner().into());

@@ -1,9 +1,9 @@
 //! A script task runs its script. What that writes is committed when the task completes; what it throws is an error.
 
-use crate::api::{ErrorCode, Fault, Variables};
+use crate::api::{ErrorCode, Fault, Skip, Variables};
 use crate::evaluation::{Context, error_of, fault_of};
-use crate::model::{Effects, ExpressionIx, Program};
-use crate::nodes::Progress;
+use crate::model::{Effects, ExpressionIx, Program, ProgramBody};
+use crate::nodes::{Progress, skipped};
 use crate::ops::data::{changes, recalled};
 use crate::ops::throwing::errors::{Thrown, throw_error};
 use crate::ops::{Runtime, Token};
@@ -41,7 +41,14 @@ pub fn execute(
             runtime.state.set_payload(token.track, writes);
             return Ok(Progress::Done);
         }
-        Err(Failure::Unset { .. }) if program.policy.tolerates_unknown => return Ok(Progress::Done),
+        Err(Failure::Unset { name }) if program.policy.tolerates_unknown => {
+            let reason = match program.body {
+                ProgramBody::Unusable => Skip::Unusable,
+                _ => Skip::Unset { variable: name },
+            };
+            skipped::report(runtime, token, reason);
+            return Ok(Progress::Done);
+        }
         Err(failure @ Failure::Exhausted { .. }) => return Err(fault_of(program, &failure)),
         Err(Failure::BpmnError {
             code,

@@ -4,5 +4,6 @@ mod complex;
 pub mod event_based;
 mod inclusive;
 pub mod join;
+pub mod lack;
 mod reach;
 mod site;

@@ -2,9 +2,10 @@
 //! iteration fills its own index of the output. The completion condition cancels those that are left.
 
 use super::{end, start_next};
-use crate::api::{Error, Fault, Json, Variables};
+use crate::api::{Error, Fault, Json, Skip, Variables};
 use crate::evaluation::{Context, fault_of, wrong_kind};
 use crate::model::{ExpressionIx, MultiInstance, ProgramBody};
+use crate::nodes::skipped;
 use crate::ops::throwing::throws;
 use crate::ops::tokens::{cancel, tracks};
 use crate::ops::{Runtime, Token};
@@ -17,7 +18,10 @@ pub fn begin(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> 
             let has_size = multi.collection.is_some() || multi.cardinality.is_some();
             (bounded_total(runtime, size.ok().filter(|_| has_size)), None)
         }
-        Err(_) if token.process.policy.tolerates_unknown => (1, None),
+        Err(fault) if token.process.policy.tolerates_unknown => {
+            skipped::report(runtime, token, Skip::NoIterations { message: fault.message });
+            (1, None)
+        }
         size => size?,
     };
     let at_once = if multi.sequential { total.min(1) } else { total };

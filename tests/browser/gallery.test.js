@@ -74,6 +74,6 @@ test("a simulation takes the inspector's place, and goes on with the next exampl
   await element(page, 'start').click();
   const started = await page.waitForFunction(() => window.modeler.get('simulation').engine.instances()[0]?.variables);
   assert.equal((await started.jsonValue()).goal, 150);
-  await button(page, 'Simulate').click();
+  await button(page, 'Stop simulating').click();
   assert.equal(await page.isVisible('#inspector'), true);
 });

@@ -47,6 +47,12 @@ export async function setVariable(page, name, text) {
   await page.keyboard.press('Enter');
 }
 
+export async function addVariable(page, name, text) {
+  await field(page, 'New variable').fill(name);
+  await field(page, 'New value').fill(text);
+  await page.keyboard.press('Enter');
+}
+
 export const escape = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('"', '&quot;');
 
 /**

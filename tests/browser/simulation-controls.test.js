@@ -46,7 +46,7 @@ test('the toggle locks editing, and the panel leaves the diagram most of the scr
   await control(page, 'Side panel').click();
   assert.equal((await canvas()).width, 1280);
 
-  await control(page, 'Simulate').click();
+  await control(page, 'Stop simulating').click();
   assert.equal(await page.locator('.bw-mark, .bw-panel, .bw-toolbar, .bw-offered').count(), 0);
   await drag(page, 'work');
   assert.notEqual(await saved(page), before);
@@ -127,7 +127,7 @@ test('a token travels along its flow at the speed that the keys set', async (t) 
   assert.equal(await field(page, 'Speed').inputValue(), '2');
   await status(page, 'Finished');
   await page.keyboard.press('t');
-  assert.equal(await control(page, 'Simulate').getAttribute('aria-pressed'), 'false');
+  assert.equal(await page.locator('.bw-toggle').textContent(), 'Simulate');
 });
 
 test('pools exchange messages, and the clock skips to the next timer', async (t) => {

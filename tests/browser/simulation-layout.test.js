@@ -44,7 +44,9 @@ test('on a narrow screen no control covers another, and an error can be read', a
       nodes
         .filter((node) => {
           const { left, right, y, height } = node.getBoundingClientRect();
-          return [left + 2, right - 2].some(
+          // The button of the sheet lies in the padding of the status.
+          const padding = parseFloat(globalThis.getComputedStyle(node).paddingRight);
+          return [left + 2, right - 2 - padding].some(
             (x) => !node.contains(globalThis.document.elementFromPoint(x, y + height / 2)),
           );
         })

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import {
+  addVariable,
   chips,
   click,
   control,
@@ -17,12 +18,6 @@ import {
   status,
   tokens,
 } from './simulating.js';
-
-async function addVariable(page, name, text) {
-  await field(page, 'New variable').fill(name);
-  await field(page, 'New value').fill(text);
-  await page.keyboard.press('Enter');
-}
 
 async function runMany(page) {
   await page.getByRole('button', { name: /^Run .* times$/ }).click();
@@ -139,7 +134,7 @@ test('warnings appear on their elements, and follow the diagram', async (t) => {
   await status(page, 'Click a start event');
   assert.equal(await page.locator('.bw-warning, .bw-problems:visible').count(), 0);
   await page.evaluate((xml) => globalThis.modeler.importXML(xml), endless);
-  assert.equal(await control(page, 'Simulate').getAttribute('aria-pressed'), 'false');
+  assert.equal(await page.locator('.bw-toggle').textContent(), 'Simulate');
 });
 
 test('many runs follow the weights and durations, and draw a heat map and a histogram', async (t) => {

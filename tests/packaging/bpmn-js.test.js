@@ -64,7 +64,7 @@ test('the module works on the oldest bpmn-js that the manual names', { timeout: 
   await press('r');
   await status('Click a start event');
   await press('t');
-  await page.getByRole('button', { name: 'Simulate', exact: true, pressed: false }).waitFor();
+  await page.getByRole('button', { name: 'Simulate', exact: true }).waitFor();
   assert.equal(await survivesDelete(), false, 'editing works again');
   assert.deepEqual(errors, []);
 });

@@ -4,6 +4,7 @@ import { connectGallery, showLesson } from './gallery';
 import { connectInspector } from './inspector';
 import { createModeler } from './modeler';
 import { hideNotice } from './notice';
+import { connectPhone } from './phone';
 import { connectToolbar } from './toolbar';
 import { Workspace } from './workspace';
 
@@ -14,6 +15,7 @@ connectToolbar(modeler);
 connectInspector(modeler);
 connectFiles(workspace);
 connectGallery(workspace);
+connectPhone(modeler);
 onClick('dismiss', hideNotice);
 
 // For the browser's console, where `modeler.get('simulation').engine` is the running engine.

@@ -33,7 +33,10 @@ export function createModeler(container: HTMLElement): Modeler {
     container,
     additionalModules: [simulationModule],
     moddleExtensions,
-    simulation: { worker: () => new Worker(new URL('./simulator.ts', import.meta.url), { type: 'module' }) },
+    simulation: {
+      gestures: 'always',
+      worker: () => new Worker(new URL('./simulator.ts', import.meta.url), { type: 'module' }),
+    },
     verification: { worker: () => new Worker(new URL('./verifier.ts', import.meta.url), { type: 'module' }) },
   });
   const canvas = modeler.get('canvas');
@@ -44,6 +47,8 @@ export function createModeler(container: HTMLElement): Modeler {
 
 /** Room for the palette and the controls. */
 const MARGIN = { left: 120, right: 24, top: 64, bottom: 64 };
+/** On a phone the palette lies along the bottom. */
+const PHONE_MARGIN = { left: 12, right: 12, top: 48, bottom: 60 };
 /** A diagram that has just been begun leaves room to grow to the right. */
 const NARROWEST = 560;
 
@@ -52,13 +57,14 @@ export function fit(modeler: Modeler): void {
   const canvas = modeler.get('canvas');
   canvas.resized();
   const { inner, outer } = canvas.viewbox();
-  const width = Math.max(1, outer.width - MARGIN.left - MARGIN.right);
-  const height = Math.max(1, outer.height - MARGIN.top - MARGIN.bottom);
+  const margin = matchMedia('(width <= 700px), (height <= 500px)').matches ? PHONE_MARGIN : MARGIN;
+  const width = Math.max(1, outer.width - margin.left - margin.right);
+  const height = Math.max(1, outer.height - margin.top - margin.bottom);
   const span = Math.max(inner.width, NARROWEST);
   const scale = Math.min(1, width / span, height / inner.height);
   canvas.viewbox({
-    x: Math.round(inner.x + span / 2 - (MARGIN.left + width / 2) / scale),
-    y: Math.round(inner.y + inner.height / 2 - (MARGIN.top + height / 2) / scale),
+    x: Math.round(inner.x + span / 2 - (margin.left + width / 2) / scale),
+    y: Math.round(inner.y + inner.height / 2 - (margin.top + height / 2) / scale),
     width: outer.width / scale,
     height: outer.height / scale,
   });

@@ -18,7 +18,9 @@ export interface ModdleElement {
   sourceRef?: ModdleElement;
   targetRef?: ModdleElement;
   attachedToRef?: ModdleElement;
+  messageRef?: ModdleElement;
   default?: ModdleElement;
+  startQuantity?: number;
   conditionExpression?: { body?: string };
 }
 
@@ -28,6 +30,8 @@ export class Model {
   readonly #incoming = new Map<string, ModdleElement[]>();
   readonly #pools = new Map<string, ModdleElement>();
   readonly #names: Map<string, string>;
+  /** The names that messages and signals are given in the document. */
+  readonly #declaredNames = new Set<string | undefined>();
 
   constructor(...documents: ModdleElement[]) {
     const pending = documents.flatMap((definitions) => definitions.rootElements ?? []);
@@ -35,6 +39,7 @@ export class Model {
       const { flowElements = [], participants = [], messageFlows = [], sourceRef, targetRef, processRef } = part;
       for (const child of [...flowElements, ...participants, ...messageFlows]) pending.push(child);
       this.#parts.set(part.id, part);
+      if (part.$instanceOf('bpmn:Message') || part.$instanceOf('bpmn:Signal')) this.#declaredNames.add(part.name);
       if (processRef) this.#pools.set(processRef.id, part);
       if (sourceRef) append(this.#outgoing, sourceRef.id, part);
       if (targetRef && part.$instanceOf('bpmn:SequenceFlow')) append(this.#incoming, targetRef.id, part);
@@ -86,6 +91,18 @@ export class Model {
   /** The label, or else words that help to find the element. No two nodes have the same. */
   name(id: string): string {
     return this.#names.get(id) ?? this.#plainName(id);
+  }
+
+  /**
+   * The name of a message or signal, for people. The engine names one that has none by an id, and then this gives the
+   * label of its message flow, or nothing.
+   */
+  spokenName(name: string): string | undefined {
+    if (!this.#parts.has(name) || this.#declaredNames.has(name)) return name;
+    const flow = this.all('MessageFlow').find(({ messageRef, sourceRef, targetRef }) =>
+      [messageRef, sourceRef, targetRef].some((part) => part?.id === name),
+    );
+    return labelOf(flow);
   }
 
   /** A flow's name among those that leave one element. */

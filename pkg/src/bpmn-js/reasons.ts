@@ -1,7 +1,10 @@
 // Says in words why a token waits.
 import type { Unanswered, Wait } from '../public.js';
-import { formatDuration, quoted } from './format.js';
+import { formatDuration, formatExactDuration, quoted } from './format.js';
+import type { Model } from './model.js';
 import type { Session } from './session.js';
+
+type Join = Extract<Wait, { kind: 'join' }>;
 
 /** The conditions that left a choice open. */
 export function unansweredOf(wait: Wait): Unanswered[] {
@@ -27,17 +30,15 @@ export function sentenceOf(condition: Unanswered): string {
 export function reasonOf(wait: Wait, { model, engine }: Session): string {
   switch (wait.kind) {
     case 'message':
-      return quoted('Message', wait.name, wait.key);
+      return quoted('Message', model.spokenName(wait.name), wait.key);
     case 'signal':
-      return quoted('Signal', wait.name);
+      return quoted('Signal', model.spokenName(wait.name));
     case 'timer':
-      return `Due in ${formatDuration(wait.due - engine.now)}`;
+      return `Due in ${formatExactDuration(wait.due - engine.now)}`;
     case 'condition':
       return `Until ${wait.expression}`;
-    case 'join': {
-      const sources = wait.missing.map((flow) => model.name(model.get(flow)?.sourceRef?.id ?? flow));
-      return sources.length > 0 ? `Lacks a token from ${sources.join(', ')}` : 'Its activation rule is not met';
-    }
+    case 'join':
+      return lackOf(wait, model);
     case 'incident':
       return wait.error.message;
     case 'choice': {
@@ -53,4 +54,31 @@ export function reasonOf(wait: Wait, { model, engine }: Session): string {
     case 'pause':
       return 'Paused here';
   }
+}
+
+/** The few words for a chip on the diagram. */
+export function briefReasonOf(wait: Wait, session: Session): string {
+  if (wait.kind === 'timer') return `Due in ${formatDuration(wait.due - session.engine.now)}`;
+  if (wait.kind !== 'join' || !wait.lacks) return reasonOf(wait, session);
+  const { flows, count, condition } = wait.lacks;
+  if (count !== undefined) return `Lacks ${count}`;
+  if (condition !== undefined) return `Until ${condition}`;
+  return flows.length === 1 ? 'Lacks 1' : `Lacks up to ${flows.length}`;
+}
+
+function lackOf({ elementId, lacks = { flows: [] } }: Join, model: Model): string {
+  const { flows, count, condition } = lacks;
+  const sources = flows.map((flow) => model.name(model.get(flow)?.sourceRef?.id ?? flow));
+  const list = (type: Intl.ListFormatType): string => new Intl.ListFormat('en', { type }).format(sources);
+  if (count === undefined) {
+    if (condition !== undefined) return `Until ${condition}`;
+    return `Lacks ${flows.length === 1 ? 'a token' : 'the tokens that can still come'} from ${list('conjunction')}`;
+  }
+  const tokens = count === 1 ? 'a token' : `${count} tokens`;
+  if (model.is(elementId, 'Activity')) {
+    const origin = flows.length > 0 ? ` from ${list('disjunction')}` : '';
+    return `Lacks ${tokens}${origin}, because its start quantity is ${model.get(elementId)?.startQuantity}`;
+  }
+  const text = `Lacks ${tokens} from ${list(count === flows.length ? 'conjunction' : 'disjunction')}`;
+  return condition === undefined ? text : `${text}, and needs ${condition}`;
 }

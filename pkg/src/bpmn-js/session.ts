@@ -3,7 +3,7 @@ import { createEngine, type Deployment, type Engine, type EngineEvent, type Wait
 import { EngineError } from '../public.js';
 import { lengthOf } from './canvas/geometry.js';
 import { Diagram } from './canvas/diagram.js';
-import { formatDuration } from './format.js';
+import { formatExactDuration } from './format.js';
 import { Model, type ModdleElement } from './model.js';
 import { Batch } from './run/batch.js';
 import { actionsOf, startActions, type Action } from './run/actions.js';
@@ -159,7 +159,7 @@ export class Session {
         'Tokens keep moving, so no time can pass. Set a pause, or fire the timer.',
       );
     const time = run.nextTimer;
-    if (time !== undefined) await run.advance(time, `Skipped ${formatDuration(time)}`);
+    if (time !== undefined) await run.advance(time, `Skipped ${formatExactDuration(time)}`);
     this.goOn(() => {});
   }
 

@@ -13,6 +13,8 @@ export interface SimulationConfig
   speed?: number;
   /** Makes a Web Worker whose script calls `serveModeler` of `bpmn-wasm/simulate`. Without it, many runs take place in the page. */
   worker?: (this: void) => Worker;
+  /** When fingers pan and pinch the diagram. The default is `simulating`. */
+  gestures?: 'simulating' | 'always' | 'never';
 }
 
 /** What outlasts switching the simulation off and on. */

@@ -44,7 +44,7 @@ export class Simulation {
     const { eventBus } = this.#services;
     this.#runner = new Runner(config?.worker);
     eventBus.on('diagram.destroy', () => this.#runner.close());
-    this.#view = new View(this, this.#services);
+    this.#view = new View(this, this.#services, config?.gestures);
     lockWhile(() => this.#active, eventBus);
     this.speed = config?.speed ?? 1;
     this.sources = config?.sources ?? [];

@@ -1,7 +1,9 @@
 // Puts the toggle, the toolbar, the panel and the marks on the page, and passes clicks and keys on.
 import { Decorations } from './canvas/decorations.js';
 import { diagnosticMarks, heatMarks, runMarks } from './canvas/marks.js';
-import { keepInView } from './canvas/diagram.js';
+import { Framing } from './canvas/framing.js';
+import { Gestures } from './canvas/gestures.js';
+import { aimedAt } from './canvas/taps.js';
 import { TokenLayer } from './canvas/tokens.js';
 import type { Attempt, Context } from './context.js';
 import { button, icon } from './dom.js';
@@ -10,14 +12,22 @@ import { messageOf } from './format.js';
 import { commandOf } from './keys.js';
 import { Panel } from './panel/panel.js';
 import { Toolbar } from './panel/toolbar.js';
+import { Presses } from './presses.js';
 import { FIRST, type Drawn, type Services } from './services.js';
 import type { Session } from './session.js';
+import type { SimulationConfig } from './settings.js';
 import type { Controls } from './controls.js';
+
+/** The screens on which the panel starts closed. `styles/narrow.css` has the same query. */
+const SMALL_SCREEN = '(max-width: 700px), (max-height: 500px)';
 
 export class View {
   /** The box of bpmn-js around the canvas. The controls take their room from it. */
   readonly #frame: HTMLElement;
   readonly #focus: Focus;
+  readonly #presses: Presses;
+  readonly #gestures: Gestures;
+  readonly #framing: Framing;
   readonly #toggle: HTMLElement;
   readonly #toolbar: Toolbar;
   readonly #panel = new Panel(() => this.render());
@@ -26,20 +36,28 @@ export class View {
   #context?: Context;
   #refusal?: string;
   #highlighted?: string;
-  #isPanelOpen = true;
+  #isPanelOpen = !matchMedia(SMALL_SCREEN).matches;
 
   constructor(
     readonly simulation: Controls,
     readonly services: Services,
+    readonly gestures: SimulationConfig['gestures'] = 'simulating',
   ) {
     const { canvas, eventBus } = services;
     this.#frame = canvas.getContainer().parentElement!;
     this.#focus = new Focus(this.#frame, canvas);
+    const isOurs = (target: Element): boolean => simulation.active || this.#toggle.contains(target);
+    this.#presses = new Presses(this.#frame, isOurs, () => this.render());
+    this.#gestures = new Gestures(services);
+    this.#gestures.enable(gestures === 'always');
+    this.#framing = new Framing(services);
     this.#decorations = new Decorations(services);
     this.#tokenLayer = new TokenLayer(canvas);
-    this.#toolbar = new Toolbar(simulation, this.#attempt, () => this.#setPanelOpen(!this.#isPanelOpen));
-    const attributes = { class: 'bw-toggle', 'aria-pressed': false, 'aria-keyshortcuts': 'T', title: 'Simulate (T)' };
-    this.#toggle = button(attributes, () => this.#attempt(() => simulation.toggle()), icon('play'), 'Simulate');
+    this.#toolbar = new Toolbar(simulation, this.#attempt, (open = !this.#isPanelOpen) => this.#setPanelOpen(open));
+    this.#toggle = button({ class: 'bw-toggle', 'aria-keyshortcuts': 'T' }, () =>
+      this.#attempt(() => simulation.toggle()),
+    );
+    this.#labelToggle(false);
     this.#frame.prepend(this.#toggle);
     this.#frame.addEventListener('keydown', (event) => this.#onKey(event), { capture: true });
     eventBus.on<{ element: Drawn }>('element.click', FIRST, ({ element }) => this.#onClick(element));
@@ -50,8 +68,8 @@ export class View {
 
   showActive(): void {
     const { active } = this.simulation;
-    this.#toggle.firstChild?.replaceWith(icon(active ? 'stop' : 'play'));
-    this.#toggle.setAttribute('aria-pressed', String(active));
+    this.#labelToggle(active);
+    if (this.gestures === 'simulating') this.#gestures.enable(active);
     this.#focus.keep(() => {
       if (active) {
         this.#toggle.after(this.#toolbar.node);
@@ -73,6 +91,8 @@ export class View {
     this.#context = session && { simulation: this.simulation, session, attempt: this.#attempt, highlight };
     this.#refusal = this.#highlighted = undefined;
     this.#focus.keep(() => this.#panel.show(this.#context));
+    // Only the panel says why a diagram cannot be simulated.
+    if (!session && this.simulation.diagnostics.length > 0) this.#setPanelOpen(true);
     this.render();
   }
 
@@ -82,6 +102,7 @@ export class View {
   }
 
   render(): void {
+    if (this.#presses.isHeld) return this.frame();
     const context = this.#context;
     const { diagnostics, active } = this.simulation;
     const heat = this.#panel.tab === 'many' ? context?.session.batch.result : undefined;
@@ -96,6 +117,7 @@ export class View {
       this.#toolbar.render(context?.session, state);
       this.#panel.render(diagnostics);
     });
+    if (context) this.#focus.handOver(!context.session.run.canStep);
     this.frame();
   }
 
@@ -115,6 +137,12 @@ export class View {
     );
   };
 
+  #labelToggle(active: boolean): void {
+    const label = active ? 'Stop simulating' : 'Simulate';
+    this.#toggle.title = `${label} (T)`;
+    this.#toggle.replaceChildren(icon(active ? 'stop' : 'play'), label);
+  }
+
   #setPanelOpen(isOpen: boolean): void {
     this.#isPanelOpen = isOpen;
     this.#layOut();
@@ -128,7 +156,7 @@ export class View {
       this.#frame.classList.toggle('bw-docked', active && this.#isPanelOpen);
       this.#panel.node.hidden = !this.#isPanelOpen;
     };
-    keepInView(this.services, resize);
+    this.#framing.keepInView(resize, active && matchMedia(SMALL_SCREEN).matches);
   }
 
   #onKey(event: KeyboardEvent): void {
@@ -139,9 +167,10 @@ export class View {
     this.#attempt(() => command(this.simulation));
   }
 
-  #onClick(element: Drawn): false | undefined {
+  #onClick(clicked: Drawn): false | undefined {
     const { simulation } = this;
     if (!simulation.active) return undefined;
+    const element = this.#aimedAt(clicked);
     const { id } = element.businessObject as { id: string };
     const model = this.#context?.session.model;
     // The background of a plane stands for its sub-process, but nobody means that by clicking it.
@@ -154,5 +183,17 @@ export class View {
       });
     }
     return false;
+  }
+
+  /** A mouse means what it has hit. A finger may mean something close by that offers an action. */
+  #aimedAt(hit: Drawn): Drawn {
+    const tap = this.#gestures.touchedAt;
+    const session = this.#context?.session;
+    if (!tap || !session) return hit;
+    const { diagram, model, actions } = session;
+    const offered = [...actions.keys()].filter((id) => diagram.isShown(id));
+    const isOnActivity = model.is(hit.id, 'Activity') && !hit.children?.length;
+    const aimed = aimedAt(this.services, tap, offered, isOnActivity);
+    return aimed === undefined ? hit : diagram.drawn(aimed)!;
   }
 }

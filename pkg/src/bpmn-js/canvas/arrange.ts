@@ -29,6 +29,7 @@ export function arrange(marks: Placed[], diagram: Element): void {
   const boxesOf = (selector: string): Box[] => [...diagram.querySelectorAll(selector)].map(boxOf);
   const shapes = boxesOf('.djs-shape > .djs-visual > :first-child:not(text)');
   const taken = boxesOf('.djs-label');
+  const view = boxOf(diagram);
   const measured = marks.map(({ node, shape, moves }) => {
     const box = boxOf(node);
     // On a flow, the overlay around the mark is a point.
@@ -48,15 +49,18 @@ export function arrange(marks: Placed[], diagram: Element): void {
       const neighbours = shapes.filter((shape) => !contains(shape, anchor));
       const obstacles = [...taken, ...neighbours].filter((other) => overlap(other, reach) > 0);
       const places = moves === 'corner' ? corners(box, anchor) : around(box, anchor, scale);
-      const best = cheapest(box, places, obstacles, anchor);
+      const best = cheapest(box, places, obstacles, anchor, view);
       if (best !== box) node.style.translate = `${(best.x - box.x) / scale}px ${(best.y - box.y) / scale}px`;
       taken.push(best);
     }
   }
 }
 
-function cheapest(usual: Box, others: Box[], obstacles: Box[], anchor: Box): Box {
-  const covered = (box: Box): number => obstacles.reduce((sum, other) => sum + overlap(box, other), 0);
+function cheapest(usual: Box, others: Box[], obstacles: Box[], anchor: Box, view: Box): Box {
+  // The edge of the canvas hides a mark as an obstacle does, which matters if its element can be seen.
+  const cutOff = (box: Box): number =>
+    contains(view, anchor) ? Math.round(box.width * box.height - overlap(box, view)) : 0;
+  const covered = (box: Box): number => obstacles.reduce((sum, other) => sum + overlap(box, other), cutOff(box));
   if (covered(usual) === 0) return usual;
   const target = centreOf(anchor);
   const costs = [usual, ...others].map((box) => {

@@ -5,8 +5,9 @@ import { colourOf, type Context } from '../context.js';
 import { button, html, icon, keyed, named } from '../dom.js';
 import { formatCount } from '../format.js';
 import { append } from '../lists.js';
+import { causeOf } from '../run/lines.js';
 import { add, tokensOf } from '../run/scene.js';
-import { reasonOf, unansweredOf } from '../reasons.js';
+import { briefReasonOf, reasonOf, unansweredOf } from '../reasons.js';
 import type { Mark } from './decorations.js';
 
 /** The tokens of further instances in one element share a count. */
@@ -22,13 +23,16 @@ function chip(elementId: string, place: 'above' | 'below', kind: string, text: s
 }
 
 export function runMarks(context: Context): Mark[] {
-  const { conditions, taken } = context.session.run.scene;
+  const { conditions, taken, skipped } = context.session.run.scene;
   return [
     ...actionMarks(context),
     ...pauseMarks(context),
     ...countMarks(context),
     ...waitMarks(context),
     ...[...taken].map((elementId) => ({ elementId, marker: 'bw-taken' })),
+    ...[...skipped].map(([id, skip]) =>
+      chip(id, 'below', 'bw-why', skip.reason === 'noIterations' ? 'Runs once' : 'Skipped', causeOf(skip)),
+    ),
     ...[...conditions].map(([id, { expression, result }]) =>
       chip(id, 'below', `bw-${result}`, `${result ? '✓' : '✗'} ${expression}`, `${expression} is ${result}`),
     ),
@@ -37,7 +41,7 @@ export function runMarks(context: Context): Mark[] {
 
 function actionMarks({ session, simulation, attempt }: Context): Mark[] {
   const { diagram, model } = session;
-  return [...session.actions.values()].flatMap(({ elementId, label, pressed, icon: name }): Mark[] => {
+  return [...session.actions.values()].flatMap(({ elementId, label, pressed, isStart, icon: name }): Mark[] => {
     const host = diagram.shown(elementId);
     if (host !== undefined && host !== elementId) {
       const attributes = { class: 'bw-action bw-inside', ...named(`Show what waits in ${model.name(host)}`) };
@@ -47,7 +51,11 @@ function actionMarks({ session, simulation, attempt }: Context): Mark[] {
         { elementId: host, place: 'above', ...keyed(['inside'], () => button(attributes, reveal, icon('inside'))) },
       ];
     }
-    const attributes = { class: 'bw-action', ...named(label), 'aria-pressed': pressed };
+    const attributes = {
+      class: isStart ? 'bw-action bw-start' : 'bw-action',
+      ...named(label),
+      'aria-pressed': pressed,
+    };
     const build = (): HTMLElement => button(attributes, () => attempt(() => simulation.trigger(elementId)), icon(name));
     return [
       { elementId, place: 'action', ...keyed([label, name], build) },
@@ -109,13 +117,13 @@ function waitMarks({ session }: Context): Mark[] {
     const { elementId, kind } = wait;
     const isStuck = kind === 'join' && run.scene.instances.get(wait.instanceId)?.status === 'stuck';
     const reason = reasonOf(wait, session);
-    if (kind === 'join') marks.push(...wait.missing.map((flow) => ({ elementId: flow, marker: 'bw-missing' })));
+    if (kind === 'join')
+      for (const flow of wait.lacks?.flows ?? []) marks.push({ elementId: flow, marker: 'bw-missing' });
     if (isStuck || kind === 'incident') {
       marks.push({ elementId: diagram.shown(elementId) ?? elementId, marker: isStuck ? 'bw-stuck' : 'bw-incident' });
       chips.set(elementId, chip(elementId, 'above', 'bw-bad', isStuck ? 'Stuck' : 'Incident', reason));
     } else if (['message', 'signal', 'timer', 'condition', 'join'].includes(kind) && !chips.has(elementId)) {
-      const text = kind === 'join' && wait.missing.length > 0 ? `Lacks ${wait.missing.length}` : reason;
-      chips.set(elementId, chip(elementId, 'above', 'bw-why', text, reason));
+      chips.set(elementId, chip(elementId, 'above', 'bw-why', briefReasonOf(wait, session), reason));
     } else if (unansweredOf(wait).length > 0 && !chips.has(elementId)) {
       chips.set(elementId, chip(elementId, 'above', 'bw-why', 'No answer', reason));
     }

@@ -1,7 +1,7 @@
 // The log. A row points at its element and rewinds to just before itself.
 import type { Context } from '../context.js';
 import { button, html, icon, named, reconcile } from '../dom.js';
-import { formatDuration } from '../format.js';
+import { formatDuration, formatExactDuration } from '../format.js';
 import type { LogRow } from '../run/history.js';
 import { followEnd } from './follow.js';
 import { badge, pointer, type Section } from './section.js';
@@ -23,7 +23,8 @@ export function logSection(context: Context): Section {
     );
     const label = pointer(context, elementId, html('span', { class: tone && `bw-${tone}-row` }, text));
     label.tabIndex = rewind.tabIndex = -1;
-    return html('li', {}, badge(instance), label, time > 0 && html('time', {}, `+${formatDuration(time)}`), rewind);
+    const clock = html('time', { title: formatExactDuration(time) }, `+${formatDuration(time)}`);
+    return html('li', {}, badge(instance), label, time > 0 && clock, rewind);
   }
 
   function setCurrent(next: Element | null): void {

@@ -1,12 +1,13 @@
 // The bar above the diagram: play, step, reset, speed, the clock, and a line on what to do next.
 import type { Attempt } from '../context.js';
 import { button, html, icon, keyed, named, reconcile, setText, type Icon } from '../dom.js';
-import { formatDuration } from '../format.js';
+import { formatDuration, formatExactDuration } from '../format.js';
 import { playOrPause } from '../keys.js';
 import { isLive } from '../run/scene.js';
 import { sentenceOf, unansweredOf } from '../reasons.js';
 import type { Session } from '../session.js';
 import { SPEEDS } from '../settings.js';
+import { makeHandle } from './handle.js';
 import type { Controls } from '../controls.js';
 
 interface ViewState {
@@ -30,7 +31,8 @@ export class Toolbar {
   constructor(
     readonly simulation: Controls,
     attempt: Attempt,
-    togglePanel: () => void,
+    /** Opens or closes the panel, and without an argument toggles it. */
+    movePanel: (open?: boolean) => void,
   ) {
     const control = (name: string, key: string, picture: Icon, action: () => unknown): HTMLElement => {
       const attributes = { 'aria-label': name, title: `${name} (${key})`, 'aria-keyshortcuts': key };
@@ -39,7 +41,9 @@ export class Toolbar {
     this.#play = control('Play', 'Space', 'play', () => playOrPause(simulation));
     this.#step = control('Step', 'S', 'step', () => simulation.step());
     this.#skip = control('Skip to the next timer', 'N', 'skip', () => simulation.skip());
-    this.#panel = button(named('Side panel'), togglePanel, icon('panel'));
+    this.#panel = button(named('Side panel'), () => movePanel(), icon('panel'));
+    for (const node of [this.#step, this.#skip]) node.className = 'bw-repeats';
+    makeHandle(this.#status, movePanel);
     this.#speed.addEventListener('change', () => (simulation.speed = Number(this.#speed.value)));
     const reset = control('Reset', 'R', 'reset', () => simulation.reset());
     this.#controls = html('fieldset', {}, this.#play, this.#step, reset, this.#speed, this.#clock, this.#skip);
@@ -66,7 +70,7 @@ export class Toolbar {
     );
     if (this.#speed.value !== String(speed)) this.#speed.value = String(speed);
     setText(this.#clock, `+${formatDuration(session?.run.elapsed ?? 0)}`);
-    this.#clock.title = session ? `Simulated time: ${new Date(session.engine.now).toUTCString()}` : '';
+    this.#clock.title = session ? exactTimeOf(session) : '';
     const failure = !session && diagnostics.length > 0 ? 'This diagram cannot be simulated.' : undefined;
     this.#status.title = refusal ?? failure ?? (session ? hintOf(session, hasHeat) : 'Loading…');
     setText(this.#status, this.#status.title);
@@ -74,11 +78,17 @@ export class Toolbar {
   }
 }
 
+function exactTimeOf({ run, engine }: Session): string {
+  return `Simulated time: ${formatExactDuration(run.elapsed)} from the start, ${new Date(engine.now).toUTCString()}`;
+}
+
 function hintOf(session: Session, hasHeat: boolean): string {
   if (hasHeat) return 'The heat map shows how often each element was reached, over all runs.';
   const { run, player, waits } = session;
   const instances = [...run.scene.instances.values()];
   const kinds = new Set(waits.map(({ kind }) => kind));
+  if (run.hasOverrun && run.canStep && !player.playing && kinds.has('incident'))
+    return 'Paused, because an element has passed a limit. Play or step to go on.';
   if (run.canStep || player.movingTokens.length > 0)
     return player.playing ? 'Running' : 'Paused. Play or step to go on.';
   if (kinds.has('incident')) return 'An incident holds a token. Change a variable, then retry.';

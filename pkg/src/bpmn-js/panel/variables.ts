@@ -35,13 +35,7 @@ export function variablesSection({ session, simulation, attempt }: Context): Sec
   function row(key: string, shown: ShownInstance | undefined): HTMLElement {
     const input = html('input', { 'aria-label': `Value of ${key}`, spellcheck: false });
     input.readOnly = shown !== undefined && !isLive(shown);
-    input.addEventListener('change', () =>
-      attempt(() => {
-        input.ariaInvalid = 'true';
-        set(key, parseValue(input.value));
-        input.ariaInvalid = null;
-      }),
-    );
+    input.addEventListener('change', () => attempt(() => checking(input, (text) => set(key, parseValue(text)))));
     inputs.set(key, input);
     const removal = !shown && button(named(`Remove ${key}`), () => remove(key), icon('remove'));
     return html('li', {}, html('span', { title: key }, key), input, removal);
@@ -57,7 +51,8 @@ export function variablesSection({ session, simulation, attempt }: Context): Sec
   form.addEventListener('submit', (event) => {
     event.preventDefault();
     attempt(() => {
-      set(name.value.trim(), parseValue(value.value));
+      const key = checking(name, parseName);
+      checking(value, (text) => set(key, parseValue(text)));
       form.reset();
       name.focus();
     });
@@ -82,7 +77,7 @@ export function variablesSection({ session, simulation, attempt }: Context): Sec
     if (owner.value !== (shown?.id ?? '') || owner.selectedIndex < 0) owner.value = shown?.id ?? '';
 
     const variables: Variables = shown
-      ? (engine.instance(shown.id)?.variables ?? shown.lastVariables ?? {})
+      ? (engine.instance(shown.id)?.variables ?? shown.variables)
       : simulation.variables;
     const hasEnded = shown !== undefined && !isLive(shown);
     form.hidden = hasEnded;
@@ -101,4 +96,17 @@ export function variablesSection({ session, simulation, attempt }: Context): Sec
   }
 
   return { node: section('Variables', 'bw-variables', owner, list, form, back), render };
+}
+
+function parseName(text: string): string {
+  if (text.trim() === '') throw new Error('A variable needs a name.');
+  return text.trim();
+}
+
+/** Passes the field's text on, and marks the field if that is refused. */
+function checking<T>(field: HTMLInputElement, use: (text: string) => T): T {
+  field.ariaInvalid = 'true';
+  const result = use(field.value);
+  field.ariaInvalid = null;
+  return result;
 }

@@ -23,8 +23,12 @@ export function waitingSection(context: Context): Section {
     instance?: number,
     isBad = false,
   ): Keyed {
-    const control = ({ elementId: target, label, short, pressed, take }: Action): HTMLElement => {
-      const attributes = { class: 'bw-button', 'aria-label': label, 'aria-pressed': pressed };
+    const control = ({ elementId: target, label, short, pressed, isStart, take }: Action): HTMLElement => {
+      const attributes = {
+        class: isStart ? 'bw-button bw-start' : 'bw-button',
+        'aria-label': label,
+        'aria-pressed': pressed,
+      };
       const press = (): void => {
         // The button may go without the pointer leaving it.
         context.highlight();

@@ -26,6 +26,8 @@ export interface Action {
   short: string;
   /** Whether the flow is picked, where several flows can be chosen together. */
   pressed?: boolean;
+  /** Whether it begins a new instance. */
+  isStart?: boolean;
   take: () => void;
 }
 
@@ -37,6 +39,7 @@ export function startActions(session: ActionTarget): Action[] {
       icon: 'play',
       label: `Start at ${model.name(elementId)}`,
       short: 'Start',
+      isStart: true,
       take: () => session.goOn(() => run.act((engine) => engine.start(processId, settings.variables, { startEvent }))),
     });
     if (startEvents.length > 0) return startEvents.map(({ id }) => action(id, id));

@@ -15,7 +15,7 @@ export interface LogRow {
   elementId?: string;
   /** The number of its instance, counted from 1. */
   instance?: number;
-  tone?: 'action' | 'good' | 'bad' | 'quiet';
+  tone?: 'action' | 'good' | 'warn' | 'bad' | 'quiet';
 }
 
 export interface Checkpoint {

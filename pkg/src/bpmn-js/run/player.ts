@@ -44,7 +44,10 @@ export class Player {
   step(): void {
     this.movingTokens = [];
     this.#sinceStep = 0;
-    if (this.run.canStep) this.run.step();
+    if (!this.run.canStep) return;
+    this.run.step();
+    // The page stands still while a script uses up its fuel, and each further token might run the same script.
+    if (this.run.hasOverrun && this.run.canStep) this.playing = false;
   }
 
   /** Asks for frames for as long as something moves. */

@@ -2,19 +2,24 @@
 import { EngineError, type Engine, type EngineEvent, type Move, type Snapshot, type Wait } from '../../public.js';
 import type { Model } from '../model.js';
 import { History, type Checkpoint } from './history.js';
-import { apply, emptyScene, type Scene } from './scene.js';
-import { lineOf, type Line } from './lines.js';
+import { apply, copyOf, emptyScene, type Scene } from './scene.js';
+import { Lines, type Line } from './lines.js';
 
 /** Keeps a step short when a model has multiplied its tokens. The others move in later steps. */
 const MAX_MOVES = 200;
+/** The same for slow scripts, in milliseconds. */
+const MAX_STEP_TIME = 250;
 /** Tokens that make so many moves without coming to rest may be in an endless loop. */
 const MAX_SETTLING_MOVES = 1000;
 
 export class Run {
   readonly history = new History();
   scene: Scene = emptyScene();
+  /** Whether the last step was cut short because an expression passed a limit, as an endless script does. */
+  hasOverrun = false;
   readonly #beginning: Checkpoint;
   readonly #startTime: number;
+  readonly #lines: Lines;
   #waits?: Wait[];
   #returningTo?: Checkpoint;
   #pending = 0;
@@ -25,6 +30,7 @@ export class Run {
     /** The activities in which the user holds tokens. */
     readonly pauses: ReadonlySet<string>,
   ) {
+    this.#lines = new Lines(model);
     engine.pauseAt('all');
     engine.subscribe((event) => this.#record(event));
     this.#startTime = engine.now;
@@ -62,22 +68,33 @@ export class Run {
   /** Lets the tokens go on that the engine allows to, in its order, and returns their number. */
   step(): number {
     const moves = this.engine.moves({ held: [...this.pauses] });
-    const made = moves.filter(({ kind }) => kind === 'pause').slice(0, MAX_MOVES);
+    const deadline = performance.now() + MAX_STEP_TIME;
+    let made = 0;
+    this.hasOverrun = false;
     this.act(() => {
-      for (const move of made) this.#make(move);
+      for (const move of moves.filter(({ kind }) => kind === 'pause').slice(0, MAX_MOVES)) {
+        this.#make(move);
+        made++;
+        if (this.hasOverrun || performance.now() > deadline) break;
+      }
     });
-    return made.length;
+    return made;
   }
 
   /** Steps until no token can move. It resolves to false if it gave up before that. */
   async settle(): Promise<boolean> {
     let moves = 0;
+    let deadline = performance.now() + MAX_STEP_TIME;
     while (this.canStep) {
       if (moves >= MAX_SETTLING_MOVES) return false;
       moves += this.step();
+      if (this.hasOverrun && this.canStep) return false;
       // This waits for handlers that answer at once, but not for slow ones, which the timer may be meant to interrupt.
-      if (!this.canStep && this.waits.some(({ kind }) => kind === 'job'))
+      const awaitsHandlers = !this.canStep && this.waits.some(({ kind }) => kind === 'job');
+      if (awaitsHandlers || performance.now() > deadline) {
         await new Promise((resolve) => setTimeout(resolve));
+        deadline = performance.now() + MAX_STEP_TIME;
+      }
     }
     return true;
   }
@@ -126,18 +143,20 @@ export class Run {
   }
 
   #checkpoint(): Checkpoint {
-    return { snapshot: JSON.stringify(this.engine.snapshot()), scene: structuredClone(this.scene) };
+    return { snapshot: JSON.stringify(this.engine.snapshot()), scene: copyOf(this.scene) };
   }
 
   #record(event: EngineEvent): void {
     this.#waits = undefined;
     // This cannot wait until `restore` resolves, because a restored job's handler may have caused events by then.
     if (event.type === 'engine.restored' && this.#returningTo) {
-      this.scene = structuredClone(this.#returningTo.scene);
+      this.scene = copyOf(this.#returningTo.scene);
       this.history.returnTo(this.#returningTo === this.#beginning ? { ...this.#beginning } : this.#returningTo);
     }
+    if (event.type === 'wait.opened' && event.wait.kind === 'incident')
+      this.hasOverrun ||= event.wait.error.code === 'LIMIT_EXCEEDED';
     apply(this.scene, event, this.model);
-    const line = lineOf(event, this.model);
+    const line = this.#lines.of(event);
     if (line) this.#log(line, 'instanceId' in event ? event.instanceId : undefined);
   }
 

@@ -18,7 +18,7 @@ import type { Session } from './session.js';
 import type { SimulationConfig } from './settings.js';
 import type { Controls } from './controls.js';
 
-/** The screens on which the panel starts closed. `styles/narrow.css` has the same query. */
+/** The screens on which the panel starts closed. `styles/narrow.css` lays them out. */
 const SMALL_SCREEN = '(max-width: 700px), (max-height: 500px)';
 
 export class View {
@@ -192,7 +192,8 @@ export class View {
     if (!tap || !session) return hit;
     const { diagram, model, actions } = session;
     const offered = [...actions.keys()].filter((id) => diagram.isShown(id));
-    const isOnActivity = model.is(hit.id, 'Activity') && !hit.children?.length;
+    const isOnActivity =
+      model.is(hit.id, 'Activity') && !model.get(hit.id)?.flowElements?.some(({ id }) => diagram.isShown(id));
     const aimed = aimedAt(this.services, tap, offered, isOnActivity);
     return aimed === undefined ? hit : diagram.drawn(aimed)!;
   }

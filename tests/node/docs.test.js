@@ -56,7 +56,7 @@ test('each relative link leads to a file, and to a heading if it names one', () 
   assert.deepEqual(broken, []);
 });
 
-test("the README's table lists each page once", () => {
-  const rows = [...read(new URL('../README.md', docs)).matchAll(/^\| \[.+?\]\(docs\/(.+?)\) \|/gm)];
-  assert.deepEqual(rows.map(([, page]) => page).sort(), pages.toSorted());
+test("the manual's index has one row for each page", () => {
+  const rows = [...read(new URL('README.md', docs)).matchAll(/^\|.*?\]\(([\w-]+\.md)\)/gm)];
+  assert.deepEqual(['README.md', ...rows.map(([, page]) => page)].sort(), pages.toSorted());
 });

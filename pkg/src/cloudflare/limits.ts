@@ -1,4 +1,4 @@
-// The limits that fit the 128 MB of an isolate. docs/cloudflare.md has the arithmetic.
+// The limits that fit the 128 MB of an isolate. docs/durable-engine.md has the arithmetic.
 import { exceeded } from '../errors.js';
 import type { Limits } from '../types/options.js';
 import { encode } from '../variables.js';

@@ -1,6 +1,7 @@
 // The engine that the runs take place in, with its clock.
 import type { Clock, Deployment, Engine, EngineOptions } from '../public.js';
 import type { Settings } from './options.js';
+import type { Sources } from './types.js';
 
 export type CreateEngine = (options?: EngineOptions) => Promise<Engine>;
 
@@ -29,7 +30,7 @@ export const MAX_STEPS = 10_000;
 
 export async function openSimulator(
   createEngine: CreateEngine,
-  source: string | Uint8Array,
+  sources: Sources,
   { now = 0, maxSteps = MAX_STEPS, inclusiveJoin, wasm }: Settings,
   seed: number,
 ): Promise<Simulator> {
@@ -38,7 +39,9 @@ export async function openSimulator(
   const limits = { stepsWithoutWait: maxSteps };
   const engine = await createEngine({ clock, seed, limits, wasm });
   try {
-    return { engine, clock, deployment: await engine.deploy(source, { simulate: true, inclusiveJoin }) };
+    const [source, ...called] = [sources].flat();
+    for (const document of called) await engine.deploy(document, { simulate: true, inclusiveJoin });
+    return { engine, clock, deployment: await engine.deploy(source!, { simulate: true, inclusiveJoin }) };
   } catch (error) {
     await engine.close();
     throw error;

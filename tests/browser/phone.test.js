@@ -81,6 +81,13 @@ test('fingers pan and pinch the diagram, and move the sheets', async (t) => {
     assertNear(to.y, from.y + 20);
   };
   await pan(80);
+  const tasks = () =>
+    page.evaluate(() => window.modeler.get('elementRegistry').filter(({ type }) => type === 'bpmn:Task').length);
+  const before = await tasks();
+  await page.locator('[data-action="create.task"]').tap();
+  await page.touchscreen.tap(150, 560);
+  assert.equal(await tasks(), before + 1);
+  await page.touchscreen.tap(40, 180);
   await control(page, 'Properties').tap();
   assert.ok(await page.locator('main > aside').isVisible());
   await control(page, 'Properties').tap();

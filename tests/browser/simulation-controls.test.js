@@ -83,7 +83,7 @@ test('several flows are chosen by keyboard, and choosing none is refused', async
   const { page } = await simulate(t, split('inclusiveGateway'));
   await mark(page, 'Start at start').press('Enter');
   await mark(page, 'Confirm split').press('Enter');
-  await page.locator('.bw-status.bw-bad').waitFor();
+  await status(page, 'Pick at least one flow');
   await mark(page, 'Choose left').press('Space');
   assert.equal(await page.locator(':focus').getAttribute('aria-pressed'), 'true');
   await control(page.locator('.bw-waiting'), 'Choose right').press('Enter');

@@ -93,9 +93,29 @@ test('skipped work says why, and a variable that is set answers the choice that 
   );
 
   await startAnother(page, split('exclusiveGateway', 'amount > 10', 'amount <= 10'), 'Click a flow');
-  await addVariable(page, 'amount', '5');
+  const why = "“amount > 10” and “amount <= 10” gave no answer: the variable 'amount' is not set.";
+  assert.equal(await reasonAt(page, 'split'), `${why} Choose a flow`);
+  await field(page, 'Variables of').selectOption('New instances');
+  await control(page, 'Set amount…').click();
+  await page.keyboard.type('5\n');
   await status(page, 'Finished');
   assert.deepEqual((await log(page)).slice(-4), ['amount <= 10 is true', 'split', 'right', 'Completed']);
+
+  const nodes = [
+    ['startEvent', 'start', 0, 0],
+    ['exclusiveGateway', 'split', 1, 0],
+    ['task', 'ship', 2, 0],
+    ['task', 'walk', 1, 1],
+    ['scriptTask', 'decide', 2, 1, { body: '<script>ok = true</script>' }],
+  ];
+  const flows = [
+    ['start', 'split'],
+    ['split', 'ship', 'ok'],
+    ['split', 'walk'],
+    ['start', 'decide'],
+  ];
+  await startAnother(page, diagram(nodes, flows), 'Click a flow');
+  assert.match(await reasonAt(page, 'split'), /'ok' was not set when the token came/);
 });
 
 test('an order that lapses keeps its variables, and no edit or second click misdirects a control', async (t) => {

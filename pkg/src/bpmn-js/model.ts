@@ -62,6 +62,11 @@ export class Model {
     return this.get(id)?.$instanceOf(`bpmn:${type}`) ?? false;
   }
 
+  /** `kind` is the beginning of the name of an event definition, such as `Timer`. */
+  hasTrigger(id: string, kind: string): boolean {
+    return this.get(id)?.eventDefinitions?.some(({ $type }) => $type === `bpmn:${kind}EventDefinition`) ?? false;
+  }
+
   all(type: string): ModdleElement[] {
     return [...this.#parts.values()].filter(({ id }) => this.is(id, type));
   }

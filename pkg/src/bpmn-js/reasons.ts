@@ -1,6 +1,7 @@
 // Says in words why a token waits.
-import type { Unanswered, Wait } from '../public.js';
+import type { Unanswered, Variables, Wait } from '../public.js';
 import { formatDuration, formatExactDuration, quoted } from './format.js';
+import { append } from './lists.js';
 import type { Model } from './model.js';
 import type { Session } from './session.js';
 
@@ -11,23 +12,38 @@ export function unansweredOf(wait: Wait): Unanswered[] {
   return wait.kind === 'choice' ? (wait.unanswered ?? []) : [];
 }
 
-export function sentenceOf(condition: Unanswered): string {
-  const opening = `“${condition.expression}” gave no answer`;
+/** Says why the conditions of a choice gave no answer, in one sentence for each cause. */
+export function sentencesOf(wait: Wait, { run }: Session): string[] {
+  const variables = run.scene.instances.get(wait.instanceId)?.variables ?? {};
+  const byCause = new Map<string, string[]>();
+  for (const condition of unansweredOf(wait))
+    append(byCause, causeOf(condition, variables), `“${condition.expression}”`);
+  return [...byCause].map(([cause, conditions]) => `${listOf(conditions, 'conjunction')} gave no answer${cause}.`);
+}
+
+function causeOf(condition: Unanswered, variables: Variables): string {
   switch (condition.reason) {
-    case 'unset':
-      return `${opening}: the variable '${condition.variable}' is not set.`;
+    case 'unset': {
+      // Another token may have set it since, which does not turn this one's decision back.
+      const isSetNow = Object.hasOwn(variables, condition.variable) && variables[condition.variable] !== null;
+      return `: the variable '${condition.variable}' ${isSetNow ? 'was not set when the token came' : 'is not set'}`;
+    }
     case 'null':
-      return `${opening}: it is null, so a variable may be unset.`;
+      return ': it is null, so a variable may be unset';
     case 'notBoolean':
-      return `${opening}: it is neither true nor false.`;
+      return ': it is neither true nor false';
     case 'failed':
-      return `${opening}: ${condition.message}.`;
+      return `: ${condition.message}`;
     case 'unusable':
-      return `${opening}.`;
+      return '';
   }
 }
 
-export function reasonOf(wait: Wait, { model, engine }: Session): string {
+const listOf = (items: string[], type: Intl.ListFormatType): string =>
+  new Intl.ListFormat('en', { type }).format(items);
+
+export function reasonOf(wait: Wait, session: Session): string {
+  const { model, engine } = session;
   switch (wait.kind) {
     case 'message':
       return quoted('Message', model.spokenName(wait.name), wait.key);
@@ -43,14 +59,17 @@ export function reasonOf(wait: Wait, { model, engine }: Session): string {
       return wait.error.message;
     case 'choice': {
       const request = wait.multiple ? 'Choose the flows, then confirm' : 'Choose a flow';
-      return [...unansweredOf(wait).map(sentenceOf), request].join(' ');
+      return [...sentencesOf(wait, session), request].join(' ');
     }
     case 'job':
       return quoted('Job', wait.type);
     case 'user':
       return 'User task';
     case 'trigger':
-      return wait.elements ? 'Start an element in it, or finish it' : 'Waits for a click';
+      if (wait.elements) return 'Start an element in it, or finish it';
+      return model.hasTrigger(wait.elementId, 'Timer')
+        ? 'Has no usable time, so it waits for a click'
+        : 'Waits for a click';
     case 'pause':
       return 'Paused here';
   }
@@ -69,16 +88,15 @@ export function briefReasonOf(wait: Wait, session: Session): string {
 function lackOf({ elementId, lacks = { flows: [] } }: Join, model: Model): string {
   const { flows, count, condition } = lacks;
   const sources = flows.map((flow) => model.name(model.get(flow)?.sourceRef?.id ?? flow));
-  const list = (type: Intl.ListFormatType): string => new Intl.ListFormat('en', { type }).format(sources);
   if (count === undefined) {
     if (condition !== undefined) return `Until ${condition}`;
-    return `Lacks ${flows.length === 1 ? 'a token' : 'the tokens that can still come'} from ${list('conjunction')}`;
+    return `Lacks ${flows.length === 1 ? 'a token' : `up to ${flows.length} tokens`} from ${listOf(sources, 'conjunction')}`;
   }
   const tokens = count === 1 ? 'a token' : `${count} tokens`;
   if (model.is(elementId, 'Activity')) {
-    const origin = flows.length > 0 ? ` from ${list('disjunction')}` : '';
+    const origin = flows.length > 0 ? ` from ${listOf(sources, 'disjunction')}` : '';
     return `Lacks ${tokens}${origin}, because its start quantity is ${model.get(elementId)?.startQuantity}`;
   }
-  const text = `Lacks ${tokens} from ${list(count === flows.length ? 'conjunction' : 'disjunction')}`;
+  const text = `Lacks ${tokens} from ${listOf(sources, count === flows.length ? 'conjunction' : 'disjunction')}`;
   return condition === undefined ? text : `${text}, and needs ${condition}`;
 }

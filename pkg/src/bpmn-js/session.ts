@@ -152,7 +152,13 @@ export class Session {
     // Moving takes no simulated time, so it all comes before the timer.
     const isAtRest = await run.settle();
     player.movingTokens = [];
+    if (!isAtRest && run.hasOverrun) player.playing = false;
     this.changed();
+    if (!isAtRest && run.hasOverrun)
+      throw new EngineError(
+        'LIMIT_EXCEEDED',
+        'An element has passed a limit, so the other tokens have not been moved on.',
+      );
     if (!isAtRest)
       throw new EngineError(
         'INVALID_ARGUMENT',

@@ -12,6 +12,8 @@ import type { Mark } from './decorations.js';
 
 /** The tokens of further instances in one element share a count. */
 const MAX_COUNTS = 4;
+/** How many of the things that one element waits for are named in its chip's title. */
+const MAX_REASONS = 10;
 const HEAT_LEVELS = 5;
 
 function chip(elementId: string, place: 'above' | 'below', kind: string, text: string, title = text): Mark {
@@ -113,6 +115,8 @@ function waitMarks({ session }: Context): Mark[] {
   const { run, diagram } = session;
   const marks: Mark[] = [];
   const chips = new Map<string, Mark>();
+  /** By element: the different things that it waits for, briefly and in full. */
+  const awaited = new Map<string, Map<string, string>>();
   for (const wait of session.waits) {
     const { elementId, kind } = wait;
     const isStuck = kind === 'join' && run.scene.instances.get(wait.instanceId)?.status === 'stuck';
@@ -122,11 +126,17 @@ function waitMarks({ session }: Context): Mark[] {
     if (isStuck || kind === 'incident') {
       marks.push({ elementId: diagram.shown(elementId) ?? elementId, marker: isStuck ? 'bw-stuck' : 'bw-incident' });
       chips.set(elementId, chip(elementId, 'above', 'bw-bad', isStuck ? 'Stuck' : 'Incident', reason));
-    } else if (['message', 'signal', 'timer', 'condition', 'join'].includes(kind) && !chips.has(elementId)) {
-      chips.set(elementId, chip(elementId, 'above', 'bw-why', briefReasonOf(wait, session), reason));
-    } else if (unansweredOf(wait).length > 0 && !chips.has(elementId)) {
-      chips.set(elementId, chip(elementId, 'above', 'bw-why', 'No answer', reason));
+    } else if (['message', 'signal', 'timer', 'condition', 'join'].includes(kind) || unansweredOf(wait).length > 0) {
+      const reasons = awaited.get(elementId) ?? new Map<string, string>();
+      awaited.set(elementId, reasons.set(kind === 'choice' ? 'No answer' : briefReasonOf(wait, session), reason));
     }
+  }
+  for (const [elementId, reasons] of awaited) {
+    if (chips.has(elementId)) continue;
+    const [first = ''] = reasons.keys();
+    const text = reasons.size > 1 ? `1 of ${formatCount(reasons.size)}: ${first}` : first;
+    const title = [...reasons.values()].slice(0, MAX_REASONS).join('\n');
+    chips.set(elementId, chip(elementId, 'above', 'bw-why', text, title));
   }
   return [...marks, ...chips.values()];
 }

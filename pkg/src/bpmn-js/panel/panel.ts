@@ -39,7 +39,7 @@ export class Panel {
   show(context: Context | undefined): void {
     this.#context = context;
     this.#sections = {
-      one: context ? [variablesSection(context), waitingSection(context), logSection(context)] : [],
+      one: context ? sectionsOfRun(context) : [],
       many: context ? [manySection(context)] : [],
     };
     reconcile(this.#problemList, []);
@@ -77,4 +77,9 @@ export class Panel {
     this.#body.ariaLabel = TABS[selected];
     this.#body.replaceChildren(...this.#sections[selected].map(({ node }) => node));
   }
+}
+
+function sectionsOfRun(context: Context): Section[] {
+  const variables = variablesSection(context);
+  return [variables, waitingSection(context, variables.askFor), logSection(context)];
 }

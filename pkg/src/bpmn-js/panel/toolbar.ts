@@ -4,7 +4,7 @@ import { button, html, icon, keyed, named, reconcile, setText, type Icon } from 
 import { formatDuration, formatExactDuration } from '../format.js';
 import { playOrPause } from '../keys.js';
 import { isLive } from '../run/scene.js';
-import { sentenceOf, unansweredOf } from '../reasons.js';
+import { sentencesOf } from '../reasons.js';
 import type { Session } from '../session.js';
 import { SPEEDS } from '../settings.js';
 import { makeHandle } from './handle.js';
@@ -92,9 +92,13 @@ function hintOf(session: Session, hasHeat: boolean): string {
   if (run.canStep || player.movingTokens.length > 0)
     return player.playing ? 'Running' : 'Paused. Play or step to go on.';
   if (kinds.has('incident')) return 'An incident holds a token. Change a variable, then retry.';
-  const [condition] = waits.flatMap(unansweredOf);
-  if (condition) return `Click a flow to choose it. ${sentenceOf(condition)}`;
-  if (kinds.has('choice')) return 'Click a flow to choose it.';
+  const choice = waits.find((wait) => wait.kind === 'choice');
+  if (choice) {
+    const request = choice.multiple
+      ? 'Click a flow or several, and then their source to confirm.'
+      : 'Click a flow to choose it.';
+    return [request, ...sentencesOf(choice, session).slice(0, 1)].join(' ');
+  }
   if (instances.some(({ status }) => status === 'stuck')) return 'Stuck: a join lacks tokens that cannot come.';
   if (kinds.has('pause')) return 'Click the paused activity to continue.';
   if (kinds.has('timer')) return 'Click an awaited event, or skip to the next timer.';

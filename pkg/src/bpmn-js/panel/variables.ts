@@ -8,7 +8,12 @@ import { section, type Section } from './section.js';
 
 const MAX_INSTANCES = 50;
 
-export function variablesSection({ session, simulation, attempt }: Context): Section {
+export interface VariablesSection extends Section {
+  /** Shows the instance, and puts the focus where the variable's value is to be typed. */
+  askFor: (instanceId: string, key: string) => void;
+}
+
+export function variablesSection({ session, simulation, attempt }: Context): VariablesSection {
   const { run, model, engine } = session;
   const owner = html('select', { 'aria-label': 'Variables of' });
   const list = html('ul');
@@ -95,7 +100,16 @@ export function variablesSection({ session, simulation, attempt }: Context): Sec
     }
   }
 
-  return { node: section('Variables', 'bw-variables', owner, list, form, back), render };
+  function askFor(instanceId: string, key: string): void {
+    select(instanceId);
+    render();
+    node.open = true;
+    name.value = key;
+    value.focus();
+  }
+
+  const node = section('Variables', 'bw-variables', owner, list, form, back);
+  return { node, render, askFor };
 }
 
 function parseName(text: string): string {

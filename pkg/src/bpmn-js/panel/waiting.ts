@@ -4,12 +4,13 @@ import type { Context } from '../context.js';
 import { button, html, keyed, reconcile, setText, type Keyed } from '../dom.js';
 import { formatCount } from '../format.js';
 import { actionsOf, startActions, type Action } from '../run/actions.js';
-import { reasonOf } from '../reasons.js';
+import { reasonOf, unansweredOf } from '../reasons.js';
 import { badge, outlining, pointer, section, type Section } from './section.js';
 
 const MAX_ROWS = 30;
 
-export function waitingSection(context: Context): Section {
+/** `askFor` lets the user type the value of an instance's variable. */
+export function waitingSection(context: Context, askFor: (instanceId: string, name: string) => void): Section {
   const { session, attempt } = context;
   const { model, run } = session;
   const list = html('ul', { 'aria-label': 'Waiting' });
@@ -32,9 +33,11 @@ export function waitingSection(context: Context): Section {
       const press = (): void => {
         // The button may go without the pointer leaving it.
         context.highlight();
-        attempt(take);
+        // An edit that this very click has confirmed may have ended the wait.
+        if (node.isConnected) attempt(take);
       };
-      return outlining(context, target, button(attributes, press, short));
+      const node = button(attributes, press, short);
+      return outlining(context, target, node);
     };
     const text = (): Node[] => [
       html('b', {}, model.name(elementId)),
@@ -51,6 +54,17 @@ export function waitingSection(context: Context): Section {
     );
   }
 
+  function offersToSet(wait: Wait): Action[] {
+    const names = unansweredOf(wait).flatMap((condition) => (condition.reason === 'unset' ? [condition.variable] : []));
+    return [...new Set(names)].map((name) => ({
+      elementId: wait.elementId,
+      icon: 'check',
+      label: `Set ${name}…`,
+      short: `Set ${name}…`,
+      take: () => askFor(wait.instanceId, name),
+    }));
+  }
+
   function waitRow(wait: Wait): Keyed {
     const shown = run.scene.instances.get(wait.instanceId);
     const isStuck = wait.kind === 'join' && shown?.status === 'stuck';
@@ -59,7 +73,7 @@ export function waitingSection(context: Context): Section {
       wait.id,
       wait.elementId,
       reason,
-      actionsOf(wait, session),
+      [...actionsOf(wait, session), ...offersToSet(wait)],
       shown?.number,
       isStuck || wait.kind === 'incident',
     );

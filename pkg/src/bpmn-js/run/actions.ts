@@ -1,5 +1,5 @@
 // What the user can do now. The diagram, the panel and the service all act through these.
-import type { Deployment, Wait } from '../../public.js';
+import { EngineError, type Deployment, type Wait } from '../../public.js';
 import type { Icon } from '../dom.js';
 import type { Model } from '../model.js';
 import type { Settings } from '../settings.js';
@@ -94,7 +94,15 @@ function choiceActions(wait: Extract<Wait, { kind: 'choice' }>, session: ActionT
   const { id, elementId, instanceId, flows, multiple } = wait;
   const choose = (chosen: string[]): void => {
     const text = `Chose ${chosen.map((flow) => model.branchName(flow)).join(', ') || 'no flow'}`;
-    session.goOn(() => run.act((engine) => engine.choose(id, chosen), { text, tone: 'action', elementId, instanceId }));
+    try {
+      session.goOn(() =>
+        run.act((engine) => engine.choose(id, chosen), { text, tone: 'action', elementId, instanceId }),
+      );
+    } catch (error) {
+      // The engine's message lists the flows by their ids.
+      if (chosen.length > 0 || !(error instanceof EngineError && error.code === 'INVALID_ARGUMENT')) throw error;
+      throw new EngineError(error.code, 'Pick at least one flow, and then confirm.');
+    }
     for (const flow of chosen) picked.delete(flow);
   };
   const pick = (flow: string): void => {

@@ -155,6 +155,54 @@ test('a token that a restore has undone is gone', async (t) => {
   assert.deepEqual(await badges('tokens'), { approve: '1' });
 });
 
+test('after a restore has set seq back, the chosen step stays through a refresh', async (t) => {
+  const { page, show } = await openMonitor(t);
+  const engine = await purchase();
+  const snapshot = engine.snapshot();
+  for (const total of [1, 2, 3]) engine.instance('one').setVariables({ total });
+  await engine.restore(snapshot);
+  for (const note of ['a', 'b']) engine.instance('one').setVariables({ note });
+  await show(engine);
+  const chosen = () => page.locator('[aria-current=step] span').first().textContent();
+  for (const name of ['Set total', 'Set note']) {
+    await page.getByRole('button', { name }).first().click();
+    await show(engine);
+    assert.equal(await chosen(), name);
+  }
+  await page.evaluate(() => globalThis.monitor.seek(globalThis.monitor.seq));
+  assert.equal(await chosen(), 'Set note');
+});
+
+test('a past step lacks the variable that a script had removed', async (t) => {
+  const { page, show, rows } = await openMonitor(t);
+  const script =
+    '<scriptTask id="tidy" name="tidy" scriptFormat="javascript" camunda:asyncBefore="true"><script>execution.removeVariable("card")</script></scriptTask>';
+  const xml = drawn(script, ['tidy']).replace('<definitions', '$& xmlns:camunda="http://camunda.org/schema/1.0/bpmn"');
+  const engine = await createEngine({ history: true });
+  await engine.deploy(xml);
+  await engine.start('p', { card: 4111, total: 9 }, { id: 'one' }).finished;
+  await show(engine);
+  await page.getByRole('button', { name: 'tidy: began' }).click();
+  assert.deepEqual(await rows('Variables'), ['card 4111', 'total 9']);
+  await page.getByRole('button', { name: 'tidy: completed' }).click();
+  assert.deepEqual(await rows('Variables'), ['total 9']);
+});
+
+test('a call activity says what it waits for, and is marked when its process fails', async (t) => {
+  const { page, show, marked, rows } = await openMonitor(t);
+  const body = '<callActivity id="call" name="Bill" calledElement="billing"/><task id="work"/>';
+  const called = '<process id="billing"><serviceTask id="work"/></process>';
+  const engine = await started(drawn(body, ['call', 'work']).replace('<process', `${called}$&`), { onFault: 'fail' });
+  await show(engine);
+  assert.deepEqual(await rows('Waiting for'), ['BillUntil the called process ends']);
+  const [job] = engine.waiting();
+  engine.fail(job.id, new Error('broken'));
+  await show(engine);
+  assert.equal(await marked('problem'), 'call');
+  await show(engine, job.instanceId);
+  await page.getByText('called by one').waitFor();
+});
+
 test('a collapsed sub-process shows the incident inside it, and a failed instance where it failed', async (t) => {
   const { page, show, marked, rows } = await openMonitor(t);
   const xml = drawn('<subProcess id="sub"><serviceTask id="work"/></subProcess>', ['sub'], ['work']);

@@ -18,8 +18,8 @@ export class Marks {
     this.#services = services;
   }
 
-  /** `failedAt` is where the instance failed, and `currentId` the element of the chosen step. */
-  show(moment: Moment, model: Model, failedAt?: string, currentId?: string): void {
+  /** `currentId` is the element of the chosen step. */
+  show(moment: Moment, model: Model, currentId?: string): void {
     for (const [id, count] of moment.passes) {
       this.#mark(id, 'passed');
       if (count > 1 && model.is(id, 'FlowNode')) this.#badge(id, 'passes', `×${formatCount(count)}`, 'Times completed');
@@ -35,7 +35,7 @@ export class Marks {
     }
 
     const problems = moment.waits.filter(({ kind }) => kind === 'incident').map(({ elementId }) => elementId);
-    if (moment.status === 'failed' && failedAt !== undefined) problems.push(failedAt);
+    if (moment.failedAt !== undefined) problems.push(moment.failedAt);
     for (const id of new Set(problems)) {
       const hiding = subProcessesAround(id, model).filter((outer) => this.#drawn(outer)?.collapsed === true);
       for (const shown of [id, ...hiding]) {

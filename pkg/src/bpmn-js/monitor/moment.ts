@@ -12,6 +12,8 @@ export interface Moment {
   tokens: Map<string, number>;
   waits: Wait[];
   variables: Map<string, unknown>;
+  /** Where the instance has failed. If that was within a called process, this is the call activity. */
+  failedAt?: string;
 }
 
 /** `count` is the number of events that have happened. Without it, this gives the present. */
@@ -33,6 +35,8 @@ class Replay {
   #waits = new Map<string, Wait>();
   #variables = new Map<string, unknown>();
   #status: Inspection['status'] = 'active';
+  #failedTrackAt?: string;
+  #failedAt?: string;
 
   constructor(model: Model) {
     this.#model = model;
@@ -55,10 +59,7 @@ class Replay {
         this.#hosts.clear();
         return this.#emptyAs('active');
       case 'variables.changed':
-        for (const [name, value] of Object.entries(event.variables)) {
-          if (!event.local?.includes(name)) this.#variables.set(name, value);
-        }
-        break;
+        return this.#change(event);
       case 'wait.opened':
         this.#waits.set(event.wait.id, event.wait);
         break;
@@ -84,6 +85,8 @@ class Replay {
         this.#pass(event.elementId);
         return this.#move(event.trackId, this.#model.get(event.elementId)?.targetRef?.id);
       case 'track.ended':
+        if (event.reason === 'failed') this.#failedTrackAt = event.elementId;
+        return this.#move(event.trackId, undefined);
       case 'track.merged':
         return this.#move(event.trackId, undefined);
       case 'iterations.started':
@@ -96,7 +99,10 @@ class Replay {
   }
 
   /** The inspection knows the present better than its events do, which may lack the beginning, or be missing. */
-  catchUp({ status, waits, variables }: Inspection): void {
+  catchUp({ status, waits, variables, error }: Inspection): void {
+    // The error of a called process names an element of that process, whose id may also be in use here.
+    const hasCallFailed = this.#model.is(this.#failedTrackAt ?? '', 'CallActivity');
+    if (status === 'failed') this.#failedAt = hasCallFailed ? this.#failedTrackAt : error?.elementId;
     this.#variables = new Map(Object.entries(variables));
     if (status !== 'active') return this.#emptyAs(status);
     this.#waits = new Map(waits.map((wait) => [wait.id, wait]));
@@ -124,7 +130,19 @@ class Replay {
       tokens,
       waits: [...this.#waits.values()],
       variables: this.#variables,
+      failedAt: this.#failedAt,
     };
+  }
+
+  #change({ paths, variables, local = [] }: Extract<EngineEvent, { type: 'variables.changed' }>): void {
+    // A removal has a path and no value.
+    const removed = Object.keys(variables).length === 0 ? paths : [];
+    for (const name of removed) {
+      if (!local.includes(name)) this.#variables.delete(name);
+    }
+    for (const [name, value] of Object.entries(variables)) {
+      if (!local.includes(name)) this.#variables.set(name, value);
+    }
   }
 
   #pass(elementId: string): void {

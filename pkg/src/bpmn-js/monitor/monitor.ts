@@ -106,7 +106,8 @@ export class Monitor {
     if (call !== this.#calls) return;
     const { id, startedAt, document, processId, events } = inspection;
     const isSame = this.#inspection?.id === id && this.#inspection.startedAt === startedAt;
-    const seq = isSame ? this.seq : undefined;
+    const { seq } = this;
+    const position = isSame ? this.#position : undefined;
     const needsImport = this.#imported?.document !== document || this.#imported.processId !== processId;
     if (needsImport) this.#imported = await this.#import(document, processId);
     if (call !== this.#calls) return;
@@ -114,7 +115,8 @@ export class Monitor {
     const wasHidden = this.#inspection === undefined;
     this.#inspection = inspection;
     this.#steps = stepsOf(events, this.#imported!.model, this.#formatTime);
-    this.#position = seq === undefined || this.#steps.length === 0 ? undefined : this.#positionOf(seq);
+    // A history only grows at its end, so the chosen step has kept its position, unless the events were dropped.
+    this.#position = position !== undefined && this.#steps[position]?.seq === seq ? position : undefined;
     if (wasHidden) {
       this.#dock(true);
       this.#fit();
@@ -140,7 +142,10 @@ export class Monitor {
     return { document, processId, model: new Model(definitions), notice };
   }
 
+  /** A restore sets `seq` back, so several events may have it. The latest is meant. */
   #positionOf(seq: number): number {
+    const index = this.#inspection?.events.map((event) => event.seq).lastIndexOf(seq) ?? -1;
+    if (index >= 0) return this.#steps.findIndex(({ count }) => count > index);
     const next = this.#steps.findIndex((step) => step.seq > seq);
     return next < 0 ? this.#steps.length - 1 : Math.max(0, next - 1);
   }
@@ -162,7 +167,7 @@ export class Monitor {
     const { model, notice } = this.#imported!;
     const step = position === undefined ? undefined : steps[position];
     const moment = momentOf(inspection, model, step?.count);
-    this.#marks.show(moment, model, inspection.error?.elementId, step?.elementId);
+    this.#marks.show(moment, model, step?.elementId);
     this.#panel?.show({ inspection, model, moment, steps, position, notice });
   }
 

@@ -76,20 +76,27 @@ export class Panel {
 
   show(view: View): void {
     const { inspection, model, moment, notice } = view;
-    const { id, processId, version, key, error } = inspection;
+    const { id, processId, version, key, parentInstanceId, error } = inspection;
     setText(this.#title, model.get(processId)?.name || processId);
     setText(this.#status, moment.status);
     this.#status.dataset.status = moment.status;
-    setText(this.#about, `${id} · version ${version}${key === undefined ? '' : ` · key ${key}`}`);
+    const about = [id, `version ${version}`];
+    if (key !== undefined) about.push(`key ${key}`);
+    if (parentInstanceId !== undefined) about.push(`called by ${parentInstanceId}`);
+    setText(this.#about, about.join(' · '));
     const failure = moment.status === 'failed' && error && `${error.code}: ${error.message}`;
     setText(this.#problem, [failure, notice].filter(Boolean).join('\n'));
 
     const incidents = moment.waits.filter(({ kind }) => kind === 'incident');
     const waits = [...incidents, ...moment.waits.filter(({ kind }) => kind !== 'incident')];
-    reconcile(
-      this.#waits,
-      limited(waits, (wait) => this.#waitRow(wait, model)),
+    const waitRows = limited(waits, (wait) => {
+      const text = describeWait(wait, this.#formatTime);
+      return this.#waitRow(wait, model, text, wait.kind === 'incident');
+    });
+    const callRows = limited(openCalls(moment, model), (id) =>
+      this.#waitRow({ id, elementId: id }, model, 'Until the called process ends'),
     );
+    reconcile(this.#waits, [...waitRows, ...callRows]);
     reconcile(this.#variables, limited([...moment.variables], variableRow));
     this.#showSteps(view);
   }
@@ -104,11 +111,10 @@ export class Panel {
     this.#actions.choose(Math.max(0, this.#position + by));
   }
 
-  #waitRow(wait: Wait, model: Model): Keyed {
+  #waitRow(wait: Pick<Wait, 'id' | 'elementId'>, model: Model, text: string, isProblem = false): Keyed {
     const name = model.name(wait.elementId);
-    const text = describeWait(wait, this.#formatTime);
     return keyed([wait.id, wait.elementId, name, text], () => {
-      const detail = html('span', { class: wait.kind === 'incident' ? 'bw-monitor-bad' : 'bw-monitor-quiet' }, text);
+      const detail = html('span', { class: isProblem ? 'bw-monitor-bad' : 'bw-monitor-quiet' }, text);
       return html(
         'li',
         {},
@@ -155,6 +161,12 @@ export class Panel {
       );
     });
   }
+}
+
+/** A token in a call activity has no wait of its own, unless the call has met an incident. */
+function openCalls({ tokens, waits }: Moment, model: Model): string[] {
+  const waiting = new Set(waits.map(({ elementId }) => elementId));
+  return [...tokens.keys()].filter((id) => model.is(id, 'CallActivity') && !waiting.has(id));
 }
 
 function limited<T>(items: T[], rowOf: (item: T) => Keyed): Keyed[] {

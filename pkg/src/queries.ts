@@ -2,7 +2,7 @@
 import { ids, key } from './arguments.js';
 import { count, fields, flag, oneOf, rule, text } from './check.js';
 import { time } from './clock.js';
-import { EngineError, wellFormed } from './errors.js';
+import { EngineError, invalid, wellFormed } from './errors.js';
 import { decoderOf } from './history/texts.js';
 import { DEFAULT_LIMIT, newestFirst, pageOf, pagingChecks } from './paging.js';
 import type { Cursor, Listed } from './reports.js';
@@ -42,12 +42,17 @@ type Queries = Pick<Engine, 'find' | 'inspect' | 'forget' | 'tasks' | 'deploymen
 export function queriesOf(runtime: Runtime): Queries {
   const { link, history } = runtime;
 
+  /** Gives a page, and at least one more if more follow. */
   async function findEnded(filter: ReturnType<typeof instanceFilter>, limit: number): Promise<Listed[]> {
     const { processId, version, status, key, startedAfter = -(2 ** 53), startedBefore, after } = filter;
     if (!history || status === 'active' || filter.hasIncident || filter.waitingAt !== undefined) return [];
     let before: Cursor = [startedBefore ?? Number.MAX_SAFE_INTEGER, 0];
     if (after && newestFirst(before, after) < 0) before = after;
-    return history.find({ processId, version, status, key, before, startedAfter, limit });
+    for (let wanted = limit + 1; ; wanted *= 2) {
+      const found = await history.find({ processId, version, status, key, before, startedAfter, limit: wanted });
+      const ended = distinct(found);
+      if (found.length < wanted || firstPage(ended, limit).length < ended.length) return ended;
+    }
   }
 
   async function inspectLive(json: string): Promise<Inspection> {
@@ -80,11 +85,10 @@ export function queriesOf(runtime: Runtime): Queries {
       link.refuseIfClosed();
       // The live ones come first. One that ends in between is then found twice, which is better than not at all.
       const live = status === 'active' ? (JSON.parse(link.core.find(toJson(filter), limit + 1)) as [Listed[]])[0] : [];
-      const ended = await findEnded(filter, limit + 1);
-      const merged = [...live, ...ended].sort((one, other) => newestFirst(one[1], other[1]));
-      const distinct = merged.filter((listed, at) => at === 0 || newestFirst(merged[at - 1]![1], listed[1]) !== 0);
-      const page = distinct.slice(0, limit);
-      const hasMore = distinct.length > limit || ended.length > limit;
+      const ended = await findEnded(filter, limit);
+      const merged = distinct([...live, ...ended]).sort((one, other) => newestFirst(one[1], other[1]));
+      const page = firstPage(merged, limit);
+      const hasMore = merged.length > page.length;
       return pageOf(
         page.map(([summary]) => summary),
         hasMore ? page.at(-1)![1] : undefined,
@@ -100,7 +104,11 @@ export function queriesOf(runtime: Runtime): Queries {
 
     async forget(instanceId) {
       refuseIfLive(text(instanceId, 'instanceId'));
-      if (!history) return;
+      if (!history) {
+        if (!(await runtime.storesHistoryOf(wellFormed(instanceId)))) return;
+        const message = `the store has a history of '${instanceId}', which only an engine with options.history removes`;
+        throw invalid(message, 'options.history');
+      }
       // A write removes before it adds, so the last events must have been written by then.
       await runtime.flush();
       refuseIfLive(instanceId);
@@ -116,6 +124,21 @@ export function queriesOf(runtime: Runtime): Queries {
 
     deployments: () => JSON.parse(link.core.deployments()) as DeployedVersion[],
   };
+}
+
+/** An instance that a restore has brought back has several runs. The first in the list is the latest, and is kept. */
+function distinct(list: Listed[]): Listed[] {
+  const byStart = new Map<string, Listed>();
+  for (const listed of list) {
+    const start = `${listed[1].join()} ${listed[0].id}`;
+    if (!byStart.has(start)) byStart.set(start, listed);
+  }
+  return [...byStart.values()];
+}
+
+/** A restore sets the count of starts back, so two instances may share a cursor. No page can end between those. */
+function firstPage(sorted: Listed[], limit: number): Listed[] {
+  return sorted.filter(([, cursor], at) => at < limit || newestFirst(cursor, sorted[limit - 1]![1]) === 0);
 }
 
 function inspectEnded({ events, values, outcome }: StoredRun): Inspection | undefined {

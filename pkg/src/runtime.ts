@@ -176,6 +176,15 @@ export class Runtime {
     await this.#journal?.flush();
   }
 
+  /** An earlier engine may have kept one, although this one does not. */
+  async storesHistoryOf(instanceId: string): Promise<boolean> {
+    try {
+      return (await this.#store?.readHistory?.(instanceId)) !== undefined;
+    } catch (cause) {
+      throw storeFailure('read', cause);
+    }
+  }
+
   restore(snapshot: string): void {
     this.loop.command((core) => {
       const replace = (): void => {
@@ -312,7 +321,7 @@ export class Runtime {
       },
       close: () => store.close?.(session),
       findHistory: (query) => store.findHistory!(query, session),
-      readHistory: (instanceId) => store.readHistory!(instanceId, session),
+      readHistory: (instanceId) => store.readHistory?.(instanceId, session),
       oldestHistory: (limit) => store.oldestHistory!(limit, session),
     };
   }

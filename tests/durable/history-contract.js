@@ -194,9 +194,38 @@ export const everyHistory = {
     same(await found({ limit: 1 }), 'lost revived kept', 'each once');
     await close();
   },
+
+  async 'finds each instance that began in the same moment between restores, and the last end of a revived one'(tools) {
+    const { engine, approve, found, close } = await setUp(tools);
+    for (const id of ['older', 'revived']) engine.start('order', {}, { id });
+    const snapshot = engine.snapshot();
+    for (const id of ['a', 'b', 'c']) {
+      await engine.restore(snapshot);
+      engine.start('order', {}, { id });
+      if (id !== 'c') approve('revived');
+    }
+    engine.instance('revived').cancel();
+    for (const limit of [1, 2, 3, 4, 50]) {
+      same((await found({ limit })).split(' ').sort(), ['a', 'b', 'c', 'older', 'revived'], `in pages of ${limit}`);
+    }
+    const { items, next } = await engine.find({ limit: 5 });
+    same([items[3].id, items[3].status, next], ['revived', 'terminated', undefined], 'the revived one');
+    await close();
+  },
 };
 
 export const storedHistory = {
+  async 'is not said to be forgotten by an engine that has it turned off'(tools) {
+    const first = await setUp(tools);
+    first.engine.start('quick', {}, { id: 'a' });
+    await first.close();
+    const { engine, close } = await setUp(tools, false);
+    const refusal = await engine.forget('a').catch(({ code, details }) => [code, details.option]);
+    same(refusal, ['INVALID_ARGUMENT', 'options.history'], 'an id with a history');
+    await engine.forget('unknown');
+    await close();
+  },
+
   async 'goes on in the next engine, and begins with the one that turns it on'(tools) {
     const before = await setUp(tools, false);
     before.engine.start('order', {}, { id: 'older' });

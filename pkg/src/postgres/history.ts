@@ -124,11 +124,13 @@ export class HistoryTables {
     return quoted(this.#records + SUFFIXES[name]);
   }
 
+  get #isNameTooLong(): boolean {
+    return this.#records.split('.').at(-1)!.length > LONGEST_NAME;
+  }
+
   async #exists(query: Query): Promise<boolean> {
     if (this.#isKnownToExist) return true;
-    if (this.#records.split('.').at(-1)!.length > LONGEST_NAME) {
-      throw new Error(`with a history, the name of its table can have at most ${LONGEST_NAME} characters`);
-    }
+    if (this.#isNameTooLong) return false;
     const [found] = await query<{ exists: boolean }>(
       'SELECT to_regclass($1) IS NOT NULL AS exists',
       this.#table('events'),
@@ -138,6 +140,9 @@ export class HistoryTables {
   }
 
   async #create(query: Query): Promise<void> {
+    if (this.#isNameTooLong) {
+      throw new Error(`with a history, the name of its table can have at most ${LONGEST_NAME} characters`);
+    }
     for (const name of Object.keys(COLUMNS) as TableName[]) {
       const columns = Object.entries(COLUMNS[name]).map(
         ([column, type]) => `${column} ${type === 'name' ? 'text COLLATE "C"' : type}`,

@@ -63,7 +63,8 @@ export function findClauses(query: HistoryQuery, bind: (value: string | number) 
     const value = query[field as keyof typeof FILTERS];
     if (value !== undefined) conditions.push(`${column} = ${bind(value)}`);
   }
-  return `WHERE ${conditions.join(' AND ')} ORDER BY started_at DESC, number DESC LIMIT ${bind(query.limit)}`;
+  const order = 'started_at DESC, number DESC, instance_id DESC, run DESC';
+  return `WHERE ${conditions.join(' AND ')} ORDER BY ${order} LIMIT ${bind(query.limit)}`;
 }
 
 export interface ListedRow {

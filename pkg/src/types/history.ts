@@ -41,7 +41,10 @@ export interface StoredOutcome {
   json: string;
 }
 
-/** Asks for outcomes, with the highest cursor first. Each must match all that is given. */
+/**
+ * Asks for outcomes, with the highest cursor first. Each must match all that is given. After a restore, runs of one id
+ * may have the same cursor, and then the later run comes first.
+ */
 export interface HistoryQuery {
   processId?: string;
   version?: number;

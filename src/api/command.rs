@@ -78,6 +78,9 @@ pub struct Deployment {
     pub decisions: Vec<DecisionInfo>,
     /// What runs, but perhaps not as its author meant.
     pub warnings: Vec<Diagnostic>,
+    /// What the document says for a simulation alone. It is there only with `simulate`, and only if there is any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub annotations: Option<super::Annotations>,
 }
 
 /// A deployed decision.

@@ -22,7 +22,7 @@ pub use command::{
     DecisionInfo, DeployOptions, Deployment, InclusiveJoin, JobError, Message, OnDamaged, OnFault, Options,
     ProcessInfo, Publication, Receipt, Signal, StartEventInfo, StartOptions, WaitFilter,
 };
-pub use element::ElementInfo;
+pub use element::{Annotations, ElementInfo, Lane, SimulationSetting};
 pub(crate) use error::Fault;
 pub use error::{Diagnostic, Error, ErrorCode};
 pub use event::{Actor, Cause, Detail, Event, EventType, MatchedRule, Skip, Written};

@@ -21,7 +21,9 @@ impl Engine {
             }
             let document = Rc::new(document);
             let processes = deploy_processes(runtime, &document)?;
+            let annotations = (options.simulate && !options.verify).then(|| model::annotations(text));
             Ok(Deployment {
+                annotations: annotations.filter(|found| !found.is_empty()),
                 processes,
                 decisions: deploy_decisions(runtime, &document),
                 warnings,

@@ -25,7 +25,7 @@ pub use crate::read::{
     Mapping, MessageTrigger, Messaging, MultiInstance, NodeIx, Place, Propagation, SignalTrigger, StandardLoop,
     TimerForm, TimerTrigger, Trigger,
 };
-pub use crate::read::{Decision, Listener, Locality, Moment, Selection, Shape};
+pub use crate::read::{Decision, Listener, Locality, Moment, Selection, Shape, annotations};
 pub use evaluator::{Changes, Effects, Evaluator, Sandbox, describe};
 pub use graph::{FlowIx, Node, Process, Recipient, Synchronization};
 pub use input::{Input, Read};

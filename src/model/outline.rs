@@ -1,6 +1,6 @@
 //! Lists a simulated process's elements, so that whatever drives it need not read the document again.
 
-use super::{Document, Kind, Node, NodeIx, Process, Trigger};
+use super::{Document, ExpressionIx, Kind, Node, NodeIx, Process, ProgramBody, Trigger};
 use crate::api::ElementInfo;
 use rustc_hash::FxHashSet;
 
@@ -44,7 +44,12 @@ impl<'a> Outline<'a> {
             calls: self.callee(process, node).map(String::from),
             triggered_by_event: matches!(node.kind, Kind::EventSubProcess),
             has_sender: node.is_catching() && self.has_sender(process, node),
-            ..ElementInfo::default()
+            has_timer: node.has(|trigger| matches!(trigger, Trigger::Timer(timer) if is_usable(process, timer.value))),
+            has_condition: node.has(
+                |trigger| matches!(trigger, Trigger::Condition { condition, .. } if is_usable(process, *condition)),
+            ),
+            needs_throw: node.is_catching() && !node.triggers.is_empty() && !node.has(Trigger::is_awaited),
+            ..assignment(process, node)
         });
         let flows = process.flows.iter().enumerate().map(|(index, flow)| ElementInfo {
             id: flow.place.id.to_string(),
@@ -53,6 +58,7 @@ impl<'a> Outline<'a> {
             source_id: Some(id(flow.source)),
             target_id: Some(id(flow.target)),
             is_default: process.nodes[flow.source].default == Some(index),
+            has_condition: flow.condition.is_some(),
             ..ElementInfo::default()
         });
         nodes.chain(flows).collect()
@@ -69,6 +75,29 @@ impl<'a> Outline<'a> {
             .chain(node.address.as_deref().map(Channel::Address))
             .any(|channel| self.sent.contains(&channel))
     }
+}
+
+fn is_usable(process: &Process, expression: ExpressionIx) -> bool {
+    !matches!(process.programs[expression].body, ProgramBody::Unusable)
+}
+
+/// The fields that say who does a user task, and how urgently. All others have their defaults.
+fn assignment(process: &Process, node: &Node) -> ElementInfo {
+    let mut info = ElementInfo::default();
+    let Kind::UserTask(task) = &node.kind else { return info };
+    let mut literal = |expression: Option<ExpressionIx>| {
+        let text = process.programs[expression?].literal();
+        info.computes_assignment |= text.is_none();
+        text.cloned()
+    };
+    let (groups, priority) = (literal(task.candidate_groups), literal(task.priority));
+    info.priority = priority.and_then(|text| text.trim().parse().ok());
+    for group in groups.as_deref().unwrap_or_default().split(',').map(str::trim) {
+        if !group.is_empty() {
+            info.candidate_groups.push(group.into());
+        }
+    }
+    info
 }
 
 /// Everything that a node can throw or send.

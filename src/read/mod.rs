@@ -1,6 +1,7 @@
 //! XML to a plain description of the document. Vendors' attributes and habits become neutral settings here.
 
 mod activity;
+mod annotations;
 mod context;
 mod correlation;
 mod data;
@@ -22,6 +23,7 @@ mod trigger;
 mod vendor;
 mod xml;
 
+pub use annotations::annotations;
 pub use decode::decode;
 pub use description::*;
 pub use expression::free_expression;

@@ -12,6 +12,8 @@ pub enum Namespace {
     Diagram,
     /// Our own extensions.
     Bw,
+    /// The parameters of the simulator BIMP.
+    Bimp,
     Vendor(Schema),
     /// An attribute such as `xmlns:bw`, whose value is the namespace that it declares.
     Declaration,
@@ -27,6 +29,7 @@ impl Namespace {
             BPMN | "https://www.omg.org/spec/BPMN/20100524/MODEL" => Self::Bpmn,
             "http://www.omg.org/spec/BPMN/20100524/DI" => Self::Diagram,
             "urn:bpmn-wasm:1" => Self::Bw,
+            "http://www.qbp-simulator.com/Schema201212" => Self::Bimp,
             "http://www.w3.org/2000/xmlns/" => Self::Declaration,
             _ => Self::of_dmn(uri).unwrap_or(Self::Other),
         }

@@ -61,6 +61,8 @@ pub fn check(context: &mut Context<'_, '_>) {
             ],
             ("userTask", "header") => &["key", "value"],
             ("userTask", "form") => &[],
+            // They do not change how the model runs, and the simulation that reads them checks them.
+            ("process", "scenario") | (_, "simulation") => continue,
             _ => {
                 let message = format!("<{tag}> has no extension bw:{extension}");
                 context.error("INVALID_ATTRIBUTE", own, message);

@@ -243,6 +243,43 @@ fn a_deployment_lists_the_elements_and_what_the_document_sends_to() {
 }
 
 #[test]
+fn the_settings_of_a_simulation_change_no_run() {
+    let model = r#"user:a extension(<bw:simulation priority="9"><bw:duration value="PT1H"/></bw:simulation>)"#;
+    warned(model, "");
+    refused("user:a extension(<bw:scenario/>)", "INVALID_ATTRIBUTE a");
+    scenario(model, |run| {
+        assert!(run.deploy(model).annotations.is_none());
+        run.start(json!({})).complete("a").completed();
+    });
+}
+
+#[test]
+fn a_deployment_lists_lanes_candidate_groups_and_the_settings_of_a_simulation() {
+    let xml = r#"<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:bw="urn:bpmn-wasm:1">
+<process id="p"><extensionElements>
+<bw:scenario runs=" 5 " seed=""><bw:variables>{}</bw:variables></bw:scenario></extensionElements>
+<laneSet><lane id="l" name="Office"><childLaneSet>
+<lane id="desk"><flowNodeRef> a </flowNodeRef></lane></childLaneSet></lane></laneSet>
+<userTask id="a"><extensionElements><bw:assignment candidateGroups="x, y" priority="70"/></extensionElements></userTask>
+</process></definitions>"#;
+    let options = serde_json::from_value(json!({"simulate": true})).unwrap();
+    let deployed = json!(Engine::new(Options::default()).deploy(xml, options).unwrap());
+    assert_eq!(deployed["warnings"], json!([]));
+    assert_eq!(
+        deployed["processes"][0]["elements"],
+        json!([{"id": "a", "type": "userTask", "candidateGroups": ["x", "y"], "priority": 70}])
+    );
+    assert_eq!(
+        deployed["annotations"]["lanes"],
+        json!([{"name": "Office", "elementIds": []}, {"name": "desk", "elementIds": ["a"]}])
+    );
+    let scenario = &deployed["annotations"]["simulationSettings"][0];
+    assert_eq!((&scenario["ownerId"], &scenario["line"]), (&json!("p"), &json!(3)));
+    assert_eq!(scenario["attributes"], json!([["runs", "5"]]));
+    assert_eq!(scenario["children"][0]["text"], "{}");
+}
+
+#[test]
 fn an_unnamed_signal_does_not_start_the_path_that_throws_it() {
     let model = "start:again signal() -> sub:inner { throw:t signal() }; start:other signal() -> end:e";
     sketch(model, |run| {

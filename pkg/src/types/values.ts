@@ -50,6 +50,8 @@ export interface Deployment {
   decisions: { id: string; name?: string }[];
   /** Things that run, though perhaps not as their author meant. */
   warnings: Diagnostic[];
+  /** Listed only with `simulate`, and only if the document has any. */
+  annotations?: Annotations;
 }
 
 /** A name by which an element is tied to something outside its process. */
@@ -84,6 +86,39 @@ export interface ModelElement {
   triggeredByEvent?: true;
   /** Something in this document sends it a message or signal. */
   hasSender?: true;
+  /** It is an event with a timer that can be read. */
+  hasTimer?: true;
+  /** It is a sequence flow with a condition, or an event with one that can be read. */
+  hasCondition?: true;
+  /** It is an event that opens no wait, so that only a throw in the model can fire it. */
+  needsThrow?: true;
+  /** The groups and the priority that a user task names. */
+  candidateGroups?: string[];
+  priority?: number;
+  /** An expression computes a user task's groups or its priority. */
+  computesAssignment?: true;
+}
+
+/** The parts of a document that only a simulation reads. */
+export interface Annotations {
+  /** Each comes before those that lie within it. One without a label has its id as its name. */
+  lanes: { name: string; elementIds: string[] }[];
+  /** The elements `bw:scenario`, `bw:simulation` and `qbp:processSimulationInfo`, unchecked. */
+  simulationSettings: SimulationSetting[];
+}
+
+/** An XML element that holds settings of a simulation. */
+export interface SimulationSetting {
+  /** Its tag, without a prefix. */
+  name: string;
+  /** For an outermost one, the id of the element that it extends. */
+  ownerId?: string;
+  /** Those that are not blank. */
+  attributes: [name: string, value: string][];
+  text: string;
+  children: SimulationSetting[];
+  line: number;
+  column: number;
 }
 
 /** A message, which at most one instance receives. */

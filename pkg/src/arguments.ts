@@ -80,7 +80,7 @@ export const wasmSource = rule<WasmSource>(
   (value) => typeof value === 'string' || (typeof value === 'object' && value !== null && !isRecord(value)),
 );
 
-const timeZone = rule<string>('the IANA name of a time zone', (value) => {
+export const timeZone = rule<string>('the IANA name of a time zone', (value) => {
   // `Intl` also takes an offset, which is no name.
   if (typeof value !== 'string' || !/^[a-z]/i.test(value)) return false;
   try {

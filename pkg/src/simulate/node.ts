@@ -1,10 +1,13 @@
 // The entry of `bpmn-wasm/simulate` for Node, Deno and Bun.
 import { createEngine } from '../hosts/node.js';
+import { createDescribe } from './describe.js';
 import { createSimulate } from './simulate.js';
 import { createServe } from './worker.js';
 
 export type * from './types.js';
 /** Runs a BPMN document many times, and counts where the tokens went and how the runs ended. */
 export const simulate = createSimulate(createEngine);
+/** Tells what `simulate` would make of the same arguments, and runs nothing. */
+export const describeSimulation = createDescribe(createEngine);
 /** Makes the Web Worker that calls it run the batches of a modeler. */
 export const serveModeler = createServe(simulate);

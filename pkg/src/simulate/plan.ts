@@ -1,143 +1,234 @@
-// Holds the options against the document, and works out what all runs share.
-import { mismatch } from '../check.js';
-import { DURATION } from '../clock.js';
-import { EngineError, invalid } from '../errors.js';
-import type { Deployment, Duration, Engine, ModelElement } from '../public.js';
-import { probability, type Settings } from './options.js';
-import type { DurationRange } from './types.js';
+// Holds the settings against the documents, and works out what all runs share.
+import { invalid } from '../errors.js';
+import { isActivity, isAwaited, isCatch, isSideEvent, isTask, isWork, tidy } from './model.js';
+import type { FlowElement, Model, Process } from './model.js';
+import { hashOf } from './random.js';
+import type { Problems } from './settings/problems.js';
+import { probability, type CalendarSettings, type Settings } from './settings/settings.js';
+import { startsOf, type Start } from './starts.js';
+import { samplerOf, type Measure, type Sampler } from './time/distribution.js';
+import { ALL_HOURS, CalendarHours, type Hours } from './time/hours.js';
+import type { Distribution } from './types.js';
 
-type Process = Deployment['processes'][number];
+/** An element with its settings, and with what a run asks about it at each visit. */
+export interface Step {
+  element: FlowElement;
+  /** Its place among all steps. */
+  index: number;
+  /** Tells its random numbers from those of the other elements. */
+  hash: number;
+  isCatch: boolean;
+  isSideEvent: boolean;
+  weight?: number;
+  chance?: number;
+  duration?: Sampler;
+  priority: number;
+  pools: PoolPlan[];
+  /** At an event-based gateway that has any weights: the weight of each arm. */
+  arms?: Map<FlowElement, number>;
+}
 
-/** In milliseconds. */
-export interface Span {
-  min: number;
-  max: number;
+export interface PoolPlan {
+  name: string;
+  index: number;
+  count: number;
+  costPerHour: number;
+  hours: Hours;
 }
 
 export interface Plan {
-  elements: Map<string, ModelElement>;
-  /** The processes that each run starts, with the start events to draw from. */
-  starts: { processId: string; startEvents: string[] }[];
-  weights: Map<string, number>;
-  /** The weights of the arms, for each event-based gateway that has any. */
-  arms: Map<string, Map<string, number>>;
-  durations: Map<string, Span>;
-  chances: Map<string, number>;
-  /** The activities that must not pass at once. */
+  model: Model;
+  settings: Settings;
+  steps: Map<FlowElement, Step>;
+  /** For each process, the steps of its document by id. */
+  scopes: Map<Process, Map<string, Step>>;
+  starts: Start[];
+  pools: PoolPlan[];
+  arrivals?: { every: Sampler; hours: Hours };
+  /** It has pools or arrivals. */
+  hasQueues: boolean;
+  /** The ids of the activities that must not pass at once. */
   pauses: string[];
 }
 
-const isTask = ({ type }: ModelElement): boolean => /task$/i.test(type);
-const isActivity = ({ type }: ModelElement): boolean => !/(Event|Gateway|Flow)$/.test(type);
-/** Whether a token stays at the element until its trigger comes. */
-export const isCatch = ({ type }: ModelElement): boolean => type === 'intermediateCatchEvent' || type === 'receiveTask';
-/** Whether it is a boundary event or starts an event sub-process, and so may come while the tokens are elsewhere. */
-export const isSideEvent = ({ type, parentId }: ModelElement): boolean =>
-  type === 'boundaryEvent' || (type === 'startEvent' && parentId !== undefined);
-const isAwaited = (element: ModelElement): boolean =>
-  isCatch(element) || isSideEvent(element) || element.hostId !== undefined;
+const DEFAULT_PRIORITY = 50;
 
-/** `calendar` is an engine with a manual clock, which tells how long a duration is. */
-export async function makePlan(processes: Process[], settings: Settings, calendar: Engine): Promise<Plan> {
-  const all = processes.flatMap(({ elements = [] }) => elements);
-  const elements = new Map(all.map((element) => [element.id, element]));
-  const { weights = new Map<string, number>(), chances = new Map<string, number>(), taskDuration } = settings;
+/** A lane often holds such tasks although no person does them. */
+const isAutomatic = ({ type }: FlowElement): boolean => /^(service|script|businessRule|send)Task$/.test(type);
+const canBeDone = (element: FlowElement): boolean => isActivity(element) && !isCatch(element);
 
-  function find(option: string, id: string, expected: string, fits: (element: ModelElement) => boolean): ModelElement {
-    const element = elements.get(id);
-    const name = `options.${option}.${id}`;
-    if (!element) throw invalid(`options.${option}: the document has no element '${id}'`, name);
-    if (!fits(element)) throw invalid(`options.${option}: '${id}' must be ${expected}, found ${element.type}`, name);
-    return element;
+export async function makePlan(model: Model, settings: Settings, problems: Problems, measure: Measure): Promise<Plan> {
+  const planner = new Planner(model, settings, problems, measure);
+  planner.weigh();
+  await planner.time();
+  const pools = planner.staff();
+  const arrivals = await planner.arrivals();
+  const { steps } = planner;
+
+  const byDocument = model.documents.map(({ scope }) => new Map([...scope].map(([id, one]) => [id, steps.get(one)!])));
+  const scopes = new Map([...model.processes.values()].map((process) => [process, byDocument[process.document]!]));
+  // A side event can come only while its scope lives, however short the tasks are.
+  const holdsAll = [...steps.values()].some((step) => step.isSideEvent && step.chance !== undefined);
+  const isHeld = ({ element, duration, pools }: Step): boolean =>
+    isActivity(element) && (holdsAll || duration !== undefined || pools.length > 0);
+  return {
+    model,
+    settings,
+    steps,
+    scopes,
+    starts: problems.attempt(() => startsOf(model, settings)) ?? [],
+    pools,
+    arrivals,
+    hasQueues: pools.length > 0 || arrivals !== undefined,
+    pauses: [...steps.values()].filter(isHeld).map(({ element }) => element.id),
+  };
+}
+
+/** The names by which a pool gets a task without listing it. */
+export const rolesOf = ({ candidateGroups = [], lanes }: FlowElement): string[] => [
+  ...new Set([...candidateGroups, ...lanes]),
+];
+
+class Planner {
+  readonly steps = new Map<FlowElement, Step>();
+  readonly #model: Model;
+  readonly #settings: Settings;
+  readonly #problems: Problems;
+  readonly #measure: Measure;
+
+  constructor(model: Model, settings: Settings, problems: Problems, measure: Measure) {
+    this.#model = model;
+    this.#settings = settings;
+    this.#problems = problems;
+    this.#measure = measure;
+    for (const element of model.elements.values()) {
+      this.steps.set(element, {
+        element,
+        index: this.steps.size,
+        hash: hashOf(element.key),
+        isCatch: isCatch(element),
+        isSideEvent: isSideEvent(element),
+        weight: undefined,
+        chance: undefined,
+        duration: undefined,
+        priority: element.priority ?? DEFAULT_PRIORITY,
+        pools: [],
+        arms: undefined,
+      });
+    }
   }
 
-  const arms: Plan['arms'] = new Map();
-  const startIds = new Set(processes.flatMap(({ startEvents }) => startEvents.map(({ id }) => id)));
-  const targetIds = new Set(all.map(({ targetId }) => targetId));
-  const isAdHoc = (id: string): boolean => elements.get(id)?.type === 'adHocSubProcess';
-  for (const [id, weight] of weights) {
-    const fits = ({ type, parentId = '' }: ModelElement): boolean =>
-      type === 'sequenceFlow' || startIds.has(id) || isAdHoc(id) || (isAdHoc(parentId) && !targetIds.has(id));
+  weigh(): void {
+    const isAdHoc = (element?: FlowElement): boolean => element?.type === 'adHocSubProcess';
+    const fits = (element: FlowElement): boolean =>
+      element.type === 'sequenceFlow' ||
+      this.#model.processes.get(element.processId)!.startEvents.some((start) => start.element.id === element.id) ||
+      isAdHoc(element) ||
+      (isAdHoc(element.parent) && !element.hasIncoming);
     const expected =
       "a sequence flow or a process's start event, or an ad-hoc sub-process or an element that it starts";
-    const weighted = find('weights', id, expected, fits);
-    const source = elements.get(weighted.sourceId ?? '');
-    if (source?.type === 'eventBasedGateway') arms.set(source.id, new Map());
-    else if (source && source.type !== 'exclusiveGateway') probability(weight, `options.weights.${id}`);
-  }
-  for (const { id, sourceId = '', targetId = '' } of all) arms.get(sourceId)?.set(targetId, weights.get(id) ?? 1);
-  for (const id of chances.keys()) find('chances', id, 'an event that is awaited', isAwaited);
-
-  const durations = new Map<string, Span>();
-  if (taskDuration !== undefined) {
-    const span = await spanOf(taskDuration, 'options.taskDuration', calendar);
-    const isWork = (element: ModelElement): boolean =>
-      element.type === 'callActivity' ? element.calls === undefined : isTask(element) && !isCatch(element);
-    for (const { id } of all.filter(isWork)) durations.set(id, span);
-  }
-  for (const [id, range] of settings.durations ?? []) {
-    find('durations', id, 'an activity or an event that is awaited', (one) => isActivity(one) || isAwaited(one));
-    durations.set(id, await spanOf(range, `options.durations.${id}`, calendar));
-  }
-
-  // A side event can come only while its scope lives, however short the tasks are.
-  const holdsAll = [...chances.keys()].some((id) => isSideEvent(elements.get(id)!));
-  const pauses = all.filter((one) => isActivity(one) && (holdsAll || durations.has(one.id))).map(({ id }) => id);
-  return { elements, starts: startsOf(processes, elements, settings), weights, arms, durations, chances, pauses };
-}
-
-function startsOf(processes: Process[], elements: Plan['elements'], settings: Settings): Plan['starts'] {
-  const { process, startEvent, weights } = settings;
-  let chosen = processes.filter(({ id }) => process === undefined || id === process);
-  if (process !== undefined && chosen.length === 0) {
-    throw invalid(`options.process: the document has no process '${process}'`, 'options.process');
-  }
-  const idsOf = ({ startEvents }: Process): string[] => startEvents.map(({ id }) => id);
-  const owner = chosen.find((one) => startEvent !== undefined && idsOf(one).includes(startEvent));
-  if (startEvent !== undefined && !owner) {
-    throw invalid(
-      `options.startEvent: expected one of ${chosen.flatMap(idsOf).join(', ')}, found '${startEvent}'`,
-      'options.startEvent',
-    );
-  }
-
-  const outsideStarts = (one: Process): string[] => idsOf(one).filter((id) => !elements.get(id)?.hasSender);
-  if (process === undefined) {
-    const called = new Set([...elements.values()].map(({ calls }) => calls));
-    const drawn = chosen.filter((one) => one.elements?.length);
-    const isRoot = (one: Process): boolean =>
-      one === owner || (!called.has(one.id) && (idsOf(one).length === 0 || outsideStarts(one).length > 0));
-    chosen = drawn.some(isRoot) ? drawn.filter(isRoot) : drawn.slice(0, 1);
-  }
-  if (chosen.length === 0) throw invalid('the document has no process to run');
-
-  return chosen.map((one) => {
-    if (one === owner) return { processId: one.id, startEvents: [startEvent!] };
-    const offered = outsideStarts(one).length > 0 ? outsideStarts(one) : idsOf(one);
-    if (offered.length > 0 && offered.every((id) => weights?.get(id) === 0)) {
-      throw invalid(`options.weights: every start event of '${one.id}' has the weight 0`, 'options.weights');
+    const races = new Set<FlowElement>();
+    for (const [key, weight] of this.#settings.weights) {
+      const step = this.#find('weights', key, expected, fits);
+      if (!step) continue;
+      step.weight = weight;
+      const { source } = step.element;
+      if (source?.type === 'eventBasedGateway') races.add(source);
+      else if (source && source.type !== 'exclusiveGateway') {
+        this.#problems.attempt(() => probability(weight, `options.weights.${key}`));
+      }
     }
-    return { processId: one.id, startEvents: offered };
-  });
-}
-
-async function spanOf(range: DurationRange, name: string, calendar: Engine): Promise<Span> {
-  const bounds = typeof range === 'object' ? range : { min: range, max: range };
-  const span = { min: await measure(bounds.min, name, calendar), max: await measure(bounds.max, name, calendar) };
-  if (span.min > span.max) {
-    const details = { option: `${name}.min`, mustNotExceed: `${name}.max` };
-    throw new EngineError('INVALID_ARGUMENT', `${name}.min must not be above its max`, { details });
+    for (const gateway of races) {
+      const arms = gateway.outgoing.map((flow) => [flow.target!, this.steps.get(flow)!.weight ?? 1] as const);
+      this.steps.get(gateway)!.arms = new Map(arms);
+    }
+    for (const [key, chance] of this.#settings.chances) {
+      const step = this.#find('chances', key, 'an event that is awaited', isAwaited);
+      if (step) step.chance = chance;
+    }
   }
-  return span;
-}
 
-/** Each duration is measured from the same date, so that a month always has the same length. */
-async function measure(duration: Duration, name: string, calendar: Engine): Promise<number> {
-  const [before, start] = [calendar.snapshot(), calendar.now];
-  await calendar.advance(duration).catch(() => {
-    throw mismatch(name, DURATION, duration);
-  });
-  const length = calendar.now - start;
-  await calendar.restore(before);
-  return length;
+  async time(): Promise<void> {
+    const { taskDuration, durations } = this.#settings;
+    const usual = taskDuration === undefined ? undefined : await this.#sampler(taskDuration, 'taskDuration');
+    for (const step of this.steps.values()) {
+      const { element } = step;
+      if (isWork(element) && (isTask(element) || element.type === 'callActivity')) step.duration = usual;
+    }
+    const fits = (element: FlowElement): boolean => isActivity(element) || isAwaited(element);
+    for (const [key, distribution] of durations) {
+      const step = this.#find('durations', key, 'an activity or an event that is awaited', fits);
+      if (step) step.duration = await this.#sampler(distribution, `durations.${key}`);
+    }
+  }
+
+  /** Call this after `time`. */
+  staff(): PoolPlan[] {
+    const pools: PoolPlan[] = [];
+    const byRole = new Map<string, PoolPlan>();
+    for (const [name, { count, costPerHour, calendar, elements }] of this.#settings.resources) {
+      const pool = { name, index: pools.length, count, costPerHour, hours: this.#hours(calendar) };
+      pools.push(pool);
+      if (!elements) byRole.set(tidy(name), pool);
+      for (const key of new Set(elements)) {
+        const option = `resources.${name}.elements`;
+        this.#find(option, key, 'an activity that awaits no message', canBeDone)?.pools.push(pool);
+      }
+    }
+
+    const roles = new Set<string>();
+    for (const step of this.steps.values()) {
+      const { element } = step;
+      if (!isWork(element)) continue;
+      for (const role of rolesOf(element)) roles.add(role);
+      if (step.pools.length > 0 || (isAutomatic(element) && !step.duration)) continue;
+      const poolsOf = (names: string[] = []): PoolPlan[] => [...new Set(names)].flatMap((one) => byRole.get(one) ?? []);
+      const ofGroups = poolsOf(element.candidateGroups);
+      step.pools = ofGroups.length > 0 ? ofGroups : poolsOf(element.lanes).slice(0, 1);
+    }
+    for (const [role, { name }] of byRole) {
+      // In a file, the pool may have been made before its lane. As an option, it is most likely misspelt.
+      if (roles.has(role) || this.#problems.placeOf(`resources.${name}`)) continue;
+      const known = roles.size > 0 ? `, or take one of the names ${[...roles].join(', ')}` : '';
+      const message = `options.resources.${name}: no lane or candidate group with tasks has this name. List the pool's tasks${known}`;
+      this.#problems.refuse(invalid(message, `options.resources.${name}`));
+    }
+
+    for (const [key, priority] of this.#settings.priorities) {
+      const step = this.#find('priorities', key, 'an activity that awaits no message', canBeDone);
+      if (step) step.priority = priority;
+    }
+    return pools;
+  }
+
+  async arrivals(): Promise<Plan['arrivals']> {
+    const { arrivals } = this.#settings;
+    const every = arrivals && (await this.#sampler(arrivals.every, 'arrivals.every'));
+    return every && { every, hours: this.#hours(arrivals.calendar) };
+  }
+
+  #hours(calendar: CalendarSettings | undefined): Hours {
+    if (!calendar) return ALL_HOURS;
+    const { timeZone = 'UTC', now } = this.#settings;
+    return new CalendarHours(calendar.hours, calendar.timeZone ?? timeZone, calendar.holidays ?? [], now);
+  }
+
+  #sampler(distribution: Distribution, setting: string): Promise<Sampler | undefined> {
+    return samplerOf(distribution, `options.${setting}`, this.#measure).catch(this.#problems.refuse);
+  }
+
+  /** An editor leaves a setting behind when its element changes type, so in a file one that does not fit is no error. */
+  #find(option: string, key: string, expected: string, fits: (element: FlowElement) => boolean): Step | undefined {
+    const element = this.#model.elements.get(key);
+    if (element && fits(element)) return this.steps.get(element);
+    const fault = element
+      ? `'${key}' must be ${expected}, found ${element.type}`
+      : `the document has no element '${key}'`;
+    const setting = `${option}.${key}`;
+    const place = this.#problems.placeOf(setting);
+    if (!place) return this.#problems.refuse(invalid(`options.${option}: ${fault}`, `options.${setting}`));
+    const message = `one of the ${option} is ignored: ${fault}`;
+    this.#problems.notes.push({ code: 'IGNORED_SETTING', message, setting, ...place, elementId: key });
+    return undefined;
+  }
 }

@@ -27,3 +27,15 @@ export function draw<T>(items: T[], weightOf: (item: T) => number, random: Rando
   // Rounding can leave a little over.
   return possible.at(-1);
 }
+
+/** Gives the seed of a stream of its own, for the part with this number. */
+export function subSeed(seed: number, part: number): number {
+  return scramble(scramble(seed + 0x9e3779b9) ^ part);
+}
+
+/** Gives a number that depends only on the text. */
+export function hashOf(text: string): number {
+  let hash = 0;
+  for (let index = 0; index < text.length; index++) hash = subSeed(hash, text.charCodeAt(index));
+  return hash;
+}

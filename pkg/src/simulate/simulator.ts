@@ -1,7 +1,7 @@
 // The engine that the runs take place in, with its clock.
-import type { Clock, Deployment, Engine, EngineOptions } from '../public.js';
-import type { Settings } from './options.js';
-import type { Sources } from './types.js';
+import type { Clock, DeployOptions, Engine, EngineOptions } from '../public.js';
+import { deployAll } from './model.js';
+import type { Plan } from './plan.js';
 
 export type CreateEngine = (options?: EngineOptions) => Promise<Engine>;
 
@@ -23,25 +23,29 @@ export class RunClock implements Clock {
 export interface Simulator {
   engine: Engine;
   clock: RunClock;
-  deployment: Deployment;
 }
 
-export const MAX_STEPS = 10_000;
+export interface Setup {
+  documents: (string | Uint8Array)[];
+  options: Pick<EngineOptions, 'wasm'> & Pick<DeployOptions, 'inclusiveJoin'>;
+  plan: Plan;
+}
 
-export async function openSimulator(
-  createEngine: CreateEngine,
-  sources: Sources,
-  { now = 0, maxSteps = MAX_STEPS, inclusiveJoin, wasm }: Settings,
-  seed: number,
-): Promise<Simulator> {
+export async function openSimulator(createEngine: CreateEngine, setup: Setup, seed: number): Promise<Simulator> {
+  const { documents, options, plan } = setup;
+  const { now, maxSteps, timeZone } = plan.settings;
   const clock = new RunClock(now);
-  // Without this limit, an endless loop would run for the engine's whole budget before a listener could count its steps.
-  const limits = { stepsWithoutWait: maxSteps };
-  const engine = await createEngine({ clock, seed, limits, wasm });
+  const limits = {
+    // Without this limit, an endless loop would run for the engine's whole budget before a listener could count its steps.
+    stepsWithoutWait: maxSteps,
+    // The messages that some cases never take must not crowd out those of others.
+    ...(plan.arrivals && { inboxMessages: 100_000_000 }),
+  };
+  const engine = await createEngine({ clock, seed, limits, timeZone, wasm: options.wasm });
   try {
-    const [source, ...called] = [sources].flat();
-    for (const document of called) await engine.deploy(document, { simulate: true, inclusiveJoin });
-    return { engine, clock, deployment: await engine.deploy(source!, { simulate: true, inclusiveJoin }) };
+    await deployAll(engine, documents, options.inclusiveJoin);
+    engine.pauseAt(plan.pauses);
+    return { engine, clock };
   } catch (error) {
     await engine.close();
     throw error;

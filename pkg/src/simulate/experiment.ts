@@ -1,0 +1,175 @@
+// Plays the replications of a plan, and gathers their figures.
+import { EngineError } from '../errors.js';
+import type { Variables } from '../public.js';
+import { EventLog } from './figures/log.js';
+import { Tally } from './figures/tally.js';
+import { TimelineRecorder } from './figures/timeline.js';
+import { Workload } from './figures/workload.js';
+import { notesOn } from './notes.js';
+import { Pace } from './pace.js';
+import type { Plan } from './plan.js';
+import type { Prepared } from './prepare.js';
+import { hashOf, seeded, subSeed, type Random } from './random.js';
+import { openSimulator, type CreateEngine } from './simulator.js';
+import type { Simulation } from './types.js';
+import { Usage } from './world/environment.js';
+import { Run, type Outcome } from './world/run.js';
+import { Schedule } from './world/schedule.js';
+import { Staff } from './world/staff.js';
+import { World, type Surroundings } from './world/world.js';
+
+/** What the worlds of one replication share. */
+interface Replication extends Surroundings {
+  seed: number;
+}
+
+export class Experiment {
+  readonly #createEngine: CreateEngine;
+  readonly #prepared: Prepared;
+  readonly #plan: Plan;
+  readonly #pace: Pace;
+  readonly #tally: Tally;
+  readonly #usage = new Usage();
+  readonly #workload?: Workload;
+  readonly #timeline?: TimelineRecorder;
+  /** Without pools and arrivals, all runs draw from this one stream. */
+  readonly #shared?: Random;
+  #world?: World;
+
+  constructor(createEngine: CreateEngine, prepared: Prepared) {
+    const { plan, options } = prepared;
+    const { runs, replications, seed, now } = plan.settings;
+    this.#createEngine = createEngine;
+    this.#prepared = prepared;
+    this.#plan = plan;
+    this.#pace = new Pace(runs * replications, options);
+    this.#tally = new Tally(plan);
+    if (plan.hasQueues) this.#workload = new Workload(plan);
+    else this.#shared = seeded(seed);
+    if (plan.arrivals && plan.pools.length > 0) this.#timeline = new TimelineRecorder(plan.pools, now);
+  }
+
+  async play(): Promise<Simulation> {
+    try {
+      for (let number = 0; number < this.#plan.settings.replications; number++) {
+        if (number === 0 || !this.#pace.isAborted) await this.#replicate(number);
+      }
+    } finally {
+      await this.#world?.simulator.engine.close();
+    }
+    this.#pace.report();
+    return this.#result();
+  }
+
+  async #replicate(number: number): Promise<void> {
+    const plan = this.#plan;
+    const { log: logOptions } = this.#prepared.options;
+    const log = number === 0 && logOptions ? new EventLog(logOptions) : undefined;
+    const schedule = new Schedule();
+    const staff = new Staff(plan.pools, schedule, number === 0 ? this.#timeline?.observe : undefined);
+    let isClean = true;
+    const onEnd = (run: Run, outcome: Outcome, now: number): void => {
+      this.#pace.done++;
+      isClean = !run.isCutOff;
+      if (run.number < plan.settings.warmUp) return;
+      this.#tally.add(run, outcome, now - run.startedAt);
+      this.#workload?.add(run);
+      log?.add(run, outcome, now);
+    };
+    const seed = subSeed(plan.settings.seed, number);
+    const replication = { plan, schedule, staff, usage: this.#usage, keepsActivations: !!log, onEnd, seed };
+
+    if (plan.arrivals) await this.#playArrivals(replication, plan.arrivals);
+    else await this.#playApart(replication, () => isClean);
+    this.#tally.endReplication();
+    this.#workload?.endReplication(staff.pools);
+    log?.close();
+  }
+
+  /** Each run has the engine and the pools to itself, and begins at the same time. */
+  async #playApart(replication: Replication, endedCleanly: () => boolean): Promise<void> {
+    const { schedule, staff } = replication;
+    const { runs, now } = this.#plan.settings;
+    let world = await this.#open(replication, 0);
+    for (let number = 0; number < runs && !this.#pace.isAborted; number++) {
+      // A message that one run has left in the inbox must not reach the next.
+      const { instances, inbox } = world.simulator.engine.stats();
+      if (!endedCleanly() || instances + inbox > 0) world = await this.#open(replication, number);
+      const { clock } = world.simulator;
+      clock.time = now;
+      schedule.clear();
+      for (const pool of staff.pools) pool.resetTime(now);
+      this.#start(world, replication, number);
+      await this.#pace.play(world, 1);
+      for (const pool of staff.pools) pool.advance(clock.time);
+    }
+  }
+
+  async #playArrivals(replication: Replication, { every, hours }: NonNullable<Plan['arrivals']>): Promise<void> {
+    const { schedule, staff } = replication;
+    const { runs, now } = this.#plan.settings;
+    const world = await this.#open(replication, 0);
+    const random = seeded(subSeed(replication.seed, hashOf('arrivals')) + 1);
+    for (const pool of staff.pools) pool.resetTime(now);
+
+    /** `worked` is the time of the arrival, on a clock that runs only within the hours of the arrivals. */
+    const expect = (number: number, worked: number): void => {
+      const time = hours.startAt(worked);
+      const act = (): void => {
+        this.#start(world, replication, number);
+        if (number + 1 < runs) expect(number + 1, worked + every.draw(random));
+        // A pool is observed at least until the last case has come.
+        else for (const pool of staff.pools) pool.advance(time);
+      };
+      schedule.add({ time, rank: 0, act });
+    };
+    expect(0, hours.workedAt(now));
+
+    const goal = this.#pace.done + runs;
+    await this.#pace.play(world, runs);
+    if (this.#pace.done < goal && !this.#pace.isAborted) {
+      const message = 'the last cases would arrive after the latest time that a date can have';
+      throw new EngineError('LIMIT_EXCEEDED', message, { details: { limit: 'time' } });
+    }
+  }
+
+  /** Replaces the world by one with a new engine. */
+  async #open(replication: Replication, firstRun: number): Promise<World> {
+    await this.#world?.simulator.engine.close();
+    const seed = this.#shared ? this.#shared() * 2 ** 32 : subSeed(replication.seed, firstRun);
+    this.#world = new World(await openSimulator(this.#createEngine, this.#prepared, seed), replication);
+    return this.#world;
+  }
+
+  #start(world: World, { staff, seed }: Replication, number: number): void {
+    const { warmUp, maxSteps } = this.#plan.settings;
+    const now = world.simulator.clock.time;
+    if (number === warmUp) staff.endWarmUp(now);
+    const run = new Run(number, now, maxSteps, this.#shared ?? subSeed(seed, number));
+    world.start(run, this.#variablesOf(run));
+  }
+
+  #variablesOf(run: Run): Variables | undefined {
+    const ofFile = this.#plan.settings.variables;
+    const option = this.#prepared.options.variables;
+    const given = typeof option === 'function' ? option(run.randomOfRun(), run.number) : option;
+    return ofFile && given ? { ...ofFile, ...given } : (given ?? ofFile);
+  }
+
+  #result(): Simulation {
+    const tally = this.#tally;
+    const { notes: ofPools = [], ...workload } = this.#workload?.result() ?? {};
+    const experience = { usage: this.#usage, visitsOf: tally.visitsOf.bind(tally) };
+    const notes = [...ofPools, ...this.#prepared.problems.notes, ...notesOn(this.#plan, experience)];
+    return {
+      seed: this.#plan.settings.seed,
+      aborted: !this.#pace.isComplete,
+      ...tally.result(),
+      ...(!('overloaded' in workload) && tally.times()),
+      warnings: this.#plan.model.warnings,
+      ...(notes.length > 0 && { notes }),
+      ...workload,
+      ...(this.#timeline && { timeline: this.#timeline.result() }),
+    };
+  }
+}

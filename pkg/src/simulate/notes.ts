@@ -1,0 +1,83 @@
+// Tells of the settings that have no effect, or another than they seem to.
+import { fieldsOf, whyNoDuration } from './fields.js';
+import { isWork, tidy } from './model.js';
+import { rolesOf, type Plan, type Step } from './plan.js';
+import type { Note } from './types.js';
+import type { Usage } from './world/environment.js';
+
+/** What the runs have shown. Without it, the notes go by the model alone. */
+export interface Experience {
+  usage: Usage;
+  visitsOf(step: Step): number;
+}
+
+export function notesOn(plan: Plan, experience?: Experience): Note[] {
+  const steps = [...plan.steps.values()];
+  return [...steps.flatMap((step) => notesOnStep(step, plan, experience)), ...notesOnPools(plan, steps)];
+}
+
+function notesOnStep(step: Step, plan: Plan, experience?: Experience): Note[] {
+  const { key, source, computesAssignment } = step.element;
+  const notes: Note[] = [];
+  const note = (code: string, option: string, message: string): void => {
+    notes.push({ code, message, elementId: key, setting: `${option}.${key}` });
+  };
+  const hasDuration = plan.settings.durations.has(key);
+  if (computesAssignment && plan.pools.length > 0) {
+    const message = 'the candidate groups or the priority that an expression computes do not count in a simulation';
+    notes.push({ code: 'IGNORED_SETTING', message, elementId: key });
+  }
+  if (step.weight === undefined && step.chance === undefined && !hasDuration) return notes;
+
+  const { weight, chance, duration } = fieldsOf(step, plan);
+  const split = source && plan.steps.get(source)!;
+  if (step.weight !== undefined) {
+    const wasDecided =
+      split &&
+      weight?.kind !== 'arm' &&
+      experience &&
+      experience.visitsOf(step) > 0 &&
+      !experience.usage.choices.has(split);
+    if (!weight) note('NO_EFFECT', 'weights', 'the weight has no effect, because there is nothing to draw here');
+    else if (wasDecided) note('NO_EFFECT', 'weights', 'the weight had no effect, because the conditions decided');
+    else if (split && weight.caveat) note('CAVEAT', 'weights', weight.caveat);
+  }
+  if (step.chance !== undefined) {
+    if (chance?.caveat) note('CAVEAT', 'chances', chance.caveat);
+    else if (!chance)
+      note('NO_EFFECT', 'chances', 'the chance has no effect, because nothing outside the model can fire the event');
+  }
+  if (hasDuration) {
+    // A timer whose time turns out to be unknown does come from outside.
+    const isUnused = !duration && !experience?.usage.durations.has(step);
+    if (isUnused) note('NO_EFFECT', 'durations', `the duration has no effect, because ${whyNoDuration(step)}`);
+    else if (duration?.kind === 'event' && duration.caveat) note('CAVEAT', 'durations', duration.caveat);
+  }
+  return notes;
+}
+
+function notesOnPools({ pools, settings }: Plan, steps: Step[]): Note[] {
+  const notes: Note[] = [];
+  const staffed = new Set(steps.flatMap((step) => step.pools));
+  const listing = new Map(
+    pools.filter(({ name }) => settings.resources.get(name)!.elements).map((one) => [tidy(one.name), one]),
+  );
+  for (const { name } of pools.filter((pool) => !staffed.has(pool))) {
+    notes.push({ code: 'NO_EFFECT', message: `the pool '${name}' has no task`, setting: `resources.${name}` });
+  }
+  for (const { element, pools: own, duration } of steps) {
+    const { key } = element;
+    if (own.length > 0) continue;
+    if (settings.priorities.has(key)) {
+      const message = 'the priority has no effect, because no pool does the task';
+      notes.push({ code: 'NO_EFFECT', message, elementId: key, setting: `priorities.${key}` });
+    }
+    const passedBy = isWork(element) && duration && rolesOf(element).find((role) => listing.has(role));
+    if (passedBy) {
+      const { name } = listing.get(passedBy)!;
+      const message = `No pool does this task, because the pool '${name}' does only the tasks that it lists.`;
+      notes.push({ code: 'CAVEAT', message, elementId: key, setting: `resources.${name}.elements` });
+    }
+  }
+  return notes;
+}

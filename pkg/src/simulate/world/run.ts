@@ -1,0 +1,151 @@
+// One run, or case: what it has done so far, and what it waits for.
+import type { Instance, Wait } from '../../public.js';
+import type { FlowElement } from '../model.js';
+import type { PoolPlan, Step } from '../plan.js';
+import { seeded, subSeed, type Random } from '../random.js';
+import type { Ending } from '../types.js';
+
+export interface Outcome extends Pick<Ending, 'kind' | 'code'> {
+  elements: FlowElement[];
+}
+
+/** An instance of a process that belongs to a run. */
+export interface Member {
+  id: string;
+  run: Run;
+  /** The steps of its document, by id. */
+  scope: Map<string, Step>;
+  isCalled: boolean;
+  /** It is missing if the instance had ended by the time that it was asked for. */
+  handle?: Instance;
+  /** The ids of its waits, if the engine has reported it as stuck and nothing has happened in it since. */
+  stuckAt?: string[];
+}
+
+/** A wait that has opened. */
+export interface Open {
+  wait: Wait;
+  step: Step;
+  member: Member;
+  activationId: number | undefined;
+  isOpen: boolean;
+  /** Something will end it: its timer, an occurrence on the schedule, or a pool. */
+  isPending: boolean;
+  work: Work | undefined;
+}
+
+/** The work behind a pause, in a simulation with pools or arrivals. */
+export interface Work {
+  open: Open;
+  /** How long it takes, in working time. */
+  length: number;
+  /** Its end ranks by this among what happens at the same time. */
+  rank: number;
+  /** The side events that are to come just before it ends. */
+  events: { rank: number; waits: Open[] }[] | undefined;
+  /** Its place in the order in which all work became ready. */
+  number: number;
+  readyAt: number;
+  startedAt: number | undefined;
+  endedAt: number | undefined;
+  /** How much of it was done. */
+  done: number;
+  pool: PoolPlan | undefined;
+  /** The number of the pool's member who took it, from 1. */
+  worker: number;
+  /** A deadline is a timer, or an event that is certain to come. */
+  interruptedBy: 'deadline' | 'other' | undefined;
+}
+
+/** One run of an activity, for the event log. */
+export interface Activation {
+  step: Step;
+  enteredAt: number;
+  leftAt?: number;
+  isCompleted?: boolean;
+}
+
+/** An element draws its durations apart from all else, so that a change of their shape changes no choice. */
+export type Purpose = 'duration' | 'decision';
+
+export class Run {
+  /** Counted from 0 in each replication. */
+  readonly number: number;
+  readonly startedAt: number;
+  /** The flow nodes entered and the flows taken, in order. */
+  readonly visits: Step[] = [];
+  readonly members: Member[] = [];
+  /** All that have ever opened. Those from `scheduled` on are new to the environment. */
+  readonly waits: Open[] = [];
+  scheduled = 0;
+  /** How many of its waits are pending. With none, nothing more can happen. */
+  pending = 0;
+  /** Something has happened in it since the world last looked. */
+  isTouched = false;
+  isOver = false;
+  stepsLeft: number;
+  isTerminated = false;
+  failure: Outcome | undefined = undefined;
+  /** The end events that its processes have reached, but for the called ones. */
+  readonly ends: FlowElement[] = [];
+  /** By their ids. They are kept only for an event log. */
+  activations: Map<number, Activation> | undefined = undefined;
+  readonly #source: Random | number;
+  #streams: Map<number, Random> | undefined = undefined;
+
+  /** `source` is the one stream that all runs share, or else the seed of this run's own streams. */
+  constructor(number: number, startedAt: number, maxSteps: number, source: Random | number) {
+    this.number = number;
+    this.startedAt = startedAt;
+    this.stepsLeft = maxSteps;
+    this.#source = source;
+  }
+
+  get isCutOff(): boolean {
+    return this.stepsLeft < 0;
+  }
+
+  /** With streams of its own, what a run draws at an element depends on nothing that happens elsewhere. */
+  randomAt(step: Step, purpose: Purpose): Random {
+    if (typeof this.#source !== 'number') return this.#source;
+    const salt = purpose === 'duration' ? 0 : 1;
+    const key = 2 * step.index + salt;
+    this.#streams ??= new Map();
+    let stream = this.#streams.get(key);
+    if (!stream) {
+      stream = seeded(subSeed(this.#source, step.hash + salt));
+      this.#streams.set(key, stream);
+    }
+    return stream;
+  }
+
+  /** The stream for its variables. */
+  randomOfRun(): Random {
+    return typeof this.#source === 'number' ? seeded(this.#source) : this.#source;
+  }
+
+  setPending(open: Open, isPending: boolean): void {
+    this.pending += Number(isPending) - Number(open.isPending);
+    open.isPending = isPending;
+  }
+
+  outcome(): Outcome {
+    if (this.isCutOff) return { kind: 'cutOff', elements: [] };
+    if (this.failure) return this.failure;
+    if (!this.members.some(({ handle }) => handle?.status === 'active')) {
+      return { kind: this.isTerminated ? 'terminated' : 'completed', elements: this.ends.filter(endsProcess) };
+    }
+    const elementsOf = (waits: Open[]): FlowElement[] => waits.map(({ step }) => step.element);
+    const open = this.waits.filter(({ isOpen }) => isOpen);
+    const stuckAt = new Set(this.members.flatMap((member) => member.stuckAt ?? []));
+    const joins = open.filter(({ wait }) => wait.kind === 'join' && stuckAt.has(wait.id));
+    if (joins.length > 0) return { kind: 'stuck', elements: elementsOf(joins) };
+    const awaited = open.filter(({ wait, step }) => wait.kind !== 'join' && !step.isSideEvent);
+    return { kind: 'waiting', elements: elementsOf(awaited) };
+  }
+}
+
+/** After an end event in an ordinary sub-process, the process goes on. */
+function endsProcess({ parent }: FlowElement): boolean {
+  return !parent || (parent.triggeredByEvent === true && endsProcess(parent));
+}

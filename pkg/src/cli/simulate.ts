@@ -1,125 +1,120 @@
-import { EngineError } from '../hosts/node.js';
-import { simulate as simulateRuns, type DurationRange, type SimulateOptions } from '../simulate/node.js';
-import { diagnosticLines, Exit, parse, parseVariable, read, refusal, split, UsageError } from './command.js';
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { extname } from 'node:path';
+import { EngineError, type Diagnostic } from '../hosts/node.js';
+import { describeSimulation, simulate as simulateRuns } from '../simulate/node.js';
+import type { SimulateOptions, Simulation } from '../simulate/node.js';
+import { diagnosticLines, Exit, parse, read, refusal, UsageError } from './command.js';
+import { needsFile, optionsOf, SCENARIO_FLAGS, withFlag } from './scenario.js';
 import { summaryLines } from './summary.js';
 import { complain, print } from './terminal.js';
 
-const HELP = `Usage: bpmn-wasm simulate FILE [OPTION]…
+const HELP = `Usage: bpmn-wasm simulate FILE [CALLED FILE]… [OPTION]…
 
 Runs a model or a sketch many times, and prints how the runs ended, how long they took and where the tokens went.
-A TIME is milliseconds, a duration such as PT10M, or a range such as PT5M..PT1H.
+With pools and arrivals, it also prints how long the tasks waited and how busy the pools were.
+The other files hold the processes and decisions that it calls. Each option overrules the file's own setting.
+
+A TIME is milliseconds, a duration such as PT10M, a range such as PT5M..PT1H, a triangle such as PT5M..PT10M..PT1H,
+exponential:MEAN, normal:MEAN,DEVIATION or logNormal:MEAN,DEVIATION.
+HOURS are written like "MON-FRI 09:00-12:00,13:00-17:00; SAT 09:00-12:00".
 
 Options
-  --runs N              How many (default 1000)
-  --seed N              The same seed gives the same result (default 1)
-  --weight FLOW=N       A flow's weight, or its probability where several may be taken. Repeatable
-  --duration ID=TIME    How long a task takes, or an event takes to come. Repeatable
-  --task-duration TIME  For all other tasks (default 0)
-  --chance EVENT=P      The probability, from 0 to 1, that an event comes from outside. Repeatable
-  --var NAME=VALUE      Set a variable. VALUE is read as JSON, or else as text. Repeatable
-  --process ID          Start only this process
-  --start-event ID      Always begin at this start event
-  --max-steps N         Cut a run off after N elements (default 10000)
-  --json                Print one JSON object instead of the tables
+  --runs N                 How many (default 1000)
+  --seed N                 The same seed gives the same result (default 1)
+  --weight FLOW=N          A flow's weight, or its probability where several may be taken. Repeatable
+  --duration ID=TIME       How long a task takes, or an event takes to come. Repeatable
+  --task-duration TIME     For all other tasks (default 0)
+  --chance EVENT=P         The probability, from 0 to 1, that an event comes from outside. Repeatable
+  --var NAME=VALUE         Set a variable. VALUE is read as JSON, or else as text. Repeatable
+  --process ID             Start only this process
+  --start-event ID         Always begin at this start event
+  --max-steps N            Cut a run off after N elements (default 10000)
+  --settings bw|bimp|none  Which of the file's settings count (default bw)
+  --log FILE               Write an event log. The name must end in .csv or .xes
+  --json                   Print one JSON object instead of the tables
+
+Queues
+  --arrivals TIME          The time from one case to the next
+  --pool NAME=COUNT        So many do the tasks of the lane or candidate group with this name. Repeatable
+  --pool-tasks NAME=ID,…   The pool does these tasks instead. Repeatable
+  --pool-cost NAME=N       What an hour of one member costs. Repeatable
+  --priority ID=N          A pool takes the task with the highest first (default 50). Repeatable
+  --hours HOURS            When cases arrive and all pools work
+  --arrival-hours HOURS    When cases arrive
+  --pool-hours NAME=HOURS  When one pool works. Repeatable
+  --holiday DATE           A day without hours, such as 2030-12-25. Repeatable
+  --time-zone NAME         The zone of the hours and the timers, such as Europe/Berlin (default UTC)
+  --now DATE               When the simulation begins, such as 2030-01-07T09:00
+  --warm-up N              Leave the first N cases out of the figures
+  --replications N         Repeat all N times, for confidence intervals
 
 Exit codes
   0  Every run completed or terminated
-  1  The file is not BPMN, or a run failed
-  2  Wrong usage, or the file cannot be read
-  3  A run was stuck, still waiting or cut off`;
+  1  A file is not BPMN or has a wrong setting, or a run failed
+  2  Wrong usage, or a file cannot be read or written
+  3  A run was stuck, still waiting or cut off, or a pool is overloaded`;
 
 const OPTIONS = {
-  runs: { type: 'string' },
-  seed: { type: 'string' },
-  weight: { type: 'string', multiple: true },
-  duration: { type: 'string', multiple: true },
-  'task-duration': { type: 'string' },
-  chance: { type: 'string', multiple: true },
-  var: { type: 'string', multiple: true },
-  process: { type: 'string' },
-  'start-event': { type: 'string' },
-  'max-steps': { type: 'string' },
+  ...SCENARIO_FLAGS,
+  log: { type: 'string' },
   json: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
 } as const;
 
-/** So that a refusal names what the user typed. */
-const FLAGS: Record<string, keyof typeof OPTIONS> = {
-  weights: 'weight',
-  durations: 'duration',
-  taskDuration: 'task-duration',
-  chances: 'chance',
-  startEvent: 'start-event',
-  maxSteps: 'max-steps',
-};
-
 export async function simulate(args: string[]): Promise<Exit> {
-  const { values, positionals } = parse({ args, options: OPTIONS, allowPositionals: true });
+  const { values, positionals: files } = parse({ args, options: OPTIONS, allowPositionals: true });
   if (values.help) {
     console.log(HELP);
     return Exit.Success;
   }
-  const [file, ...surplus] = positionals;
-  if (file === undefined || surplus.length > 0) {
-    throw new UsageError(`simulate needs one file, found ${positionals.length}`);
-  }
-  const optional = <T>(flag: 'runs' | 'seed' | 'task-duration' | 'max-steps', reader: Reader<T>): T | undefined =>
-    values[flag] === undefined ? undefined : reader(values[flag], flag);
-  const byId = <T>(flag: 'weight' | 'duration' | 'chance', reader: Reader<T>): Record<string, T> => {
-    const pairs = (values[flag] ?? []).map((assignment) => split(assignment, `--${flag} needs ID=VALUE`));
-    return Object.fromEntries(pairs.map(([id, text]) => [id, reader(text, flag)]));
-  };
-  const options: SimulateOptions = {
-    runs: optional('runs', number),
-    seed: optional('seed', number),
-    weights: byId('weight', number),
-    durations: byId('duration', range),
-    taskDuration: optional('task-duration', range),
-    chances: byId('chance', number),
-    variables: Object.fromEntries((values.var ?? []).map(parseVariable)),
-    process: values.process,
-    startEvent: values['start-event'],
-    maxSteps: optional('max-steps', number),
-  };
+  if (files.length === 0) throw new UsageError('simulate needs a file');
+  const log = values.log === undefined ? undefined : logTo(values.log);
+  const sources = await Promise.all(files.map(read));
 
   try {
-    const result = await simulateRuns(await read(file), options);
+    const settings = values.settings as SimulateOptions['settings'];
+    const file = needsFile(values) ? (await describeSimulation(sources, { settings })).scenario : {};
+    const result = await simulateRuns(sources, { ...optionsOf(values, file), log });
     if (values.json) print(JSON.stringify(result));
     else {
-      for (const line of diagnosticLines(file, { errors: [], warnings: result.warnings })) complain(line);
+      report(files, 'warnings', [...result.warnings, ...(result.notes ?? [])]);
       for (const line of summaryLines(result)) print(line);
     }
-    if (result.endings.some(({ kind }) => kind === 'failed')) return Exit.Failure;
-    const allEnded = result.endings.every(({ kind }) => kind === 'completed' || kind === 'terminated');
-    return allEnded ? Exit.Success : Exit.Unfinished;
+    return exitOf(result);
   } catch (cause) {
     if (!(cause instanceof EngineError)) throw cause;
-    if (cause.code === 'INVALID_ARGUMENT') throw new UsageError(withFlag(cause), { cause });
+    if (cause.code === 'INVALID_ARGUMENT') throw new UsageError(withFlag(cause.message), { cause });
     if (values.json) print(JSON.stringify({ status: 'invalid', ...refusal(cause) }));
-    else for (const line of diagnosticLines(file, refusal(cause))) complain(line);
+    else report(files, 'errors', refusal(cause).errors);
     return Exit.Failure;
   }
 }
 
-/** Gives the message with the flag in place of the option that it stands for. */
-function withFlag({ message, details }: EngineError): string {
-  const [argument, name] = typeof details?.option === 'string' ? details.option.split('.') : [];
-  if (argument !== 'options' || name === undefined) return message;
-  const flag = `--${FLAGS[name] ?? name}`;
-  return message.replace(`options.${name}.`, `${flag} `).replace(`options.${name}`, flag);
+function exitOf({ endings, overloaded }: Simulation): Exit {
+  if (endings.some(({ kind }) => kind === 'failed')) return Exit.Failure;
+  const allEnded = endings.every(({ kind }) => kind === 'completed' || kind === 'terminated');
+  return allEnded && !overloaded ? Exit.Success : Exit.Unfinished;
 }
 
-type Reader<T> = (text: string, flag: string) => T;
-
-const NUMBER = /^(\d+|\d*\.\d+)$/;
-
-function number(text: string, flag: string): number {
-  if (!NUMBER.test(text)) throw new UsageError(`--${flag} needs a number, found ${text}`);
-  return Number(text);
+function report(files: string[], severity: 'errors' | 'warnings', diagnostics: Diagnostic[]): void {
+  for (const diagnostic of diagnostics) {
+    const file = files[Number(diagnostic.details?.source ?? 0)]!;
+    for (const line of diagnosticLines(file, { errors: [], warnings: [], [severity]: [diagnostic] })) complain(line);
+  }
 }
 
-function range(text: string, flag: string): DurationRange {
-  const [min = '', max, ...surplus] = text.split('..').map((part) => (NUMBER.test(part) ? Number(part) : part));
-  if (surplus.length > 0) throw new UsageError(`--${flag} needs TIME or TIME..TIME, found ${text}`);
-  return max === undefined ? min : { min, max };
+/** An older log is replaced only once there is something to write, and so outlasts a mistyped option. */
+function logTo(path: string): SimulateOptions['log'] {
+  const format = extname(path).slice(1).toLowerCase();
+  if (format !== 'csv' && format !== 'xes') throw new UsageError(`--log needs a .csv or .xes file, found ${path}`);
+  let hasBegun = false;
+  const write = (text: string): void => {
+    try {
+      (hasBegun ? appendFileSync : writeFileSync)(path, text);
+    } catch (cause) {
+      throw new UsageError(`cannot write ${path}: ${(cause as Error).message}`, { cause });
+    }
+    hasBegun = true;
+  };
+  return { format, write };
 }

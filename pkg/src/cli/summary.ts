@@ -9,19 +9,63 @@ const UNITS = [
   ['s', 1000],
 ] as const;
 
-export function summaryLines({ runs, seed, endings, durations, visits, names }: Simulation): string[] {
-  const endingRows = endings.map((one) => [`${(one.share * 100).toFixed(1)}%`, `${one.count}`, describe(one)]);
+export function summaryLines(result: Simulation): string[] {
+  const { runs, seed, endings, durations, interval, visits } = result;
+  const endingRows = endings.map((one) => [percent(one.share), `${one.count}`, describe(one)]);
   const visitRows = Object.entries(visits).map(([id, count]) => [
     `${count}`,
     (count / runs).toFixed(2),
-    label({ id, name: Object.hasOwn(names, id) ? names[id] : undefined }),
+    labelOf(id, result),
   ]);
   return [
     `${runs} ${runs === 1 ? 'run' : 'runs'}, seed ${seed}`,
     ...table([['share', 'runs', 'ending'], ...endingRows]),
     ...(durations && durations.max > 0 ? durationLines(durations) : []),
+    ...(interval ? ['', `The mean lies from ${interval.map(time).join(' to ')}, with 95% confidence.`] : []),
+    ...poolLines(result),
+    ...taskLines(result),
     ...table([['visits', 'per run', 'element'], ...visitRows]),
   ];
+}
+
+function poolLines({ resources, overloaded = [] }: Simulation): string[] {
+  if (!resources) return [];
+  const rows = Object.entries(resources).map(([name, pool]) => [
+    `${pool.count}`,
+    percent(pool.utilisation),
+    pool.load === undefined ? '' : percent(pool.load),
+    ...(overloaded.includes(name) ? ['grows', 'grows'] : [pool.meanQueue.toFixed(2), `${pool.maxQueue}`]),
+    pool.cost.toFixed(2),
+    pool.staffCost.toFixed(2),
+    name,
+  ]);
+  const head = ['count', 'utilisation', 'load', 'mean queue', 'max queue', 'cost of work', 'cost of staff', 'pool'];
+  const verdicts = overloaded.map((name) => `${name} gets more work than it can do, so a case has no usual duration.`);
+  return [...(verdicts.length > 0 ? ['', ...verdicts] : []), ...table([head, ...rows])];
+}
+
+/** The longest wait comes first. */
+function taskLines(result: Simulation): string[] {
+  const { tasks = {}, overloaded = [] } = result;
+  const sorted = Object.entries(tasks).sort(([, one], [, other]) => other.waiting.mean - one.waiting.mean);
+  const rows = sorted.map(([id, { count, interrupted, resources, waiting, working, resting }]) => [
+    `${count}`,
+    `${interrupted}`,
+    ...(resources.some((name) => overloaded.includes(name))
+      ? ['grows', 'grows']
+      : [waiting.mean, waiting.p90].map(time)),
+    time(working.mean),
+    time(resting.mean),
+    labelOf(id, result),
+  ]);
+  const head = ['count', 'interrupted', 'mean wait', 'p90 wait', 'mean work', 'mean rest', 'task'];
+  return rows.length > 0 ? table([head, ...rows]) : [];
+}
+
+const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
+
+function labelOf(id: string, { names }: Simulation): string {
+  return label({ id, name: Object.hasOwn(names, id) ? names[id] : undefined });
 }
 
 /** Modelers break long names over several lines. */

@@ -151,8 +151,7 @@ export class Experiment {
 
   #variablesOf(run: Run): Variables | undefined {
     const ofFile = this.#plan.settings.variables;
-    const option = this.#prepared.options.variables;
-    const given = typeof option === 'function' ? option(run.randomOfRun(), run.number) : option;
+    const given = this.#prepared.options.variables?.(run.randomOfRun(), run.number);
     return ofFile && given ? { ...ofFile, ...given } : (given ?? ofFile);
   }
 

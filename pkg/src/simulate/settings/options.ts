@@ -1,7 +1,9 @@
 // What `simulate` takes, and how its options overrule the settings of a file.
 import { callable, fields, isRecord, mismatch, oneOf, record, rule, type Check } from '../../check.js';
 import { invalid } from '../../errors.js';
+import type { Variables } from '../../public.js';
 import type { Model } from '../model.js';
+import type { Random } from '../random.js';
 import type { Progress, SimulateOptions } from '../types.js';
 import { findBimp, readBimp } from './bimp.js';
 import { readOwnSettings } from './own.js';
@@ -16,6 +18,14 @@ const log: Check<Log> = (value, name) => {
   return { format: format(given.format, `${name}.format`), write: write(given.write, `${name}.write`) };
 };
 
+type VariablesOfRun = (random: Random, run: number) => Variables;
+
+const variables: Check<VariablesOfRun> = (value, name) => {
+  if (typeof value === 'function') return value as VariablesOfRun;
+  if (!isRecord(value)) throw mismatch(name, 'an object or a function', value);
+  return () => value;
+};
+
 /** A value that the file can have too is checked only once the two have been merged. */
 const later: Check<unknown> = (value) => value;
 
@@ -26,10 +36,7 @@ export const simulateOptions = fields({
   durations: record,
   taskDuration: later,
   chances: record,
-  variables: (value, name): SimulateOptions['variables'] => {
-    if (typeof value === 'function' || isRecord(value)) return value as SimulateOptions['variables'];
-    throw mismatch(name, 'an object or a function', value);
-  },
+  variables,
   process: later,
   startEvent: later,
   now: rule<number>('a number of milliseconds since 1970', (value) => typeof value === 'number'),

@@ -1,14 +1,15 @@
 // Runs each example of the manual that is followed by its output, and follows each link.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { test } from 'node:test';
+import { brokenLinks, leadsSomewhere, linksOf, pagesIn, read } from './links.js';
 
-const docs = new URL('../../docs/', import.meta.url);
+const root = new URL('../../', import.meta.url);
+const docs = new URL('docs/', root);
 const PAIR = /^```js\n((?:(?!^```).)*)^```\n+```text\n(.*?)^```$/gms;
 
-const read = (url) => readFileSync(url, 'utf8').replaceAll('\r\n', '\n');
-const pages = readdirSync(docs).filter((page) => page.endsWith('.md'));
+const pages = pagesIn(docs);
 
 const examples = pages.flatMap((page) => {
   const pairs = [...read(new URL(page, docs)).matchAll(PAIR)];
@@ -28,35 +29,32 @@ test('the pages on elements and errors each have an example', () => {
   assert.deepEqual(['activities', 'compensation', 'events', 'messages', 'timers', 'errors'].filter(lacksOne), []);
 });
 
-const prose = (url) => read(url).replace(/^ *```.*?^ *```$/gms, '');
-
-/** The anchors that GitHub makes of a page's headings. */
-const anchorsOf = (url) =>
-  [...prose(url).matchAll(/^#+ (.+)$/gm)].map(
-    ([, heading]) =>
-      `#${heading
-        .toLowerCase()
-        .replace(/[^\w -]/g, '')
-        .replaceAll(' ', '-')}`,
-  );
-
 test('each relative link leads to a file, and to a heading if it names one', () => {
-  const broken = ['../README.md', '../CONTRIBUTING.md', ...pages].flatMap((page) => {
-    const from = new URL(page, docs);
-    const links = [
-      ...prose(from)
-        .replace(/`[^`]*`/g, '')
-        .matchAll(/\]\(([^)]+)\)/g),
-    ];
-    return links
-      .map(([, link]) => new URL(link, from))
-      .filter((to) => to.protocol === 'file:' && !(existsSync(to) && (!to.hash || anchorsOf(to).includes(to.hash))))
-      .map((to) => `${page}: ${to}`);
-  });
-  assert.deepEqual(broken, []);
+  assert.deepEqual(brokenLinks(root), []);
+});
+
+test('each page that the code names in a comment or a message exists', () => {
+  const folders = ['src', 'sandbox/src', 'pkg/src', 'www', 'examples', 'scripts', 'xtask', 'bench/src', 'conformance'];
+  const mentions = folders
+    .flatMap((folder) => readdirSync(new URL(folder, root), { recursive: true }).map((file) => `${folder}/${file}`))
+    .filter((file) => /\.(rs|ts|js|html)$/.test(file) && !/node_modules|dist/.test(file))
+    .flatMap((file) => read(new URL(file, root)).match(/\bdocs\/[\w-]+\.md(#[\w-]+)?/g) ?? []);
+  assert.notDeepEqual(mentions, []);
+  assert.deepEqual(
+    mentions.filter((mention) => !leadsSomewhere(new URL(mention, root))),
+    [],
+  );
 });
 
 test("the manual's index has one row for each page", () => {
   const rows = [...read(new URL('README.md', docs)).matchAll(/^\|.*?\]\(([\w-]+\.md)\)/gm)];
   assert.deepEqual(['README.md', ...rows.map(([, page]) => page)].sort(), pages.toSorted());
+});
+
+test('the README links to each page', () => {
+  const linked = linksOf(new URL('README.md', root)).map(({ href }) => href);
+  assert.deepEqual(
+    pages.filter((page) => !linked.includes(new URL(page, docs).href)),
+    [],
+  );
 });

@@ -5,7 +5,8 @@ import { createRequire } from 'node:module';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { brokenLinks } from './links.js';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const project = mkdtempSync(join(tmpdir(), 'bpmn-wasm-pack-'));
@@ -30,6 +31,10 @@ test("the README's first example runs against the installed tarball", () => {
 test('the order example runs from the installed package', () => {
   const output = execFileSync(process.execPath, ['node_modules/bpmn-wasm/examples/order/order.js'], inProject);
   assert.match(output, /Review the order.*Payment received.*Order shipped.*The order is completed/s);
+});
+
+test('the tarball holds each page, picture and example that its README and manual link to', () => {
+  assert.deepEqual(brokenLinks(pathToFileURL(join(project, 'node_modules/bpmn-wasm/'))), []);
 });
 
 test('the command is installed', () => {

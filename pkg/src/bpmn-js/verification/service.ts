@@ -12,6 +12,8 @@ import { Playback } from './playback.js';
 export interface VerificationConfig extends Pick<VerifyOptions, 'inclusiveJoin' | 'maxStates' | 'wasm'> {
   /** Makes a Web Worker whose script calls `serveModeler` of `bpmn-wasm/verify`. */
   worker(this: void): Worker;
+  /** Nothing is verified, and so nothing is downloaded for it, until this has resolved. */
+  ready?: Promise<unknown>;
 }
 
 /** In milliseconds. Edits that follow each other more quickly are verified once. */
@@ -61,6 +63,11 @@ export class Verification {
     const canRepair = (finding: Finding): boolean => this.#replacementFor(finding) !== undefined;
     const card = new Card({ canRepair, show: (found) => void this.show(found), repair: (found) => this.repair(found) });
     this.#card = card;
+    if (config.ready) {
+      card.node.style.display = 'none';
+      const appear = (): string => card.node.style.removeProperty('display');
+      config.ready.then(appear, appear);
+    }
     canvas.getContainer().after(card.node);
     eventBus.on(['import.done', 'commandStack.changed', 'simulation.sourcesChanged'], () => {
       this.#forget();
@@ -108,9 +115,11 @@ export class Verification {
     return this.#replace && isPresent && type && gateway ? { gateway, type } : undefined;
   }
 
-  async #ask({ worker: createWorker, inclusiveJoin, maxStates, wasm }: VerificationConfig): Promise<void> {
+  async #ask({ worker: createWorker, ready, inclusiveJoin, maxStates, wasm }: VerificationConfig): Promise<void> {
     const id = this.#revision;
     try {
+      await ready;
+      if (id !== this.#revision) return;
       const { xml = '' } = await this.#services.bpmnjs.saveXML();
       const sources = (await readSources(this.#services, this.#simulation.sources)).map((source) => source.xml);
       if (id !== this.#revision) return;

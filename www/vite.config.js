@@ -4,6 +4,6 @@ export default defineConfig({
   // Relative paths let any folder of any static host serve the site.
   base: './',
   worker: { format: 'es' },
-  // Nearly all of the script is bpmn-js, which the first screen needs.
-  build: { chunkSizeWarningLimit: 1000 },
+  // bpmn-js and its properties panel are each one large piece. A browser test holds the first screen to its budget.
+  build: { chunkSizeWarningLimit: 1500 },
 });

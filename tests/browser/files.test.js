@@ -60,10 +60,10 @@ test('a bad file is explained, and the diagram keeps its changes and their undo'
     ['Dear reader', /not well-formed XML: .*line 1/],
     [example('link').slice(0, 900), /not well-formed XML: .*line \d\d/],
     ['<html/>', /not BPMN 2.0: its root is <html>/],
-    [example('link').replace(/<bpmndi:BPMNDiagram.*<\/bpmndi:BPMNDiagram>/s, ''), /no diagram/],
+    ['<definitions xmlns="urn:other"/>', /not BPMN 2.0: its namespace is urn:other/],
     [Buffer.from(named('Größe', 'UTF-8'), 'latin1'), /not valid UTF-8/],
     [named('Task', 'runes'), /unknown encoding “runes”/],
-    [vendorFile('').replace(/<process.*<\/process>/, ''), /no process or collaboration/],
+    [vendorFile('').replace(/<process.*<\/process>/, ''), /no process with something to draw/],
   ]) {
     await openModel(page, content, 'bad.bpmn');
     const message = await page.locator('#notice [role=alert]').innerText();
@@ -73,16 +73,50 @@ test('a bad file is explained, and the diagram keeps its changes and their undo'
   }
   assert.equal(await page.innerText('#file-name'), 'order.bpmn');
   await page.click('#undo');
-  assert.equal(await field(page, 'Name').inputValue(), 'Pack the goods');
+  assert.match(await currentXml(page), /id="pack" name="Pack the goods"/);
   await button(page, 'Dismiss').click();
   assert.equal(await page.isVisible('#notice'), false);
 });
 
-test('content that the modeler skips is warned of', async (t) => {
+test('what the editor dropped is named on opening, and again before saving', async (t) => {
   const { page } = await openSite(t);
-  await openModel(page, vendorFile('<task id="work"/><chore id="odd"/>'));
-  assert.match(await page.innerText('#notice'), /saving may lose.*<chore>/s);
+  const content = '<task id="work" startQuantity="1"/><task id="prüfen" name="Check"/><chore id="odd"/><!-- Mine -->';
+  await openModel(page, vendorFile(content));
+  assert.match(await page.innerText('#notice'), /saving will lose: <task id="prüfen">, since an id must be in ASCII/);
   assert.equal(await element(page, 'work').count(), 1);
+
+  let downloads = 0;
+  page.on('download', () => downloads++);
+  await page.reload();
+  await settled(page);
+  await page.click('#save');
+  await page.locator('#losses').waitFor();
+  const [id, ...others] = await page.locator('#losses li').allTextContents();
+  assert.match(id, /prüfen/);
+  assert.deepEqual(others, ['<chore id="odd">', 'The comments in the XML']);
+  await button(page, 'Cancel').click();
+  await page.click('#save');
+  assert.match((await saved(page, () => button(page, 'Save anyway').click())).xml, /id="work"/);
+  assert.equal(downloads, 1);
+  // The user has agreed, and is not asked again.
+  await saved(page);
+});
+
+test('a changed value, a broken reference and a setting that the descriptor lacks count as dropped', async (t) => {
+  const { page } = await openSite(t);
+  const extensions =
+    '<extensionElements><zeebe:taskDefinition type="a"/><zeebe:novelty level="2"/></extensionElements>';
+  await openModel(
+    page,
+    vendorFile(`<sendTask id="work" isForCompensation="1" messageRef="gone">${extensions}</sendTask>`),
+  );
+  await page.click('#save');
+  await page.locator('#losses').waitFor();
+  assert.deepEqual(await page.locator('#losses li').allTextContents(), [
+    'isForCompensation="1" of <sendTask id="work">',
+    'messageRef="gone" of <sendTask id="work">',
+    '<zeebe:novelty> in <sendTask id="work">',
+  ]);
 });
 
 test('a dropped file opens', async (t) => {

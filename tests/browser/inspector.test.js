@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { engineWith } from '../node/support.js';
-import { button, currentXml, enter, example, field, select, vendorFile } from './editing.js';
+import { button, changeType, currentXml, enter, entry, example, field, select, shown, vendorFile } from './editing.js';
 import { element, openModel, openSite } from './support.js';
 
 /** Starts the diagram as it now is, in an engine that deploys strictly. */
@@ -17,10 +17,10 @@ test('an edited script, condition, timer, message and key are what the engine ru
   await element(page, 'price').click();
   await enter(page, 'Script', 'total = quantity + 1;\nnumber = "A" + total;');
   await select(page, 'late');
-  await field(page, 'Timer').selectOption('At a date');
-  await enter(page, 'Time', '2031-01-01T00:00:00Z');
+  await field(page, 'Type').selectOption('Date');
+  await enter(page, 'Value', '2031-01-01T00:00:00Z');
   await select(page, 'paid');
-  await enter(page, 'Message name', 'transfer');
+  await enter(page, entry(page, 'messageName'), 'transfer');
   await enter(page, 'Correlation key', 'number');
   const order = await run(t, page, 'orderProcess', { quantity: 2 });
   assert.equal(waitAt(order, 'late').due, Date.parse('2031-01-01T00:00:00Z'));
@@ -31,20 +31,74 @@ test('an edited script, condition, timer, message and key are what the engine ru
   assert.equal((await run(t, page, 'orderProcess', { quantity: 2 })).error.elementId, 'large-review');
 });
 
-test('making a flow the default removes its condition, and one undo brings both back', async (t) => {
+test('a flow gets its condition back when it is no longer the default', async (t) => {
   const { page } = await openSite(t);
   const before = await currentXml(page);
   await select(page, 'large-review');
   await field(page, 'Default flow').check();
   assert.match(await currentXml(page), /default="large-review"/);
   assert.doesNotMatch(await currentXml(page), /conditionExpression/);
-  assert.equal(await field(page, 'Condition').count(), 0);
+  await field(page, 'Condition').waitFor({ state: 'detached' });
+  await field(page, 'Default flow').uncheck();
+  assert.doesNotMatch(await currentXml(page), /default=/);
+  assert.match(await currentXml(page), /total &gt; 1000/);
+  await page.keyboard.press('Control+z');
   await page.keyboard.press('Control+z');
   assert.equal(await currentXml(page), before);
-  assert.equal(await field(page, 'Condition').inputValue(), 'total > 1000');
   assert.equal(await page.isDisabled('#undo'), true);
-  await page.click('#redo');
-  assert.equal(await field(page, 'Default flow').isChecked(), true);
+});
+
+test("a timer's text comes back when its kind is changed back, or the change is undone", async (t) => {
+  const { page } = await openSite(t);
+  const before = await currentXml(page);
+  await select(page, 'late');
+  await field(page, 'Type').selectOption('Date');
+  assert.doesNotMatch(await currentXml(page), /P14D/);
+  await field(page, 'Type').selectOption('Duration');
+  assert.equal(await currentXml(page), before);
+  await page.click('#undo');
+  await page.click('#undo');
+  assert.equal(await currentXml(page), before);
+  assert.equal(await page.isDisabled('#undo'), true);
+});
+
+test('the first click on the context pad acts, although a field has text to commit', async (t) => {
+  const { page } = await openSite(t);
+  await select(page, 'pack');
+  await page.hover('.djs-context-pad [data-action=replace]');
+  await field(page, 'Name').fill('Wrap it');
+  await page.mouse.down();
+  await page.mouse.up();
+  await page.locator('.djs-popup').waitFor();
+  assert.match(await currentXml(page), /id="pack" name="Wrap it"/);
+});
+
+test("the engine's diagnostics are on the element until the fault is mended", async (t) => {
+  const { page } = await openSite(t);
+  await select(page, 'price');
+  await enter(page, 'Script', 'total = (');
+  await select(page, 'pack');
+  await page.click('.djs-overlays[data-container-id=price] .badge.error');
+  await shown(page, 'price');
+  assert.match(await page.innerText('#problems .error'), /script|syntax|unexpected|abrupt/i);
+  await enter(page, 'Script', 'total = 1');
+  await page.locator('.badge').waitFor({ state: 'detached' });
+  assert.equal(await page.locator('#problems li').count(), 0);
+});
+
+test("a user task's assignment and a call's process are what the engine uses", async (t) => {
+  const { page } = await openSite(t);
+  await openModel(page, vendorFile('<userTask id="work"/>'));
+  const before = await currentXml(page);
+  await select(page, 'work');
+  await page.getByText('Assignment', { exact: true }).click();
+  await enter(page, 'Assignee', 'ada');
+  assert.match(JSON.stringify(waitAt(await run(t, page, 'process'), 'work')), /"assignee":"ada"/);
+  await enter(page, 'Assignee', '');
+  assert.equal(await currentXml(page), before);
+  await changeType(page, 'replace-with-call-activity');
+  await enter(page, 'Called process', 'elsewhere');
+  assert.match((await run(t, page, 'process')).error.message, /elsewhere/);
 });
 
 test("a conditional event's condition is edited", async (t) => {
@@ -54,25 +108,21 @@ test("a conditional event's condition is edited", async (t) => {
   assert.equal((await run(t, page, 'conditionalProcess', { price: 120 })).status, 'completed');
 });
 
-test('naming a signal leaves the others alone, and the same name shares it again', async (t) => {
+test('a signal and an error code are what the engine runs', async (t) => {
   const { page } = await openSite(t, { hash: '#signal' });
   await select(page, 'heard');
-  await enter(page, 'Signal name', 'whistle');
+  await enter(page, entry(page, 'signalName'), 'whistle');
   assert.equal(waitAt(await run(t, page, 'runner'), 'heard').name, 'whistle');
-  await select(page, 'fire');
-  assert.equal(await field(page, 'Signal name').inputValue(), 'shot');
-  await enter(page, 'Signal name', 'whistle');
-  const references = (await currentXml(page)).match(/signalRef="[^"]+"/g);
-  assert.deepEqual(references, [references[0], references[0]]);
-});
 
-test('a newly named error is caught only under its own code', async (t) => {
-  const { page } = await openSite(t, { hash: '#error' });
+  await page.goto(page.url().replace('#signal', '#error'));
+  await button(page, 'Discard').click();
   const outcome = async () => (await run(t, page, 'errorProcess', { balance: 0, amount: 1 })).status;
   await select(page, 'declined');
-  await enter(page, 'Error name', 'Stolen');
+  await field(page, 'Global error reference').selectOption('Create new ...');
+  await page.waitForFunction(() => document.querySelector('#fields [name=errorCode]')?.value === '');
+  await enter(page, 'Code', 'STOLEN');
   assert.equal(await outcome(), 'failed');
-  await enter(page, 'Error code', 'CARD_DECLINED');
+  await enter(page, 'Code', 'CARD_DECLINED');
   assert.equal(await outcome(), 'completed');
 });
 
@@ -81,16 +131,18 @@ test('an activity repeats by count, by collection or in a loop', async (t) => {
   const seen = async () => (await run(t, page, 'process', { seen: [], names: ['a', 'b'] })).variables.seen;
   await openModel(page, vendorFile('<scriptTask id="work"><script>seen.push(loopCounter)</script></scriptTask>'));
   await select(page, 'work');
-  await field(page, 'Repeat').selectOption('Loop');
+  await changeType(page, 'toggle-loop');
+  await page.keyboard.press('Escape');
   await enter(page, 'Loop condition', 'loopCounter < 4');
   assert.deepEqual(await seen(), [0, 1, 2, 3]);
   await enter(page, 'Most rounds', '2');
   assert.deepEqual(await seen(), [0, 1]);
 
-  await field(page, 'Repeat').selectOption('Multi-instance, sequential');
-  await enter(page, 'Number of instances', '3');
+  await changeType(page, 'toggle-sequential-mi');
+  await page.keyboard.press('Escape');
+  await enter(page, 'Loop cardinality', '3');
   assert.deepEqual(await seen(), [0, 1, 2]);
-  await enter(page, 'Number of instances', '');
+  await enter(page, 'Loop cardinality', '');
   await enter(page, 'Collection', 'names');
   await enter(page, 'Item variable', 'who');
   await enter(page, 'Script', 'seen.push(who)');
@@ -99,37 +151,12 @@ test('an activity repeats by count, by collection or in a loop', async (t) => {
   assert.deepEqual(await seen(), ['a']);
 });
 
-test('settings that Camunda keeps in extensions are edited there', async (t) => {
-  const { page } = await openSite(t);
-  const extended = (content) => `<extensionElements>${content}</extensionElements>`;
-  const repeated = (loop) =>
-    `<task id="work"><multiInstanceLoopCharacteristics${loop}</multiInstanceLoopCharacteristics></task>`;
-  const message = `<message id="m" name="m">${extended('<zeebe:subscription correlationKey="=old"/>')}</message>`;
-  for (const [label, activity, roots] of [
-    ['Correlation key', '<receiveTask id="work" messageRef="m"/>', message],
-    [
-      'Script',
-      `<scriptTask id="work">${extended('<zeebe:script expression="=old" resultVariable="r"/>')}</scriptTask>`,
-    ],
-    ['Collection', repeated(`>${extended('<zeebe:loopCharacteristics inputCollection="=old"/>')}`)],
-    ['Collection', repeated(' camunda:collection="=old">')],
-  ]) {
-    await openModel(page, vendorFile(activity, roots));
-    const before = await currentXml(page);
-    await select(page, 'work');
-    await enter(page, label, '=new');
-    assert.equal(await currentXml(page), before.replace('=old', '=new'));
-    await page.click('#undo');
-    assert.equal(await currentXml(page), before);
-    await page.click('#save');
-  }
-});
-
 test('text goes to the element it was typed for, when another is clicked', async (t) => {
   const { page } = await openSite(t);
   await element(page, 'pack').click();
   await field(page, 'Name').fill('Wrap it');
   await element(page, 'review').click();
+  await shown(page, 'review');
   assert.equal(await field(page, 'Name').inputValue(), 'Review the order');
   assert.match(await currentXml(page), /id="pack" name="Wrap it"/);
 });
@@ -167,6 +194,7 @@ test('a diagram is drawn with the keyboard alone', async (t) => {
   await page.keyboard.press('Enter');
   await tabTo(button(page, 'Append a gateway'));
   await page.keyboard.press('Enter');
+  await shown(page, await page.inputValue('#selected'));
   await tabTo(field(page, 'Name'), 'Shift+Tab');
   await page.keyboard.type('Done?');
   await tabTo(field(page, 'Connect to'));

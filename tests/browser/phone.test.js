@@ -88,6 +88,8 @@ test('fingers pan and pinch the diagram, and move the sheets', async (t) => {
   await page.touchscreen.tap(150, 560);
   assert.equal(await tasks(), before + 1);
   await page.touchscreen.tap(40, 180);
+  // bpmn-js ignores a tap that comes right after it has placed a shape, which then stays selected.
+  await page.evaluate(() => window.modeler.get('selection').select(null));
   await control(page, 'Properties').tap();
   assert.ok(await page.locator('main > aside').isVisible());
   await control(page, 'Properties').tap();

@@ -30,6 +30,8 @@ after(async () => {
   await server?.close();
 });
 
+export const siteUrl = () => server.resolvedUrls.local[0];
+
 /** Resolves once the page has shown or refused the model that it is loading. */
 export const settled = (page) => page.locator('body[aria-busy=false]').waitFor();
 
@@ -55,7 +57,7 @@ export const openSite = async (t, { hash = '', ...options } = {}) => {
     await context.close();
     assert.deepEqual(problems, []);
   });
-  await page.goto(server.resolvedUrls.local[0] + hash);
+  await page.goto(siteUrl() + hash);
   await settled(page);
   return { page, requests, problems };
 };

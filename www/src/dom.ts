@@ -17,3 +17,12 @@ export const icon = (name: string): HTMLElement =>
 
 export const onClick = (id: string, action: () => unknown): void =>
   byId(id).addEventListener('click', () => void action());
+
+/** Shows a dialog of index.html. Resolves to the value of the button that closed it, which is empty for Escape. */
+export async function ask(id: string): Promise<string> {
+  const dialog = byId<HTMLDialogElement>(id);
+  dialog.returnValue = '';
+  dialog.showModal();
+  await new Promise((resolve) => dialog.addEventListener('close', resolve, { once: true }));
+  return dialog.returnValue;
+}

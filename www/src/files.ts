@@ -1,25 +1,34 @@
-// The ways in and out for files: the toolbar, the keys and dropping.
+// The ways in and out for files: the toolbar, dropping and links.
 import blank from './blank.bpmn?raw';
+import { writeLink } from './documents/link';
 import { byId, onClick } from './dom';
-import { decode } from './read';
 import type { Workspace } from './workspace';
 
 export function connectFiles(workspace: Workspace): void {
-  const input = byId<HTMLInputElement>('file');
   const veil = byId('drop');
-  const open = (file?: File): void => {
-    if (file)
-      void workspace.open({ fileName: file.name, read: async () => decode(new Uint8Array(await file.arrayBuffer())) });
+  const open = (list: FileList | null, besideOnly: boolean): void => {
+    const files = [...(list ?? [])];
+    if (files.length === 0) return;
+    const name = files.length > 1 ? 'the files' : files[0]!.name;
+    void workspace.attempt(name, async () => (await import('./opening')).openFiles(workspace, files, besideOnly));
+  };
+  const connectInput = (buttonId: string, inputId: string, besideOnly: boolean): void => {
+    const input = byId<HTMLInputElement>(inputId);
+    onClick(buttonId, () => input.click());
+    input.addEventListener('change', () => {
+      open(input.files, besideOnly);
+      // Otherwise choosing the same file again would be no change.
+      input.value = '';
+    });
   };
 
-  onClick('new', () => workspace.open({ fileName: 'diagram.bpmn', read: () => blank }));
-  onClick('open', () => input.click());
+  const name = 'diagram.bpmn';
+  onClick('new', () => workspace.open({ name, read: () => ({ name, xml: blank }) }));
+  connectInput('open', 'file', false);
+  connectInput('open-beside', 'file-beside', true);
   onClick('save', () => workspace.save());
-  input.addEventListener('change', () => {
-    open(input.files?.[0]);
-    // Otherwise choosing the same file again would be no change.
-    input.value = '';
-  });
+  onClick('share', () => showLink(workspace));
+  onClick('copy-link', copyLink);
 
   addEventListener('dragover', (event) => {
     if (!event.dataTransfer?.types.includes('Files')) return;
@@ -31,6 +40,29 @@ export function connectFiles(workspace: Workspace): void {
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
     veil.hidden = true;
-    open(event.dataTransfer.files[0]);
+    open(event.dataTransfer.files, false);
   });
+}
+
+async function showLink(workspace: Workspace): Promise<void> {
+  workspace.stage.commitTyping();
+  const work = await workspace.current();
+  if (!work) return;
+  const field = byId<HTMLInputElement>('link-address');
+  field.value = await writeLink(work);
+  const length = field.value.length.toLocaleString('en');
+  byId('link-status').textContent = `It has ${length} characters. Some chat and mail programs cut long links short.`;
+  byId<HTMLDialogElement>('link').showModal();
+  field.select();
+}
+
+async function copyLink(): Promise<void> {
+  const field = byId<HTMLInputElement>('link-address');
+  try {
+    await navigator.clipboard.writeText(field.value);
+    byId('link-status').textContent = 'Copied.';
+  } catch {
+    field.select();
+    byId('link-status').textContent = 'The browser does not let the page copy. Press Ctrl+C.';
+  }
 }

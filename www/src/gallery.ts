@@ -1,4 +1,4 @@
-// The examples: the dialog that lists them, the bar that says what to try, and their addresses.
+// The examples: the dialog that lists them, and the bar that says what to try.
 import type { Variables } from 'bpmn-wasm';
 import index from '../gallery/index.json';
 import { byId, create, icon, onClick } from './dom';
@@ -16,38 +16,39 @@ interface Example {
 
 const groups: Record<string, Example[]> = index;
 const files = import.meta.glob<string>('../gallery/*.bpmn', { query: '?raw', import: 'default' });
-const examples = Object.values(groups)
-  .flat()
-  .map((example) => ({
-    ...example,
-    keepsSimulating: true,
-    fileName: `${example.id}.bpmn`,
-    read: files[`../gallery/${example.id}.bpmn`]!,
-  }));
+const examples = Object.values(groups).flat();
+
+export const FIRST_EXAMPLE = examples[0]!.id;
+
+export const isExample = (id: string): boolean => examples.some((example) => example.id === id);
+
+export function exampleSource(id: string): Source {
+  const name = `${id}.bpmn`;
+  const { variables } = examples.find((example) => example.id === id)!;
+  const read = files[`../gallery/${name}`]!;
+  return { name, keepsSimulating: true, read: async () => ({ name, xml: await read(), variables, example: id }) };
+}
 
 /** The position of the open example, or -1. */
 let shown = -1;
 
-export function showLesson(source: Source): void {
-  shown = examples.findIndex((example) => example === source);
+export function showLesson(id: string | undefined): void {
+  shown = examples.findIndex((example) => example.id === id);
   const example = examples[shown];
   byId('lesson').hidden = !example;
   byId('lesson-title').textContent = example?.title ?? '';
   byId('lesson-text').textContent = example?.try ?? '';
   for (const card of document.querySelectorAll<HTMLButtonElement>('.card'))
     card.ariaCurrent = String(card.value === example?.id);
-  history.replaceState(null, '', example ? `#${example.id}` : location.pathname);
 }
 
-/** Opens the example that the address names, or else the first. */
 export function connectGallery(workspace: Workspace): void {
   const dialog = byId<HTMLDialogElement>('gallery');
-  const open = (at: number): void => void workspace.open(examples.at(at % examples.length)!);
-  const find = (id: string): number => examples.findIndex((example) => example.id === id);
+  const open = (at: number): void => void workspace.open(exampleSource(examples.at(at % examples.length)!.id));
   const card = ({ id, title, summary, icon: name }: Example): HTMLElement => {
     const onclick = (): void => {
       dialog.close();
-      open(find(id));
+      void workspace.open(exampleSource(id));
     };
     const text = [create('strong', {}, title), create('span', {}, summary)];
     return create('button', { className: 'card', value: id, onclick }, icon(name), ...text);
@@ -62,8 +63,4 @@ export function connectGallery(workspace: Workspace): void {
   });
   onClick('previous', () => open(shown - 1));
   onClick('next', () => open(shown + 1));
-
-  const addressed = (): number => find(location.hash.slice(1));
-  addEventListener('hashchange', () => addressed() >= 0 && open(addressed()));
-  open(Math.max(0, addressed()));
 }

@@ -1,6 +1,7 @@
 // The editing buttons, and the keys that stand for the toolbar's buttons anywhere on the page.
 import { byId, onClick } from './dom';
-import { fit, type Modeler } from './modeler';
+import { fit } from './modeler';
+import type { Stage } from './stage';
 
 type ButtonFor = (key: string, event: KeyboardEvent) => string | undefined;
 
@@ -20,13 +21,13 @@ function press(event: KeyboardEvent, buttonFor: ButtonFor): void {
   byId(id).click();
 }
 
-export function connectToolbar(modeler: Modeler): void {
-  const commands = modeler.get('commandStack');
-  onClick('undo', () => commands.undo());
-  onClick('redo', () => commands.redo());
-  onClick('fit', () => fit(modeler));
-  modeler.on(['commandStack.changed', 'import.done', 'simulation.toggled'], () => {
-    const locked = modeler.get('simulation').active;
+export function connectToolbar(stage: Stage): void {
+  onClick('undo', () => stage.modeler.get('commandStack').undo());
+  onClick('redo', () => stage.modeler.get('commandStack').redo());
+  onClick('fit', () => fit(stage.modeler));
+  stage.on(['commandStack.changed', 'import.done', 'simulation.toggled'], () => {
+    const commands = stage.modeler.get('commandStack');
+    const locked = stage.modeler.get('simulation').active;
     byId<HTMLButtonElement>('undo').disabled = locked || !commands.canUndo();
     byId<HTMLButtonElement>('redo').disabled = locked || !commands.canRedo();
   });

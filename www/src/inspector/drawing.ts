@@ -1,8 +1,8 @@
 // Adds shapes and flows by keyboard, which the modeler's palette and context pad do not serve.
-import type { Shape } from 'bpmn-js/lib/model/Types';
+import type { Element, Shape } from 'bpmn-js/lib/model/Types';
 import { byId, create, icon } from '../dom';
-import type { Editor } from './editor';
-import { isAny } from './model';
+import type { Modeler } from '../modeler';
+import { is, type Part } from '../parts';
 import { describe, elementsOf } from './outline';
 
 const shapes = [
@@ -17,15 +17,13 @@ const shapes = [
 
 byId('append').append(...shapes.map(({ button }) => button));
 
-export function showDrawing(editor: Editor | undefined): void {
-  byId('drawing').hidden = !isAny(editor?.part, 'FlowNode');
-  if (!editor || byId('drawing').hidden) return;
-  const { modeler } = editor;
-  const source = editor.element as Shape;
+export function showDrawing(modeler: Modeler, element: Element | undefined): void {
+  const part = element?.businessObject as Part | undefined;
+  byId('drawing').hidden = !is(part, 'FlowNode');
+  if (!part || byId('drawing').hidden) return;
+  const source = element as Shape;
 
-  const last =
-    isAny(editor.part, 'EndEvent') ||
-    Boolean(editor.part.get('triggeredByEvent') || editor.part.get('isForCompensation'));
+  const last = is(part, 'EndEvent') || Boolean(part.get('triggeredByEvent') || part.get('isForCompensation'));
   for (const { type, button } of shapes) {
     button.disabled = last;
     button.onclick = () => modeler.get('autoPlace').append(source, modeler.get('elementFactory').createShape({ type }));

@@ -6,6 +6,7 @@ import { betsy } from './betsy.js';
 import { dmnTck } from './dmn-tck.js';
 import exceptions from './exceptions.json' with { type: 'json' };
 import { miwg } from './miwg.js';
+import { closePlayground } from './playground.js';
 import { soundness } from './soundness.js';
 import type { Case, Suite } from './suite.js';
 import { tokenSimulation } from './token-simulation.js';
@@ -88,5 +89,7 @@ if (corpus === undefined) {
   process.exitCode = 2;
 } else {
   // npm runs scripts from the package's root, and says here where the user was.
-  process.exitCode = (await main(resolve(process.env.INIT_CWD ?? '.', corpus), filter)) ? 0 : 1;
+  process.exitCode = (await main(resolve(process.env.INIT_CWD ?? '.', corpus), filter).finally(closePlayground))
+    ? 0
+    : 1;
 }

@@ -6,6 +6,7 @@ import { join, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { createEngine, EngineError, type Engine, type EngineEvent, type Snapshot } from 'bpmn-wasm';
 import { verify } from 'bpmn-wasm/verify';
+import { showing } from './editing.js';
 import type { Case, Suite } from './suite.js';
 
 const SEEDS = [1, 2, 3, 4];
@@ -27,7 +28,8 @@ export const miwg: Suite = async (folder) => {
       const name = file.replaceAll(sep, '/').replace(/\.bpmn$/, '');
       const isRefused = liesAboutEncoding(bytes);
       const simulation = { name, expected: isRefused ? ['refused: INVALID_ENCODING'] : [], run: () => faultsOf(bytes) };
-      return isRefused ? [simulation] : [simulation, verification(name, bytes)];
+      const shown = showing(name, join(folder, file));
+      return isRefused ? [simulation, shown] : [simulation, verification(name, bytes), shown];
     }),
   );
   return cases.flat();

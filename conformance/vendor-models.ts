@@ -3,6 +3,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createEngine, EngineError, type Diagnostic, type Engine } from 'bpmn-wasm';
+import { editing } from './editing.js';
 import type { Suite } from './suite.js';
 
 const ROUNDS = 50;
@@ -16,11 +17,12 @@ const LACKS_DATA = [
 
 export const vendorModels: Suite = async (folder) => {
   const files = (await readdir(folder, { recursive: true })).filter((file) => file.endsWith('.bpmn')).sort();
-  return files.map((file) => ({
+  const runs = files.map((file) => ({
     name: file,
     expected: [],
     run: async () => faultsOf(await readFile(join(folder, file))),
   }));
+  return [...runs, ...files.map((file) => editing(file, join(folder, file)))];
 };
 
 async function faultsOf(bytes: Uint8Array): Promise<string[]> {

@@ -54,6 +54,21 @@ test('an edited example comes back with its lesson, also in a new tab whose addr
   await tab.waitForURL(/#link$/);
 });
 
+test('unsaved work outlasts a reload that fails to open it', async (t) => {
+  const { page, problems } = await openSite(t);
+  await openModel(page, withSettings, 'mine.bpmn');
+  await select(page, 'work');
+  await enter(page, 'Name', 'Mail');
+  await page.route('**/camunda8-*.js', (route) => route.abort());
+  await reload(page);
+  assert.match(await page.innerText('#notice'), /Could not open mine.bpmn/);
+  problems.length = 0;
+  await page.unrouteAll();
+  await page.reload();
+  await button(page, 'Keep editing').click();
+  assert.match(await currentXml(page), /id="work" name="Mail"/);
+});
+
 test('a browser that cannot keep the draft says so', async (t) => {
   const { page } = await openSite(t);
   await page.evaluate(() => {

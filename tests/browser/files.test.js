@@ -60,6 +60,7 @@ test('a bad file is explained, and the diagram keeps its changes and their undo'
     ['Dear reader', /not well-formed XML: .*line 1/],
     [example('link').slice(0, 900), /not well-formed XML: .*line \d\d/],
     ['<html/>', /not BPMN 2.0: its root is <html>/],
+    [vendorFile('<task id="work"/>').replaceAll('"process"', '"größe"'), /skipped <process id="größe">.*ASCII/],
     ['<definitions xmlns="urn:other"/>', /not BPMN 2.0: its namespace is urn:other/],
     [Buffer.from(named('Größe', 'UTF-8'), 'latin1'), /not valid UTF-8/],
     [named('Task', 'runes'), /unknown encoding “runes”/],

@@ -101,6 +101,15 @@ test("a user task's assignment and a call's process are what the engine uses", a
   assert.match((await run(t, page, 'process')).error.message, /elsewhere/);
 });
 
+test("a standard service task's job type is the name of its operation", async (t) => {
+  const { page } = await openSite(t);
+  const roots = '<interface id="post" name="Post"><operation id="send" name="mail"/></interface>';
+  await openModel(page, vendorFile('<serviceTask id="work" operationRef="send"/>', roots));
+  await select(page, 'work');
+  await enter(page, 'Job type', 'letter');
+  assert.match(JSON.stringify(waitAt(await run(t, page, 'process'), 'work')), /"letter"/);
+});
+
 test("a conditional event's condition is edited", async (t) => {
   const { page } = await openSite(t, { hash: '#conditional' });
   await select(page, 'cheap');

@@ -81,13 +81,16 @@ test("a setting is edited in the vendor's own form, and nothing else changes", a
   }
 });
 
-test('a FEEL expression that is still being typed is saved', async (t) => {
+test('a FEEL expression that is still being typed is saved, also from the pop-up editor', async (t) => {
   const { page } = await openSite(t);
   const script = extended('<zeebe:script expression="=1" resultVariable="r"/>');
   await openModel(page, vendorFile(`<scriptTask id="work">${script}</scriptTask>`));
   await select(page, 'work');
   await page.locator('#fields .cm-content').fill('2 + 3');
   assert.match((await saved(page, () => page.keyboard.press('Control+s'))).xml, /expression="=2 \+ 3"/);
+  await page.locator('#fields [title="Open pop-up editor"]:visible').first().click();
+  await page.locator('.bio-properties-panel-popup .cm-content').fill('4 + 5');
+  assert.match((await saved(page, () => page.keyboard.press('Control+s'))).xml, /expression="=4 \+ 5"/);
 });
 
 test('the settings of a vendor without a descriptor are listed and edited', async (t) => {

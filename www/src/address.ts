@@ -32,13 +32,15 @@ export function connectAddress(workspace: Workspace): void {
 }
 
 async function begin(workspace: Workspace): Promise<void> {
-  const draft = findDraft();
+  const found = findDraft();
+  const draft = found?.work;
   const isDraftNamed = draft?.example !== undefined && location.hash === `#${draft.example}`;
   const named = isDraftNamed ? undefined : sourceOf(location.hash);
 
   // Unsaved work comes back even if the address names something else. Opening that then asks what to do with it.
   let isOpen = false;
   if (draft && (!named || draft.unsaved)) isOpen = await workspace.open({ name: draft.name, read: () => draft });
+  if (isOpen) found?.claim();
   if (named) isOpen = (await workspace.open(named)) || isOpen;
   if (isOpen) return;
   // The example must not take away the message that says why it is there.

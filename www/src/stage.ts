@@ -40,8 +40,9 @@ export class Stage {
   /** A field or label commits its text when it loses the focus, which a shortcut or a drop does not take from it. */
   commitTyping(): void {
     this.#modeler.get('directEditing').complete();
+    this.#modeler.get('eventBus').fire('propertiesPanelPopup.commit');
     const focused = document.activeElement;
-    if (!(focused instanceof HTMLElement) || !focused.closest('#fields, .bio-properties-panel-popup')) return;
+    if (!(focused instanceof HTMLElement) || !focused.closest('#fields')) return;
     focused.blur();
     focused.focus();
   }

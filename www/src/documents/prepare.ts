@@ -54,7 +54,10 @@ export async function prepare(original: string): Promise<Prepared> {
   }
   if (trial.shown === 0 && trial.hidden.length > 0)
     throw new Error('It has no layout (BPMN DI), and none could be made.');
-  if (trial.first === undefined) throw new Error('It has no diagram, and no process with something to draw.');
+  if (trial.first === undefined) {
+    const cause = losses[0] ? ` The modeler skipped ${losses[0]}.` : '';
+    throw new Error(`It has no diagram, and no process with something to draw.${cause}`);
+  }
   if (trial.shown === 0) remarks.push('It has no events, activities or gateways.');
   if (trial.hidden.length > 0) remarks.push(`These nodes have no shape that can be shown: ${listOf(trial.hidden)}.`);
   return { xml: trial.first > 0 ? withFirst(xml, trial.first) : xml, vendor, remarks, losses };

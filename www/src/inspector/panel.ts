@@ -21,7 +21,7 @@ const PROVIDERS: Record<Vendor['name'], ModuleDeclaration[]> = {
 /** The groups that say what an element does. The panel would begin with all folded. */
 const OPEN_GROUPS = [
   ...['general', 'condition', 'script', 'loop', 'multiInstance', 'calledElement', 'calledDecision', 'taskDefinition'],
-  ...['timer', 'message', 'signal', 'error', 'escalation', 'link'],
+  ...['timer', 'message', 'signal', 'error', 'escalation', 'link', 'bw-job'],
   ...['Implementation', 'Condition', 'Script', 'CallActivity'].map((name) => `CamundaPlatform__${name}`),
 ];
 

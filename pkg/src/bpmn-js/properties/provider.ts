@@ -5,7 +5,14 @@ import { Editor, type DiagramElement, type ListSection, type Section } from './e
 import { flowSections, taskSections } from './extension.js';
 import { foreignSection } from './foreign.js';
 import { addSection, type PanelGroup, type Tools } from './groups.js';
-import { callSection, conditionSection, defaultFlowSection, loopSection, scriptSection } from './standard.js';
+import {
+  callSection,
+  conditionSection,
+  defaultFlowSection,
+  jobSection,
+  loopSection,
+  scriptSection,
+} from './standard.js';
 
 /** After the providers of BPMN and of Camunda, whose groups this one adds to. */
 const PRIORITY = 400;
@@ -46,7 +53,7 @@ export class PropertiesProvider {
   #sectionsOf(editor: Editor): (Section | ListSection)[] {
     const hasVendor = VENDOR_PROVIDERS.some((name) => this.#injector.get(name, false));
     const hasDescriptor = this.#injector.get<{ getPackage(prefix: string): unknown }>('moddle').getPackage('bw');
-    const standard = hasVendor ? [] : [conditionSection, scriptSection, callSection, collectionSection];
+    const standard = hasVendor ? [] : [conditionSection, scriptSection, callSection, jobSection, collectionSection];
     const sections: (Section | ListSection)[] = [defaultFlowSection, ...standard, loopSection].map((of) => of(editor));
     if (hasDescriptor) {
       // Beside a vendor's own fields, these appear only where the file already uses them.

@@ -74,6 +74,13 @@ export function callSection(editor: Editor): Section {
   return { id: 'calledElement', label: 'Call', fields };
 }
 
+/** A standard task names the type of its job only through an operation. Without one, the type is the task's id. */
+export function jobSection(editor: Editor): Section {
+  const operation = isAny(editor.part, 'ServiceTask') ? child(editor.part, 'operationRef') : undefined;
+  const look = { id: 'operation', label: 'Job type', hint: 'The name of its operation, which other tasks may share.' };
+  return { id: 'bw-job', label: 'Job', fields: operation ? [editor.attribute(operation, 'name', look)] : [] };
+}
+
 export function loopSection(editor: Editor): Section {
   const loop = child(editor.part, 'loopCharacteristics');
   const hint = 'It repeats while this is true, such as loopCounter < 3.';

@@ -20,6 +20,7 @@ export interface FlowElement extends ModelElement {
   hasIncoming: boolean;
   /** It is a sub-process with elements, or a call of a process that is there. */
   hasBody: boolean;
+  awaitsSignal: boolean;
   /** The names of its lanes, from the inside out. */
   lanes: string[];
 }
@@ -100,8 +101,9 @@ export function modelOf(deployments: Deployment[], engine: Engine): Model {
 
   for (const { id, scope } of model.processes.values()) {
     for (const { kind, name = '', elementId } of engine.references(id)) {
-      const [call, called] = [scope.get(elementId), model.processes.get(name)];
-      if (kind === 'process' && call && called) call.calls = name;
+      const element = scope.get(elementId);
+      if (element && kind === 'process' && model.processes.has(name)) element.calls = name;
+      if (element && kind === 'signal') element.awaitsSignal = true;
     }
   }
   for (const element of model.elements.values()) {
@@ -125,7 +127,7 @@ function addDocument(model: Model, { processes, warnings, annotations }: Deploym
     }
     for (const element of elements) {
       const key = model.elements.has(element.id) ? `${processId}/${element.id}` : element.id;
-      const links = { outgoing: [], hasIncoming: false, hasBody: false, lanes: [] };
+      const links = { outgoing: [], hasIncoming: false, hasBody: false, awaitsSignal: false, lanes: [] };
       scope.set(element.id, { ...element, key, processId, document, ...links });
     }
     model.processes.set(processId, {

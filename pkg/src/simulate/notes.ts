@@ -1,6 +1,6 @@
 // Tells of the settings that have no effect, or another than they seem to.
 import { fieldsOf, whyNoDuration } from './fields.js';
-import { isWork, tidy } from './model.js';
+import { isAwaited, isWork, tidy } from './model.js';
 import { rolesOf, type Plan, type Step } from './plan.js';
 import type { Note } from './types.js';
 import type { Usage } from './world/environment.js';
@@ -17,7 +17,7 @@ export function notesOn(plan: Plan, experience?: Experience): Note[] {
 }
 
 function notesOnStep(step: Step, plan: Plan, experience?: Experience): Note[] {
-  const { key, source, computesAssignment } = step.element;
+  const { key, source, computesAssignment, awaitsSignal, hasSender } = step.element;
   const notes: Note[] = [];
   const note = (code: string, option: string, message: string): void => {
     notes.push({ code, message, elementId: key, setting: `${option}.${key}` });
@@ -26,6 +26,10 @@ function notesOnStep(step: Step, plan: Plan, experience?: Experience): Note[] {
   if (computesAssignment && plan.pools.length > 0) {
     const message = 'the candidate groups or the priority that an expression computes do not count in a simulation';
     notes.push({ code: 'IGNORED_SETTING', message, elementId: key });
+  }
+  if (awaitsSignal && hasSender && plan.arrivals && isAwaited(step.element)) {
+    const message = 'All cases share one engine, so this event also hears the signals that other cases throw.';
+    notes.push({ code: 'CAVEAT', message, elementId: key });
   }
   if (step.weight === undefined && step.chance === undefined && !hasDuration) return notes;
 
@@ -36,7 +40,7 @@ function notesOnStep(step: Step, plan: Plan, experience?: Experience): Note[] {
       split &&
       weight?.kind !== 'arm' &&
       experience &&
-      experience.visitsOf(step) > 0 &&
+      experience.visitsOf(split) > 0 &&
       !experience.usage.choices.has(split);
     if (!weight) note('NO_EFFECT', 'weights', 'the weight has no effect, because there is nothing to draw here');
     else if (wasDecided) note('NO_EFFECT', 'weights', 'the weight had no effect, because the conditions decided');

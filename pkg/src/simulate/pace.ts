@@ -31,10 +31,11 @@ export class Pace {
 
   /** Lets things happen in the world until so many more runs have ended, or the signal stops it. */
   async play(world: World, runs: number): Promise<void> {
-    const { engine } = world.simulator;
+    const { engine, errors } = world.simulator;
     const goal = this.done + runs;
     do {
       await engine.idle();
+      if (errors.length > 0) throw errors[0];
       if (performance.now() >= this.#sliceEnd) await this.#rest();
       if (this.isAborted) return;
       world.settle();

@@ -23,6 +23,8 @@ export class RunClock implements Clock {
 export interface Simulator {
   engine: Engine;
   clock: RunClock;
+  /** What the engine's listeners have thrown. The engine itself would only log it, and go on. */
+  errors: unknown[];
 }
 
 export interface Setup {
@@ -41,11 +43,13 @@ export async function openSimulator(createEngine: CreateEngine, setup: Setup, se
     // The messages that some cases never take must not crowd out those of others.
     ...(plan.arrivals && { inboxMessages: 100_000_000 }),
   };
-  const engine = await createEngine({ clock, seed, limits, timeZone, wasm: options.wasm });
+  const errors: unknown[] = [];
+  const onError = (error: unknown): void => void errors.push(error);
+  const engine = await createEngine({ clock, seed, limits, timeZone, onError, wasm: options.wasm });
   try {
     await deployAll(engine, documents, options.inclusiveJoin);
     engine.pauseAt(plan.pauses);
-    return { engine, clock };
+    return { engine, clock, errors };
   } catch (error) {
     await engine.close();
     throw error;

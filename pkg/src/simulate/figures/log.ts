@@ -1,5 +1,6 @@
 // Writes an event log for process mining, as CSV or as XES (IEEE 1849).
 import { tidy } from '../model.js';
+import { DAY, HOUR, MINUTE } from '../time/zone.js';
 import type { SimulateOptions } from '../types.js';
 import type { Outcome, Run, Work } from '../world/run.js';
 
@@ -71,7 +72,7 @@ function entriesOf({ activations, waits }: Run, now: number): Entry[] {
       start: startedAt === undefined ? undefined : stamp(startedAt),
       end: stamp(leftAt),
       isCompleted,
-      cost: pool ? Math.round((pool.costPerHour * work.done) / 360) / 10_000 : 0,
+      cost: pool ? Math.round(((pool.costPerHour * work.done) / HOUR) * 10_000) / 10_000 : 0,
       startedAt: startedAt ?? leftAt,
       endedAt: leftAt,
     });
@@ -79,11 +80,22 @@ function entriesOf({ activations, waits }: Run, now: number): Entry[] {
   return entries.sort((one, other) => one.startedAt - other.startedAt);
 }
 
-const stamp = (time: number): string => new Date(time).toISOString();
+/** The date of the last stamp. Most stamps share theirs, and `toISOString` costs as much as a step of the engine. */
+let recent = { day: NaN, date: '' };
+
+const digits = (value: number, length: number): string => String(Math.floor(value)).padStart(length, '0');
+
+function stamp(time: number): string {
+  const day = Math.floor(time / DAY);
+  if (day !== recent.day) recent = { day, date: new Date(time).toISOString().split('T')[0]! };
+  const rest = time - day * DAY;
+  const clock = `${digits(rest / HOUR, 2)}:${digits((rest % HOUR) / MINUTE, 2)}:${digits((rest % MINUTE) / 1000, 2)}`;
+  return `${recent.date}T${clock}.${digits(rest % 1000, 3)}Z`;
+}
 
 /** A spreadsheet would run a cell that begins like a formula, so such a text gets an apostrophe before it. */
 function cell(text = ''): string {
-  const safe = /^[\s]*[=+\-@]/.test(text) ? `'${text}` : text;
+  const safe = /^\s*[=+\-@]/.test(text) ? `'${text}` : text;
   return /[",;\r\n\t]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 

@@ -10,7 +10,7 @@ const EXACT_VISITS = 2000;
 
 export class TaskRecord {
   readonly step: Step;
-  /** A deadline has taken it out of the queue, so its waiting time has a bound. */
+  /** A deadline has interrupted it, so its waiting time has a bound. */
   hasDeadline = false;
   readonly #waiting = new Sample(EXACT_VISITS);
   readonly #working = new Sample(EXACT_VISITS);
@@ -30,9 +30,9 @@ export class TaskRecord {
   /** The work must have ended. */
   add({ readyAt, startedAt, endedAt = readyAt, done, pool, interruptedBy }: Work): void {
     this.#waiting.add((startedAt ?? endedAt) - readyAt);
+    this.hasDeadline ||= interruptedBy === 'deadline';
     if (startedAt === undefined) {
       this.#abandoned++;
-      this.hasDeadline ||= interruptedBy === 'deadline';
       return;
     }
     if (interruptedBy) this.#cutShort++;

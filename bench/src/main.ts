@@ -1,8 +1,10 @@
 // Measures every row, or those whose name contains one of the arguments. `--write` updates docs/performance.md.
+// `--agreement` compares the figures of a simulation with those of Prosimos instead.
 import { parseArgs } from 'node:util';
 import { plain } from './format.js';
 import { measure } from './measure.js';
 import { setting, writePage, type Section } from './page.js';
+import { checkAgreement } from './prosimos/agreement.js';
 import { OURS, type Result, type Row } from './row.js';
 import { dataGrowth, dataSizes, million } from './rows/data.js';
 import { feel } from './rows/feel.js';
@@ -11,6 +13,7 @@ import { growth } from './rows/growth.js';
 import { history } from './rows/history.js';
 import { hosts } from './rows/hosts.js';
 import { largeValues } from './rows/large-values.js';
+import { queueGrowth, queues } from './rows/queues.js';
 import { speed } from './rows/speed.js';
 import { verification } from './rows/verification.js';
 
@@ -24,6 +27,8 @@ const tables = [
   dataGrowth,
   million,
   verification,
+  queues,
+  queueGrowth,
   history,
   hosts,
 ];
@@ -38,7 +43,11 @@ function weFailed({ cells }: Result): boolean {
   return (cells[OURS] ? [cells[OURS]] : Object.values(cells)).some(({ failure }) => failure !== undefined);
 }
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { write: { type: 'boolean' } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { write: { type: 'boolean' }, agreement: { type: 'boolean' } },
+});
+if (values.agreement) process.exit((await checkAgreement()) ? 0 : 1);
 const isWanted = ({ name }: Row): boolean =>
   positionals.length === 0 || positionals.some((part) => name.toLowerCase().includes(part.toLowerCase()));
 

@@ -25,6 +25,7 @@ impl Decider {
     }
 }
 
+#[inline(never)]
 pub fn compile(decisions: Decisions, sandbox: &mut Sandbox, findings: &mut Findings) -> Vec<Decider> {
     let Decisions {
         place,

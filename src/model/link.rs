@@ -7,6 +7,7 @@ use crate::order::sorted_by;
 use crate::read::{self, Findings};
 use rustc_hash::FxHashMap;
 
+#[inline(never)]
 pub fn link(described: read::Process, options: DeployOptions, findings: &mut Findings) -> Process {
     let mut initial = Variables::default();
     for (name, value) in described.initial {

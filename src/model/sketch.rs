@@ -2,6 +2,7 @@
 
 use super::{Kind, Node, NodeIx, Process, Trigger};
 
+#[inline(never)]
 pub fn complete(process: &mut Process) {
     add_manual_triggers(process);
     for node in &mut process.nodes {

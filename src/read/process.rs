@@ -40,6 +40,7 @@ pub const ACTIVITIES: [&str; 12] = [
     "adHocSubProcess",
 ];
 
+#[inline(never)]
 pub fn read<'a>(root: Element<'a>, definitions: &Definitions<'a>, nesting: u32, findings: &mut Findings) -> Process {
     let mut process = Process {
         place: Place::of(root),

@@ -102,6 +102,7 @@ impl<'a> Element<'a> {
     }
 
     /// Its own text, trimmed.
+    #[inline(never)]
     pub fn text(self) -> &'a str {
         self.read().text.trim_end()
     }
@@ -178,6 +179,7 @@ impl<'a> Element<'a> {
 }
 
 /// Parses a document whose elements lie at most `nesting + allowance` deep. The diagram is checked but not kept.
+#[inline(never)]
 pub fn parse(text: &str, nesting: u32, allowance: usize) -> Result<Tree, Diagnostic> {
     let text = text.trim_start_matches('\u{feff}');
     let mut reader = NsReader::from_str(text);
@@ -241,6 +243,7 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    #[inline(never)]
     fn open(&mut self, start: &BytesStart<'_>, resolver: &NamespaceResolver, offset: usize) -> Result<(), String> {
         if self.skipped > 0 {
             self.skipped += 1;

@@ -15,6 +15,7 @@ use crate::read::Findings;
 use rustc_hash::FxHashSet;
 
 /// Returns the expressions that will never be evaluated, and so need not compile.
+#[inline(never)]
 pub fn check(process: &mut Process, findings: &mut Findings) -> FxHashSet<ExpressionIx> {
     let ignored = flows::drop_ignored_conditions(process, findings);
     flows::warn_of_hidden_flows(process, findings);
@@ -28,6 +29,7 @@ pub fn check(process: &mut Process, findings: &mut Findings) -> FxHashSet<Expres
 }
 
 /// The rules that look at names, codes and timers.
+#[inline(never)]
 pub fn check_compiled(process: &Process, findings: &mut Findings) {
     event_gateway::check(process, findings);
     handlers::check(process, findings);

@@ -43,6 +43,7 @@ pub fn is_dmn(root: Element<'_>) -> bool {
     root.is(Namespace::Dmn, "definitions")
 }
 
+#[inline(never)]
 pub fn read(root: Element<'_>, findings: &mut Findings) -> Decisions {
     let is_node = |child: &Element<'_>| {
         child.namespace() == Namespace::Dmn

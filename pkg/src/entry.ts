@@ -16,6 +16,8 @@ export interface Api extends Pick<Engine, 'deploy' | 'start' | 'publish' | 'subs
   ): Promise<Engine<Models>>;
 }
 
+const END_OF_CODE = /<\/(\w+:)?(conditionExpression|script)>/;
+
 const loaders = new WeakMap<Api['createEngine'], Loader>();
 
 /** Lets another entry of the package use the modules that a host's entry has compiled. */
@@ -26,7 +28,14 @@ export function loaderOf(createEngine: Api['createEngine']): Loader {
 export function createApi(sources: Sources, differences?: Partial<Platform>): Api {
   const platform = { ...plainPlatform, ...differences };
   const load = createLoader(sources);
-  const { deploy, start, publish, subscribe, handle } = engineOf(new Runtime(load, undefined, platform));
+  const defaultEngine = engineOf(new Runtime(load, undefined, platform));
+  const { start, publish, subscribe, handle } = defaultEngine;
+
+  const deploy: Engine['deploy'] = (source, options) => {
+    // Both modules then load side by side. The core decides whether the sandbox is needed, and reports a failure.
+    if (typeof source === 'string' && END_OF_CODE.test(source)) load('sandbox').catch(() => {});
+    return defaultEngine.deploy(source, options);
+  };
 
   async function createEngine(options?: unknown): Promise<Engine> {
     const runtime = new Runtime(load, options, platform);

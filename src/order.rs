@@ -1,6 +1,7 @@
 //! One sort for every list. Each further instantiation of the library's sort would add kilobytes to engine.wasm.
 
 /// A stable sort.
+#[inline(never)]
 pub fn sorted_by<T>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> u64) -> Vec<T> {
     let items: Vec<T> = items.into_iter().collect();
     if items.is_sorted_by_key(&key) {

@@ -44,7 +44,7 @@ const eventType: Check<EventType> = oneOf(
 
 export const key: Check<string> = (value, name) => {
   if (typeof value !== 'string' && !Number.isFinite(value)) throw mismatch(name, 'a string or a number', value);
-  return String(value);
+  return text(String(value), name);
 };
 
 const clock = rule<'system' | 'manual' | Clock>("'system', 'manual' or an object with now and wakeAt", (value) =>

@@ -1,5 +1,5 @@
 // Checks arguments before they reach the core, which would ignore a misspelt option and would not name a wrong one.
-import { invalid, type EngineError } from './errors.js';
+import { invalid, wellFormed, type EngineError } from './errors.js';
 
 /** Returns the value to use, or throws. */
 export type Check<T> = (value: unknown, name: string) => T;
@@ -45,7 +45,12 @@ export function oneOf<const T extends string>(...choices: T[]): Check<T> {
   return rule(`one of ${choices.join(', ')}`, (value) => choices.includes(value as T));
 }
 
-export const text = rule<string>('a string', (value) => typeof value === 'string');
+/** The core holds UTF-8, in which half of a surrogate pair becomes a replacement character. */
+export const text: Check<string> = (value, name) => {
+  if (typeof value !== 'string') throw mismatch(name, 'a string', value);
+  return wellFormed(value);
+};
+
 export const flag = rule<boolean>('true or false', (value) => typeof value === 'boolean');
 export const count = whole(0, 2 ** 32 - 1);
 export const record = rule<Record<string, unknown>>('an object', isRecord);

@@ -15,6 +15,7 @@ interface Exports {
 }
 
 const COMPILE = 1;
+const DECODE = 4;
 const STATUS_AT = 4;
 const UNKNOWN = 3;
 const TRAPPED = 4;
@@ -93,7 +94,7 @@ export class Sandbox {
     const start = wasm.reply_start() >>> 0;
     const reply = noteFuel(this.#view(wasm).subarray(start, start + wasm.reply_length()), used);
     if (reply[STATUS_AT] !== UNKNOWN) this.#answered++;
-    const hasSwollen = isRun(request) && wasm.pages.value > Math.max(pages, KEPT_PAGES);
+    const hasSwollen = request[0] !== COMPILE && wasm.pages.value > Math.max(pages, KEPT_PAGES);
     if (!wasShort && !hasSwollen) return reply;
     this.#drop();
     return reply.slice();
@@ -104,8 +105,8 @@ export class Sandbox {
     this.#running = false;
     const setupFuel = Math.min(SETUP_FUEL + SETUP_FUEL_PER_BYTE * request.length, MAX_FUEL);
     wasm.fuel.value = setupFuel;
-    // Reading variables runs none of the user's code, and the engine has bounded their size.
-    wasm.page_limit.value = isRun(request) ? MAX_PAGES : BASE_PAGES;
+    // Reading variables or decoding a file runs none of the user's code, and the engine has bounded their size.
+    wasm.page_limit.value = request[0] === COMPILE ? BASE_PAGES : MAX_PAGES;
     const start = wasm.reserve(request.length) >>> 0;
     this.#view(wasm).set(request, start);
     if (!wasm.prepare()) return 0;
@@ -160,11 +161,11 @@ export function lend(current: () => Sandbox | undefined): object {
 }
 
 function isRun(request: Uint8Array): boolean {
-  return request[0] !== COMPILE;
+  return request[0] !== COMPILE && request[0] !== DECODE;
 }
 
 function failure(message: string, used: number): Uint8Array {
-  const body = new TextEncoder().encode(JSON.stringify({ kind: 'exhausted', message }));
+  const body = new TextEncoder().encode(JSON.stringify({ exhausted: { message } }));
   const reply = new Uint8Array(STATUS_AT + 1 + body.length);
   reply[STATUS_AT] = TRAPPED;
   reply.set(body, STATUS_AT + 1);

@@ -29,6 +29,16 @@ thread_local! {
     };
 }
 
+/// Only the build calls this. It ships the memory that the call leaves, so that no user waits for boa to be set up.
+#[unsafe(no_mangle)]
+extern "C" fn set_up() -> bool {
+    ALLOCATOR.wipes.store(true, Relaxed);
+    let is_set_up = EXCHANGE.with_borrow_mut(|exchange| exchange.sandbox.set_up().is_ok());
+    boa_gc::force_collect();
+    ALLOCATOR.wipes.store(false, Relaxed);
+    is_set_up
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn reserve(length: usize) -> *mut u8 {
     EXCHANGE.with_borrow_mut(|exchange| {
@@ -83,6 +93,8 @@ extern "Rust" fn __getrandom_v03_custom(_: *mut u8, _: usize) -> Result<(), getr
 struct Counting {
     bytes: AtomicUsize,
     has_refused: AtomicBool,
+    /// Whether freed blocks are filled with zeros, which take no room in a download.
+    wipes: AtomicBool,
 }
 
 impl Counting {
@@ -100,19 +112,26 @@ impl Counting {
 static ALLOCATOR: Counting = Counting {
     bytes: AtomicUsize::new(0),
     has_refused: AtomicBool::new(false),
+    wipes: AtomicBool::new(false),
 };
 
 // SAFETY: every call goes to the system's allocator unchanged.
 unsafe impl GlobalAlloc for Counting {
+    #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         self.note(unsafe { System.alloc(layout) }, layout.size())
     }
 
+    #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         self.bytes.fetch_sub(layout.size(), Relaxed);
+        if self.wipes.load(Relaxed) {
+            unsafe { block.write_bytes(0, layout.size()) };
+        }
         unsafe { System.dealloc(block, layout) }
     }
 
+    #[inline(never)]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         self.note(
             unsafe { System.realloc(block, layout, size) },

@@ -3,6 +3,8 @@
 #[cfg(feature = "runtime")]
 mod decision;
 pub mod dmn;
+#[cfg(feature = "runtime")]
+mod encoding;
 #[cfg(all(feature = "runtime", target_arch = "wasm32"))]
 mod exports;
 #[cfg(feature = "runtime")]

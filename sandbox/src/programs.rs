@@ -39,7 +39,7 @@ impl Programs {
         self.entries.get(&key).map(Draft::compiled)
     }
 
-    /// A formula gets no interpreter until it is run here, because setting one up takes longer than loading the engine.
+    /// A formula gets no interpreter until it is run here, because most formulas never are.
     pub fn compile(&mut self, key: u128, source: &Source) -> Result<(), Failure> {
         let draft = Draft::of(source)?;
         let needs_interpreter = draft.compiled().formula.is_none();
@@ -65,6 +65,11 @@ impl Programs {
         let program = self.interpreters.link(&draft)?;
         self.entries.insert(key, Draft::Ready(program.clone()));
         Ok(Some(program))
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    pub fn set_up(&mut self) -> Result<(), Failure> {
+        self.interpreters.javascript.realm(false).map(drop)
     }
 
     pub fn has_heap(&self) -> bool {

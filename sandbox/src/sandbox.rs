@@ -2,9 +2,9 @@
 
 use crate::feel::zone_rules;
 use crate::language::{Inputs, Program};
-use crate::needs;
 use crate::programs::Programs;
 use crate::wire::{Failure, Key, Operation, STATUS_AT, Status, Supplement};
+use crate::{encoding, needs};
 use serde::Serialize;
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
@@ -44,6 +44,12 @@ impl Sandbox {
         }
     }
 
+    /// Sets up the interpreter that most programs in JavaScript need.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn set_up(&mut self) -> Result<(), Failure> {
+        self.state.programs.set_up()
+    }
+
     /// Has it forget its programs before it takes another.
     #[cfg(target_arch = "wasm32")]
     pub(crate) fn note_full(&mut self) {
@@ -80,6 +86,10 @@ impl Sandbox {
             _ if operation == Operation::Run as u8 => self.bind(key, body, false),
             _ if operation == Operation::RunWith as u8 => self.bind(key, body, true),
             _ if operation == Operation::Compile as u8 => self.compile(key, body, reply),
+            _ if operation == Operation::Decode as u8 => {
+                append(&encoding::decode(body), reply);
+                Ok(Status::Done)
+            }
             _ => Err(malformed()),
         }
     }

@@ -39,6 +39,8 @@ pub enum Operation {
     Run = 2,
     /// As `Run`, with a [`Supplement`] before the variables: its length (`u32`, little-endian) and its JSON.
     RunWith = 3,
+    /// The key is not used, and the body is the bytes of an XML file. The reply is `Done` with [`Decoded`].
+    Decode = 4,
 }
 
 /// What kind of body a reply has.
@@ -158,6 +160,10 @@ pub struct Compiled {
     pub formula: Option<crate::formula::Formula>,
 }
 
+/// The text of a file. If there is also a message, the text ends where the file could not be decoded, and that says why.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Decoded(pub String, pub Option<String>);
+
 /// What a run is given beside its variables.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -221,7 +227,7 @@ pub struct Match {
 
 /// Why a request gave no result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 #[allow(missing_docs, reason = "the variants describe their fields")]
 pub enum Failure {
     /// The text does not compile; the position counts from 1 within it.

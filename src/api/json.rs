@@ -5,13 +5,14 @@
 
 use super::json_view::{JsonView, Positions};
 use super::{Error, MAX_VALUE_DEPTH};
-use serde::de::{DeserializeOwned, Error as _};
+use serde::de::{DeserializeOwned, DeserializeSeed, Error as _, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
 use std::rc::Rc;
 
 /// A value of this many bytes or more is shared by all that hold it. A smaller one is copied.
@@ -173,15 +174,38 @@ impl Serialize for Json {
 }
 
 impl<'de> Deserialize<'de> for Json {
-    /// It writes the text as it reads, and never builds a tree.
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut text = Vec::with_capacity(24);
-        serde_transcode::transcode(deserializer, &mut serde_json::Serializer::new(&mut text))
-            .map_err(D::Error::custom)?;
-        String::from_utf8(text)
-            .map(Self::from_compact)
-            .map_err(D::Error::custom)
+        let text = deserializer.deserialize_newtype_struct(COMPACT_TEXT, CompactText)?;
+        Ok(Self::from_compact(text))
     }
+}
+
+/// A deserializer that knows this name of a newtype answers with the value's compact text.
+pub(super) const COMPACT_TEXT: &str = "CompactJson";
+
+struct CompactText;
+
+impl<'de> Visitor<'de> for CompactText {
+    type Value = String;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a JSON value")
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<String, D::Error> {
+        compact_text(deserializer)
+    }
+
+    fn visit_string<E>(self, text: String) -> Result<String, E> {
+        Ok(text)
+    }
+}
+
+/// Writes the text as it reads, and never builds a tree.
+pub(super) fn compact_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let mut text = Vec::with_capacity(24);
+    serde_transcode::transcode(deserializer, &mut serde_json::Serializer::new(&mut text)).map_err(D::Error::custom)?;
+    String::from_utf8(text).map_err(D::Error::custom)
 }
 
 /// How deep the lists and objects of a JSON text nest.
@@ -206,6 +230,10 @@ pub(crate) fn depth_of(text: &[u8]) -> u32 {
 
 /// Parses JSON that holds values of any allowed depth, which serde_json's own bound of 128 would refuse.
 pub(crate) fn parse_json<T: DeserializeOwned>(text: &[u8]) -> Result<T, Error> {
+    parse_json_with(text, PhantomData)
+}
+
+pub(super) fn parse_json_with<'de, S: DeserializeSeed<'de>>(text: &'de [u8], seed: S) -> Result<S::Value, Error> {
     /// Room for the levels of the record or reply that holds the values.
     const ENVELOPE: u32 = 32;
     if text.len() > MAX_VALUE_DEPTH as usize && depth_of(text) > MAX_VALUE_DEPTH + ENVELOPE {
@@ -213,6 +241,8 @@ pub(crate) fn parse_json<T: DeserializeOwned>(text: &[u8]) -> Result<T, Error> {
     }
     let mut parser = serde_json::Deserializer::from_slice(text);
     parser.disable_recursion_limit();
-    let parsed = T::deserialize(&mut parser).and_then(|value| parser.end().map(|()| value));
+    let parsed = seed
+        .deserialize(&mut parser)
+        .and_then(|value| parser.end().map(|()| value));
     parsed.map_err(|error| Error::argument(error.to_string()))
 }

@@ -1,6 +1,7 @@
 //! Reads a JSON value, or a part of one, straight from its compact text.
 
 use super::json::{Json, SharedJson, depth_of, parse_json};
+use super::number::parse_json_number;
 use crate::order::sorted_by;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Serialize, Serializer};
@@ -101,7 +102,11 @@ impl<'a> JsonView<'a> {
     }
 
     pub fn as_f64(self) -> Option<f64> {
-        if self.is_number() { self.text.parse().ok() } else { None }
+        if self.is_number() {
+            parse_json_number(self.text)
+        } else {
+            None
+        }
     }
 
     pub fn as_str(self) -> Option<Cow<'a, str>> {

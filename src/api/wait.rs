@@ -151,7 +151,7 @@ pub struct Assigned {
 
 /// A condition that left a choice open.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", try_from = "UnansweredFields")]
 #[non_exhaustive]
 pub struct Unanswered {
     /// The sequence flow that it stands on.
@@ -161,6 +161,37 @@ pub struct Unanswered {
     /// Why it gave neither true nor false.
     #[serde(flatten)]
     pub reason: NoAnswer,
+}
+
+/// To read a flattened field, serde would bring in a second reader that builds a tree.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct UnansweredFields {
+    flow_id: String,
+    expression: String,
+    reason: String,
+    variable: Option<String>,
+    message: Option<String>,
+}
+
+impl TryFrom<UnansweredFields> for Unanswered {
+    type Error = &'static str;
+
+    fn try_from(fields: UnansweredFields) -> Result<Self, Self::Error> {
+        let reason = match (&*fields.reason, fields.variable, fields.message) {
+            ("null", ..) => NoAnswer::Null,
+            ("notBoolean", ..) => NoAnswer::NotBoolean,
+            ("unusable", ..) => NoAnswer::Unusable,
+            ("unset", Some(variable), _) => NoAnswer::Unset { variable },
+            ("failed", _, Some(message)) => NoAnswer::Failed { message },
+            _ => return Err("a condition has no known reason for giving no answer"),
+        };
+        Ok(Self {
+            flow_id: fields.flow_id,
+            expression: fields.expression,
+            reason,
+        })
+    }
 }
 
 /// Why a condition gave neither true nor false.

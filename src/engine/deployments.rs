@@ -33,8 +33,13 @@ impl Engine {
 
     /// As [`Engine::deploy`], from a file's bytes in the encoding that it declares.
     pub fn deploy_bytes(&mut self, bytes: &[u8], options: DeployOptions) -> Result<Deployment, Error> {
-        let text = model::decode(bytes, &self.runtime().settings.limits)?;
+        let text = self.decode(bytes)?;
         self.deploy(&text, options)
+    }
+
+    pub(crate) fn decode(&self, bytes: &[u8]) -> Result<String, Error> {
+        let runtime = self.runtime();
+        model::decode(bytes, &runtime.settings.limits, &runtime.sandbox)
     }
 
     /// Removes one version of a process, or else all of them. If no process has the id, it removes that decision.

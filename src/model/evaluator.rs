@@ -2,10 +2,12 @@
 
 use super::supplement::{FUEL_PER_BYTE, Supplier};
 use super::{Code, Input, Reads};
-use crate::api::{Json, Variables, parse_json};
+use crate::api::{Error, Json, Variables, parse_json, parse_record};
 use crate::read::free_expression;
 use crate::zones::TimeZone;
-use bpmn_wasm_sandbox::wire::{Compiled, Failure, Key, Match, Need, Operation, STATUS_AT, Source, Status, Supplement};
+use bpmn_wasm_sandbox::wire::{
+    Compiled, Decoded, Failure, Key, Match, Need, Operation, STATUS_AT, Source, Status, Supplement,
+};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
@@ -89,6 +91,17 @@ impl Sandbox {
         self.evaluator.is_loaded()
     }
 
+    pub fn decode(&self, bytes: &[u8]) -> Result<Decoded, Failure> {
+        let request = [&[Operation::Decode as u8], &Key::default()[..], bytes].concat();
+        let mut reply = Vec::new();
+        self.evaluator.answer(&request, self.fuel, &mut reply);
+        if status_of(&reply) == Status::Done as u8 {
+            record_in(&reply)
+        } else {
+            Err(record_in(&reply)?)
+        }
+    }
+
     pub fn compile(&mut self, source: Source) -> Result<Code, Failure> {
         let mut key = Key::default();
         let digest = Sha256::digest(serde_json::to_vec(&source).unwrap_or_default());
@@ -150,7 +163,7 @@ impl Sandbox {
             cost = cost.saturating_add(self.charge());
             let needs = match status {
                 _ if status == Status::Done as u8 => return self.value().map(Effects::from),
-                _ if status == Status::Wrote as u8 => return self.body(),
+                _ if status == Status::Wrote as u8 => return parse_json(body_of(&self.reply)).map_err(unreadable),
                 _ if status == Status::Needs as u8 => self.body()?,
                 // A script that catches the lack of a part and tries again would not have run away with the whole.
                 _ if status == Status::Trapped as u8 && !supplier.supplement.excerpts.is_empty() => vec![Need::Whole],
@@ -213,21 +226,37 @@ impl Sandbox {
     }
 
     fn status(&self) -> u8 {
-        self.reply.get(STATUS_AT).copied().unwrap_or(Status::Failed as u8)
+        status_of(&self.reply)
     }
 
     fn value(&self) -> Result<Json, Failure> {
         match &self.reply[STATUS_AT + 1..] {
             b"true" => Ok(Json::boolean(true)),
             b"false" => Ok(Json::boolean(false)),
-            _ => self.body(),
+            json => parse_json(json).map_err(unreadable),
         }
     }
 
     fn body<T: DeserializeOwned>(&self) -> Result<T, Failure> {
-        parse_json(self.reply.get(STATUS_AT + 1..).unwrap_or_default()).map_err(|error| Failure::Thrown {
-            message: format!("its result cannot be stored: {}", error.message),
-        })
+        record_in(&self.reply)
+    }
+}
+
+fn status_of(reply: &[u8]) -> u8 {
+    reply.get(STATUS_AT).copied().unwrap_or(Status::Failed as u8)
+}
+
+fn body_of(reply: &[u8]) -> &[u8] {
+    reply.get(STATUS_AT + 1..).unwrap_or_default()
+}
+
+fn record_in<T: DeserializeOwned>(reply: &[u8]) -> Result<T, Failure> {
+    parse_record(body_of(reply)).map_err(unreadable)
+}
+
+fn unreadable(error: Error) -> Failure {
+    Failure::Thrown {
+        message: format!("its result cannot be stored: {}", error.message),
     }
 }
 

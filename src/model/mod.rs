@@ -38,13 +38,29 @@ pub use registry::{Document, Registry, Version};
 use crate::api::{DeployOptions, Diagnostic, Error, ErrorCode, Limits};
 use crate::order::sorted_by;
 use crate::read::{self, Findings};
+use bpmn_wasm_sandbox::wire::Decoded;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
-/// Turns a file's bytes into text.
-pub fn decode(bytes: &[u8], limits: &Limits) -> Result<String, Error> {
+/// Turns a file's bytes into text. Only the sandbox knows other encodings than UTF-8.
+pub fn decode(bytes: &[u8], limits: &Limits, sandbox: &Sandbox) -> Result<String, Error> {
     check_size(bytes.len(), limits)?;
-    read::decode(bytes).map_err(|error| Error::refusal(vec![error]))
+    if let Some(text) = read::as_utf8(bytes) {
+        return Ok(text.into());
+    }
+    if !sandbox.is_loaded() {
+        let message = "the file is not in UTF-8, and the sandbox is not loaded";
+        return Err(Error::new(ErrorCode::LoadFailed, message));
+    }
+    let (text, message) = match sandbox.decode(bytes) {
+        Ok(Decoded(text, None)) => return Ok(text),
+        Ok(Decoded(text, Some(message))) => (text, message),
+        Err(failure) => (
+            String::new(),
+            format!("the file cannot be decoded: {}", describe(&failure)),
+        ),
+    };
+    Err(Error::refusal(vec![read::undecodable_after(&text, message)]))
 }
 
 pub fn check_size(bytes: usize, limits: &Limits) -> Result<(), Error> {

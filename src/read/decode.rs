@@ -1,32 +1,23 @@
-use super::position::{Cursor, Position};
+use super::position::Cursor;
 use crate::api::Diagnostic;
-use quick_xml::{Reader, encoding::DecodingReader, events::Event};
-use std::io::Read;
+use quick_xml::{Reader, events::Event};
 
-/// Turns a file's bytes into text, by its byte-order mark or its XML declaration.
-pub fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
-    let mut source = DecodingReader::new(bytes);
-    if let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes).read_event()
-        && let Some(Ok(name)) = declaration.encoding()
-    {
-        let unknown = || Position::START.diagnostic("INVALID_ENCODING", format!("the encoding '{name}' is unknown"));
-        // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-        source.set_encoding(declaration.encoder().ok_or_else(unknown)?.output_encoding());
-    }
-    let mut text = String::with_capacity(bytes.len());
-    if source.read_to_string(&mut text).is_ok() {
-        return Ok(text);
-    }
-    let encoding = source.encoding().name();
-    let valid = match std::str::from_utf8(bytes) {
-        Err(error) if encoding == "UTF-8" => &bytes[..error.valid_up_to()],
-        _ => text.as_bytes(),
+/// The text of a file that is in UTF-8, and neither declares nor shows any other encoding.
+pub fn as_utf8(bytes: &[u8]) -> Option<&str> {
+    let text = str::from_utf8(bytes).ok()?;
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let declares_another = match Reader::from_str(text).read_event() {
+        Ok(Event::Decl(declaration)) => {
+            matches!(declaration.encoding(), Some(Ok(name)) if !name.eq_ignore_ascii_case("UTF-8"))
+        }
+        _ => false,
     };
-    let message = format!(
-        "the file holds bytes that are not valid in its encoding, {encoding}: \
-         save it as {encoding}, or declare the encoding that it really has"
-    );
-    Err(Cursor::new(valid)
-        .seek(valid.len())
-        .diagnostic("INVALID_ENCODING", message))
+    // XML has no zeros, but ASCII letters in UTF-16 do.
+    (!declares_another && !bytes.contains(&0)).then_some(text)
+}
+
+/// Reports that a file could not be decoded beyond the text that it begins with.
+pub fn undecodable_after(text: &str, message: String) -> Diagnostic {
+    let end = Cursor::new(text.as_bytes()).seek(text.len());
+    end.diagnostic("INVALID_ENCODING", message)
 }

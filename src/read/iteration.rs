@@ -5,6 +5,7 @@ use super::data::{own_name, reference, source, variable_name};
 use super::expression::evident_language;
 use super::xml::Element;
 use super::{Behaviour, ExpressionIx, Iteration, MultiInstance, Node, StandardLoop, Trigger, trigger, vendor};
+use crate::api::parse_number;
 use std::rc::Rc;
 
 pub fn read(context: &mut Context<'_, '_>, node: &mut Node) {
@@ -65,7 +66,7 @@ fn multi_instance<'a>(context: &mut Context<'a, '_>, element: Element<'a>) -> Mu
 /// A plain number is read here, so it needs no sandbox and a wrong one is refused at once.
 fn cardinality<'a>(context: &mut Context<'a, '_>, multi: Element<'a>) -> Option<ExpressionIx> {
     let child = multi.bpmn_child("loopCardinality")?;
-    if !child.text().parse::<f64>().is_ok_and(f64::is_finite) {
+    if parse_number(child.text()).is_none() {
         return context.code_child(multi, "loopCardinality");
     }
     let count = context.number(child, "loopCardinality", Some(child.text()), 0);

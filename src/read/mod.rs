@@ -1,4 +1,7 @@
 //! XML to a plain description of the document. Vendors' attributes and habits become neutral settings here.
+//!
+//! The stages of reading and linking are marked `#[inline(never)]`. Merged, they make functions so long that V8 takes a
+//! few rounds of their loops for hot code, and spends a third of a cold start on optimising them.
 
 mod activity;
 mod annotations;
@@ -24,7 +27,7 @@ mod vendor;
 mod xml;
 
 pub use annotations::annotations;
-pub use decode::decode;
+pub use decode::{as_utf8, undecodable_after};
 pub use description::*;
 pub use expression::free_expression;
 pub use findings::{Findings, Place};

@@ -28,19 +28,23 @@ struct Counting;
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
+// Inlined, these would be copied to about a thousand places.
 // SAFETY: every call is passed on to `System` as it came.
 unsafe impl GlobalAlloc for Counting {
+    #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let block = unsafe { System.alloc(layout) };
         note_allocation(layout.size());
         block
     }
 
+    #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         unsafe { System.dealloc(block, layout) };
         CHARGED.fetch_sub(taken(layout.size()), Relaxed);
     }
 
+    #[inline(never)]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         let moved = unsafe { System.realloc(block, layout, size) };
         CHARGED.fetch_sub(taken(layout.size()), Relaxed);

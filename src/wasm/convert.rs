@@ -1,7 +1,7 @@
 use super::Answer;
-use crate::api::{Diagnostic, Error, Variables, parse_json};
+use crate::api::{Diagnostic, Error, Variables, parse_json, parse_record};
+use js_sys::JSON;
 use serde::{Serialize, de::DeserializeOwned};
-use serde_wasm_bindgen::Serializer;
 use std::collections::BTreeMap;
 use wasm_bindgen::JsValue;
 
@@ -28,14 +28,11 @@ pub fn from_js<T: DeserializeOwned + Default>(value: JsValue) -> Answer<T> {
     if value.is_undefined() {
         return Ok(T::default());
     }
-    serde_wasm_bindgen::from_value(value).map_err(|error| {
-        let error = js_sys::Error::from(JsValue::from(error));
-        thrown(Error::argument(String::from(error.message())))
-    })
+    parse_record(String::from(JSON::stringify(&value)?).as_bytes()).map_err(thrown)
 }
 
 pub fn to_js(value: &impl Serialize) -> Answer<JsValue> {
-    value.serialize(&Serializer::json_compatible()).map_err(Into::into)
+    JSON::parse(&to_json(value))
 }
 
 pub fn to_json(value: &impl Serialize) -> String {

@@ -3,7 +3,7 @@
 use super::convert::{from_js, thrown};
 use super::{Answer, Core};
 use crate::engine::listing::Selection;
-use crate::model::{self, Document};
+use crate::model::Document;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -24,7 +24,7 @@ impl Core {
 
     #[wasm_bindgen(js_name = listBytes)]
     pub fn list_bytes(&mut self, bytes: &[u8], options: JsValue) -> Answer<()> {
-        self.list(&model::decode(bytes, &self.limits).map_err(thrown)?, options)
+        self.list(&self.engine.decode(bytes).map_err(thrown)?, options)
     }
 
     #[wasm_bindgen(js_name = deployListed)]

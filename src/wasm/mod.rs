@@ -1,7 +1,7 @@
 //! The engine as JavaScript sees it. This converts values and decides nothing.
 //!
-//! Typed structures cross with serde-wasm-bindgen. Whatever holds users' variables crosses as JSON text, which keeps
-//! a `__proto__` key as data and lets a whole report cross at once.
+//! Structures cross as JSON text. That keeps a `__proto__` key as data, and needs no second reader and writer for each
+//! type.
 
 mod alarm;
 pub mod allocator;
@@ -16,7 +16,7 @@ mod shared;
 mod tests;
 mod verifier;
 
-use crate::api::{JobError, Limits, Message, Options, Report, Signal, WaitKind, parse_json};
+use crate::api::{JobError, Limits, Message, Options, Report, Signal, WaitKind, parse_record};
 use crate::engine::Engine;
 use crate::model::calendar::Period;
 use crate::outbox::Volume;
@@ -218,7 +218,7 @@ impl Core {
                     code,
                     message,
                     variables: convert::variables(variables)?,
-                    causes: parse_json(causes.as_bytes()).map_err(thrown)?,
+                    causes: parse_record(causes.as_bytes()).map_err(thrown)?,
                 },
             )
             .map_err(thrown)
@@ -355,7 +355,7 @@ impl Core {
     }
 
     pub fn step(&mut self, chosen: &str) -> Answer<()> {
-        parse_json(chosen.as_bytes())
+        parse_record(chosen.as_bytes())
             .and_then(|chosen| self.engine.step(&chosen))
             .map_err(thrown)
     }

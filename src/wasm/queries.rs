@@ -2,7 +2,7 @@
 
 use super::convert::{thrown, to_json};
 use super::{Answer, Core};
-use crate::api::parse_json;
+use crate::api::parse_record;
 use sha2::{Digest, Sha256};
 use wasm_bindgen::prelude::*;
 
@@ -10,7 +10,9 @@ use wasm_bindgen::prelude::*;
 impl Core {
     /// Gives each summary with its cursor, and the cursor of the next page.
     pub fn find(&mut self, filter: &str, limit: usize) -> Answer<String> {
-        let page = self.engine.find(&parse_json(filter.as_bytes()).map_err(thrown)?, limit);
+        let page = self
+            .engine
+            .find(&parse_record(filter.as_bytes()).map_err(thrown)?, limit);
         let items = Vec::from_iter(page.items.iter().map(|summary| (summary, summary.cursor)));
         Ok(to_json(&(items, page.next)))
     }
@@ -31,7 +33,7 @@ impl Core {
     pub fn tasks(&mut self, filter: &str, limit: usize) -> Answer<String> {
         let page = self
             .engine
-            .tasks(&parse_json(filter.as_bytes()).map_err(thrown)?, limit);
+            .tasks(&parse_record(filter.as_bytes()).map_err(thrown)?, limit);
         Ok(self.slots.pack_tasks(page))
     }
 

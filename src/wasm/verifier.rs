@@ -4,8 +4,7 @@ use super::allocator::Account;
 use super::convert::{from_js, thrown, to_json};
 use super::host::{Host, HostedSandbox};
 use super::{Answer, Engine};
-use crate::api::Limits;
-use crate::{model, verify};
+use crate::verify;
 use js_sys::{Array, Uint8Array};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -24,16 +23,16 @@ impl Verifier {
     pub fn new(sources: Array, options: JsValue, host: Host) -> Answer<Verifier> {
         let account = Account::default();
         account.use_now();
+        let engine = Engine::hosted(Default::default(), Rc::new(HostedSandbox(Rc::new(host))), Rc::new(|| 0));
         let mut texts = Vec::new();
         for (index, source) in sources.iter().enumerate() {
             let text = match source.as_string() {
                 Some(text) => Ok(text),
-                None => model::decode(&Uint8Array::new(&source).to_vec(), &Limits::default()),
+                None => engine.decode(&Uint8Array::new(&source).to_vec()),
             };
             texts.push(text.map_err(|error| thrown(error.with("source", index.to_string())))?);
         }
         let texts = Vec::from_iter(texts.iter().map(String::as_str));
-        let engine = Engine::hosted(Default::default(), Rc::new(HostedSandbox(Rc::new(host))), Rc::new(|| 0));
         let search = verify::Verifier::on(engine, &texts, from_js(options)?).map_err(thrown)?;
         Ok(Self { search, account })
     }

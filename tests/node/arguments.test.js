@@ -121,3 +121,8 @@ test('a refusal names the option, variable or limit in its details', async (t) =
     assert.throws(() => engine.start('p', variables, options), { details });
   }
 });
+
+test('half of a surrogate pair in an option becomes a replacement character', async (t) => {
+  const engine = await engineWith(t, line('p'));
+  assert.equal(engine.start('p', {}, { id: 'a\ud800', key: 'b\udc00' }).id, 'a\ufffd');
+});

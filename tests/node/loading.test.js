@@ -58,6 +58,45 @@ test('the sandbox is fetched only for a model that needs it, and again after a f
   assert.deepEqual([engine.start('p', { n: 2 }).variables.doubled, requests.length], [4, 2]);
 });
 
+/** A file whose process has these bytes as its name. */
+function named(encoding, name) {
+  const before = '<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"><process id="p" name="';
+  const after = '"><startEvent id="s"/></process></definitions>';
+  const declaration = `<?xml version="1.0" encoding="${encoding}"?>\n`;
+  return Buffer.concat([Buffer.from(declaration + before), Buffer.from(name), Buffer.from(after)]);
+}
+
+test('the sandbox is fetched to decode a file, unless that is in UTF-8', async (t) => {
+  const { sandbox, requests } = await serve(t);
+  const engine = await engineWith(t, [], { wasm: { sandbox } });
+  const nameIn = async (file) => (await engine.deploy(file)).processes[0].name;
+  assert.deepEqual([await nameIn(named('utf-8', '5 €')), requests.length], ['5 €', 0]);
+
+  assert.equal(await nameIn(named('windows-1252', [0x35, 0x20, 0x80])), '5 €');
+  assert.equal(await nameIn(named('Shift_JIS', [0x93, 0xfa, 0x96, 0x7b])), '日本');
+  assert.equal(await nameIn(Buffer.from(`\ufeff${named('UTF-16', '5 €')}`, 'utf16le')), '5 €');
+  assert.equal(requests.length, 1);
+
+  await assert.rejects(engine.deploy(named('UTF-8', [0xe9])), ({ diagnostics: [{ code, line }] }) => {
+    assert.deepEqual([code, line], ['INVALID_ENCODING', 2]);
+    return true;
+  });
+});
+
+test('the first deploy of a model with a script compiles both modules side by side', () => {
+  const program = `import { deploy } from 'bpmn-wasm';
+    const { compile } = WebAssembly;
+    const waiting = [];
+    // Neither is compiled before the other has been asked for.
+    WebAssembly.compile = (bytes) => new Promise((resolve) => {
+      waiting.push(() => resolve(compile(bytes)));
+      if (waiting.length === 2) for (const release of waiting) release();
+    });
+    process.stdout.write((await deploy(${JSON.stringify(SCRIPTED)})).processes[0].id);`;
+  const flags = ['--input-type=module', '--eval', program];
+  assert.equal(execFileSync(process.execPath, flags, { cwd: new URL('.', import.meta.url), encoding: 'utf8' }), 'p');
+});
+
 test('restore and evaluate load the sandbox too', async (t) => {
   const restored = await engineWith(t, []);
   await restored.restore((await engineWith(t, SCRIPTED)).snapshot());

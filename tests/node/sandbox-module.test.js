@@ -52,8 +52,8 @@ for (const [name, [text, cause]] of Object.entries(runaways)) {
     const sandbox = new Sandbox(module);
     assert.equal(evaluate(sandbox, 'a + 1', { a: 1 }).body, 2);
     const { status, body } = evaluate(sandbox, text);
-    assert.deepEqual([status, body.kind], ['trapped', 'exhausted']);
-    assert.match(body.message, cause);
+    assert.equal(status, 'trapped');
+    assert.match(body.exhausted.message, cause);
     assert.equal(run(sandbox, 'a + 1', { a: 1 }).status, 'unknown');
     assert.equal(evaluate(sandbox, 'a + 1', { a: 2 }).body, 3);
   });
@@ -66,7 +66,7 @@ test('the fuel noted in a reply is what the limit is compared with', () => {
   assert.equal(evaluate(new Sandbox(module), text, {}, used * 2).body, 1000);
   const stopped = evaluate(new Sandbox(module), text, {}, used >> 1);
   assert.deepEqual([stopped.status, stopped.used], ['trapped', used >> 1]);
-  assert.match(stopped.body.message, /scriptFuel/);
+  assert.match(stopped.body.exhausted.message, /scriptFuel/);
 });
 
 test('a small limit pays for neither setting up, reading variables nor collecting garbage', () => {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::artifact::Artifact;
-use crate::glue;
+use crate::{glue, layout};
 
 /// Every engine has a memory of its own, which starts as the stack and the static data.
 const STACK_SIZE: &str = "-Clink-arg=-zstack-size=524288";
@@ -13,8 +13,9 @@ const STACK_SIZE: &str = "-Clink-arg=-zstack-size=524288";
 const INLINING: &str = "-Cllvm-args=-inline-threshold=110";
 
 /// tsc reads the glue beside the source but does not copy it.
-const OUTPUTS: [&str; 5] = [
+const OUTPUTS: [&str; 6] = [
     "pkg/dist/engine.wasm",
+    ".tools/engine-functions.txt",
     "pkg/src/generated/glue.js",
     "pkg/src/generated/glue.d.ts",
     "pkg/dist/generated/glue.js",
@@ -37,18 +38,18 @@ pub fn build(profile: Profile) -> Result<()> {
             .input_bytes("engine", wasm)
             .nodejs(true)?
             .typescript(true)
-            .remove_name_section(profile == Profile::Release)
             .remove_producers_section(true)
             .generate_output()?;
         let script = glue::factory(bindings.js())?.into_bytes();
         let types = glue::declarations(bindings.js(), bindings.ts().context("wasm-bindgen made no types")?);
         let types = types.into_bytes();
-        Ok([
-            bindings.wasm_mut().emit_wasm(),
-            script.clone(),
-            types.clone(),
-            script,
-            types,
-        ])
+        let (wasm, names) = match profile {
+            Profile::Release => {
+                let arranged = layout::arrange(bindings.wasm_mut())?;
+                (arranged.wasm, arranged.names)
+            }
+            Profile::Quick => (bindings.wasm_mut().emit_wasm(), String::new()),
+        };
+        Ok([wasm, names.into_bytes(), script.clone(), types.clone(), script, types])
     })
 }

@@ -3,6 +3,7 @@
 mod artifact;
 mod engine;
 mod glue;
+mod layout;
 mod sandbox;
 
 use std::thread;

@@ -2,24 +2,31 @@
 
 mod growth;
 mod meter;
+mod snapshot;
 
 use anyhow::{Context, Result, ensure};
+use walrus::Module;
 use walrus::ir::{Instr, InstrSeq, VisitorMut, dfs_pre_order_mut};
-use walrus::{Module, ModuleConfig};
 
 use crate::artifact::Artifact;
+use crate::layout;
+
+/// The smallest code inlines next to nothing, with a threshold of 5, and boa then spends its time on calls.
+const INLINING: &str = "-Cllvm-args=-inline-threshold=40";
+
+const OUTPUTS: [&str; 2] = ["pkg/dist/sandbox.wasm", ".tools/sandbox-functions.txt"];
 
 pub fn build() -> Result<()> {
-    Artifact::compile("bpmn-wasm-sandbox", "sandbox", &[])?
-        .derive(["pkg/dist/sandbox.wasm"], |wasm| Ok([confine(&wasm)?]))
+    Artifact::compile("bpmn-wasm-sandbox", "sandbox", &[INLINING])?.derive(OUTPUTS, |wasm| {
+        let mut module = Module::from_buffer(&wasm)?;
+        snapshot::take(&mut module)?;
+        confine(&mut module)?;
+        let arranged = layout::arrange(&mut module)?;
+        Ok([arranged.wasm, arranged.names.into_bytes()])
+    })
 }
 
-fn confine(wasm: &[u8]) -> Result<Vec<u8>> {
-    let mut module = ModuleConfig::new()
-        .generate_name_section(false)
-        .generate_producers_section(false)
-        .parse(wasm)?;
-
+fn confine(module: &mut Module) -> Result<()> {
     let imports: Vec<_> = module
         .imports
         .iter()
@@ -32,14 +39,9 @@ fn confine(wasm: &[u8]) -> Result<Vec<u8>> {
     );
 
     let memory = module.memories.iter().next().context("the sandbox has no memory")?.id();
-    growth::limit(&mut module, memory);
-    meter::add(&mut module);
-
-    let custom_sections: Vec<_> = module.customs.iter().map(|(id, _)| id).collect();
-    for id in custom_sections {
-        module.customs.delete(id);
-    }
-    Ok(module.emit_wasm())
+    growth::limit(module, memory);
+    meter::add(module);
+    Ok(())
 }
 
 /// Lets `edit` change the instructions of each block of each function.
@@ -72,7 +74,7 @@ mod tests {
         let mut module = Module::default();
         let signature = module.types.add(&[], &[]);
         module.add_import_func("env", "now", signature);
-        let error = confine(&module.emit_wasm()).unwrap_err();
+        let error = confine(&mut module).unwrap_err();
         assert_eq!(
             error.to_string(),
             "the sandbox must import nothing, but imports env.now"
@@ -83,7 +85,8 @@ mod tests {
     fn the_limits_are_exported() {
         let mut module = Module::default();
         module.memories.add_local(false, false, 1, None, None);
-        let confined = Module::from_buffer(&confine(&module.emit_wasm()).unwrap()).unwrap();
+        confine(&mut module).unwrap();
+        let confined = Module::from_buffer(&module.emit_wasm()).unwrap();
         assert_eq!(
             confined
                 .exports

@@ -4,7 +4,6 @@
 //! So their calls are rewritten. A script that uses nothing of Java stays as it is.
 
 use super::java_calls::{self, Call};
-use super::realm::Kind;
 use super::syntax::{self, CLOSE, OPEN};
 use super::{Analysis, result};
 use crate::java::names::{self, lists};
@@ -88,7 +87,8 @@ pub fn adapt(
         analysis.code = format!("(()=>(({{{imports}}})=>{})($jvm)())", analysis.code);
     }
     if needs_java || !imports.is_empty() || !rewritten.is_empty() || !also_read.is_empty() {
-        analysis.realm = Kind::Java;
+        analysis.needs_java = true;
+        analysis.is_harmless = false;
     }
 
     let compiled = &mut analysis.compiled;

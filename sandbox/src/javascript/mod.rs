@@ -17,6 +17,7 @@ mod program;
 mod reads;
 mod realm;
 mod result;
+mod rethrow;
 mod syntax;
 mod to_json;
 mod translated;
@@ -34,7 +35,6 @@ use std::rc::{Rc, Weak};
 pub use translated::{Library, Translation};
 
 pub struct JavaScript {
-    plain: Option<Rc<RefCell<Realm>>>,
     frozen: Option<Rc<RefCell<Realm>>>,
     java: Option<Rc<RefCell<Realm>>>,
     _canary: Gc<Canary>,
@@ -52,7 +52,6 @@ impl Default for JavaScript {
     fn default() -> Self {
         let life = Rc::new(());
         Self {
-            plain: None,
             frozen: None,
             java: None,
             heap: Rc::downgrade(&life),
@@ -67,22 +66,23 @@ impl JavaScript {
     }
 
     pub fn link(&mut self, analysis: &Analysis) -> Result<Rc<dyn Program>, Failure> {
-        let place = match analysis.realm {
-            Kind::Plain => &mut self.plain,
-            Kind::Frozen => &mut self.frozen,
-            Kind::Java => &mut self.java,
+        Ok(Rc::new(Function::new(self.realm(analysis.needs_java)?, analysis)?))
+    }
+
+    /// Sets the realm up if this is its first use.
+    pub fn realm(&mut self, has_java: bool) -> Result<Rc<RefCell<Realm>>, Failure> {
+        let (place, kind) = if has_java {
+            (&mut self.java, Kind::Java)
+        } else {
+            (&mut self.frozen, Kind::Frozen)
         };
-        let realm = match place {
-            Some(realm) => realm.clone(),
-            empty => {
-                let realm = Realm::new(analysis.realm);
-                let realm = realm.map_err(|error| Failure::Thrown {
-                    message: error.to_string(),
-                })?;
-                empty.insert(Rc::new(RefCell::new(realm))).clone()
-            }
-        };
-        Ok(Rc::new(Function::new(realm, analysis)?))
+        if let Some(realm) = place {
+            return Ok(realm.clone());
+        }
+        let realm = Realm::new(kind).map_err(|error| Failure::Thrown {
+            message: error.to_string(),
+        })?;
+        Ok(place.insert(Rc::new(RefCell::new(realm))).clone())
     }
 }
 
@@ -92,7 +92,9 @@ pub struct Analysis {
     code: String,
     role: Role,
     assignments_write: bool,
-    realm: Kind,
+    /// It calls nothing, and changes no object.
+    is_harmless: bool,
+    needs_java: bool,
     /// The functions and methods that it calls and does not define, each with the way that it spells the call.
     doubtful_calls: Vec<(String, String)>,
 }
@@ -127,11 +129,15 @@ pub fn analyse(given_role: Role, api: Api, text: &str) -> Result<Analysis, Failu
         code,
         role,
         assignments_write,
-        realm: if harmless { Kind::Plain } else { Kind::Frozen },
+        is_harmless: harmless,
+        needs_java: false,
         doubtful_calls: Vec::new(),
     };
     if api != Api::Plain {
         java_script::adapt(&mut analysis, api, text, &parsed.body, &interner)?;
+    }
+    if !analysis.is_harmless {
+        analysis.code = rethrow::rethrowing(&analysis.code, &parsed.body);
     }
     Ok(analysis)
 }

@@ -5,7 +5,7 @@ use super::writes::{Writes, note_contents};
 use super::{Analysis, failure, to_json};
 use crate::language::{Inputs, Program};
 use crate::wire::{Compiled, Failure, Role, Status};
-use boa_engine::{JsObject, JsResult, js_string};
+use boa_engine::{JsObject, JsResult, JsValue, js_string};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -14,6 +14,7 @@ pub struct Function {
     function: JsObject,
     role: Role,
     assignments_write: bool,
+    is_harmless: bool,
     compiled: Compiled,
 }
 
@@ -22,6 +23,7 @@ impl Function {
         let &Analysis {
             role,
             assignments_write,
+            is_harmless,
             ..
         } = analysis;
         let function = realm.borrow_mut().compile(&analysis.code).map_err(failure::refused)?;
@@ -37,12 +39,13 @@ impl Function {
             function,
             role,
             assignments_write,
+            is_harmless,
             compiled,
         })
     }
 
     fn evaluate(&self, realm: &mut Realm, body: &mut Vec<u8>) -> JsResult<Status> {
-        let value = realm.call(&self.function)?;
+        let value = self.function.call(&JsValue::undefined(), &[], &mut realm.context)?;
         let mut writes = Writes { body, any: false };
         if self.role != Role::Expression {
             writes.of_globals(realm, self.assignments_write)?;
@@ -70,7 +73,7 @@ impl Program for Function {
     fn bind(&self, inputs: &Inputs) -> Result<(), Failure> {
         let realm = &mut *self.realm.borrow_mut();
         realm.admit(inputs)?;
-        if self.role != Role::Expression && realm.is_frozen() {
+        if self.role != Role::Expression && !self.is_harmless {
             note_contents(realm).map_err(|error| failure::explain(error, &self.compiled, realm))?;
         }
         realm.bind_given();

@@ -23,12 +23,9 @@ const MIN_CALL_DEPTH: u32 = 16;
 /// Spread arguments go on the stack too, as in `Math.max(...prices)`.
 const MAX_STACK_VALUES: usize = 1 << 20;
 
-/// boa leaves values on its stack when an exception passes out through more than one frame at a time.
-const RETHROW: &str = "(program) => { try { return program(); } catch (error) { throw error; } }";
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
-    /// For programs that can change no built-in, so that most models never pay for freezing.
+    /// For our own code, which changes no built-in.
     Plain,
     Frozen,
     /// Frozen, with the Java library.
@@ -40,8 +37,6 @@ pub struct Realm {
     pub bpmn_error: JsObject,
     /// What was bound for this evaluation.
     pub given: Vec<Given>,
-    /// Only a frozen realm has it, because harmless programs call nothing.
-    rethrow: Option<JsObject>,
     global: JsObject<OrdinaryObject>,
     built_ins: JsObject,
     pub world: Rc<World>,
@@ -99,25 +94,18 @@ impl Realm {
         let built_ins = JsObject::new_unique(None, OrdinaryObject);
         swap_contents(&global, &built_ins);
         let built_ins = built_ins.upcast();
-        let mut rethrow = None;
         if kind != Kind::Plain {
             freeze_built_ins(&built_ins, &mut context)?;
-            rethrow = context.eval(Source::from_bytes(RETHROW))?.as_object();
         }
         Ok(Self {
             context,
             bpmn_error,
             given: Vec::new(),
-            rethrow,
             global,
             built_ins,
             world,
             bytes_since_collection: 0,
         })
-    }
-
-    pub fn is_frozen(&self) -> bool {
-        self.rethrow.is_some()
     }
 
     /// Whether a global, or a member of a global or of its instances, has this name.
@@ -189,13 +177,6 @@ impl Realm {
             fresh.insert_property(given.name.clone(), ordinary(given.value.clone()));
         }
         swap_contents(&self.global, &fresh);
-    }
-
-    pub fn call(&mut self, program: &JsObject) -> JsResult<JsValue> {
-        match &self.rethrow {
-            Some(rethrow) => rethrow.call(&JsValue::undefined(), &[program.clone().into()], &mut self.context),
-            None => program.call(&JsValue::undefined(), &[], &mut self.context),
-        }
     }
 }
 

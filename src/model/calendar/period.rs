@@ -1,4 +1,5 @@
 use super::Moment;
+use crate::api::parse_number;
 use chrono::{DateTime, Months};
 
 const DAY: i64 = 86_400_000;
@@ -96,7 +97,7 @@ fn parts<const N: usize>(mut text: &str, designators: [char; N]) -> Option<[f64;
     for (number, designator) in numbers.iter_mut().zip(designators) {
         if let Some((digits, rest)) = text.split_once(designator) {
             let is_plain = digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-            (*number, text) = (digits.parse().ok().filter(|_| is_plain)?, rest);
+            (*number, text) = (parse_number(digits).filter(|_| is_plain)?, rest);
         }
     }
     text.is_empty().then_some(numbers)

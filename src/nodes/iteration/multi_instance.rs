@@ -2,7 +2,7 @@
 //! iteration fills its own index of the output. The completion condition cancels those that are left.
 
 use super::{end, start_next};
-use crate::api::{Error, Fault, Json, Skip, Variables};
+use crate::api::{Error, Fault, Json, Skip, Variables, parse_number};
 use crate::evaluation::{Context, fault_of, wrong_kind};
 use crate::model::{ExpressionIx, MultiInstance, ProgramBody};
 use crate::nodes::skipped;
@@ -70,7 +70,7 @@ fn size(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) -> Resul
     if let Some(cardinality) = multi.cardinality {
         let program = &token.process.programs[cardinality];
         let value = runtime.evaluate().value(program, token.owner())?;
-        match value.view().as_f64().or_else(|| value.view().as_str()?.parse().ok()) {
+        match value.view().as_f64().or_else(|| parse_number(&value.view().as_str()?)) {
             Some(count) if count >= 0.0 && count.fract() == 0.0 => total = count as u64,
             _ => return Err(wrong_kind(program, "a whole number from 0", value.view())),
         }

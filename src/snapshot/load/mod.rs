@@ -10,7 +10,7 @@ pub use store::load_store;
 
 use super::format::{self, EngineRecord, FORMAT, Header};
 use super::{Contents, damaged, require};
-use crate::api::{Error, ErrorCode, parse_json};
+use crate::api::{Error, ErrorCode, parse_json, parse_record};
 use crate::model::{self, Document, NodeIx, Process, Registry, Sandbox, Version};
 use crate::state::{Ids, State, TimerStart};
 use instance::{Callers, Loader};
@@ -77,11 +77,12 @@ pub fn load_snapshot(text: &str, ids: &Ids, sandbox: &mut Sandbox) -> Result<Con
 }
 
 fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
-    parse_json(text.as_bytes()).map_err(|error| damaged(error.message))
+    parse_record(text.as_bytes()).map_err(|error| damaged(error.message))
 }
 
 fn check_format(text: &str) -> Result<(), Error> {
-    let Header { format } = parse(text)?;
+    // serde_json skips the rest of a long text more quickly by itself.
+    let Header { format } = parse_json(text.as_bytes()).map_err(|error| damaged(error.message))?;
     if format > FORMAT {
         let message = format!("the saved state has format {format}, and this release reads up to {FORMAT}: upgrade");
         return Err(Error::new(ErrorCode::InvalidSnapshot, message));

@@ -253,5 +253,8 @@ impl Attempt<'_> {
 /// The id in an instance's record, if that much of it can be read.
 fn id_in(text: &str) -> Option<String> {
     let rest = text.strip_prefix(r#"{"id":"#)?;
-    serde_json::Deserializer::from_str(rest).into_iter().next()?.ok()
+    serde_json::Deserializer::from_slice(rest.as_bytes())
+        .into_iter()
+        .next()?
+        .ok()
 }

@@ -74,6 +74,10 @@ fn save_timer_start(number: u64, start: &TimerStart) -> format::TimerStart {
 pub type Sink<'a> = dyn FnMut(&str, Option<&str>) + 'a;
 
 fn to_text(value: &impl Serialize) -> String {
-    // Writing JSON into memory cannot fail.
-    serde_json::to_string(value).unwrap_or_default()
+    let mut text = Vec::with_capacity(256);
+    // With the same type of writer as a snapshot has, the code for each record is compiled only once.
+    let out: &mut dyn io::Write = &mut text;
+    // Writing into memory cannot fail, and JSON is UTF-8.
+    let _ = serde_json::to_writer(out, value);
+    String::from_utf8(text).unwrap_or_default()
 }

@@ -1,6 +1,6 @@
 use super::{Lanes, Rank};
 use crate::model::Recipient;
-use crate::state::{Envelope, State, Subscription, Wait, WaitKey};
+use crate::state::{Envelope, Roster, State, Subscription, Wait, WaitKey};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -29,12 +29,51 @@ impl Topic {
     }
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Lane {
-    Key(Rc<str>),
-    /// Subscriptions that have their instance's key, and no expression of their own.
-    Inherited,
-    Keyless,
+/// What one recipient has subscribed to one topic.
+#[derive(Clone, Default)]
+struct Subscriptions {
+    by_key: Lanes<Rc<str>, Rank, WaitKey>,
+    /// Those of `by_key` that have their instance's key, and no expression of their own.
+    inherited: Roster<Rank, WaitKey>,
+    keyless: Roster<Rank, WaitKey>,
+}
+
+impl Subscriptions {
+    fn insert(&mut self, subscription: &Subscription, rank: Rank, wait: WaitKey) {
+        let Some(key) = &subscription.key else {
+            return self.keyless.insert(rank, wait);
+        };
+        if !subscription.own_key {
+            self.inherited.insert(rank.clone(), wait);
+        }
+        self.by_key.insert(key.clone(), rank, wait);
+    }
+
+    fn remove(&mut self, subscription: &Subscription, rank: &Rank) {
+        let Some(key) = &subscription.key else {
+            return self.keyless.remove(rank);
+        };
+        if !subscription.own_key {
+            self.inherited.remove(rank);
+        }
+        self.by_key.remove(key, rank);
+    }
+
+    fn is_empty(&self) -> bool {
+        self.by_key.is_empty() && self.keyless.is_empty()
+    }
+
+    fn first_for(&self, message: &Envelope) -> Option<WaitKey> {
+        match &message.key {
+            Some(key) if message.thrown => self.by_key.first(key).or_else(|| self.keyless.first()),
+            Some(key) => self.by_key.first(key),
+            None => {
+                let heads = [self.inherited.first_entry(), self.keyless.first_entry()];
+                let first = heads.into_iter().flatten().min_by_key(|(rank, _)| *rank);
+                first.map(|(_, wait)| wait)
+            }
+        }
+    }
 }
 
 /// A subscription, with what the model says of the element that holds it.
@@ -58,20 +97,12 @@ impl<'a> Subscriber<'a> {
     pub fn topics(&self) -> impl Iterator<Item = Topic> + use<> {
         Topic::all(&self.subscription.name, self.address)
     }
-
-    fn lanes(&self) -> impl Iterator<Item = Lane> + use<> {
-        let Subscription { key, own_key, .. } = self.subscription;
-        let inherited = (key.is_some() && !own_key).then_some(Lane::Inherited);
-        inherited
-            .into_iter()
-            .chain([key.clone().map_or(Lane::Keyless, Lane::Key)])
-    }
 }
 
 /// Message subscriptions by topic, recipient and key, so that finding one does not depend on how many there are.
 #[derive(Clone, Default)]
 pub struct Broker {
-    lanes: Lanes<(Topic, Recipient, Lane), Rank, WaitKey>,
+    subscriptions: FxHashMap<(Topic, Recipient), Subscriptions>,
     /// For each topic, the processes that get their own copy, with the number of their subscriptions.
     processes: FxHashMap<Topic, BTreeMap<Rc<str>, usize>>,
 }
@@ -79,10 +110,9 @@ pub struct Broker {
 impl Broker {
     pub fn subscribe(&mut self, subscriber: &Subscriber<'_>, rank: Rank, wait: WaitKey) {
         for topic in subscriber.topics() {
-            for lane in subscriber.lanes() {
-                self.lanes
-                    .insert((topic.clone(), subscriber.recipient.clone(), lane), rank.clone(), wait);
-            }
+            let name = (topic.clone(), subscriber.recipient.clone());
+            let subscriptions = self.subscriptions.entry(name).or_default();
+            subscriptions.insert(subscriber.subscription, rank.clone(), wait);
             if let Some(process_id) = &subscriber.recipient {
                 *self
                     .processes
@@ -96,9 +126,12 @@ impl Broker {
 
     pub fn unsubscribe(&mut self, subscriber: &Subscriber<'_>, rank: &Rank) {
         for topic in subscriber.topics() {
-            for lane in subscriber.lanes() {
-                self.lanes
-                    .remove(&(topic.clone(), subscriber.recipient.clone(), lane), rank);
+            let name = (topic.clone(), subscriber.recipient.clone());
+            if let Some(subscriptions) = self.subscriptions.get_mut(&name) {
+                subscriptions.remove(subscriber.subscription, rank);
+                if subscriptions.is_empty() {
+                    self.subscriptions.remove(&name);
+                }
             }
             if let Some(process_id) = &subscriber.recipient {
                 self.count_down(&topic, process_id);
@@ -127,17 +160,7 @@ impl Broker {
 
     /// The first of a recipient's subscriptions that a message is for.
     pub fn find(&self, message: &Envelope, recipient: &Recipient) -> Option<WaitKey> {
-        let first = |lanes: &[Lane]| {
-            self.lanes.first_of(
-                lanes
-                    .iter()
-                    .map(|lane| (Topic::of(message), recipient.clone(), lane.clone())),
-            )
-        };
-        match &message.key {
-            Some(key) if message.thrown => first(&[Lane::Key(key.clone())]).or_else(|| first(&[Lane::Keyless])),
-            Some(key) => first(&[Lane::Key(key.clone())]),
-            None => first(&[Lane::Inherited, Lane::Keyless]),
-        }
+        let subscriptions = self.subscriptions.get(&(Topic::of(message), recipient.clone()))?;
+        subscriptions.first_for(message)
     }
 }

@@ -25,6 +25,14 @@ impl<N: Hash + Eq, K: Ord, V: Copy> Lanes<N, K, V> {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn first(&self, name: &N) -> Option<V> {
+        self.0.get(name)?.first()
+    }
+
     pub fn values(&self, name: &N) -> impl Iterator<Item = V> + use<'_, N, K, V> {
         self.0.get(name).into_iter().flat_map(Roster::values)
     }

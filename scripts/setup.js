@@ -50,20 +50,21 @@ export const installTestRunner = () => {
 
 /**
  * better-sqlite3 is no devDependency, because npm would compile it for everyone who installs from a git URL.
- * @type {() => void}
+ * Optimising SQLite takes minutes and the tests spend their time elsewhere, so only the benchmark asks for that.
+ * @type {(options?: { folder?: string, optimised?: boolean }) => void}
  */
-export const installSqlite = () => {
-  if (ask(process.execPath, ['--eval', "require('better-sqlite3')(':memory:')"]) !== undefined) return;
+export const installSqlite = ({ folder = root, optimised = false } = {}) => {
+  const installed = join(folder, 'node_modules', 'better-sqlite3');
+  if (ask(process.execPath, ['--eval', "require(process.argv[1])(':memory:')", installed]) !== undefined) return;
   npm(
     ['install', 'better-sqlite3@12.11.1', '--no-save', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'],
-    root,
+    folder,
   );
   // With Node's headers at hand it compiles with no download, which also works where only a registry can be reached.
   const prefix = join(process.execPath, '..', '..');
   const hasHeaders = existsSync(join(prefix, 'include', 'node', 'node.h'));
   const local = hasHeaders ? { npm_config_nodedir: prefix, npm_config_build_from_source: 'true', JOBS: 'max' } : {};
-  // Optimising SQLite takes minutes, and the tests spend their time elsewhere.
-  const unoptimised = { CFLAGS: '-O0', CXXFLAGS: '-O0' };
+  const flags = optimised ? {} : { CFLAGS: '-O0', CXXFLAGS: '-O0' };
   console.log('Building better-sqlite3.');
-  npm(['run', 'install'], join(root, 'node_modules', 'better-sqlite3'), { ...local, ...unoptimised });
+  npm(['run', 'install'], installed, { ...local, ...flags });
 };

@@ -6,6 +6,7 @@ const SCALES = { µs: ['µs', 'ms', 's'], bytes: ['bytes', 'kB', 'MB'] };
 export const figure = (value: number): string => value.toLocaleString('en', { maximumSignificantDigits: 3 });
 
 export function quantity(value: number, unit: Unit): string {
+  if (unit === 'a second') return `${figure(value)} ${unit}`;
   const step = value < 1e3 ? 0 : value < 1e6 ? 1 : 2;
   return `${figure(value / 1000 ** step)} ${SCALES[unit][step]}`;
 }

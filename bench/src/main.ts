@@ -15,10 +15,12 @@ import { hosts } from './rows/hosts.js';
 import { largeValues } from './rows/large-values.js';
 import { queueGrowth, queues } from './rows/queues.js';
 import { speed } from './rows/speed.js';
+import { stored } from './rows/stored.js';
 import { verification } from './rows/verification.js';
 
 const tables = [
   speed,
+  stored,
   feel,
   footprint,
   growth,

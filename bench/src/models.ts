@@ -48,6 +48,14 @@ export function rows(length: number): { id: number; sku: string; quantity: numbe
   return Array.from({ length }, (_, id) => ({ id, sku: `a${id}`, quantity: 1 }));
 }
 
+/** The variables of a usual instance: about 250 bytes of JSON. */
+export const ORDER = {
+  orderId: 'A-12345',
+  amount: 250,
+  customer: { name: 'Ada Lovelace', tier: 'gold', email: 'ada@example.com' },
+  items: rows(3),
+};
+
 /** A script that runs so many times in turn. */
 export function rowByRow(count: number, script: string): Model {
   const loop = `<multiInstanceLoopCharacteristics isSequential="true">

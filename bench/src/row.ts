@@ -9,7 +9,7 @@ export type Sampler = () => Maybe<number>;
 export type Defer = (cleanUp: () => unknown) => void;
 /** Sets up, checks and warms up. */
 export type Entry = (defer: Defer) => Maybe<Sampler>;
-export type Unit = 'µs' | 'bytes';
+export type Unit = 'µs' | 'bytes' | 'a second';
 
 export interface Row {
   name: string;

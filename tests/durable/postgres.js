@@ -42,9 +42,12 @@ export class Postgres {
   #child;
   #closed;
   #schemas = 0;
+  #fsync = 'off';
 
-  static async create() {
+  /** Without `fsync` a commit still survives a crash of the server, though not one of the machine. */
+  static async create({ fsync = false } = {}) {
     const server = new Postgres();
+    if (fsync) server.#fsync = 'on';
     await server.#initialise();
     await server.start();
     return server;
@@ -63,9 +66,13 @@ export class Postgres {
     this.port = await freePort();
   }
 
-  /** Without fsync a commit still survives a crash of the server, though not one of the machine. */
   async start() {
-    const settings = ['listen_addresses=127.0.0.1', `port=${this.port}`, 'unix_socket_directories=', 'fsync=off'];
+    const settings = [
+      'listen_addresses=127.0.0.1',
+      `port=${this.port}`,
+      'unix_socket_directories=',
+      `fsync=${this.#fsync}`,
+    ];
     const args = ['-D', 'data', ...settings.flatMap((setting) => ['-c', setting])];
     this.#child = spawn(join(programs, 'postgres'), args, { ...this.#options, stdio: ['ignore', 'ignore', 'pipe'] });
     this.#closed = once(this.#child, 'close');

@@ -31,7 +31,7 @@ const snapshot = async (lot: Lot): Promise<number> => Buffer.byteLength(JSON.str
 export const footprint: Table = {
   title: 'Per parked instance',
   rows: [
-    perInstance('Memory', contenders, memory, 1500),
+    perInstance('Memory', contenders, memory, 700),
     perInstance('Share of a snapshot', [bpmnWasm, bpmnElements, bpmnEngine], snapshot, 600),
   ],
 };

@@ -1,15 +1,12 @@
 // What listeners, a history and queries cost.
-import Database from 'better-sqlite3';
 import { createEngine, type Engine } from 'bpmn-wasm';
 import { sqliteStore } from 'bpmn-wasm/sqlite';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { runnerOn } from '../contenders/bpmn-wasm.js';
 import type { Maybe } from '../contender.js';
 import { batched, repeat, timed } from '../measure.js';
 import { line, services } from '../models.js';
 import type { Defer, Row, Sampler, Table } from '../row.js';
+import { openSqlite } from '../stores/databases.js';
 
 const PAGE = 20;
 
@@ -42,11 +39,7 @@ async function listening(listens: boolean): Promise<Sampler> {
 
 /** It takes the time that passes, because much of that goes on waiting for the disk. */
 async function onFile(history: boolean, defer: Defer): Promise<Sampler> {
-  const folder = mkdtempSync(join(tmpdir(), 'bpmn-wasm-bench-'));
-  defer(() => rmSync(folder, { recursive: true }));
-  const database = new Database(join(folder, 'engine.sqlite'));
-  defer(() => database.close());
-  database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
+  const database = await openSqlite('file', defer);
   const engine = await createEngine({ store: sqliteStore(database), history });
   defer(() => engine.close());
   const runner = await runnerOn(engine, services(10));
@@ -79,8 +72,7 @@ async function eachFilter(engine: Engine): Promise<boolean> {
 }
 
 async function paging(isLarge: boolean, defer: Defer): Promise<Sampler> {
-  const database = new Database(':memory:');
-  defer(() => database.close());
+  const database = await openSqlite('memory', defer);
   const engine = await createEngine({ store: sqliteStore(database), history: true, clock: 'manual' });
   defer(() => engine.close());
   await engine.deploy(APPROVAL);

@@ -3,7 +3,7 @@ import { tokenSimulation } from '../contenders/token-simulation.js';
 import { inChromium } from '../hosts/chromium.js';
 import { isolateWith, startAndStore, waking } from '../hosts/workerd.js';
 import { line } from '../models.js';
-import { OURS, type Entry, type Row, type Table } from '../row.js';
+import { faster, OURS, type Entry, type Row, type Table } from '../row.js';
 
 const onWorkerd = (name: string, entry: Entry): Row => ({
   name: `workerd: ${name}`,
@@ -21,6 +21,7 @@ export const hosts: Table = {
         [OURS]: (defer) => inChromium(OURS, line(10), defer),
         [tokenSimulation.name]: (defer) => inChromium(tokenSimulation.name, line(10), defer),
       },
+      target: faster(12, tokenSimulation.name),
     },
     onWorkerd('a request that starts and stores an instance', startAndStore),
     onWorkerd('waking an object with 1 instance', (defer) => waking(1, defer)),

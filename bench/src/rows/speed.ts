@@ -51,8 +51,8 @@ function coldStart(name: string, model: Model, target?: Target): Row {
 export const speed: Table = {
   title: 'CPU time',
   rows: [
-    running('Line of 10 tasks', line(10), sequence(10), 10, simulator(20)),
-    running('Parallel, width 10', parallel(10), fork(10), 10, simulator(20)),
+    running('Line of 10 tasks', line(10), sequence(10), 10, simulator(40)),
+    running('Parallel, width 10', parallel(10), fork(10), 10, simulator(30)),
     running('Parallel, width 100', parallel(100), fork(100), 100, simulator(20)),
     running('Inclusive, width 8, with conditions', inclusive(8), fork(8, 4), 4, simulator(8)),
     running('10 asynchronous service tasks', services(10), sequence(10), 10, simulator(8)),

@@ -16,7 +16,7 @@ import {
   type Check,
 } from './check.js';
 import { duration, time } from './clock.js';
-import type { Registration } from './handlers.js';
+import type { Registration } from './attempt.js';
 import type { ProbeFactory } from './probe.js';
 import type { EventType } from './types/events.js';
 import type { HistoryOptions } from './types/history.js';

@@ -8,3 +8,12 @@ export type CaptureContext = () => Context;
 
 /** Runs an action in whichever context is present. */
 export const presentContext: Context = (action) => action();
+
+/**
+ * Captures the present context for actions that are unrelated. Each gets a copy, because `enterWith` of an
+ * `AsyncLocalStorage` changes the context that it is called in.
+ */
+export function captureShared(capture: CaptureContext): Context {
+  const captured = capture();
+  return (action) => captured(() => capture()(action));
+}

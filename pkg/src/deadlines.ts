@@ -1,6 +1,6 @@
 // Knows when the handlers that have a timeout run out of time.
 import type { TimeSource } from './clock.js';
-import type { Attempt } from './job.js';
+import type { Attempt } from './attempt.js';
 import type { Timer, Timers } from './platform.js';
 import { PriorityQueue } from './queue.js';
 
@@ -37,6 +37,7 @@ export class Deadlines {
   }
 
   delete(attempt: Attempt): void {
+    if (this.#attempts.size === 0) return;
     this.#attempts.delete(attempt);
     this.#setTimer();
   }

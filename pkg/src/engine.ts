@@ -65,7 +65,10 @@ export function engineOf(runtime: Runtime): Engine {
       const checked = options === undefined ? undefined : takes.startOptions(options, 'options');
       const json = link.encode(variables);
       return loop.command(
-        actingAs(checked, (core) => instances.handleOf(core.start(processId, json, checked), processId)),
+        actingAs(checked, (core) => {
+          const number = core.start(processId, json, checked);
+          return instances.handleOf(checked?.id ?? link.ids.prepare().instance(number), processId, number);
+        }),
       );
     },
 

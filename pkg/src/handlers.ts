@@ -1,36 +1,8 @@
 // The handlers by name, each with its limits and the jobs that wait for it.
+import { Pool, type Attempt, type Registration } from './attempt.js';
 import { invalid } from './errors.js';
-import type { Attempt } from './job.js';
 import type { Link } from './link.js';
-import { PriorityQueue } from './queue.js';
 import type { ReportedJob } from './reports.js';
-import type { Handler, HandlerOptions } from './types/work.js';
-
-/** One call of `handle`, or one entry of the option `handlers`. */
-export interface Registration extends HandlerOptions {
-  name: string;
-  handler: Handler;
-  /** What an error calls its options. */
-  optionsName: string;
-}
-
-/** It belongs to a name and not to a handler, so calls of a handler that was replaced still count. */
-export class Pool {
-  readonly name: string;
-  readonly waiting = new PriorityQueue<Attempt>();
-  registration?: Registration;
-  /** In milliseconds. */
-  timeout = Infinity;
-  running = 0;
-
-  constructor(name: string) {
-    this.name = name;
-  }
-
-  get hasRoom(): boolean {
-    return this.running < (this.registration?.concurrency ?? Infinity);
-  }
-}
 
 export class Handlers {
   readonly #link: Link;

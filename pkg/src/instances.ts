@@ -3,6 +3,7 @@ import { actingAs, actorOptions } from './actor.js';
 import { EngineError, type ErrorCode } from './errors.js';
 import type { Link } from './link.js';
 import type { Loop } from './loop.js';
+import { Numbered } from './numbered.js';
 import type { Outcome } from './reports.js';
 import type { Instance } from './types/engine.js';
 import type { Actor } from './types/audit.js';
@@ -20,124 +21,128 @@ export type AfterWrite = (action: (failure?: Error) => void) => void;
 
 type Ending = Awaited<Instance['finished']>;
 
-/** The part of a handle that the engine writes to. */
-interface State {
-  processId: string;
-  status: Instance['status'];
-  lastVariables?: Variables;
+/** What all handles of an engine share. */
+interface Host {
+  link: Link;
+  loop: Loop;
+  afterWrite: AfterWrite;
+}
+
+interface End {
+  status: Outcome['status'];
+  variables: Variables;
   error?: EngineError;
-  /** Each settles a promise that `finished` has given. */
-  waiters?: (() => void)[];
 }
 
 export class Instances {
-  readonly #link: Link;
-  readonly #loop: Loop;
-  readonly #afterWrite: AfterWrite;
-  readonly #live = new Map<string, { handle: Instance; state: State }>();
+  readonly #host: Host;
+  /** By the number of the instance, which is quicker to look up than its id. */
+  readonly #live = new Numbered<Handle>();
 
   constructor(link: Link, loop: Loop, afterWrite: AfterWrite) {
-    this.#afterWrite = afterWrite;
-    this.#link = link;
-    this.#loop = loop;
+    this.#host = { link, loop, afterWrite };
   }
 
-  /** An instance has one handle for as long as it lives. */
-  handleOf(id: string, processId: string): Instance {
-    let entry = this.#live.get(id);
-    if (!entry) {
-      const state: State = { processId, status: 'active', lastVariables: undefined, error: undefined };
-      entry = { handle: new Handle(id, state, this.#link, this.#loop, this.#afterWrite), state };
-      this.#live.set(id, entry);
+  /** A live instance has one handle for as long as it lives. */
+  handleOf(id: string, processId: string, number = this.#host.link.core.instanceNumber(id)!): Instance {
+    let handle = this.#live.get(number);
+    if (!handle) {
+      handle = new Handle(id, processId, this.#host);
+      this.#live.set(number, handle);
     }
-    return entry.handle;
+    return handle;
   }
 
-  end({ instanceId, status, variables, error }: Outcome, thrown?: { cause: unknown }): void {
+  end({ number, status, variables, error }: Outcome, thrown?: { cause: unknown }): void {
+    const handle = this.#live.take(number);
+    if (!handle) return;
     const fault = error && new EngineError(error.code as ErrorCode, error.message, { ...thrown, diagnostics: [error] });
-    this.#end(instanceId, status, variables, fault);
+    Handle.settle(handle, { status, variables, error: fault });
   }
 
   /** After a restore, each handle goes on with the instance of its id, if there is one. */
   reconcile(): void {
-    for (const [id, { state }] of this.#live) {
-      const restored = this.#link.core.instance(id) as Identity | null;
-      if (restored) state.processId = restored.processId;
-      else this.#end(id, 'failed', {}, new EngineError('DISCARDED', `the restored snapshot has no instance '${id}'`));
+    const { core } = this.#host.link;
+    for (const handle of this.#live.takeAll()) {
+      const restored = core.instance(handle.id) as Identity | null;
+      if (restored) {
+        Handle.setProcess(handle, restored.processId);
+        this.#live.set(core.instanceNumber(handle.id)!, handle);
+      } else {
+        const error = new EngineError('DISCARDED', `the restored snapshot has no instance '${handle.id}'`);
+        Handle.settle(handle, { status: 'failed', variables: {}, error });
+      }
     }
   }
 
   /** Call this once the link is closed. */
   close(): void {
-    for (const { state } of this.#live.values()) notify(state);
-    this.#live.clear();
-  }
-
-  #end(id: string, status: Outcome['status'], variables: Variables, error?: EngineError): void {
-    const state = this.#live.get(id)?.state;
-    if (!state) return;
-    this.#live.delete(id);
-    state.status = status;
-    state.lastVariables = variables;
-    state.error = error;
-    notify(state);
+    for (const handle of this.#live.takeAll()) Handle.settle(handle, undefined);
   }
 }
 
-function notify({ waiters }: State): void {
-  if (!waiters) return;
-  for (const settle of waiters) settle();
-}
-
-/** The handle of an instance that has ended never calls the core, because a new instance may have taken its id. */
+/**
+ * The handle of an instance that has ended never calls the core, because a new instance may have taken its id. The
+ * engine writes to a handle through static methods, which users do not see among its own.
+ */
 class Handle implements Instance {
   readonly id: string;
-  readonly #state: State;
-  readonly #link: Link;
-  readonly #loop: Loop;
-  readonly #afterWrite: AfterWrite;
+  readonly #host: Host;
+  #processId: string;
+  #end?: End;
   #finished?: Promise<Ending>;
+  /** Each settles a promise that `finished` has given. */
+  #waiters?: (() => void)[];
 
-  constructor(id: string, state: State, link: Link, loop: Loop, afterWrite: AfterWrite) {
-    this.#afterWrite = afterWrite;
+  constructor(id: string, processId: string, host: Host) {
     this.id = id;
-    this.#state = state;
-    this.#link = link;
-    this.#loop = loop;
+    this.#processId = processId;
+    this.#host = host;
+  }
+
+  static setProcess(handle: Handle, processId: string): void {
+    handle.#processId = processId;
+  }
+
+  /** Without an end, the engine has stopped while the instance was active. */
+  static settle(handle: Handle, end: End | undefined): void {
+    handle.#end = end;
+    if (!handle.#waiters) return;
+    for (const settle of handle.#waiters) settle();
   }
 
   get processId(): string {
-    return this.#state.processId;
+    return this.#processId;
   }
 
   get status(): Instance['status'] {
-    return this.#state.status;
+    return this.#end?.status ?? 'active';
   }
 
   get error(): EngineError | undefined {
-    return this.#state.error;
+    return this.#end?.error;
   }
 
   get variables(): Variables {
-    const last = this.#state.lastVariables;
-    const json = last ? JSON.stringify(last) : this.#link.call((core) => core.variables(this.id));
+    const last = this.#end?.variables;
+    const json = last ? JSON.stringify(last) : this.#host.link.call((core) => core.variables(this.id));
     return JSON.parse(json) as Variables;
   }
 
   get finished(): Promise<Ending> {
-    this.#link.timers.renew();
+    this.#host.link.timers.renew();
     // A promise ends with its request too, so the one that an earlier request got would never settle.
-    if (this.#link.timers.endWithRequest) this.#finished = undefined;
+    if (this.#host.link.timers.endWithRequest) this.#finished = undefined;
     this.#finished ??= new Promise((resolve, reject) => {
       const settle = (): void => {
-        const { status, error } = this.#state;
-        if (status === 'active') return reject(this.#link.refusal!);
-        this.#afterWrite((failure) => {
+        const { status, error } = this;
+        if (status === 'active') return reject(this.#host.link.refusal!);
+        this.#host.afterWrite((failure) => {
           if (failure || status === 'failed') reject(failure ?? error!);
           else resolve({ status, variables: this.variables });
         });
       };
-      if (this.status === 'active' && this.#link.isOpen) (this.#state.waiters ??= []).push(settle);
+      if (this.status === 'active' && this.#host.link.isOpen) (this.#waiters ??= []).push(settle);
       else settle();
     });
     return this.#finished;
@@ -151,18 +156,18 @@ class Handle implements Instance {
 
   waiting(): Wait[] {
     if (this.status !== 'active') return [];
-    return this.#link.waiting({ instanceId: this.id });
+    return this.#host.link.waiting({ instanceId: this.id });
   }
 
   setVariables(variables: Variables, options?: Actor): void {
     const actor = actorOptions(options, 'options');
-    const json = this.#link.encode(variables);
+    const json = this.#host.link.encode(variables);
     if (this.status !== 'active') throw new EngineError('NOT_FOUND', `the instance '${this.id}' has ended`);
-    this.#loop.command(actingAs(actor, (core) => core.setVariables(this.id, json)));
+    this.#host.loop.command(actingAs(actor, (core) => core.setVariables(this.id, json)));
   }
 
   cancel(options?: Actor): void {
     const actor = actorOptions(options, 'options');
-    if (this.status === 'active') this.#loop.command(actingAs(actor, (core) => core.cancel(this.id)));
+    if (this.status === 'active') this.#host.loop.command(actingAs(actor, (core) => core.cancel(this.id)));
   }
 }

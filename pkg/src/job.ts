@@ -1,27 +1,6 @@
-// The job that a handler gets, and the attempt that it belongs to.
-import type { Context } from './context.js';
-import type { PriorityQueue } from './queue.js';
-import type { ReportedJob } from './reports.js';
+// The job that a handler gets.
+import type { Attempt } from './attempt.js';
 import type { Job } from './types/work.js';
-
-/** A retry or restore makes another attempt under the same id, and only the latest may answer. */
-export interface Attempt {
-  readonly job: ReportedJob;
-  /** Counts the engine's attempts, so that the oldest can go first. */
-  readonly number: number;
-  /** The handler runs in this. */
-  readonly context: Context;
-  /** Where it last waited for its handler to have room. */
-  queue?: PriorityQueue<Attempt>;
-  /** Why the handler is no longer wanted. An undefined reason stands for the signal's usual `AbortError`. */
-  aborted?: { reason: unknown };
-  controller?: AbortController;
-}
-
-export function abort(attempt: Attempt, reason?: unknown): void {
-  attempt.aborted ??= { reason };
-  attempt.controller?.abort(reason);
-}
 
 /** What a handler gets. Most never look at the signal, and making one costs more than the rest of the job. */
 export class OfferedJob implements Job {
@@ -56,7 +35,7 @@ export class OfferedJob implements Job {
     this.elementId = job.elementId;
     this.attempt = job.attempt;
     this.variables = job.variables;
-    this.headers = job.headers ?? {};
+    this.headers = job.headers ? { ...job.headers } : {};
     if (job.iteration !== undefined) this.iteration = job.iteration;
     this.#attempt = attempt;
     Object.defineProperty(this, 'signal', OfferedJob.#signal);

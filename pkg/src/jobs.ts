@@ -1,14 +1,17 @@
 // Gives jobs to handlers, and their results to the core.
 import { actingAs } from './actor.js';
+import { abort, Attempt, type Pool, type Registration } from './attempt.js';
 import { describe, isPlain } from './check.js';
 import { LATEST_TIME, type TimeSource } from './clock.js';
 import type { CaptureContext, Context } from './context.js';
 import { Deadlines } from './deadlines.js';
 import { BpmnError, causesOf, EngineError, messageOf } from './errors.js';
-import { Handlers, type Pool, type Registration } from './handlers.js';
-import { abort, OfferedJob, type Attempt } from './job.js';
+import { Handlers } from './handlers.js';
+import { numberOfWait } from './ids.js';
+import { OfferedJob } from './job.js';
 import type { Link } from './link.js';
 import type { Delivery, Loop } from './loop.js';
+import { Numbered } from './numbered.js';
 import type { Probe } from './probe.js';
 import type { ReportedJob } from './reports.js';
 import { Running } from './running.js';
@@ -39,8 +42,8 @@ export class Jobs {
   readonly #loop: Loop;
   readonly #host: JobHost;
   readonly #deadlines: Deadlines;
-  /** The open jobs that are on their way to a handler or have one at work. The others are left to the core. */
-  readonly #open = new Map<string, Attempt>();
+  /** By number, the open jobs that are on their way to a handler or have one at work. The core keeps the others. */
+  readonly #open = new Numbered<Attempt>();
   #attemptCount = 0;
   #someUnserved = false;
   #draining = false;
@@ -74,10 +77,11 @@ export class Jobs {
     this.#serveWaitingAgain();
     if (this.#someUnserved) {
       this.#loop.command((core) => {
-        const { jobs = [] } = this.#link.reader.report(core.jobs());
-        const unserved = jobs.filter(({ id }) => !this.#open.has(id));
+        const address = core.jobs();
+        const jobs = address === 0 ? [] : this.#link.reader.report(address).jobs!;
+        const unserved = jobs.filter(({ number }) => !this.#open.get(number));
         this.#someUnserved = false;
-        this.#admit(unserved, this.#host.engineContext);
+        this.#admit(unserved, false);
       });
     }
     return () => {
@@ -87,18 +91,18 @@ export class Jobs {
 
   /** Takes the new jobs of a report. They get the caller's context only if nothing but that call can have made them. */
   admit(jobs: ReportedJob[]): void {
-    this.#admit(jobs, this.#loop.ranOnlyForCaller ? this.#host.captureContext() : this.#host.engineContext);
+    this.#admit(jobs, this.#loop.ranOnlyForCaller);
   }
 
   cancel(ids: string[]): void {
     // All are closed before any is aborted, because an abort listener may call the engine.
-    const attempts = ids.flatMap((id) => this.#close(id) ?? []);
+    const attempts = ids.flatMap((id) => this.#close(numberOfWait(id)) ?? []);
     for (const attempt of attempts) this.running.abort(attempt);
   }
 
   /** For a restore or a stop, after which no result counts. */
   abortAll(): void {
-    this.#open.clear();
+    this.#open.takeAll();
     this.#someUnserved = false;
     this.handlers.takeWaiting();
     if (!this.#link.isOpen) this.#deadlines.clear();
@@ -133,7 +137,7 @@ export class Jobs {
     this.#loop.command(
       actingAs(actor, (core) => {
         core.complete(id, json);
-        this.#close(id);
+        this.#close(numberOfWait(id));
       }),
     );
   }
@@ -147,29 +151,31 @@ export class Jobs {
       actingAs(actor, (core) => {
         core.fail(id, business && String(business.code), message, json, causes);
         this.#failure = { jobId: id, cause: error };
-        this.#close(id);
+        this.#close(numberOfWait(id));
       }),
     );
   }
 
   /** Registers the jobs at once, so that one which closes before the delivery never reaches a handler. */
-  #admit(jobs: ReportedJob[], context: Context): void {
-    const attempts = jobs.map((job): Attempt => ({ job, context, number: this.#attemptCount++ }));
-    for (const attempt of attempts) this.#open.set(attempt.job.id, attempt);
+  #admit(jobs: ReportedJob[], isForCaller: boolean): void {
+    const attempts = jobs.map((job) => {
+      const context = isForCaller ? this.#host.captureContext() : this.#host.engineContext;
+      const attempt = new Attempt(job, this.#attemptCount++, context);
+      this.#open.set(job.number, attempt);
+      return attempt;
+    });
     this.#host.deliver(() => {
       for (const attempt of attempts) this.#serve(attempt);
     });
   }
 
   #isOpen(attempt: Attempt): boolean {
-    return this.#open.get(attempt.job.id) === attempt;
+    return this.#open.get(attempt.job.number) === attempt;
   }
 
-  #close(id: string): Attempt | undefined {
-    const attempt = this.#open.get(id);
-    if (!attempt) return undefined;
-    this.#open.delete(id);
-    attempt.queue?.delete(attempt);
+  #close(number: number): Attempt | undefined {
+    const attempt = this.#open.take(number);
+    attempt?.queue?.delete(attempt);
     return attempt;
   }
 
@@ -188,10 +194,10 @@ export class Jobs {
     if (!this.#isOpen(attempt)) return;
     const pool = this.handlers.poolFor(attempt.job);
     if (!pool) {
-      this.#close(attempt.job.id);
+      this.#close(attempt.job.number);
       this.#someUnserved = true;
     } else if (this.#draining) {
-      this.#close(attempt.job.id);
+      this.#close(attempt.job.number);
       this.#someWithheld = true;
     } else if (pool.hasRoom && pool.waiting.size === 0) {
       this.#start(attempt, pool);
@@ -242,7 +248,7 @@ export class Jobs {
     const pool = this.running.delete(attempt);
     // Without a pool the attempt has timed out, and its place was freed then.
     if (!pool || (!this.#isOpen(attempt) && pool.waiting.size === 0)) return;
-    this.#loop.resume(() => {
+    this.#loop.resumeCommands(() => {
       this.#answer(attempt, succeeded, value);
       this.#passOnPlace(pool);
     });
@@ -266,27 +272,35 @@ export class Jobs {
     if (pool.waiting.size > 0) this.#loop.enqueue(() => this.#startWaiting(pool));
   }
 
-  #refuseResult(id: string): void {
+  #completeJob({ number }: ReportedJob, variables: unknown): void {
+    const json = this.#link.encode(variables);
+    this.#loop.command((core) => {
+      core.completeJob(number, json);
+      this.#close(number);
+    });
+  }
+
+  #refuseResult({ id, number }: ReportedJob): void {
     this.#loop.command((core) => {
       core.refuseResult(id);
-      this.#close(id);
+      this.#close(number);
     });
   }
 
   /** Whatever the handler gave, its job closes. */
   #answer(attempt: Attempt, succeeded: boolean, value: unknown): void {
     if (!this.#isOpen(attempt)) return;
-    const { id } = attempt.job;
+    const { job } = attempt;
     try {
-      if (!succeeded) this.fail(id, value);
-      else if (value === undefined || isPlain(value)) this.complete(id, value);
+      if (!succeeded) this.fail(job.id, value);
+      else if (value === undefined || isPlain(value)) this.#completeJob(job, value);
       else throw new Error(`it must be a plain object or undefined, found ${describe(value)}`);
     } catch (refusal) {
       try {
-        if (refusal instanceof EngineError && refusal.details?.limit === 'memoryBytes') this.#refuseResult(id);
-        else this.fail(id, `the handler's ${succeeded ? 'result' : 'error'} is refused: ${messageOf(refusal)}`);
+        if (refusal instanceof EngineError && refusal.details?.limit === 'memoryBytes') this.#refuseResult(job);
+        else this.fail(job.id, `the handler's ${succeeded ? 'result' : 'error'} is refused: ${messageOf(refusal)}`);
       } catch (error) {
-        this.#close(id);
+        this.#close(job.number);
         this.#host.onError(error);
       }
     }

@@ -4,6 +4,7 @@ import { DURATION, type TimeSource } from './clock.js';
 import { EngineError, messageOf } from './errors.js';
 import { lastingView } from './events.js';
 import { instantiate, type Core } from './generated/glue.js';
+import { Ids } from './ids.js';
 import { loadFailure, type ModuleName } from './modules.js';
 import type { Platform, Timers } from './platform.js';
 import { ReportReader } from './reports.js';
@@ -19,7 +20,8 @@ export type { Core };
 const sandboxes = new WeakMap<WebAssembly.Module, Sandbox>();
 
 export class Link {
-  readonly reader = new ReportReader();
+  readonly ids = new Ids(() => this.core.idPrefix());
+  readonly reader = new ReportReader(this.ids);
   readonly timers: Timers;
   readonly #platform: Platform;
   readonly #load: (name: ModuleName) => Promise<WebAssembly.Module>;
@@ -77,7 +79,8 @@ export class Link {
       if (this.#clock.isSystem) core.enableAlarm(host);
       // An engine that is never closed must not keep a memory alive that it only shares.
       const passingView = (): Float64Array => new Float64Array((this.core.memory() as WebAssembly.Memory).buffer);
-      this.reader.open(this.#platform.openCore ? passingView : lastingView(core.memory() as WebAssembly.Memory));
+      const view = this.#platform.openCore ? passingView : lastingView(core.memory() as WebAssembly.Memory);
+      this.reader.open({ view, values: () => this.core.reportedValues() });
       this.#loaded = { core: guard(core, (cause) => this.#trapped(cause)), limits: core.limits() as Limits };
     } catch (cause) {
       throw loadFailure('engine', cause);
@@ -125,8 +128,9 @@ export class Link {
     return Math.min(Math.round(length), Number.MAX_SAFE_INTEGER);
   }
 
-  /** A restore sets the core's time, which a manual clock follows and any other overrules. */
-  reconcileTime(): void {
+  /** A restore or load sets the core's ids, and its time, which a manual clock follows and any other overrules. */
+  reconcile(): void {
+    this.ids.forget();
     this.#clock.set?.(this.core.now());
     this.#setTime(this.#clock.now());
   }

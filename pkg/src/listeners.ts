@@ -50,9 +50,13 @@ export class Listeners {
     this.#link.core.subscribe(wantsAll ? undefined : [...this.#demand.keys()]);
   }
 
-  emit(event: EngineEvent): void {
+  emitAll(events: EngineEvent[]): void {
+    for (const event of events) this.#emit(event);
+  }
+
+  #emit(event: EngineEvent): void {
     this.lastSeq = event.seq;
-    const own = 'instanceId' in event ? this.#byInstance.get(event.instanceId) : undefined;
+    const own = this.#byInstance.size > 0 && 'instanceId' in event && this.#byInstance.get(event.instanceId);
     if (own) {
       const merged = [...this.#general, ...own].sort((one, other) => one.number - other.number);
       for (const subscription of merged) {

@@ -12,7 +12,7 @@ export type Delivery = () => void;
 
 export class Loop {
   readonly #link: Link;
-  readonly #receive: (report: string) => void;
+  readonly #receive: (address: number) => void;
   readonly #onError: (error: unknown) => void;
   readonly #afterCall: () => void;
   #queue: Delivery[] = [];
@@ -32,7 +32,12 @@ export class Loop {
   #timer?: Timer;
   readonly #waiters = new Set<() => void>();
 
-  constructor(link: Link, receive: (report: string) => void, onError: (error: unknown) => void, afterCall: () => void) {
+  constructor(
+    link: Link,
+    receive: (address: number) => void,
+    onError: (error: unknown) => void,
+    afterCall: () => void,
+  ) {
     this.#link = link;
     this.#receive = receive;
     this.#onError = onError;
@@ -61,7 +66,7 @@ export class Loop {
 
   /** Does the action, and then runs the core. Only the outermost call delivers, so listeners see events in order. */
   command<T>(action: (core: Core) => T): T {
-    if (!this.#inCall) return this.#outermost(BUDGET, action);
+    if (!this.#inCall) return this.#outermost(BUDGET, () => this.#step(action));
     this.#budget -= CALL_COST;
     return this.#step(action);
   }
@@ -71,8 +76,16 @@ export class Loop {
    * would never let a task run.
    */
   resume(action: () => void): void {
+    this.resumeCommands(() => this.#step(action));
+  }
+
+  /** As `resume`, for an action that changes the core only through `command`, so that no further run is needed. */
+  resumeCommands(action: () => void): void {
     try {
-      this.#outermost(this.#allowance, action);
+      this.#outermost(this.#allowance, () => {
+        action();
+        if (this.#budget > 0) this.#paid = this.#queue.length;
+      });
     } catch (error) {
       this.#onError(error);
     }
@@ -86,7 +99,9 @@ export class Loop {
   }
 
   enqueue(delivery: Delivery): void {
-    this.#queue.push(delivery);
+    // Most queues get one delivery, and a push to an empty array makes room for seventeen.
+    if (this.#queue.length === 0) this.#queue = [delivery];
+    else this.#queue.push(delivery);
   }
 
   /** Resolves when there is nothing to run or deliver, and `isBusy` is false. */
@@ -110,15 +125,15 @@ export class Loop {
     this.#rest();
   }
 
-  #outermost<T>(budget: number, action: (core: Core) => T): T {
+  #outermost<T>(budget: number, action: () => T): T {
     this.#inCall = true;
     this.#budget = budget;
     try {
-      return this.#step(action);
+      return action();
     } finally {
       let delivered = 0;
       while (delivered < this.#paid) this.#queue[delivered++]?.();
-      if (delivered > 0) this.#queue = this.#queue.slice(delivered);
+      if (delivered > 0) this.#queue = delivered < this.#queue.length ? this.#queue.slice(delivered) : [];
       this.#paid = 0;
       this.#inCall = false;
       this.#rest();
@@ -138,8 +153,8 @@ export class Loop {
     const budget = Math.max(0, this.#budget);
     this.#budget = core.run(budget);
     this.#unfinished = this.#budget < 0;
-    const report = core.report();
-    if (report !== undefined) this.#receive(report);
+    const address = core.report();
+    if (address !== 0) this.#receive(address);
     if (budget > 0) this.#paid = this.#queue.length;
     return result;
   }

@@ -1,5 +1,7 @@
-// Reads the JSON that the core sends. A large value is sent once, as text, and is parsed only when somebody reads it.
+// Reads what the core sends; `src/wasm/report.rs` is the other side. A large value is sent once, as text, and is parsed
+// only when somebody reads it.
 import { EventReader, type Batch, type MemoryView } from './events.js';
+import type { Ids } from './ids.js';
 import type { EngineEvent } from './types/events.js';
 import type { InstanceSummary, UserTask } from './types/queries.js';
 import type { Diagnostic, Variables } from './types/values.js';
@@ -20,10 +22,17 @@ export type Cursor = [time: number, number: number];
 export type Listed = [summary: InstanceSummary, cursor: Cursor];
 
 /** A job as the core reports it. */
-export type ReportedJob = Omit<Job, 'signal' | 'headers'> & Partial<Pick<Job, 'headers'>>;
+export interface ReportedJob extends Omit<Job, 'signal' | 'headers'> {
+  /** That of its wait, from which its id is made. */
+  number: number;
+  /** All jobs of the element share this object. */
+  headers?: Readonly<Job['headers']>;
+}
 
 /** How an instance ended. */
 export interface Outcome {
+  /** That of the instance. */
+  number: number;
   instanceId: string;
   status: 'completed' | 'terminated' | 'failed';
   variables: Variables;
@@ -33,85 +42,147 @@ export interface Outcome {
 }
 
 /**
- * Says that a variable's value is the text in a slot. `set` counts the sets of variables in the order of the report.
+ * Says that a variable's value is the text in a slot. `set` counts the events' sets of variables, then the values.
  * `change` is the slot's new text, or what its list has gained at the end, or null if the slot has the text already.
  */
 type LargeValue = [set: number, name: string, slot: number, change: string | { added: string } | null];
 
-type JobRow = [
-  id: string,
-  type: string,
-  instanceId: string,
-  elementId: string,
-  attempt: number,
-  variables: Variables,
-  headers: Job['headers'] | null,
-  iteration: number | null,
-];
-type OutcomeRow = [
-  instanceId: string,
-  status: Outcome['status'],
-  variables: Variables,
-  error: Diagnostic | null,
-  listed: Listed | null,
-];
+/** What an element's jobs share. The core sends each once, and then refers to it by its index. */
+type Label = Pick<ReportedJob, 'type' | 'elementId' | 'headers'>;
+type SentLabel = [type: string, elementId: string, headers: [name: string, value: string][]];
+type OutcomeDetails = [error: Diagnostic | null, listed: Listed | null];
+type Rest = [events: Batch | null, cancelledJobs: string[], largeValues: LargeValue[]];
 
-/** Null stands for an empty list. */
-type ReportRow = [
-  events: Batch | null,
-  jobs: JobRow[] | null,
-  cancelledJobs: string[] | null,
-  outcomes: OutcomeRow[] | null,
-  largeValues: LargeValue[] | null,
-];
+/** Where each number stands in the header, in the start of any row, and in the rest of a job's and an outcome's. */
+const [JOB_COUNT, OUTCOME_COUNT, VALUE_COUNT, REST, HEADER_LENGTH] = [0, 1, 2, 3, 4];
+const [INSTANCE, GIVEN_ID, VARIABLES] = [0, 1, 2];
+const [WAIT, LABEL, NEW_LABEL, OWN_TYPE, ATTEMPT, ITERATION, JOB_LENGTH] = [3, 4, 5, 6, 7, 8, 9];
+const [STATUS, DETAILS, OUTCOME_LENGTH] = [3, 4, 5];
+const NONE = -1;
+
+const STATUSES = ['completed', 'terminated', 'failed'] as const;
+const NO_VALUES: unknown[] = [];
+
+/** Where a core's reports are read from. */
+export interface ReportSource {
+  view: MemoryView;
+  /** Takes the JSON of the values that the report's numbers refer to. */
+  values(): string;
+}
 
 export class ReportReader {
+  readonly #ids: Ids;
   /** The texts of the latest large values. The core decides which goes where. */
   #slots: string[] = [];
   /** For a list that grows, its text without the closing bracket. Adding to this copies nothing, and slicing would. */
   #openLists: (string | undefined)[] = [];
+  #labels: Label[] = [];
+  #source?: ReportSource;
   #events?: EventReader;
 
-  open(view: MemoryView): void {
-    this.#events = new EventReader(view);
+  constructor(ids: Ids) {
+    this.#ids = ids;
   }
 
-  report(json: string): Report {
-    const [batch, jobRows, cancelledJobs, outcomeRows, large] = JSON.parse(json) as ReportRow;
-    const events = batch ? this.#events!.read(batch) : undefined;
-    const jobs = jobRows?.map(jobOf);
-    const outcomes = outcomeRows?.map(outcomeOf);
-    let largeValues;
-    if (large) {
-      const ofEvents = events?.map((event) => ('wait' in event ? event.wait : event));
-      largeValues = this.#insert(large, [...(ofEvents ?? []), ...(jobs ?? []), ...(outcomes ?? [])]);
+  open(source: ReportSource): void {
+    this.#source = source;
+    this.#events = new EventReader(source.view);
+  }
+
+  /** Call this before the core makes another report. */
+  report(address: number): Report {
+    const source = this.#source!;
+    // This may make the memory grow, so it comes before the view is taken.
+    this.#ids.prepare();
+    const numbers = source.view();
+    const header = address / Float64Array.BYTES_PER_ELEMENT;
+    const rest = numbers[header + REST]!;
+    const jobCount = numbers[header + JOB_COUNT]!;
+    const outcomeCount = numbers[header + OUTCOME_COUNT]!;
+    const values = numbers[header + VALUE_COUNT] === 0 ? NO_VALUES : (JSON.parse(source.values()) as unknown[]);
+
+    const report: Report = {
+      events: undefined,
+      jobs: jobCount === 0 ? undefined : new Array<ReportedJob>(jobCount),
+      cancelledJobs: undefined,
+      outcomes: outcomeCount === 0 ? undefined : new Array<Outcome>(outcomeCount),
+      largeValues: undefined,
+    };
+    let row = header + HEADER_LENGTH;
+    for (let at = 0; at < jobCount; at++, row += JOB_LENGTH) report.jobs![at] = this.#job(numbers, row, values);
+    for (let at = 0; at < outcomeCount; at++, row += OUTCOME_LENGTH) {
+      report.outcomes![at] = this.#outcome(numbers, row, values);
     }
-    return { events, jobs, cancelledJobs: cancelledJobs ?? undefined, outcomes, largeValues };
+    if (rest !== NONE) this.#addRest(report, values[rest] as Rest, values);
+    return report;
   }
 
   tasks(json: string): { items: UserTask[]; next: Cursor | null } {
     const [items, largeValues, next] = JSON.parse(json) as [UserTask[], LargeValue[], Cursor | null];
-    this.#insert(largeValues, items);
+    this.#insert(largeValues, setsOf(items));
     return { items, next };
   }
 
   waits(json: string): Wait[] {
     const [waits, largeValues] = JSON.parse(json) as [Wait[], LargeValue[]];
-    if (largeValues.length > 0) this.#insert(largeValues, waits);
+    if (largeValues.length > 0) this.#insert(largeValues, setsOf(waits));
     return waits;
   }
 
   clear(): void {
     this.#slots = [];
     this.#openLists = [];
-    this.#events = undefined;
+    this.#labels = [];
+    this.#source = this.#events = undefined;
   }
 
-  #insert(largeValues: LargeValue[], holders: object[]): Report['largeValues'] {
-    const sets: Variables[] = [];
-    for (const holder of holders) {
-      if ('variables' in holder) sets.push(holder.variables as Variables);
-    }
+  #job(numbers: Float64Array, row: number, values: unknown[]): ReportedJob {
+    const newLabel = numbers[row + NEW_LABEL]!;
+    if (newLabel !== NONE) this.#labels[numbers[row + LABEL]!] = labelOf(values[newLabel] as SentLabel);
+    const { type, elementId, headers } = this.#labels[numbers[row + LABEL]!]!;
+    const number = numbers[row + WAIT]!;
+    const ownType = numbers[row + OWN_TYPE]!;
+    const iteration = numbers[row + ITERATION]!;
+    return {
+      number,
+      id: this.#ids.wait(number),
+      type: ownType === NONE ? type : (values[ownType] as string),
+      instanceId: this.#instanceId(numbers, row, values),
+      elementId,
+      attempt: numbers[row + ATTEMPT]!,
+      variables: variablesOf(numbers, row, values),
+      headers,
+      iteration: iteration === NONE ? undefined : iteration,
+    };
+  }
+
+  #outcome(numbers: Float64Array, row: number, values: unknown[]): Outcome {
+    const index = numbers[row + DETAILS]!;
+    const details = index === NONE ? undefined : (values[index] as OutcomeDetails);
+    return {
+      number: numbers[row + INSTANCE]!,
+      instanceId: this.#instanceId(numbers, row, values),
+      status: STATUSES[numbers[row + STATUS]!]!,
+      variables: variablesOf(numbers, row, values),
+      error: details?.[0] ?? undefined,
+      listed: details?.[1] ?? undefined,
+    };
+  }
+
+  #instanceId(numbers: Float64Array, row: number, values: unknown[]): string {
+    const given = numbers[row + GIVEN_ID]!;
+    return given === NONE ? this.#ids.instance(numbers[row + INSTANCE]!) : (values[given] as string);
+  }
+
+  #addRest(report: Report, [batch, cancelledJobs, large]: Rest, values: unknown[]): void {
+    if (batch) report.events = this.#events!.read(batch);
+    if (cancelledJobs.length > 0) report.cancelledJobs = cancelledJobs;
+    if (large.length === 0) return;
+    const holders = report.events?.map((event) => ('wait' in event ? event.wait : event));
+    report.largeValues = this.#insert(large, setsOf(holders ?? []).concat(values as Variables[]));
+  }
+
+  #insert(largeValues: LargeValue[], sets: Variables[]): Report['largeValues'] {
     const texts = new Map<Variables, Map<string, string>>();
     for (const [set, name, slot, change] of largeValues) {
       if (typeof change === 'string') {
@@ -130,21 +201,21 @@ export class ReportReader {
   }
 }
 
-function jobOf([id, type, instanceId, elementId, attempt, variables, headers, iteration]: JobRow): ReportedJob {
-  return {
-    id,
-    type,
-    instanceId,
-    elementId,
-    attempt,
-    variables,
-    headers: headers ?? undefined,
-    iteration: iteration ?? undefined,
-  };
+function labelOf([type, elementId, headers]: SentLabel): Label {
+  return { type, elementId, headers: headers.length === 0 ? undefined : Object.fromEntries(headers) };
 }
 
-function outcomeOf([instanceId, status, variables, error, listed]: OutcomeRow): Outcome {
-  return { instanceId, status, variables, error: error ?? undefined, listed: listed ?? undefined };
+function variablesOf(numbers: Float64Array, row: number, values: unknown[]): Variables {
+  const index = numbers[row + VARIABLES]!;
+  return index === NONE ? {} : (values[index] as Variables);
+}
+
+function setsOf(holders: object[]): Variables[] {
+  const sets: Variables[] = [];
+  for (const holder of holders) {
+    if ('variables' in holder) sets.push(holder.variables as Variables);
+  }
+  return sets;
 }
 
 function defineLazily(variables: Variables, name: string, json: string): void {

@@ -1,23 +1,32 @@
 // The handlers that have been called and have neither returned nor timed out, whether or not their jobs are still open.
+import { abort, type Attempt, type Pool } from './attempt.js';
 import { LONGEST_TIMEOUT } from './clock.js';
-import type { Pool } from './handlers.js';
-import { abort, type Attempt } from './job.js';
 
 export class Running {
-  readonly #pools = new Map<Attempt, Pool>();
+  /** The attempts are linked in the order of their calls. A `Map` or an array would allocate for each job. */
+  #latest?: Attempt;
+  #count = 0;
   #abortedCount = 0;
   readonly #waiters = new Set<() => void>();
 
   add(attempt: Attempt, pool: Pool): void {
-    this.#pools.set(attempt, pool);
+    attempt.pool = pool;
+    attempt.earlier = this.#latest;
+    if (this.#latest) this.#latest.later = attempt;
+    this.#latest = attempt;
+    this.#count++;
     pool.running++;
   }
 
   /** Frees the attempt's place, and gives the pool that it was in. */
   delete(attempt: Attempt): Pool | undefined {
-    const pool = this.#pools.get(attempt);
+    const { pool, earlier, later } = attempt;
     if (!pool) return undefined;
-    this.#pools.delete(attempt);
+    if (earlier) earlier.later = later;
+    if (later) later.earlier = earlier;
+    else this.#latest = earlier;
+    attempt.pool = attempt.earlier = attempt.later = undefined;
+    this.#count--;
     pool.running--;
     if (attempt.aborted) this.#abortedCount--;
     this.#changed();
@@ -26,7 +35,7 @@ export class Running {
 
   /** An aborted handler keeps its place until it returns, because it may still be using what the limit protects. */
   abort(attempt: Attempt): void {
-    if (attempt.aborted || !this.#pools.has(attempt)) return;
+    if (attempt.aborted || !attempt.pool) return;
     this.#abortedCount++;
     abort(attempt);
     this.#changed();
@@ -34,18 +43,24 @@ export class Running {
 
   abortAll(): void {
     // An abort listener may start new handlers, which are not meant.
-    for (const attempt of [...this.#pools.keys()]) this.abort(attempt);
+    for (const attempt of this.#inOrder()) this.abort(attempt);
   }
 
   /** Waits until the handlers have returned or `timeout` has passed in real time, and gives the jobs of the rest. */
   async awaitReturn(timeout: number, aborted: 'await' | 'ignore'): Promise<string[]> {
-    const isDone = (): boolean => this.#pools.size === (aborted === 'ignore' ? this.#abortedCount : 0);
+    const isDone = (): boolean => this.#count === (aborted === 'ignore' ? this.#abortedCount : 0);
     if (!isDone()) await this.#until(isDone, timeout);
     const ids = new Set<string>();
-    for (const attempt of this.#pools.keys()) {
+    for (const attempt of this.#inOrder()) {
       if (aborted === 'await' || !attempt.aborted) ids.add(attempt.job.id);
     }
     return [...ids];
+  }
+
+  #inOrder(): Attempt[] {
+    const attempts = [];
+    for (let attempt = this.#latest; attempt; attempt = attempt.earlier) attempts.push(attempt);
+    return attempts.reverse();
   }
 
   #until(isDone: () => boolean, timeout: number): Promise<void> {

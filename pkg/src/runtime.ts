@@ -1,7 +1,7 @@
 // Wires together the parts of one engine, and routes the core's reports to them.
 import { engineOptions } from './arguments.js';
 import { timeSource, type TimeSource } from './clock.js';
-import type { Context } from './context.js';
+import { captureShared, type Context } from './context.js';
 import { EngineError } from './errors.js';
 import { checkStore, History, type HistoryReader } from './history/history.js';
 import { Instances, type AfterWrite } from './instances.js';
@@ -76,7 +76,7 @@ export class Runtime {
       }
       hasReportedFailure ||= isFailure;
     };
-    this.#context = captureContext();
+    this.#context = captureShared(captureContext);
     this.#coreOptions = coreOptions;
     this.report = report;
     this.#store = store && this.#bind(store);
@@ -89,7 +89,7 @@ export class Runtime {
       (failure) => this.#fail(failure),
       platform,
     );
-    const receive = (json: string): void => this.#receive(this.link.reader.report(json));
+    const receive = (address: number): void => this.#receive(this.link.reader.report(address));
     this.loop = new Loop(this.link, receive, report, () => this.#afterCall());
     this.listeners = new Listeners(this.link, report);
     this.#probe = telemetry?.attach(this.link, report);
@@ -189,7 +189,7 @@ export class Runtime {
     this.loop.command((core) => {
       const replace = (): void => {
         core.restore(snapshot);
-        this.link.reconcileTime();
+        this.link.reconcile();
       };
       if (this.history) this.history.aroundRestore(replace);
       else replace();
@@ -279,7 +279,7 @@ export class Runtime {
     if (traces.length > 0) records = records.filter((record) => !isTrace(record));
     const setAside = await this.link.withSandbox(() => this.link.call<unknown[]>((core) => core.load(records)));
     for (const refusal of setAside) this.report(refusalOf(refusal));
-    this.link.reconcileTime();
+    this.link.reconcile();
     if (this.#probe) this.#probe.stateReplaced(traces);
     else this.#staleTraces = traces.map(([key]) => [key, null]);
     this.#isLoading = false;
@@ -400,11 +400,13 @@ export class Runtime {
     this.#observer?.(report);
     if (events) this.#probe?.note(events, this.loop.ranOnlyForCaller);
     const failure = this.jobs.takeFailure();
-    for (const outcome of outcomes ?? []) {
-      const isCause = failure !== undefined && outcome.error?.details?.jobId === failure.jobId;
-      this.instances.end(outcome, isCause ? { cause: failure.cause } : undefined);
+    if (outcomes) {
+      for (const outcome of outcomes) {
+        const isCause = failure !== undefined && outcome.error?.details?.jobId === failure.jobId;
+        this.instances.end(outcome, isCause ? { cause: failure.cause } : undefined);
+      }
     }
-    if (events) this.loop.enqueue(() => events.forEach((event) => this.listeners.emit(event)));
+    if (events) this.loop.enqueue(() => this.listeners.emitAll(events));
     if (jobs) this.jobs.admit(jobs);
     // This comes last, because abort listeners run at once and may call the engine.
     if (cancelledJobs) this.jobs.cancel(cancelledJobs);

@@ -208,6 +208,11 @@ pub(super) fn compact_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result
     String::from_utf8(text).map_err(D::Error::custom)
 }
 
+/// Whether JSON spells this text as more than itself between quotes.
+pub(crate) fn needs_escapes(text: &str) -> bool {
+    text.bytes().any(|byte| byte < b' ' || byte == b'"' || byte == b'\\')
+}
+
 /// How deep the lists and objects of a JSON text nest.
 pub(crate) fn depth_of(text: &[u8]) -> u32 {
     let (mut depth, mut deepest) = (0_u32, 0);

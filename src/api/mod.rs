@@ -28,9 +28,9 @@ pub use element::{Annotations, ElementInfo, Lane, SimulationSetting};
 pub(crate) use error::Fault;
 pub use error::{Diagnostic, Error, ErrorCode};
 pub use event::{Actor, Cause, Detail, Event, EventType, MatchedRule, Skip, Written};
-#[cfg(target_arch = "wasm32")]
-pub(crate) use json::Lineage;
 pub(crate) use json::{Json, SharedJson, parse_json};
+#[cfg(target_arch = "wasm32")]
+pub(crate) use json::{Lineage, needs_escapes};
 pub(crate) use json_view::JsonView;
 pub use limits::Limits;
 pub use moves::{Move, MoveKind};

@@ -1,4 +1,4 @@
-use super::json::{Json, SharedJson};
+use super::json::{Json, SharedJson, needs_escapes};
 use super::json_view::JsonView;
 use super::packed::PackedMap;
 use super::{Error, Limits};
@@ -121,9 +121,7 @@ impl Variables {
 
     /// As `iter`, without building trees.
     pub(crate) fn views(&self) -> impl Iterator<Item = (&str, JsonView<'_>)> {
-        self.0
-            .iter()
-            .flat_map(|map| (0..map.len()).map(|position| (map.name(position), map.value(position))))
+        (0..self.len()).map_while(|position| self.0.as_ref().map(|map| (map.name(position), map.value(position))))
     }
 
     pub(crate) fn insert(&mut self, name: &str, value: JsonView<'_>) {
@@ -185,8 +183,7 @@ impl Variables {
 }
 
 fn quoted_length(name: &str) -> usize {
-    let needs_escapes = name.bytes().any(|byte| byte < b' ' || byte == b'"' || byte == b'\\');
-    if needs_escapes {
+    if needs_escapes(name) {
         Json::of(name).text().len()
     } else {
         name.len() + 2

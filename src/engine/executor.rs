@@ -2,6 +2,8 @@
 //!
 //! The futures sit in a `FuturesUnordered` that is polled directly. `LocalPool` would choose an order of its own, could
 //! not stop at a budget, and panics inside a caller's `block_on`.
+//!
+//! A future that has taken a step passes the turn on. If the next turn is its own, it goes on without being woken.
 
 use super::{settle::settle, track};
 use crate::ops::Runtime;
@@ -25,7 +27,11 @@ pub struct Executor {
 /// What the driver and the futures have in common.
 pub struct Shared {
     pub runtime: RefCell<Runtime>,
+    /// The track whose turn has begun, and whose future has yet to take it.
     turn: Cell<Option<TrackKey>>,
+    /// No turn begins once so much is spent.
+    budget: Cell<u32>,
+    spent: Cell<u32>,
     sleepers: RefCell<SecondaryMap<TrackKey, Waker>>,
 }
 
@@ -45,6 +51,56 @@ impl Shared {
         })
         .await
     }
+
+    /// Ends the turn of this track and begins the next. Returns whether that is the track's too.
+    #[inline(always)]
+    pub fn pass_turn(&self, runtime: &mut Runtime, track: TrackKey) -> bool {
+        runtime.state.end_turn();
+        runtime.state.debug_check();
+        if self.budget.get() == 0 {
+            return false;
+        }
+        self.spend(1);
+        let next = self.begin_turn(runtime);
+        if next == Some(track) {
+            return true;
+        }
+        self.turn.set(next);
+        false
+    }
+
+    /// Fires the timers that come first, and gives the track whose turn it is, unless the budget is spent.
+    #[inline(always)]
+    fn begin_turn(&self, runtime: &mut Runtime) -> Option<TrackKey> {
+        loop {
+            self.spend(std::mem::take(&mut runtime.agenda.effort));
+            self.spend(std::mem::take(&mut runtime.sandbox.burnt) / FUEL_PER_STEP);
+            if self.spent.get() >= self.budget.get() {
+                return None;
+            }
+            if runtime.hub.timers.is_empty() || !fire_next_timer(runtime) {
+                return runtime.state.begin_turn();
+            }
+            self.spend(1);
+        }
+    }
+
+    #[inline(always)]
+    fn spend(&self, steps: u32) {
+        self.spent.set(self.spent.get().saturating_add(steps));
+    }
+}
+
+/// Returns whether a timer was to fire.
+#[inline(never)]
+fn fire_next_timer(runtime: &mut Runtime) -> bool {
+    let Some(timer) = clock::next_to_fire(runtime) else {
+        return false;
+    };
+    clock::fire_timer(runtime, timer);
+    settle(runtime);
+    runtime.state.debug_check();
+    true
 }
 
 impl Executor {
@@ -52,6 +108,8 @@ impl Executor {
         let shared = Shared {
             runtime: RefCell::new(runtime),
             turn: Cell::new(None),
+            budget: Cell::new(0),
+            spent: Cell::new(0),
             sleepers: RefCell::default(),
         };
         Self {
@@ -73,60 +131,48 @@ impl Executor {
 
     /// Returns how much of the budget it spent.
     pub fn drive(&mut self, budget: u32) -> u32 {
-        let mut spent = 0_u32;
-        loop {
-            self.release_ended();
-            let mut runtime = self.shared.runtime.borrow_mut();
-            let effort = std::mem::take(&mut runtime.agenda.effort);
-            let fuel = std::mem::take(&mut runtime.sandbox.burnt);
-            spent = spent.saturating_add(effort).saturating_add(fuel / FUEL_PER_STEP);
-            if spent >= budget {
-                return spent;
-            }
-            if let Some(timer) = clock::next_to_fire(&mut runtime) {
-                clock::fire_timer(&mut runtime, timer);
-                settle(&mut runtime);
-                runtime.state.debug_check();
-            } else if let Some(track) = runtime.state.begin_turn() {
-                drop(runtime);
-                self.take_turn(track);
-            } else {
-                return spent;
-            }
-            spent += 1;
-        }
+        self.shared.budget.set(budget);
+        let first = self.shared.begin_turn(&mut self.shared.runtime.borrow_mut());
+        self.take_turns(first);
+        self.shared.spent.take()
     }
 
     /// Lets the track whose turn has begun take one step, and ends that turn.
     pub fn take_turn(&mut self, track: TrackKey) {
-        self.shared.turn.set(Some(track));
-        let sleeper = self.shared.sleepers.borrow_mut().remove(track);
-        match sleeper {
-            Some(waker) => waker.wake(),
-            None => self.futures.push(track::run(self.shared.clone(), track).boxed_local()),
+        self.shared.budget.set(0);
+        self.take_turns(Some(track));
+    }
+
+    fn take_turns(&mut self, first: Option<TrackKey>) {
+        self.shared.turn.set(first);
+        loop {
+            self.release_ended();
+            let Some(track) = self.shared.turn.get() else { return };
+            let sleeper = self.shared.sleepers.borrow_mut().remove(track);
+            match sleeper {
+                Some(waker) => waker.wake(),
+                None => self.futures.push(track::run(self.shared.clone(), track).boxed_local()),
+            }
+            poll(&mut self.futures);
         }
-        self.poll();
-        let state = &mut self.shared.runtime.borrow_mut().state;
-        state.end_turn();
-        state.debug_check();
     }
 
     /// Wakes the futures of cancelled and merged tracks, which then find their records gone and return.
     fn release_ended(&mut self) {
-        let mut woke = false;
-        for track in self.shared.runtime.borrow_mut().agenda.ended_tracks.drain(..) {
-            if let Some(waker) = self.shared.sleepers.borrow_mut().remove(track) {
+        loop {
+            let Some(track) = self.shared.runtime.borrow_mut().agenda.ended_tracks.pop() else {
+                return;
+            };
+            let sleeper = self.shared.sleepers.borrow_mut().remove(track);
+            if let Some(waker) = sleeper {
                 waker.wake();
-                woke = true;
+                poll(&mut self.futures);
             }
         }
-        if woke {
-            self.poll();
-        }
     }
+}
 
-    fn poll(&mut self) {
-        let mut context = Context::from_waker(Waker::noop());
-        while let Poll::Ready(Some(())) = self.futures.poll_next_unpin(&mut context) {}
-    }
+/// Runs the one future that is new or has been woken, until it sleeps or returns.
+fn poll(futures: &mut FuturesUnordered<LocalBoxFuture<'static, ()>>) {
+    let _ = futures.poll_next_unpin(&mut Context::from_waker(Waker::noop()));
 }

@@ -8,6 +8,17 @@ use std::rc::Rc;
 impl Engine {
     /// Starts an instance, and returns its id. Its tokens move in the next [`Engine::run`].
     pub fn start(&mut self, process_id: &str, variables: Variables, options: StartOptions) -> Result<String, Error> {
+        let (_, id) = self.start_numbered(process_id, variables, options)?;
+        Ok(id.to_string())
+    }
+
+    /// As `start`, but it also gives the instance's number.
+    pub(crate) fn start_numbered(
+        &mut self,
+        process_id: &str,
+        variables: Variables,
+        options: StartOptions,
+    ) -> Result<(u64, Rc<str>), Error> {
         self.command(|runtime| {
             if runtime.hub.starts.is_retired(process_id) {
                 return Err(Error::not_found("deployed process", process_id));
@@ -31,7 +42,8 @@ impl Engine {
                 ..Start::default()
             };
             let instance = instances::start(runtime, &version, start);
-            Ok(runtime.state.instance(instance).id.to_string())
+            let instance = runtime.state.instance(instance);
+            Ok((instance.number, instance.id.clone()))
         })
     }
 

@@ -22,7 +22,6 @@ use crate::api::{Actor, Error, EventType, OnDamaged, Options, Report};
 use crate::model::{Evaluator, Sandbox};
 use crate::ops::Runtime;
 use crate::ops::throwing::clock;
-use crate::outbox::Note;
 use crate::snapshot::Writer;
 use crate::state::{Counters, Ids, InstanceKey, State};
 use executor::Executor;
@@ -115,25 +114,18 @@ impl Engine {
     /// Moves tokens until all wait or the budget is spent. A step costs about 1, and scripts cost more.
     /// Where a budget ends never changes what happens.
     pub fn run(&mut self, budget: u32) -> Report {
-        let mut report = self.run_keeping_events(budget);
-        self.take_events(&mut |note| report.events.push(note.into_event()));
-        report
-    }
-
-    pub(crate) fn take_events(&mut self, take: &mut dyn FnMut(Note)) {
-        self.runtime_mut().outbox.take_events(take);
-    }
-
-    /// As `run`, but the events are left for `take_events`.
-    pub(crate) fn run_keeping_events(&mut self, budget: u32) -> Report {
-        self.set_actor(None);
-        let spent = self.executor.drive(budget);
+        let spent = self.move_tokens(budget);
         let runtime = &mut *self.runtime_mut();
         let mut report = runtime.outbox.take_report(&runtime.state);
         report.spent = spent;
-        report.unfinished =
-            runtime.state.has_turns_left() || clock::has_due_timer(runtime) || runtime.outbox.has_jobs_left();
+        report.unfinished = has_work_left(runtime);
         report
+    }
+
+    /// As `run`, but what there is to report stays in the outbox. Returns how much of the budget it spent.
+    pub(crate) fn move_tokens(&mut self, budget: u32) -> u32 {
+        self.set_actor(None);
+        self.executor.drive(budget)
     }
 
     pub(crate) fn runtime(&self) -> Ref<'_, Runtime> {
@@ -152,6 +144,11 @@ impl Engine {
         runtime.state.debug_check();
         answer
     }
+}
+
+/// Whether another run would do anything. Ask once the report has been taken.
+pub(crate) fn has_work_left(runtime: &Runtime) -> bool {
+    runtime.state.has_turns_left() || clock::has_due_timer(runtime) || runtime.outbox.has_jobs_left()
 }
 
 fn find_instance(state: &State, id: &str) -> Result<InstanceKey, Error> {

@@ -5,7 +5,7 @@ use crate::model::{self, Shape};
 use crate::nodes;
 use crate::ops::Runtime;
 use crate::order::sorted_by;
-use crate::outbox::{view_job, view_wait};
+use crate::outbox::{OpenJob, view_wait};
 use crate::state::{self, Instance, State};
 use serde_json::Value;
 
@@ -83,7 +83,7 @@ impl Engine {
         state
             .all_waits()
             .into_iter()
-            .filter_map(|wait| view_job(state, wait))
+            .filter_map(|wait| Some(OpenJob::of(state, wait)?.into_job(state.ids())))
             .collect()
     }
 

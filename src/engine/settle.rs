@@ -8,8 +8,9 @@ use crate::ops::throwing::messages;
 use crate::ops::tokens::endings;
 use crate::state::ScopeKey;
 
+#[inline(never)]
 pub fn settle(runtime: &mut Runtime) {
-    loop {
+    while runtime.agenda.needs_settling() {
         let agenda = &mut runtime.agenda;
         if let Some(arming) = agenda.arming.pop_front() {
             arm::arm_queued(runtime, arming);
@@ -25,8 +26,6 @@ pub fn settle(runtime: &mut Runtime) {
             messages::use_freed_key(runtime, freed);
         } else if let Some(instance) = agenda.maybe_stuck.pop() {
             endings::check_stuck(runtime, instance);
-        } else {
-            return;
         }
     }
 }

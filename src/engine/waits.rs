@@ -22,12 +22,22 @@ impl Engine {
                 )
             };
             let wait = find_wait(runtime, wait_id, "complete", can_be_completed)?;
-            if let Some(asker) = ad_hoc::asker_at(&runtime.state, wait) {
-                let answer = ad_hoc::read_answer(&runtime.state, wait, variables)?;
-                return ad_hoc::answer(runtime, asker, wait, answer);
-            }
-            fire(runtime, wait, variables);
-            Ok(())
+            complete_wait(runtime, wait, variables)
+        })
+    }
+
+    /// As `complete`, for the job whose wait has this number.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn complete_job(&mut self, number: u64, variables: Variables) -> Result<(), Error> {
+        self.command(|runtime| {
+            runtime.settings.admit(&variables)?;
+            let state = &mut runtime.state;
+            let found = state.find_wait(number);
+            let Some(wait) = found.filter(|&wait| matches!(state.wait(wait).awaited, Awaited::Job { .. })) else {
+                return Err(Error::not_found("open wait", &state.ids().wait(number)));
+            };
+            state.note_input(state.instance_of(state.wait(wait).owner));
+            complete_wait(runtime, wait, variables)
         })
     }
 
@@ -71,6 +81,15 @@ impl Engine {
             Ok(())
         })
     }
+}
+
+fn complete_wait(runtime: &mut Runtime, wait: WaitKey, variables: Variables) -> Result<(), Error> {
+    if let Some(asker) = ad_hoc::asker_at(&runtime.state, wait) {
+        let answer = ad_hoc::read_answer(&runtime.state, wait, variables)?;
+        return ad_hoc::answer(runtime, asker, wait, answer);
+    }
+    fire(runtime, wait, variables);
+    Ok(())
 }
 
 /// Finds a wait that the command `verb` fits, and notes the input.

@@ -1,9 +1,13 @@
 //! What every node does before and after its own work.
+//!
+//! Every step passes through here, and most nodes have no mapping, boundary event or listener. So the checks for those
+//! are inlined into the step, and the work that they guard is kept out of it.
 
 use super::activities::{ad_hoc, selection};
-use super::{iteration, listeners, split::split};
+use super::split::{split, takes_every_flow};
+use super::{iteration, listeners};
 use crate::api::{Fault, Variables};
-use crate::model::{FlowIx, Propagation};
+use crate::model::{FlowIx, Node, Propagation};
 use crate::ops::catching::arm;
 use crate::ops::data::commit::commit_each;
 use crate::ops::data::mappings;
@@ -14,7 +18,20 @@ use crate::ops::{Runtime, Token};
 use crate::state::{Awaited, Owner, ScopeKey};
 
 /// Maps the inputs and arms the boundary events, or does neither. Returns whether the work can begin in this step.
+#[inline(always)]
 pub fn prepare(runtime: &mut Runtime, token: Token<'_>) -> Result<bool, Fault> {
+    let node = token.node;
+    let has_inputs = !(node.data.inputs.is_empty() && node.data.passed.is_empty());
+    let has_events = !(node.boundaries.is_empty() && node.sends.is_empty());
+    if has_inputs || has_events || token.process.has_listeners || runtime.settings.pauses.are_set() {
+        return make_preparations(runtime, token);
+    }
+    runtime.state.begin_work(token.track);
+    Ok(true)
+}
+
+#[inline(never)]
+fn make_preparations(runtime: &mut Runtime, token: Token<'_>) -> Result<bool, Fault> {
     let Token { track, node, .. } = token;
     let does_the_work = !token.is_host();
     let has_boundaries = !node.boundaries.is_empty() && token.ordinal.is_none();
@@ -64,7 +81,23 @@ fn arm_boundaries(runtime: &mut Runtime, token: Token<'_>, inputs: &Variables) -
 }
 
 /// Commits the node's result, through its output mappings.
+#[inline(always)]
 pub fn commit(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
+    let node = token.node;
+    let has_result = !runtime.state.track(token.track).payload.is_empty();
+    if has_result || !passes_result_whole(node) || !node.boundaries.is_empty() || node.compensation.is_some() {
+        return commit_result(runtime, token);
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn passes_result_whole(node: &Node) -> bool {
+    node.iteration.is_none() && node.data.outputs.is_empty() && matches!(node.data.result, Propagation::Whole)
+}
+
+#[inline(never)]
+fn commit_result(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
     let Token {
         track,
         node,
@@ -82,7 +115,7 @@ pub fn commit(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
     if node.compensation.is_some() {
         tracks::reserve_memory(runtime, token, 0)?;
     }
-    if node.iteration.is_none() && node.data.outputs.is_empty() && matches!(node.data.result, Propagation::Whole) {
+    if passes_result_whole(node) {
         if !runtime.state.track(track).payload.is_empty() {
             let result = runtime.state.take_payload(track);
             commit_each(runtime, token.owner(), &result, &|_| token.owner());
@@ -121,6 +154,7 @@ pub fn commit(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
     Ok(())
 }
 
+#[inline(always)]
 pub fn leave(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
     let node = token.node;
     if runtime.state.selecting(token.scope).is_some() {
@@ -139,6 +173,9 @@ pub fn leave(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
 
 /// The token stays if the conditions leave a choice open.
 pub fn leave_by_conditions(runtime: &mut Runtime, token: Token<'_>) -> Result<(), Fault> {
+    if takes_every_flow(token) {
+        return leave_by(runtime, token, &token.node.outgoing);
+    }
     match split(runtime, token)? {
         Some(flows) => leave_by(runtime, token, &flows),
         None => Ok(()),

@@ -29,6 +29,7 @@ pub enum Progress {
     Gone,
 }
 
+#[inline(never)]
 pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Fault> {
     if let Some(kind) = &token.node.iteration
         && token.is_host()

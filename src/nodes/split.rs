@@ -18,15 +18,31 @@ pub const FULLY_LISTED_FLOWS: usize = 8;
 
 pub type Flows<'a> = Cow<'a, [FlowIx]>;
 
-/// Gives `None` if the token now waits for a choice.
+/// Whether there is nothing to decide, because the node is no deciding gateway and has no conditional flow.
+#[inline(always)]
+pub fn takes_every_flow(Token { process, node, .. }: Token<'_>) -> bool {
+    let mut flows = node.outgoing.iter();
+    match node.kind {
+        Kind::ParallelGateway => true,
+        _ if is_deciding_gateway(node) => node.outgoing.is_empty(),
+        _ => flows.all(|&flow| process.flows[flow].condition.is_none()),
+    }
+}
+
+#[inline(always)]
+fn is_deciding_gateway(node: &Node) -> bool {
+    matches!(
+        node.kind,
+        Kind::ExclusiveGateway | Kind::InclusiveGateway | Kind::ComplexGateway(_)
+    )
+}
+
+/// For a node that has something to decide. Gives `None` if the token now waits for a choice.
+#[inline(never)]
 pub fn split<'a>(runtime: &mut Runtime, token: Token<'a>) -> Result<Option<Flows<'a>>, Fault> {
     let Token { process, node, .. } = token;
     let is_exclusive = matches!(node.kind, Kind::ExclusiveGateway);
-    let is_deciding_gateway = is_exclusive || matches!(node.kind, Kind::InclusiveGateway | Kind::ComplexGateway(_));
-    let decides = |flow: FlowIx| is_deciding_gateway || process.flows[flow].condition.is_some();
-    if matches!(node.kind, Kind::ParallelGateway) || !node.outgoing.iter().any(|&flow| decides(flow)) {
-        return Ok(Some(node.outgoing.as_slice().into()));
-    }
+    let decides = |flow: FlowIx| is_deciding_gateway(node) || process.flows[flow].condition.is_some();
 
     let (mut certain, mut open, mut unanswered) = (Vec::new(), Vec::new(), Vec::new());
     let mut needs_default = true;

@@ -57,6 +57,11 @@ pub enum Pauses {
 }
 
 impl Pauses {
+    #[inline(always)]
+    pub fn are_set(&self) -> bool {
+        !matches!(self, Self::At(ids) if ids.is_empty())
+    }
+
     pub fn cover(&self, node: &Node) -> bool {
         match self {
             Self::Everywhere => true,
@@ -85,6 +90,17 @@ pub struct Agenda {
     pub ended_tracks: Vec<TrackKey>,
     /// Work beyond the plain step, such as a search, that is yet to be charged to the budget.
     pub effort: u32,
+}
+
+impl Agenda {
+    /// Whether `settle` would find anything to do.
+    #[inline(always)]
+    pub fn needs_settling(&self) -> bool {
+        let has_events = !(self.arming.is_empty() && self.subscriptions.is_empty() && self.conditions.is_empty());
+        let has_scopes = !(self.left_joins.is_empty() && self.scopes.is_empty());
+        let has_instances = !(self.freed_keys.is_empty() && self.maybe_stuck.is_empty());
+        has_events || has_scopes || has_instances
+    }
 }
 
 /// A trigger to be armed once the step is over. If that fails, no phase of a track could be repeated, so the trigger
@@ -122,6 +138,7 @@ pub struct Token<'a> {
 }
 
 impl<'a> Token<'a> {
+    #[inline(always)]
     pub fn of(state: &State, key: TrackKey, process: &'a Process) -> Self {
         let track = state.track(key);
         Self {
@@ -141,6 +158,7 @@ impl<'a> Token<'a> {
     }
 
     /// Whether it stands for all the iterations of its node, and does none of the work itself.
+    #[inline(always)]
     pub fn is_host(self) -> bool {
         self.node.iteration.is_some() && self.ordinal.is_none() && !self.is_part
     }
@@ -205,6 +223,7 @@ impl Runtime {
     }
 
     /// The process of a track or scope, to be read while the state changes.
+    #[inline]
     pub fn version_of(&self, owner: Owner) -> Rc<Version> {
         self.state.version_of(owner).clone()
     }
@@ -215,10 +234,17 @@ impl Runtime {
     }
 
     /// Has the scope looked at after the step, if it may then complete or one of its joins may fire.
+    #[inline(always)]
     pub fn check_scope_later(&mut self, key: ScopeKey) {
         let scope = self.state.scope(key);
-        let needs_check = scope.tracks.is_empty() || scope.has_watching_joins();
-        if needs_check && self.agenda.scopes.back() != Some(&key) {
+        if scope.tracks.is_empty() || scope.has_watching_joins() {
+            self.put_on_agenda(key);
+        }
+    }
+
+    #[inline(never)]
+    fn put_on_agenda(&mut self, key: ScopeKey) {
+        if self.agenda.scopes.back() != Some(&key) {
             self.agenda.scopes.push_back(key);
         }
     }

@@ -5,15 +5,15 @@ mod views;
 mod volume;
 
 pub use events::{Facts, Note, Site};
-pub use views::{view_instance, view_job, view_wait};
+pub use views::{Ended, OpenJob, view_instance, view_wait};
 pub use volume::Volume;
 
-use crate::api::{Actor, EventType, Job, Outcome, Report};
+use crate::api::{Actor, EventType, Report};
 use crate::state::{State, WaitKey};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-/// The room for so many events is kept from one report to the next.
+/// The room for so many events and outcomes is kept from one report to the next.
 const USUAL_EVENTS: usize = 128;
 
 #[derive(Clone, Default)]
@@ -27,7 +27,7 @@ pub struct Outbox {
     events: Vec<Note>,
     jobs: VecDeque<WaitKey>,
     cancelled_jobs: Vec<String>,
-    outcomes: Vec<Outcome>,
+    outcomes: VecDeque<Ended>,
 }
 
 impl Outbox {
@@ -51,28 +51,46 @@ impl Outbox {
         !self.jobs.is_empty()
     }
 
-    /// It stops at a size, because a store that has just been opened offers all its jobs at once.
-    fn take_jobs(&mut self, state: &State) -> Vec<Job> {
+    /// Hands over the jobs that were offered and are still open. It stops at a size, because a store that has just been
+    /// opened offers all its jobs at once.
+    pub fn take_jobs(&mut self, state: &State, take: &mut dyn FnMut(OpenJob<'_>)) {
         /// The bytes of variables after which the remaining jobs wait for the next report.
         const REPORTED_BYTES: usize = 16 << 20;
-        let (mut jobs, mut volume) = (Vec::new(), Volume::default());
+        let mut volume = Volume::default();
         while volume.bytes < REPORTED_BYTES
             && let Some(wait) = self.jobs.pop_front()
         {
-            if let Some(job) = view_job(state, wait) {
+            if let Some(job) = OpenJob::of(state, wait) {
                 volume.add(&job.variables);
-                jobs.push(job);
+                take(job);
             }
         }
-        jobs
+    }
+
+    pub fn take_cancelled_jobs(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.cancelled_jobs)
+    }
+
+    /// The oldest outcome that has not been reported.
+    pub fn take_outcome(&mut self) -> Option<Ended> {
+        let outcome = self.outcomes.pop_front();
+        if outcome.is_none() && self.outcomes.capacity() > USUAL_EVENTS {
+            self.outcomes = VecDeque::new();
+        }
+        outcome
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    pub fn has_events(&self) -> bool {
+        !self.events.is_empty()
     }
 
     pub fn withdraw_job(&mut self, id: String) {
         self.cancelled_jobs.push(id);
     }
 
-    pub fn add_outcome(&mut self, outcome: Outcome) {
-        self.outcomes.push(outcome);
+    pub fn add_outcome(&mut self, outcome: Ended) {
+        self.outcomes.push_back(outcome);
     }
 
     /// Drops all that has not been reported, because the state that it tells of is being replaced.
@@ -92,13 +110,14 @@ impl Outbox {
         self.events.shrink_to(USUAL_EVENTS);
     }
 
-    /// All but the events. A job that has closed since it was offered is left out.
     pub fn take_report(&mut self, state: &State) -> Report {
-        Report {
-            jobs: self.take_jobs(state),
-            cancelled_jobs: std::mem::take(&mut self.cancelled_jobs),
-            outcomes: std::mem::take(&mut self.outcomes),
-            ..Report::default()
+        let mut report = Report::default();
+        self.take_events(&mut |note| report.events.push(note.into_event()));
+        self.take_jobs(state, &mut |job| report.jobs.push(job.into_job(state.ids())));
+        report.cancelled_jobs = self.take_cancelled_jobs();
+        while let Some(ended) = self.take_outcome() {
+            report.outcomes.push(ended.into_outcome());
         }
+        report
     }
 }

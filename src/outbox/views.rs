@@ -1,7 +1,10 @@
 //! Records as users see them.
 
-use crate::api::{self, InstanceSummary, Job, WaitKind};
-use crate::state::{Awaited, InstanceKey, Owner, State, Timer, Wait, WaitKey};
+use crate::api::{self, Diagnostic, InstanceSummary, Job, Outcome, Status, Variables, WaitKind};
+use crate::model::NodeIx;
+use crate::state::{Awaited, Ids, Instance, InstanceKey, Owner, State, Timer, Wait, WaitKey};
+use std::borrow::Cow;
+use std::rc::Rc;
 
 pub fn view_instance(state: &State, key: InstanceKey, incidents: u32) -> InstanceSummary {
     let instance = state.instance(key);
@@ -107,22 +110,78 @@ fn view_join(state: &State, wait: &Wait) -> WaitKind {
     }
 }
 
-/// The job of a wait, if that is still open and a handler may have it now.
-pub fn view_job(state: &State, key: WaitKey) -> Option<Job> {
-    let wait = state.live_wait(key)?;
-    let instance = state.instance(state.instance_of(wait.owner));
-    let node = &instance.version.nodes[wait.node];
-    let (Awaited::Job { job_type, attempt }, Some(job)) = (&wait.awaited, node.open_job()) else {
-        return None;
-    };
-    Some(Job {
-        id: state.ids().wait(wait.number),
-        job_type: job_type.to_string(),
-        instance_id: instance.id.to_string(),
-        element_id: node.place.id.to_string(),
-        attempt: *attempt,
-        iteration: state.iteration_of(wait.owner),
-        variables: state.visible(wait.owner),
-        headers: job.headers.iter().cloned().collect(),
-    })
+/// A job that a handler may have now. It copies nothing that the state or the model holds.
+pub struct OpenJob<'a> {
+    /// That of its wait.
+    pub number: u64,
+    pub job_type: &'a Rc<str>,
+    pub instance: &'a Instance,
+    pub node: NodeIx,
+    pub attempt: u32,
+    pub iteration: Option<u32>,
+    pub variables: Cow<'a, Variables>,
+    pub headers: &'a [(String, String)],
+}
+
+impl<'a> OpenJob<'a> {
+    /// The job of a wait, if that is still open.
+    pub fn of(state: &'a State, key: WaitKey) -> Option<Self> {
+        let wait = state.live_wait(key)?;
+        let Awaited::Job { job_type, attempt } = &wait.awaited else {
+            return None;
+        };
+        let instance = state.instance(state.instance_of(wait.owner));
+        let job = instance.version.nodes[wait.node].open_job()?;
+        Some(Self {
+            number: wait.number,
+            job_type,
+            instance,
+            node: wait.node,
+            attempt: *attempt,
+            iteration: state.iteration_of(wait.owner),
+            variables: state.visible_in_place(wait.owner),
+            headers: &job.headers,
+        })
+    }
+
+    pub fn element_id(&self) -> &'a str {
+        &self.instance.version.nodes[self.node].place.id
+    }
+
+    pub fn into_job(self, ids: &Ids) -> Job {
+        Job {
+            id: ids.wait(self.number),
+            job_type: self.job_type.to_string(),
+            instance_id: self.instance.id.to_string(),
+            element_id: self.element_id().into(),
+            attempt: self.attempt,
+            iteration: self.iteration,
+            headers: self.headers.iter().cloned().collect(),
+            variables: self.variables.into_owned(),
+        }
+    }
+}
+
+/// An instance that has ended. The fields are those of [`Outcome`].
+#[derive(Clone)]
+pub struct Ended {
+    #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
+    pub number: u64,
+    pub id: Rc<str>,
+    pub status: Status,
+    pub variables: Variables,
+    pub error: Option<Box<Diagnostic>>,
+    pub summary: Option<Box<InstanceSummary>>,
+}
+
+impl Ended {
+    pub fn into_outcome(self) -> Outcome {
+        Outcome {
+            instance_id: self.id.to_string(),
+            status: self.status,
+            variables: self.variables,
+            error: self.error.map(|error| *error),
+            summary: self.summary,
+        }
+    }
 }

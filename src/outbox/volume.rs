@@ -14,6 +14,9 @@ pub struct Volume {
 
 impl Volume {
     pub fn add(&mut self, variables: &Variables) {
+        if variables.is_empty() {
+            return;
+        }
         self.bytes = self.bytes.saturating_add(variables.copied_bytes());
         for large in variables.large_values() {
             let address = Rc::as_ptr(large).addr();

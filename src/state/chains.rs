@@ -35,6 +35,7 @@ impl State {
     }
 
     /// Counts a step of the instance, and returns false instead if its chain has reached `limit`.
+    #[inline(always)]
     pub fn count_step(&mut self, instance: InstanceKey, limit: u32) -> bool {
         match self.chains.get_mut(&self.instances[instance].chain) {
             Some(chain) if chain.steps < limit => {

@@ -66,16 +66,34 @@ impl Ids {
         self.drawn.get_or_init(|| with_prefix(self.draw_another()))
     }
 
+    /// What all made ids begin with, once the seed is drawn. `pkg/src/ids.ts` makes the same ids from it.
+    pub fn prefix(&self) -> Option<&str> {
+        self.drawn.get().map(|(_, prefix)| prefix.as_str())
+    }
+
     pub fn instance(&self, number: u64) -> String {
-        format!("{}-{number}", self.drawn().1)
+        self.made("-", number)
     }
 
     pub fn wait(&self, number: u64) -> String {
-        format!("{}-w{number}", self.drawn().1)
+        self.made("-w", number)
     }
 
     pub fn message(&self, number: u64) -> String {
-        format!("{}-m{number}", self.drawn().1)
+        self.made("-m", number)
+    }
+
+    fn made(&self, kind: &str, number: u64) -> String {
+        [&self.drawn().1, kind, itoa::Buffer::new().format(number)].concat()
+    }
+
+    /// Whether this is the id that is made for the instance with this number.
+    #[cfg(target_arch = "wasm32")]
+    pub fn is_made_for(&self, id: &str, number: u64) -> bool {
+        let digits = self
+            .prefix()
+            .and_then(|prefix| id.strip_prefix(prefix)?.strip_prefix('-'));
+        digits == Some(itoa::Buffer::new().format(number))
     }
 
     pub fn wait_number(&self, id: &str) -> Option<u64> {

@@ -84,7 +84,7 @@ impl Instance {
     }
 
     pub fn track_id_in(instance_id: &str, number: u64) -> String {
-        format!("{instance_id}:{number}")
+        [instance_id, ":", itoa::Buffer::new().format(number)].concat()
     }
 
     /// Its process id and key, if it keeps other messages with that key from starting the process.
@@ -135,7 +135,9 @@ impl State {
     /// Removes an instance that holds no token.
     pub fn remove_instance(&mut self, key: InstanceKey) -> Option<Box<Instance>> {
         self.index_instance(Edit::Remove, key);
-        let instance = self.instances.remove(key)?;
+        let mut instance = self.instances.remove(key)?;
+        instance.ready.clear();
+        self.spare_queue = std::mem::take(&mut instance.ready);
         debug_assert_eq!((instance.tracks, instance.passive_tracks), (0, 0));
         self.mark_ended_instance(key, instance.number);
         self.scopes.remove(instance.root);
@@ -153,6 +155,7 @@ impl State {
     }
 
     /// Notes whether all its tokens only wait for each other, and returns true if that is new.
+    #[inline(always)]
     pub fn has_become_stuck(&mut self, key: InstanceKey) -> bool {
         let Some(instance) = self.instances.get(key) else {
             return false;

@@ -51,6 +51,9 @@ pub(super) struct Joins {
 impl Joins {
     /// Takes one of the joins that have this track as their witness.
     fn take_witnessed_by(&mut self, track: TrackKey) -> Option<NodeIx> {
+        if self.witnessed.is_empty() {
+            return None;
+        }
         let &(_, node) = self.witnessed.range((track, 0)..=(track, NodeIx::MAX)).next()?;
         self.witnessed.remove(&(track, node));
         Some(node)
@@ -64,6 +67,14 @@ impl Joins {
 }
 
 impl Join {
+    fn with_room_for(flows: usize) -> Self {
+        /// A wider join may get only a few of its tokens, and so grows as they come.
+        const USUAL_FLOWS: usize = 28;
+        let mut join = Self::default();
+        join.queued.reserve(flows.min(USUAL_FLOWS));
+        join
+    }
+
     pub fn is_marked(&self, flow: FlowIx) -> bool {
         self.queued.contains_key(&flow)
     }
@@ -111,30 +122,37 @@ fn in_order(arrivals: impl Iterator<Item = Arrival>) -> Vec<TrackKey> {
 
 impl Scope {
     pub fn join(&self, node: NodeIx) -> Option<Ref<'_, Join>> {
-        self.joins.by_node.get(&node).map(RefCell::borrow)
+        self.joins.as_ref()?.by_node.get(&node).map(RefCell::borrow)
     }
 
     pub fn joins(&self) -> impl Iterator<Item = (NodeIx, Ref<'_, Join>)> {
-        self.joins.by_node.iter().map(|(&node, join)| (node, join.borrow()))
+        let joins = self.joins.iter().flat_map(|joins| &joins.by_node);
+        joins.map(|(&node, join)| (node, join.borrow()))
     }
 
     /// Whether any of its joins depends on where the other tokens are.
+    #[inline(always)]
     pub fn has_watching_joins(&self) -> bool {
-        !self.joins.to_check.is_empty() || !self.joins.witnessed.is_empty()
+        let joins = self.joins.as_ref();
+        joins.is_some_and(|joins| !joins.to_check.is_empty() || !joins.witnessed.is_empty())
     }
 
     /// The first join, from the node `from` on, that a move of another token may have let fire.
     pub fn next_join_to_check(&self, from: NodeIx) -> Option<NodeIx> {
-        self.joins.to_check.range(from..).next().copied()
+        self.joins.as_ref()?.to_check.range(from..).next().copied()
     }
 }
 
 impl State {
     /// Opens the record of a join, unless the scope has it already.
     pub fn open_join(&mut self, scope: ScopeKey, node: NodeIx) {
-        let watches = self.version_of(Owner::Scope(scope)).nodes[node].watches_other_tokens();
-        let joins = &mut self.scope_mut(scope).joins;
-        joins.by_node.entry(node).or_default();
+        let gateway = &self.version_of(Owner::Scope(scope)).nodes[node];
+        let (watches, flows) = (gateway.watches_other_tokens(), gateway.incoming.len());
+        let joins = self.scope_mut(scope).joins.get_or_insert_default();
+        joins
+            .by_node
+            .entry(node)
+            .or_insert_with(|| Join::with_room_for(flows).into());
         if watches {
             joins.to_check.insert(node);
         }
@@ -150,7 +168,7 @@ impl State {
             phase,
             arrival,
             ..
-        } = &self.tracks[key];
+        } = &*self.tracks[key];
         let (Some(flow), Some(join)) = (via, self.join_mut(scope, node)) else {
             return;
         };
@@ -181,7 +199,7 @@ impl State {
             via,
             arrival,
             ..
-        } = &self.tracks[key];
+        } = &*self.tracks[key];
         self.instances[instance].passive_tracks -= 1;
         if let (Some(flow), Some(join)) = (via, self.join_mut(scope, node)) {
             join.remove(flow, arrival);
@@ -194,16 +212,19 @@ impl State {
     /// The track moves or ends, so the joins that have it as their witness have to be checked.
     #[inline(always)]
     pub(super) fn note_move(&mut self, key: TrackKey) {
-        let joins = &mut self.scopes[self.tracks[key].scope].joins;
-        if !joins.witnessed.is_empty() {
+        if let Some(joins) = &mut self.scopes[self.tracks[key].scope].joins
+            && !joins.witnessed.is_empty()
+        {
             joins.wake(key);
         }
     }
 
     /// The joins that wait for a track which is being merged now wait for the survivor, which stands at the same node.
     pub fn hand_over_witness(&mut self, merged: TrackKey, survivor: TrackKey) {
-        let &Track { scope, number, .. } = &self.tracks[survivor];
-        let joins = &mut self.scopes[scope].joins;
+        let &Track { scope, number, .. } = &*self.tracks[survivor];
+        let Some(joins) = &mut self.scopes[scope].joins else {
+            return;
+        };
         while let Some(node) = joins.take_witnessed_by(merged) {
             if let Some(witness) = joins
                 .by_node
@@ -232,15 +253,16 @@ impl State {
 
     pub fn take_witness(&mut self, scope: ScopeKey, node: NodeIx) -> Option<Witness> {
         let witness = self.join_mut(scope, node)?.witness.take()?;
-        let joins = &mut self.scopes[scope].joins;
+        let joins = self.scopes[scope].joins.as_mut()?;
         joins.witnessed.remove(&(witness.track, node));
         joins.to_check.insert(node);
         Some(witness)
     }
 
     pub fn set_witness(&mut self, scope: ScopeKey, node: NodeIx, witness: Witness) {
-        let joins = &mut self.scopes[scope].joins;
-        if let Some(join) = joins.by_node.get(&node) {
+        if let Some(joins) = &mut self.scopes[scope].joins
+            && let Some(join) = joins.by_node.get(&node)
+        {
             joins.to_check.remove(&node);
             joins.witnessed.insert((witness.track, node));
             join.borrow_mut().witness = Some(witness);
@@ -249,21 +271,30 @@ impl State {
 
     /// Removes the record of a join that holds and is owed nothing.
     pub fn close_join_if_idle(&mut self, scope: ScopeKey, node: NodeIx) {
-        if self.join_mut(scope, node).is_some_and(|join| join.is_idle()) {
-            let joins = &mut self.scope_mut(scope).joins;
+        if self.join_mut(scope, node).is_some_and(|join| join.is_idle())
+            && let Some(joins) = &mut self.scope_mut(scope).joins
+        {
             joins.by_node.remove(&node);
             joins.to_check.remove(&node);
+            if joins.by_node.is_empty() {
+                self.scopes[scope].joins = None;
+            }
         }
     }
 
     /// Removes the joins of a scope in which no token is queued any more.
     pub fn close_joins(&mut self, scope: ScopeKey) {
-        if !self.scopes[scope].joins.by_node.is_empty() {
-            self.scope_mut(scope).joins = Joins::default();
+        if self.scopes[scope].joins.is_some() {
+            self.scope_mut(scope).joins = None;
         }
     }
 
     pub(super) fn join_mut(&mut self, scope: ScopeKey, node: NodeIx) -> Option<&mut Join> {
-        self.scopes[scope].joins.by_node.get_mut(&node).map(RefCell::get_mut)
+        self.scopes[scope]
+            .joins
+            .as_mut()?
+            .by_node
+            .get_mut(&node)
+            .map(RefCell::get_mut)
     }
 }

@@ -36,7 +36,7 @@ impl State {
     }
 
     pub fn live_track(&self, key: TrackKey) -> Option<&Track> {
-        self.tracks.get(key)
+        self.tracks.get(key).map(Box::as_ref)
     }
 
     pub fn live_wait(&self, key: WaitKey) -> Option<&Wait> {

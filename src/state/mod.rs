@@ -58,23 +58,26 @@ new_key_type! {
     pub struct WaitKey;
 }
 
+type Tracks = SlotMap<TrackKey, Box<Track>>;
+
 /// A clone shares only what never changes, and so runs on alone.
 #[derive(Clone)]
 pub struct State {
     now: i64,
     ids: Ids,
     counters: Counters,
-    /// Most records are boxed, because a table doubles as it grows and a WebAssembly memory never shrinks. Tracks come
-    /// and go too often for that.
+    /// The records are boxed, because a table doubles as it grows and a WebAssembly memory never shrinks.
     instances: SlotMap<InstanceKey, Box<Instance>>,
     scopes: SlotMap<ScopeKey, Box<Scope>>,
-    tracks: SlotMap<TrackKey, Track>,
+    tracks: Tracks,
     waits: SlotMap<WaitKey, Box<Wait>>,
     instance_ids: FxHashMap<Rc<str>, InstanceKey>,
     wait_numbers: FxHashMap<u64, WaitKey>,
     chains: FxHashMap<u64, chains::SharedCount>,
     /// The instances that have ready tracks, in the order of their turns.
     rotation: VecDeque<InstanceKey>,
+    /// An empty queue of ready tracks. It goes from instance to instance, so that one at rest keeps no room for turns.
+    spare_queue: VecDeque<TrackKey>,
     /// The messages that wait for a receiver, by their number in the order of arrival.
     inbox: BTreeMap<u64, Envelope>,
     /// The ids that make a message a duplicate, each with the time until which it does.
@@ -104,6 +107,7 @@ impl State {
             wait_numbers: FxHashMap::default(),
             chains: FxHashMap::default(),
             rotation: VecDeque::new(),
+            spare_queue: VecDeque::new(),
             inbox: BTreeMap::new(),
             message_ids: BTreeMap::new(),
             timer_starts: BTreeMap::new(),

@@ -16,7 +16,8 @@ impl<K: Ord, V: Copy> Roster<K, V> {
             Self::Empty => Self::One(key, value),
             Self::One(first_key, first) => {
                 let mut entries = BTreeMap::new();
-                entries.extend([(first_key, first), (key, value)]);
+                entries.insert(first_key, first);
+                entries.insert(key, value);
                 Self::Many(entries)
             }
             Self::Many(mut entries) => {
@@ -50,7 +51,7 @@ impl<K: Ord, V: Copy> Roster<K, V> {
     }
 
     pub fn first(&self) -> Option<V> {
-        self.values().next()
+        self.first_entry().map(|(_, value)| value)
     }
 
     pub fn first_entry(&self) -> Option<(&K, V)> {

@@ -1,7 +1,7 @@
 //! The ready order: a queue of tracks for each instance, and the instances in rotation, one step each.
 
 use super::counters::next;
-use super::{Instance, InstanceKey, State, TrackKey};
+use super::{Instance, InstanceKey, State, TrackKey, Tracks};
 use crate::order::sorted_by;
 use std::collections::VecDeque;
 
@@ -28,27 +28,16 @@ impl State {
         if instance.turn.is_none() {
             instance.turn = Some(next(&mut self.counters.turns));
             self.rotation.push_back(key);
+            if instance.ready.capacity() == 0 {
+                std::mem::swap(&mut instance.ready, &mut self.spare_queue);
+            }
         }
         instance
     }
 
-    /// The queue that the instance's next turn comes from, if it has one.
-    #[inline(always)]
-    fn next_queue(&mut self, instance: InstanceKey) -> Option<&mut VecDeque<TrackKey>> {
-        let Instance { ready, throwers, .. } = &mut **self.instances.get_mut(instance)?;
-        for queue in [ready, throwers] {
-            while let Some(&track) = queue.front() {
-                if self.tracks.contains_key(track) {
-                    return Some(queue);
-                }
-                queue.pop_front();
-            }
-        }
-        None
-    }
-
-    pub fn has_ready_track(&mut self, instance: InstanceKey) -> bool {
-        self.next_queue(instance).is_some()
+    pub fn has_ready_track(&mut self, key: InstanceKey) -> bool {
+        let instance = self.instances.get_mut(key);
+        instance.is_some_and(|instance| next_queue(instance, &self.tracks).is_some())
     }
 
     pub fn has_turns_left(&self) -> bool {
@@ -81,12 +70,16 @@ impl State {
     }
 
     /// Takes the track whose turn it is. Its instance stays first in the rotation until `end_turn`.
+    #[inline(always)]
     pub fn begin_turn(&mut self) -> Option<TrackKey> {
-        while let Some(&instance) = self.rotation.front() {
-            if let Some(queue) = self.next_queue(instance) {
+        while let Some(&key) = self.rotation.front() {
+            if let Some(instance) = self.instances.get_mut(key)
+                && let Some(queue) = next_queue(instance, &self.tracks)
+            {
                 return queue.pop_front();
             }
-            self.end_turn();
+            self.rotation.pop_front();
+            self.rest(key);
         }
         None
     }
@@ -101,15 +94,29 @@ impl State {
         self.rotation.push_front(key);
     }
 
+    #[inline(always)]
     pub fn end_turn(&mut self) {
         let Some(key) = self.rotation.pop_front() else { return };
-        if self.has_ready_track(key) {
-            let turn = next(&mut self.counters.turns);
-            self.instance_mut(key).turn = Some(turn);
-            self.rotation.push_back(key);
-        } else if self.instances.contains_key(key) {
-            self.instance_mut(key).turn = None;
+        let Some(instance) = self.instances.get_mut(key) else {
+            return;
+        };
+        if next_queue(instance, &self.tracks).is_none() {
+            return self.rest(key);
         }
+        instance.turn = Some(next(&mut self.counters.turns));
+        self.rotation.push_back(key);
+        self.mark_instance(key);
+    }
+
+    /// The instance has left the rotation with no ready track. The next to join gets the room of its queue.
+    #[inline(never)]
+    fn rest(&mut self, key: InstanceKey) {
+        let Some(instance) = self.instances.get_mut(key) else {
+            return;
+        };
+        instance.turn = None;
+        self.spare_queue = std::mem::take(&mut instance.ready);
+        self.mark_instance(key);
     }
 
     /// Gives a loaded instance its queues. `restore_rotation` must follow once all instances are loaded.
@@ -129,4 +136,26 @@ impl State {
             .map(|(_, key)| key)
             .collect();
     }
+}
+
+/// The queue that the instance's next turn comes from, if it has one.
+#[inline(always)]
+fn next_queue<'a>(instance: &'a mut Instance, tracks: &Tracks) -> Option<&'a mut VecDeque<TrackKey>> {
+    if instance.ready.front().is_some_and(|&track| tracks.contains_key(track)) {
+        return Some(&mut instance.ready);
+    }
+    skip_ended_tracks(instance, tracks)
+}
+
+#[inline(never)]
+fn skip_ended_tracks<'a>(instance: &'a mut Instance, tracks: &Tracks) -> Option<&'a mut VecDeque<TrackKey>> {
+    for queue in [&mut instance.ready, &mut instance.throwers] {
+        while let Some(&track) = queue.front() {
+            if tracks.contains_key(track) {
+                return Some(queue);
+            }
+            queue.pop_front();
+        }
+    }
+    None
 }

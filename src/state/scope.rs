@@ -15,7 +15,8 @@ pub struct Scope {
     pub role: Role,
     pub tracks: Roster<u64, TrackKey>,
     pub waits: Roster<u64, WaitKey>,
-    pub(super) joins: Joins,
+    /// Most scopes never have a token at a join.
+    pub(super) joins: Option<Box<Joins>>,
     /// What can still be undone, oldest first.
     pub completed: Log<Completion>,
 }
@@ -68,7 +69,7 @@ impl Scope {
             role,
             tracks: Roster::Empty,
             waits: Roster::Empty,
-            joins: Joins::default(),
+            joins: None,
             completed: Log::default(),
         }
     }

@@ -27,6 +27,7 @@ pub struct Collected {
 }
 
 impl State {
+    #[inline(always)]
     pub fn selecting(&self, scope: ScopeKey) -> Option<&Selecting> {
         match &self.scopes[scope].role {
             Role::Selecting(selecting) => Some(selecting),

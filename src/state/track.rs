@@ -128,16 +128,20 @@ impl State {
     pub fn new_track(&mut self, scope: ScopeKey, node: NodeIx) -> TrackKey {
         let instance = self.scopes[scope].instance;
         let number = next(&mut self.instances[instance].tracks_made);
-        let mut track = Track::new(instance, scope, number, node);
+        let mut track = Box::new(Track::new(instance, scope, number, node));
         track.ordinal = self.count_started_iteration(scope);
         if track.ordinal.is_some() {
             track.phase = Phase::Admitted;
         }
-        self.add_track(track)
+        self.add_boxed_track(track)
     }
 
     /// Adds a track as it is given, which must own nothing yet.
-    pub fn add_track(&mut self, mut track: Track) -> TrackKey {
+    pub fn add_track(&mut self, track: Track) -> TrackKey {
+        self.add_boxed_track(track.into())
+    }
+
+    fn add_boxed_track(&mut self, mut track: Box<Track>) -> TrackKey {
         track.is_part = self.selecting(track.scope).is_some() && self.container_of(track.scope) == Some(track.node);
         let instance = &mut self.instances[track.instance];
         instance.tracks += 1;
@@ -150,7 +154,7 @@ impl State {
     }
 
     /// Removes a track that owns nothing. If it is queued at a join, it leaves that queue.
-    pub fn remove_track(&mut self, key: TrackKey) -> Option<Track> {
+    pub fn remove_track(&mut self, key: TrackKey) -> Option<Box<Track>> {
         if self.tracks.get(key)?.phase == Phase::Joining {
             self.leave_queue(key);
         }
@@ -165,9 +169,10 @@ impl State {
 
     /// Puts the track before another node. What was local to the last one is gone.
     pub fn move_to(&mut self, key: TrackKey, node: NodeIx, via: Option<FlowIx>) {
-        self.set_phase(key, Phase::Arriving);
         self.note_move(key);
-        let track = &mut self.tracks[key];
+        let track = self.track_mut(key);
+        debug_assert!(track.phase != Phase::Joining, "only its join lets a queued track go on");
+        track.phase = Phase::Arriving;
         track.node = node;
         track.via = via;
         track.activation = None;
@@ -212,6 +217,7 @@ impl State {
         self.set_phase(track, Phase::Throwing);
     }
 
+    #[inline]
     pub fn await_trigger(&mut self, track: TrackKey) {
         self.set_phase(track, Phase::Waiting);
     }

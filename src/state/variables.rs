@@ -3,6 +3,7 @@
 use super::{InstanceKey, Owner, Phase, State, TrackKey};
 use crate::api::{JsonView, Variables};
 use crate::model::Locality;
+use std::borrow::Cow;
 
 /// What has a set of variables that a commit can write to.
 #[derive(Clone, Copy)]
@@ -38,6 +39,18 @@ impl State {
     /// Every variable that can be read from there.
     pub fn visible(&self, from: Owner) -> Variables {
         merged(self.frames(from))
+    }
+
+    /// As `visible`, but it makes no copy where the process has all those variables.
+    pub fn visible_in_place(&self, from: Owner) -> Cow<'_, Variables> {
+        for key in self.ancestry(from) {
+            let track = &self.tracks[key];
+            let has_own = !track.locals.is_empty() || !track.carried.is_empty() || track.compensable.is_some();
+            if has_own || self.shown_output_name(key).is_some() {
+                return Cow::Owned(self.visible(from));
+            }
+        }
+        Cow::Borrowed(&self.instances[self.instance_of(from)].variables)
     }
 
     /// As `visible`, but without the output lists that are still being filled.

@@ -1,7 +1,8 @@
-//! The standard allocator, with two additions: it counts what each engine holds, and it grows the memory in large steps.
+//! The module's allocator. It counts what each engine holds, and it grows the memory in large steps.
 //!
 //! A JavaScript engine may answer each growth with a full collection of its own heap, so there must be few of them.
 
+use super::recycling::Recycling;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -29,24 +30,24 @@ struct Counting;
 static ALLOCATOR: Counting = Counting;
 
 // Inlined, these would be copied to about a thousand places.
-// SAFETY: every call is passed on to `System` as it came.
+// SAFETY: every call is passed on to `Recycling` as it came.
 unsafe impl GlobalAlloc for Counting {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let block = unsafe { System.alloc(layout) };
+        let block = unsafe { Recycling.alloc(layout) };
         note_allocation(layout.size());
         block
     }
 
     #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(block, layout) };
+        unsafe { Recycling.dealloc(block, layout) };
         CHARGED.fetch_sub(taken(layout.size()), Relaxed);
     }
 
     #[inline(never)]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        let moved = unsafe { System.realloc(block, layout, size) };
+        let moved = unsafe { Recycling.realloc(block, layout, size) };
         CHARGED.fetch_sub(taken(layout.size()), Relaxed);
         note_allocation(size);
         moved

@@ -52,8 +52,7 @@ type SentLabel = (usize, Option<Rc<str>>);
 impl Rows {
     /// The rows of the last batch are gone.
     pub fn begin(&mut self) -> Batch {
-        self.rows.clear();
-        self.rows.shrink_to(USUAL_ROWS);
+        self.clear();
         if self.labels.len() > MAX_LABELS {
             self.labels.clear();
         }
@@ -63,8 +62,11 @@ impl Rows {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.rows.is_empty()
+    pub fn clear(&mut self) {
+        self.rows.clear();
+        if self.rows.capacity() > USUAL_ROWS {
+            self.rows.shrink_to(USUAL_ROWS);
+        }
     }
 
     pub fn add(&mut self, batch: &mut Batch, note: Note) {
@@ -101,18 +103,15 @@ impl Rows {
     }
 
     /// Where the rows lie, how many they are, and the lists that they refer to.
-    pub fn describe<'a>(&self, batch: &'a Batch) -> Option<impl Serialize + use<'a>> {
-        if self.rows.is_empty() {
-            return None;
-        }
-        Some((
+    pub fn describe<'a>(&self, batch: &'a Batch) -> impl Serialize + use<'a> {
+        (
             self.rows.as_ptr() as usize,
             self.rows.len(),
             batch.first_label,
             &batch.labels,
             &batch.instance_ids,
             &batch.facts,
-        ))
+        )
     }
 
     fn label_of(&mut self, batch: &mut Batch, note: &Note) -> usize {

@@ -11,13 +11,15 @@ mod host;
 mod listing;
 mod queries;
 mod records;
+mod recycling;
+mod report;
 mod shared;
 #[cfg(test)]
 mod tests;
 mod verifier;
 
-use crate::api::{JobError, Limits, Message, Options, Report, Signal, WaitKind, parse_record};
-use crate::engine::Engine;
+use crate::api::{JobError, Limits, Message, Options, Signal, WaitKind, parse_record};
+use crate::engine::{Engine, has_work_left};
 use crate::model::calendar::Period;
 use crate::outbox::Volume;
 use alarm::Alarm;
@@ -27,7 +29,7 @@ use host::{Host, HostedSandbox};
 use js_sys::Array;
 use listing::Listing;
 use records::HostRecords;
-use shared::Slots;
+use report::Reporter;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -38,11 +40,9 @@ type Answer<T> = Result<T, JsValue>;
 pub struct Core {
     engine: Engine,
     limits: Limits,
-    report: Report,
     alarm: Option<Alarm>,
-    slots: Slots,
+    reporter: Reporter,
     listing: Listing,
-    rows: events::Rows,
     account: Account,
 }
 
@@ -62,11 +62,9 @@ impl Core {
         Ok(Self {
             engine,
             limits,
-            report: Report::default(),
             alarm: None,
-            slots: Slots::default(),
+            reporter: Reporter::default(),
             listing: Listing::default(),
-            rows: events::Rows::default(),
             account,
         })
     }
@@ -129,27 +127,37 @@ impl Core {
 
     /// Returns what is left of the budget, or -1 if work is.
     pub fn run(&mut self, budget: u32) -> i32 {
-        self.report = self.engine.run_keeping_events(budget);
+        let spent = self.engine.move_tokens(budget);
+        let runtime = &mut *self.engine.runtime_mut();
+        self.reporter.write(&mut runtime.outbox, &runtime.state);
         if let Some(alarm) = &mut self.alarm {
-            alarm.set(self.engine.next_due(), self.engine.now());
+            alarm.set(runtime.hub.next_due(), runtime.state.now());
         }
-        if self.report.unfinished {
+        if has_work_left(runtime) {
             -1
         } else {
-            budget.saturating_sub(self.report.spent) as i32
+            budget.saturating_sub(spent) as i32
         }
     }
 
-    /// The report of the last `run`, unless it is empty. Its events must be read from the memory before the next call.
-    pub fn report(&mut self) -> Option<String> {
-        let report = std::mem::take(&mut self.report);
-        let mut batch = self.rows.begin();
-        self.engine.take_events(&mut |note| self.rows.add(&mut batch, note));
-        let has_work = report.jobs.len() + report.cancelled_jobs.len() + report.outcomes.len() > 0;
-        (has_work || !self.rows.is_empty()).then(|| self.slots.pack_report(report, &self.rows, batch))
+    /// The address of the last `run`'s report, or 0 if that is empty. It must be read before the next run.
+    pub fn report(&self) -> usize {
+        self.reporter.address()
     }
 
-    /// The `WebAssembly.Memory` in which the rows of events lie.
+    /// The JSON of the values that the report refers to. It can be taken once.
+    #[wasm_bindgen(js_name = reportedValues)]
+    pub fn reported_values(&mut self) -> String {
+        self.reporter.take_values()
+    }
+
+    /// What the ids begin with that the engine makes, once it has made one.
+    #[wasm_bindgen(js_name = idPrefix)]
+    pub fn id_prefix(&self) -> Option<String> {
+        self.engine.runtime().state.ids().prefix().map(String::from)
+    }
+
+    /// The `WebAssembly.Memory` in which a report lies.
     pub fn memory(&self) -> JsValue {
         wasm_bindgen::memory()
     }
@@ -171,10 +179,13 @@ impl Core {
         Ok(to_json(&self.engine.references(process_id, version).map_err(thrown)?))
     }
 
-    pub fn start(&mut self, process_id: &str, variables: Option<String>, options: JsValue) -> Answer<String> {
-        self.engine
-            .start(process_id, convert::variables(variables)?, from_js(options)?)
-            .map_err(thrown)
+    /// Gives the number of the instance.
+    pub fn start(&mut self, process_id: &str, variables: Option<String>, options: JsValue) -> Answer<f64> {
+        let (number, _) = self
+            .engine
+            .start_numbered(process_id, convert::variables(variables)?, from_js(options)?)
+            .map_err(thrown)?;
+        Ok(number as f64)
     }
 
     pub fn publish(&mut self, message: JsValue, variables: Option<String>) -> Answer<JsValue> {
@@ -200,6 +211,13 @@ impl Core {
     pub fn complete(&mut self, wait_id: &str, variables: Option<String>) -> Answer<()> {
         self.engine
             .complete(wait_id, convert::variables(variables)?)
+            .map_err(thrown)
+    }
+
+    #[wasm_bindgen(js_name = completeJob)]
+    pub fn complete_job(&mut self, number: f64, variables: Option<String>) -> Answer<()> {
+        self.engine
+            .complete_job(number as u64, convert::variables(variables)?)
             .map_err(thrown)
     }
 
@@ -289,6 +307,12 @@ impl Core {
         to_js(&self.engine.instance(id))
     }
 
+    #[wasm_bindgen(js_name = instanceNumber)]
+    pub fn instance_number(&self, id: &str) -> Option<f64> {
+        let state = &self.engine.runtime().state;
+        Some(state.instance(state.find_instance(id)?).number as f64)
+    }
+
     pub fn instances(&self, process_id: Option<String>) -> String {
         to_json(&self.engine.instances(process_id.as_deref()))
     }
@@ -305,17 +329,13 @@ impl Core {
         if volume.bytes > records::MAX_LISTED_BYTES {
             return Err(thrown(records::too_many_waits()));
         }
-        Ok(self.slots.pack_waits(waits))
+        Ok(self.reporter.slots.pack_waits(waits))
     }
 
-    /// A report of nothing but the open jobs.
-    pub fn jobs(&mut self) -> String {
-        let report = Report {
-            jobs: self.engine.jobs(),
-            ..Report::default()
-        };
-        let no_events = self.rows.begin();
-        self.slots.pack_report(report, &self.rows, no_events)
+    /// As `report`, for a report of nothing but the open jobs.
+    pub fn jobs(&mut self) -> usize {
+        self.reporter.write_open_jobs(&self.engine.runtime().state);
+        self.reporter.address()
     }
 
     pub fn stats(&self) -> Answer<JsValue> {

@@ -34,7 +34,7 @@ impl Core {
         let page = self
             .engine
             .tasks(&parse_record(filter.as_bytes()).map_err(thrown)?, limit);
-        Ok(self.slots.pack_tasks(page))
+        Ok(self.reporter.slots.pack_tasks(page))
     }
 
     pub fn assign(&mut self, wait_id: &str, assignee: Option<String>, if_unassigned: bool) -> Answer<()> {

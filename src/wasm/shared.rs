@@ -2,9 +2,9 @@
 //! long list would copy the whole list for each item. Of a list that has grown at its end, it sends only the new items.
 
 use super::convert::to_json;
-use super::events::{Batch, Facts, Rows};
-use crate::api::{Detail, JsonView, Lineage, Report, SharedJson, UserTask, Variables, Wait, WaitKind};
-use serde::{Serialize, Serializer};
+use super::events::{Batch, Facts};
+use crate::api::{Detail, JsonView, Lineage, SharedJson, UserTask, Variables, Wait, WaitKind};
+use serde::Serialize;
 use std::rc::{Rc, Weak};
 
 /// So many texts are kept on the other side.
@@ -13,11 +13,11 @@ const SLOTS: usize = 8;
 const SMALL: usize = 2048;
 
 /// Which of the sets of variables, which name in it, which slot, and how the slot's text has changed.
-type Reference = (usize, String, usize, Option<Change>);
+pub type Reference = (usize, String, usize, Option<Change>);
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Change {
+pub enum Change {
     Whole(String),
     /// What the list has gained before its closing bracket.
     Grown {
@@ -26,7 +26,7 @@ enum Change {
 }
 
 /// Lists sets of variables in the order in which JavaScript finds them again.
-trait Holder {
+pub trait Holder {
     fn sets(&mut self) -> impl Iterator<Item = &mut Variables>;
 }
 
@@ -42,14 +42,9 @@ impl Holder for Vec<UserTask> {
     }
 }
 
-impl Holder for (&mut Batch, &mut Report) {
+impl Holder for Batch {
     fn sets(&mut self) -> impl Iterator<Item = &mut Variables> {
-        let (batch, report) = self;
-        let of_events = batch.facts.iter_mut().filter_map(of_event);
-        let of_jobs = report.jobs.iter_mut().map(|job| &mut job.variables);
-        of_events
-            .chain(of_jobs)
-            .chain(report.outcomes.iter_mut().map(|outcome| &mut outcome.variables))
+        self.facts.iter_mut().filter_map(of_event)
     }
 }
 
@@ -82,62 +77,38 @@ pub struct Slots {
 
 impl Slots {
     pub fn pack_waits(&mut self, mut waits: Vec<Wait>) -> String {
-        let shared = self.extract(&mut waits);
-        to_json(&(waits, shared))
+        let mut references = Vec::new();
+        self.extract(&mut waits, &mut references);
+        to_json(&(waits, references))
     }
 
     pub fn pack_tasks(&mut self, mut page: crate::api::Page<UserTask>) -> String {
-        let shared = self.extract(&mut page.items);
-        to_json(&(page.items, shared, page.next))
+        let mut references = Vec::new();
+        self.extract(&mut page.items, &mut references);
+        to_json(&(page.items, references, page.next))
     }
 
-    /// Jobs and outcomes go as lists of their fields, which are much cheaper to write and to parse than objects.
-    pub fn pack_report(&mut self, mut report: Report, rows: &Rows, mut batch: Batch) -> String {
-        let shared = self.extract(&mut (&mut batch, &mut report));
-        let jobs = Listed(&report.jobs, |job| {
-            let headers = Some(&job.headers).filter(|headers| !headers.is_empty());
-            (
-                &job.id,
-                &job.job_type,
-                &job.instance_id,
-                &job.element_id,
-                job.attempt,
-                &job.variables,
-                headers,
-                job.iteration,
-            )
-        });
-        let outcomes = Listed(&report.outcomes, |end| {
-            let summary = end.summary.as_ref().map(|summary| (summary, summary.cursor));
-            (&end.instance_id, end.status, &end.variables, &end.error, summary)
-        });
-        let cancelled = Listed(&report.cancelled_jobs, |id| id);
-        to_json(&(
-            rows.describe(&batch),
-            jobs,
-            cancelled,
-            outcomes,
-            Listed(&shared, |reference| reference),
-        ))
-    }
-
-    /// It leaves null in the place of each large value.
-    fn extract(&mut self, body: &mut impl Holder) -> Vec<Reference> {
-        let mut references: Vec<Reference> = Vec::new();
-        for (index, variables) in body.sets().enumerate() {
+    /// It leaves null in the place of each large value, and returns how many sets of variables there are.
+    pub fn extract(&mut self, body: &mut impl Holder, references: &mut Vec<Reference>) -> usize {
+        let mut count = 0;
+        for variables in body.sets() {
             let first = references.len();
             for (name, value) in variables.views() {
-                let Some(large) = value.as_shared().filter(|large| large.text.len() > SMALL) else {
-                    continue;
-                };
-                let (slot, change) = self.place(large);
-                references.push((index, name.into(), slot, change));
+                references.extend(self.refer_to(count, name, value));
             }
             for (_, name, ..) in &references[first..] {
                 variables.insert(name, JsonView::NULL);
             }
+            count += 1;
         }
-        references
+        count
+    }
+
+    /// Gives `None` for a value that is to be sent as it is.
+    pub fn refer_to(&mut self, set: usize, name: &str, value: JsonView<'_>) -> Option<Reference> {
+        let large = value.as_shared().filter(|large| large.text.len() > SMALL)?;
+        let (slot, change) = self.place(large);
+        Some((set, name.into(), slot, change))
     }
 
     fn place(&mut self, value: &Rc<SharedJson>) -> (usize, Option<Change>) {
@@ -170,18 +141,5 @@ impl Slots {
             }
         }
         None
-    }
-}
-
-/// Null stands for an empty list.
-struct Listed<'a, T, U>(&'a [T], fn(&'a T) -> U);
-
-impl<T, U: Serialize> Serialize for Listed<'_, T, U> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.0.is_empty() {
-            serializer.serialize_none()
-        } else {
-            serializer.collect_seq(self.0.iter().map(self.1))
-        }
     }
 }

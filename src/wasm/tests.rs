@@ -33,7 +33,8 @@ fn a_proto_key_stays_data() {
     let mut core = core();
     core.deploy(&document(r#"<userTask id="t"/>"#), UNDEFINED).unwrap();
     let variables = r#"{"__proto__":{"admin":true}}"#;
-    let id = core.start("p", Some(variables.into()), UNDEFINED).unwrap();
+    let number = core.start("p", Some(variables.into()), UNDEFINED).unwrap();
+    let id = format!("{}-{number}", core.id_prefix().unwrap());
     assert_eq!(core.variables(&id).unwrap(), variables);
 }
 
@@ -43,9 +44,9 @@ fn a_spent_budget_is_told_from_finished_work() {
     core.deploy(&document(r#"<task id="a"/><task id="b"/>"#), UNDEFINED)
         .unwrap();
     core.start("p", None, UNDEFINED).unwrap();
-    assert_eq!((core.run(1), core.report()), (-1, None));
+    assert_eq!((core.run(1), core.report()), (-1, 0));
     assert_eq!(core.run(10), 9);
-    assert!(core.report().unwrap().contains(r#""completed""#));
+    assert_ne!(core.report(), 0);
 }
 
 #[wasm_bindgen_test]

@@ -16,8 +16,7 @@ const sources: Sources = {
 
 function captureContext(): Context {
   const captured = new AsyncResource('bpmn-wasm');
-  // Each action gets a copy, because `run` and `enterWith` of an `AsyncLocalStorage` write to the present resource.
-  return (action) => captured.runInAsyncScope(() => new AsyncResource('bpmn-wasm').runInAsyncScope(action));
+  return (action) => captured.runInAsyncScope(action);
 }
 
 export * from '../public.js';

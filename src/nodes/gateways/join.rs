@@ -10,6 +10,7 @@ use crate::ops::{Runtime, Token};
 use crate::state::{Awaited, Owner, Resume, ScopeKey, TrackKey};
 
 /// Returns whether the arrival fired the join, and goes on as its survivor.
+#[inline(never)]
 pub fn arrive(runtime: &mut Runtime, token: Token<'_>) -> bool {
     let Token {
         track,

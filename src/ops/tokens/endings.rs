@@ -1,9 +1,9 @@
 //! Reports that an instance has ended, or cannot go on.
 
 use super::inbox;
-use crate::api::{Detail, Diagnostic, EventType, InstanceSummary, Outcome, Status};
+use crate::api::{Detail, Diagnostic, EventType, InstanceSummary, Status};
 use crate::ops::{FreedKey, Runtime};
-use crate::outbox::{Site, Volume, view_instance, view_wait};
+use crate::outbox::{Ended, Site, Volume, view_instance, view_wait};
 use crate::state::{InstanceKey, TrackKey};
 
 /// An outcome costs the budget by its size, so that no report gets too large.
@@ -33,7 +33,7 @@ pub fn end_instance(runtime: &mut Runtime, key: InstanceKey, ending: Ending) -> 
             runtime.emit(EventType::InstanceFailed, site, |_| Detail::Failed {
                 error: error.clone(),
             });
-            (Status::Failed, Some(error))
+            (Status::Failed, Some(Box::new(error)))
         }
     };
     let summary = runtime.outbox.summarizes.then(|| {
@@ -54,9 +54,9 @@ pub fn end_instance(runtime: &mut Runtime, key: InstanceKey, ending: Ending) -> 
     let mut volume = Volume::default();
     volume.add(&instance.variables);
     runtime.charge((volume.bytes / REPORTED_BYTES_PER_STEP) as u32);
-    let instance_id = instance.id.to_string();
-    runtime.outbox.add_outcome(Outcome {
-        instance_id,
+    runtime.outbox.add_outcome(Ended {
+        number: instance.number,
+        id: instance.id,
         status,
         variables: instance.variables,
         error,
@@ -70,10 +70,15 @@ pub fn end_instance(runtime: &mut Runtime, key: InstanceKey, ending: Ending) -> 
 }
 
 /// Emits `instance.stuck` once, when tokens are left only at joins that cannot fire.
+#[inline(always)]
 pub fn check_stuck(runtime: &mut Runtime, key: InstanceKey) {
-    if !runtime.state.has_become_stuck(key) {
-        return;
+    if runtime.state.has_become_stuck(key) {
+        report_stuck(runtime, key);
     }
+}
+
+#[cold]
+fn report_stuck(runtime: &mut Runtime, key: InstanceKey) {
     let waits = runtime.state.waits_in(key);
     // A join with an incident has said what is wrong, and `retry` may yet free it.
     if waits

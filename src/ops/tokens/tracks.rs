@@ -57,13 +57,27 @@ pub fn reserve_memory(runtime: &Runtime, token: Token<'_>, bytes: usize) -> Resu
         .map_err(|error| token.node.place.fault(error))
 }
 
+/// As `enter_node`, for a track whose turn it is not.
 pub fn enter(runtime: &mut Runtime, track: TrackKey) {
-    runtime.state.enter(track);
-    emit_element(runtime, EventType::ElementEntered, track);
+    let process = runtime.version_of(Owner::Track(track));
+    enter_node(runtime, Token::of(&runtime.state, track, &process));
 }
 
-/// Emits `element.entered`, `element.completed` or `element.cancelled`. The track around the iterations of an activity
-/// has types of its own for these.
+#[inline(always)]
+pub fn enter_node(runtime: &mut Runtime, token: Token<'_>) {
+    runtime.state.enter(token.track);
+    if runtime.state.track(token.track).is_activation() {
+        let kind = if token.is_host() {
+            EventType::IterationsStarted
+        } else {
+            EventType::ElementEntered
+        };
+        runtime.emit_plain(kind, Site::Token(token.track));
+    }
+}
+
+/// Emits `element.completed` or `element.cancelled`. The track around the iterations of an activity has types of its
+/// own for these.
 pub fn emit_element(runtime: &mut Runtime, kind: EventType, track: TrackKey) {
     let record = runtime.state.track(track);
     if !record.is_activation() {
@@ -71,7 +85,6 @@ pub fn emit_element(runtime: &mut Runtime, kind: EventType, track: TrackKey) {
     }
     let kind = match kind {
         _ if !record.is_host(runtime.state.node_of(track)) => kind,
-        EventType::ElementEntered => EventType::IterationsStarted,
         EventType::ElementCompleted => EventType::IterationsCompleted,
         _ => EventType::IterationsCancelled,
     };
@@ -90,7 +103,23 @@ pub fn resume(runtime: &mut Runtime, track: TrackKey, payload: Variables) {
 }
 
 /// Completes the node. The track goes on along one of `flows`, and each other flow gets a new track.
+#[inline(always)]
 pub fn leave(runtime: &mut Runtime, token: Token<'_>, flows: &[FlowIx]) -> Result<(), Fault> {
+    if let &[flow] = flows
+        && token.node.completion_quantity == 1
+        && token.node.link.is_none()
+    {
+        complete_element(runtime, token);
+        runtime.state.make_ready(token.track);
+        take_flow(runtime, token.track, token.process, flow);
+        runtime.check_scope_later(token.scope);
+        return Ok(());
+    }
+    fork_or_end(runtime, token, flows)
+}
+
+#[inline(never)]
+fn fork_or_end(runtime: &mut Runtime, token: Token<'_>, flows: &[FlowIx]) -> Result<(), Fault> {
     let Token {
         track,
         process,
@@ -127,11 +156,13 @@ pub fn leave(runtime: &mut Runtime, token: Token<'_>, flows: &[FlowIx]) -> Resul
     Ok(())
 }
 
+#[inline]
 pub fn take_flow(runtime: &mut Runtime, track: TrackKey, process: &Process, flow: FlowIx) {
     runtime.emit_plain(EventType::FlowTaken, Site::Flow(track, flow));
     runtime.state.move_to(track, process.flows[flow].target, Some(flow));
 }
 
+#[inline]
 pub fn complete_element(runtime: &mut Runtime, token: Token<'_>) {
     let kind = if token.is_host() {
         EventType::IterationsCompleted
@@ -145,6 +176,7 @@ pub fn complete_element(runtime: &mut Runtime, token: Token<'_>) {
 }
 
 /// Notes what compensation can undo. The work of a compensation handler cannot be undone.
+#[inline(never)]
 fn record_completion(runtime: &mut Runtime, token: Token<'_>) {
     let state = &mut runtime.state;
     let mut completions = state.take_inner_completions(token.track);

@@ -49,7 +49,9 @@ pub fn cancel(runtime: &mut Runtime, key: WaitKey) {
 
 /// Cancels every wait of a track or scope, and those that were about to be armed for it.
 pub fn cancel_all(runtime: &mut Runtime, owner: Owner) {
-    runtime.agenda.arming.retain(|arming| arming.owner != owner);
+    if !runtime.agenda.arming.is_empty() {
+        runtime.agenda.arming.retain(|arming| arming.owner != owner);
+    }
     while let Some(wait) = runtime.state.waits_of(owner).first() {
         cancel(runtime, wait);
     }

@@ -92,14 +92,14 @@ export class ReportReader {
   /** Call this before the core makes another report. */
   report(address: number): Report {
     const source = this.#source!;
-    // This may make the memory grow, so it comes before the view is taken.
-    this.#ids.prepare();
-    const numbers = source.view();
     const header = address / Float64Array.BYTES_PER_ELEMENT;
+    // A call of the core may make its memory grow, which empties a view. So the lasting one is taken after the calls.
+    this.#ids.prepare();
+    const values = source.view()[header + VALUE_COUNT] === 0 ? NO_VALUES : (JSON.parse(source.values()) as unknown[]);
+    const numbers = source.view();
     const rest = numbers[header + REST]!;
     const jobCount = numbers[header + JOB_COUNT]!;
     const outcomeCount = numbers[header + OUTCOME_COUNT]!;
-    const values = numbers[header + VALUE_COUNT] === 0 ? NO_VALUES : (JSON.parse(source.values()) as unknown[]);
 
     const report: Report = {
       events: undefined,

@@ -77,6 +77,9 @@ pub fn read<'a>(root: Element<'a>, definitions: &Definitions<'a>, nesting: u32, 
             continue;
         }
         context.container = container;
+        // Nodes are large, so a list that doubles would take much of the memory that a deploy needs.
+        let nodes = container.children().filter_map(node_tag);
+        process.nodes.reserve(nodes.count());
         for element in container.children() {
             context.element = element;
             context.place = Place::of(element);

@@ -26,6 +26,7 @@
 //! ```
 
 mod api;
+mod change;
 mod engine;
 mod evaluation;
 mod hub;

@@ -114,7 +114,7 @@ pub struct Error {
     pub code: ErrorCode,
     /// What was expected and what was found.
     pub message: String,
-    /// Every error found, when a document was refused.
+    /// Every error found, when a document or a change to an instance was refused.
     pub diagnostics: Vec<Diagnostic>,
     /// Facts for programs, such as `limit` or `record`, so that none has to read the message.
     pub details: BTreeMap<String, String>,
@@ -151,26 +151,32 @@ impl Error {
         .with("limit", name)
     }
 
-    /// Refuses a document. The message lists the first few errors, because it is often all that gets logged.
+    /// Refuses a document.
     pub(crate) fn refusal(diagnostics: Vec<Diagnostic>) -> Self {
-        const SHOWN: usize = 10;
         let over_limit = diagnostics
             .iter()
             .find(|found| found.code == ErrorCode::LimitExceeded.as_str());
-        let mut message = "the document cannot be deployed:".to_string();
-        message.extend(diagnostics.iter().take(SHOWN).map(|found| format!("\n  {found}")));
-        if diagnostics.len() > SHOWN {
-            message += &format!("\n  and {} more", diagnostics.len() - SHOWN);
-        }
         let (code, details) = match over_limit {
             Some(found) => (ErrorCode::LimitExceeded, found.details.clone()),
             None => (ErrorCode::InvalidModel, BTreeMap::new()),
         };
         Self {
-            code,
-            message,
-            diagnostics,
             details,
+            ..Self::listing(code, "the document cannot be deployed", diagnostics)
+        }
+    }
+
+    /// The message lists the first few diagnostics, because it is often all that gets logged.
+    pub(crate) fn listing(code: ErrorCode, headline: &str, diagnostics: Vec<Diagnostic>) -> Self {
+        const SHOWN: usize = 10;
+        let mut message = format!("{headline}:");
+        message.extend(diagnostics.iter().take(SHOWN).map(|found| format!("\n  {found}")));
+        if diagnostics.len() > SHOWN {
+            message += &format!("\n  and {} more", diagnostics.len() - SHOWN);
+        }
+        Self {
+            diagnostics,
+            ..Self::new(code, message)
         }
     }
 }

@@ -1,5 +1,6 @@
 use super::{Diagnostic, Variables, Wait};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// Something that happened. It serializes to the object that JavaScript listeners get.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -194,6 +195,12 @@ pub enum EventType {
     DecisionEvaluated,
     #[serde(rename = "work.skipped")]
     WorkSkipped,
+    #[serde(rename = "instance.migrated")]
+    InstanceMigrated,
+    #[serde(rename = "instance.modified")]
+    InstanceModified,
+    #[serde(rename = "element.skipped")]
+    ElementSkipped,
 }
 
 /// What an [`Event`] says beyond its type and place.
@@ -288,6 +295,20 @@ pub enum Detail {
         wait_id: String,
         assignee: Option<String>,
         previous_assignee: Option<String>,
+    },
+    #[non_exhaustive]
+    Migrated {
+        process_id: String,
+        version: u32,
+        previous_process_id: String,
+        previous_version: u32,
+        map: BTreeMap<String, String>,
+    },
+    #[non_exhaustive]
+    Modified {
+        cancel: Vec<String>,
+        start_before: Vec<String>,
+        start_after: Vec<String>,
     },
     #[non_exhaustive]
     Decided {

@@ -1,6 +1,7 @@
 //! The plain values that go into and come out of the engine. Every layer may use them; they use no layer.
 
 mod ad_hoc;
+mod change;
 mod command;
 mod element;
 mod error;
@@ -20,6 +21,7 @@ mod verification;
 mod wait;
 
 pub(crate) use ad_hoc::AdHocAnswer;
+pub use change::{Migration, Modification, Timers};
 pub use command::{
     DecisionInfo, DeployOptions, Deployment, InclusiveJoin, JobError, Message, OnDamaged, OnFault, Options,
     ProcessInfo, Publication, Receipt, Signal, StartEventInfo, StartOptions, WaitFilter,

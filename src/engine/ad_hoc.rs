@@ -41,12 +41,7 @@ impl Engine {
                 tracks::spawn(runtime, scope, element, runtime.state.scope(scope).owner);
                 return Ok(());
             }
-            if let Some(asker) = runtime.state.asker_of(scope)
-                && let Some(wait) = runtime.state.track(asker).waits.first()
-                && matches!(runtime.state.wait(wait).awaited, Awaited::Trigger)
-            {
-                end_asking(runtime, asker, wait);
-            }
+            selection::stop_asking_host(runtime, scope);
             selection::start_run(runtime, scope, element, variables);
             Ok(())
         })

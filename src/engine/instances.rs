@@ -1,5 +1,7 @@
 use super::{Engine, find_instance, simulation};
 use crate::api::{Error, ErrorCode, StartOptions, Variables};
+use crate::model::Version;
+use crate::ops::Runtime;
 use crate::ops::data::commit::commit;
 use crate::ops::scopes::instances::{self, Start};
 use crate::ops::throwing::failures;
@@ -20,27 +22,8 @@ impl Engine {
         options: StartOptions,
     ) -> Result<(u64, Rc<str>), Error> {
         self.command(|runtime| {
-            if runtime.hub.starts.is_retired(process_id) {
-                return Err(Error::not_found("deployed process", process_id));
-            }
-            let version = runtime.registry.find(process_id, options.version)?.clone();
-            runtime.settings.admit_new_work(&variables)?;
-            if let Some(id) = &options.id
-                && runtime.state.find_instance(id).is_some()
-            {
-                return Err(Error::new(
-                    ErrorCode::AlreadyExists,
-                    format!("a live instance has the id '{id}'"),
-                ));
-            }
-            let at = version.choose_start(options.start_event.as_deref())?;
-            let start = Start {
-                id: options.id.map(Rc::from),
-                key: options.key.map(Rc::from),
-                variables,
-                at,
-                ..Start::default()
-            };
+            let (version, mut start) = admit_start(runtime, process_id, variables, &options)?;
+            start.at = version.choose_start(options.start_event.as_deref())?;
             let instance = instances::start(runtime, &version, start);
             let instance = runtime.state.instance(instance);
             Ok((instance.number, instance.id.clone()))
@@ -67,4 +50,31 @@ impl Engine {
             Ok(())
         })
     }
+}
+
+/// Checks that the process can have another instance, and describes that but for the place where it begins.
+pub(crate) fn admit_start(
+    runtime: &Runtime,
+    process_id: &str,
+    variables: Variables,
+    options: &StartOptions,
+) -> Result<(Rc<Version>, Start), Error> {
+    if runtime.hub.starts.is_retired(process_id) {
+        return Err(Error::not_found("deployed process", process_id));
+    }
+    let version = runtime.registry.find(process_id, options.version)?.clone();
+    runtime.settings.admit_new_work(&variables)?;
+    if let Some(id) = &options.id
+        && runtime.state.find_instance(id).is_some()
+    {
+        let message = format!("a live instance has the id '{id}'");
+        return Err(Error::new(ErrorCode::AlreadyExists, message));
+    }
+    let start = Start {
+        id: options.id.as_deref().map(Rc::from),
+        key: options.key.as_deref().map(Rc::from),
+        variables,
+        ..Start::default()
+    };
+    Ok((version, start))
 }

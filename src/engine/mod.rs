@@ -14,6 +14,7 @@ mod queries;
 mod references;
 mod settle;
 mod simulation;
+mod skipping;
 mod tasks;
 mod track;
 mod waits;
@@ -28,7 +29,9 @@ use executor::Executor;
 use std::cell::{Ref, RefMut};
 use std::rc::Rc;
 
+pub(crate) use instances::admit_start;
 pub use moves::{token_move, wait_moves};
+pub(crate) use settle::settle;
 
 /// A BPMN engine. It has no clock, thread or I/O of its own: a command changes its state, and [`Engine::run`] moves
 /// the tokens and reports what the host has to do. The same commands give the same events.
@@ -140,7 +143,7 @@ impl Engine {
     pub(crate) fn command<T>(&mut self, command: impl FnOnce(&mut Runtime) -> Result<T, Error>) -> Result<T, Error> {
         let mut runtime = self.runtime_mut();
         let answer = command(&mut runtime);
-        settle::settle(&mut runtime);
+        settle(&mut runtime);
         runtime.state.debug_check();
         answer
     }
@@ -151,7 +154,7 @@ pub(crate) fn has_work_left(runtime: &Runtime) -> bool {
     runtime.state.has_turns_left() || clock::has_due_timer(runtime) || runtime.outbox.has_jobs_left()
 }
 
-fn find_instance(state: &State, id: &str) -> Result<InstanceKey, Error> {
+pub(crate) fn find_instance(state: &State, id: &str) -> Result<InstanceKey, Error> {
     state
         .find_instance(id)
         .ok_or_else(|| Error::not_found("live instance", id))

@@ -115,7 +115,7 @@ pub(super) fn find_wait(
 }
 
 /// A result that is not committed yet hides the variables of its names, so those are set in the result.
-fn set_where_read(runtime: &mut Runtime, owner: Owner, mut variables: Variables) {
+pub(super) fn set_where_read(runtime: &mut Runtime, owner: Owner, mut variables: Variables) {
     if let Owner::Track(track) = owner {
         let result = &runtime.state.track(track).payload;
         let in_result = variables.filtered(|name, _| result.contains(name));

@@ -154,6 +154,11 @@ impl Process {
         self.messaging.one_instance_per_key && !matches!(gateway, Some(Kind::EventGateway { parallel: false }))
     }
 
+    /// The sub-processes around a node, innermost first.
+    pub fn containers_of(&self, node: NodeIx) -> impl Iterator<Item = NodeIx> {
+        std::iter::successors(self.nodes[node].parent, |&container| self.nodes[container].parent)
+    }
+
     /// The inside of a sub-process, or else of the process.
     pub fn body_of(&self, container: Option<NodeIx>) -> &Body {
         container.map_or(&self.body, |node| &self.nodes[node].body)

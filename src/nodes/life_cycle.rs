@@ -17,7 +17,33 @@ use crate::ops::tokens::{tracks, waits};
 use crate::ops::{Runtime, Token};
 use crate::state::{Awaited, Owner, ScopeKey};
 
-/// Maps the inputs and arms the boundary events, or does neither. Returns whether the work can begin in this step.
+/// Maps the inputs and arms the boundary events, or does neither. Returns false if a listener has sent the token away.
+#[inline(always)]
+pub fn set_up(runtime: &mut Runtime, token: Token<'_>) -> Result<bool, Fault> {
+    let Token { track, node, .. } = token;
+    let does_the_work = !token.is_host();
+    let mut inputs = Variables::default();
+    if does_the_work && !(node.data.inputs.is_empty() && node.data.passed.is_empty()) {
+        inputs = mappings::inputs(runtime, token)?;
+    }
+    if does_the_work && token.process.has_listeners && !listeners::on_start(runtime, token, &mut inputs)? {
+        return Ok(false);
+    }
+    if has_boundaries(token) {
+        arm_boundaries(runtime, token, &inputs)?;
+    }
+    if !inputs.is_empty() {
+        runtime.state.add_locals(track, inputs);
+    }
+    runtime.state.begin_work(track);
+    Ok(true)
+}
+
+fn has_boundaries(token: Token<'_>) -> bool {
+    !token.node.boundaries.is_empty() && token.ordinal.is_none()
+}
+
+/// Sets the node up, and returns whether its work can begin in this step.
 #[inline(always)]
 pub fn prepare(runtime: &mut Runtime, token: Token<'_>) -> Result<bool, Fault> {
     let node = token.node;
@@ -32,23 +58,11 @@ pub fn prepare(runtime: &mut Runtime, token: Token<'_>) -> Result<bool, Fault> {
 
 #[inline(never)]
 fn make_preparations(runtime: &mut Runtime, token: Token<'_>) -> Result<bool, Fault> {
-    let Token { track, node, .. } = token;
-    let does_the_work = !token.is_host();
-    let has_boundaries = !node.boundaries.is_empty() && token.ordinal.is_none();
-    let mut inputs = Variables::default();
-    if does_the_work && !(node.data.inputs.is_empty() && node.data.passed.is_empty()) {
-        inputs = mappings::inputs(runtime, token)?;
-    }
-    if does_the_work && token.process.has_listeners && !listeners::on_start(runtime, token, &mut inputs)? {
+    if !set_up(runtime, token)? {
         return Ok(false);
     }
-    if has_boundaries {
-        arm_boundaries(runtime, token, &inputs)?;
-    }
-    if !inputs.is_empty() {
-        runtime.state.add_locals(track, inputs);
-    }
-    runtime.state.begin_work(track);
+    let Token { track, node, .. } = token;
+    let does_the_work = !token.is_host();
     // An activity sends as it begins, so that the answer can reach its boundary.
     if does_the_work && !node.sends.is_empty() && node.is_activity() && !throws::throw(runtime, token, &node.sends)? {
         return Ok(false);
@@ -59,10 +73,10 @@ fn make_preparations(runtime: &mut Runtime, token: Token<'_>) -> Result<bool, Fa
         return Ok(false);
     }
     // A boundary event whose trigger is already there fires before the work begins.
-    if has_boundaries {
+    if has_boundaries(token) {
         runtime.state.make_next(track);
     }
-    Ok(!has_boundaries)
+    Ok(!has_boundaries(token))
 }
 
 fn arm_boundaries(runtime: &mut Runtime, token: Token<'_>, inputs: &Variables) -> Result<(), Fault> {

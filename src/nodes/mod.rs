@@ -6,14 +6,17 @@ mod gateways;
 mod iteration;
 mod life_cycle;
 pub mod listeners;
+mod opening;
 mod skipped;
 mod split;
 
 pub use activities::selection;
 pub use gateways::join;
 pub use gateways::lack::lack_of;
+pub use iteration::count_cancelled;
 pub use life_cycle::{commit, leave, leave_by, leave_by_conditions, prepare, refill_or_complete};
-pub use split::{FULLY_LISTED_FLOWS, choice_outcomes, chosen_flows};
+pub use opening::open;
+pub use split::{FULLY_LISTED_FLOWS, choice_outcomes, chosen_flows, split};
 
 use crate::api::Fault;
 use crate::model::Kind;

@@ -184,6 +184,14 @@ impl Runtime {
         }
     }
 
+    /// A runtime for a state that is only tried out. It has these limits, no deployments and no listener.
+    pub fn scratch(&self, state: State, on_fault: OnFault) -> Self {
+        let (limits, time_zone) = (self.settings.limits, self.settings.time_zone.clone());
+        let mut scratch = Self::new(limits, on_fault, time_zone, state, self.sandbox.clone());
+        scratch.hub = Hub::of(&scratch.state, &scratch.registry);
+        scratch
+    }
+
     pub fn evaluate(&mut self) -> Evaluation<'_> {
         self.evaluate_with_registry().0
     }

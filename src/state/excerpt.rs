@@ -10,14 +10,21 @@ use std::rc::Rc;
 pub type Versions<'a> = &'a mut dyn FnMut(&Rc<Version>) -> Option<Rc<Version>>;
 
 impl State {
+    /// A state that holds nothing, and would number things as this one does.
+    pub fn empty_copy(&self) -> Self {
+        Self::new(self.now, self.ids.clone(), self.counters)
+    }
+
     /// A state with nothing but the instance and those that it has called, and the instance's key in there.
     pub fn excerpt(&self, top: InstanceKey, versions: Versions<'_>) -> Option<(Self, InstanceKey)> {
-        let mut copy = Self::new(self.now, self.ids.clone(), self.counters);
+        let mut copy = self.empty_copy();
         let (mut first, mut pending) = (None, vec![(top, None)]);
         while let Some((key, caller)) = pending.pop() {
             let original = self.instance(key);
             let instance = Instance {
                 key: original.key.clone(),
+                variables: original.variables.clone(),
+                cycle_fired: original.cycle_fired,
                 caller,
                 tracks_made: original.tracks_made,
                 stuck: original.stuck,

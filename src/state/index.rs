@@ -2,7 +2,7 @@
 //!
 //! A facet's list is built when a query first needs it, and kept true from then on. So an engine pays only for the
 //! filters that it is asked for. Whatever changes a live record's version, key or node must take the record out of the
-//! lists before and put it in again after, or else call `drop_index`.
+//! lists before and put it in again after.
 
 use super::due_dates::DueDates;
 use super::{Awaited, Ids, Instance, InstanceKey, State, Wait};

@@ -6,7 +6,8 @@ mod fingerprint;
 mod graph;
 mod mismatch;
 mod plan;
-#[allow(dead_code, reason = "no command changes a running instance yet")]
+#[cfg(target_arch = "wasm32")]
+pub mod positions;
 mod prognosis;
 mod reach;
 mod reduction;
@@ -20,7 +21,6 @@ mod tests;
 mod wording;
 mod world;
 
-#[allow(unused_imports, reason = "no command changes a running instance yet")]
 pub use prognosis::Prognosis;
 
 use crate::api::{DeployOptions, Diagnostic, Error, Verdict, Verification, VerifyOptions};
@@ -168,17 +168,10 @@ fn plan_for(runtime: &mut Runtime, ids: &[String], only: Option<&str>) -> Result
         start_events::close(runtime, id);
         runtime.registry.remove(id, None);
     }
-    let mut starts: Vec<_> = versions[0].body.start_events.iter().copied().map(Some).collect();
-    if starts.is_empty() {
-        starts.push(None);
-    }
+    let pool = Pool::alone(&versions[0]);
     let mut plan = Plan::of(versions);
     plan.is_partial = plan.graphs.len() < ids.len();
-    plan.pools.push(Pool {
-        process: 0,
-        starts,
-        is_optional: false,
-    });
+    plan.pools.push(pool);
     Ok(plan)
 }
 

@@ -34,6 +34,21 @@ pub struct Pool {
     pub is_optional: bool,
 }
 
+impl Pool {
+    /// The plan's first process, which may begin at any of its start events.
+    pub fn alone(process: &Process) -> Self {
+        let mut starts: Vec<_> = process.body.start_events.iter().copied().map(Some).collect();
+        if starts.is_empty() {
+            starts.push(None);
+        }
+        Self {
+            process: 0,
+            starts,
+            is_optional: false,
+        }
+    }
+}
+
 pub struct Plan {
     pub graphs: Vec<Graph>,
     pub pools: Vec<Pool>,

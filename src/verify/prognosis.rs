@@ -7,7 +7,6 @@ use super::search::Search;
 use super::world::World;
 use crate::api::{DeployOptions, Diagnostic, OnDamaged, OnFault};
 use crate::engine::Engine;
-use crate::hub::Hub;
 use crate::model::{self, Version};
 use crate::ops::Runtime;
 use crate::state::InstanceKey;
@@ -15,6 +14,8 @@ use std::rc::Rc;
 
 /// A search of more states than this is given up, so that a command stays quick.
 const MAX_STATES: usize = 5_000;
+/// Each state is a copy, so a large instance gets fewer.
+const MAX_COPIED_RECORDS: usize = 200_000;
 
 /// It compiles each version once more, with its data hidden. Keep it for as long as instances of the same versions are
 /// checked.
@@ -40,9 +41,9 @@ impl Prognosis {
             }
             Some(copy)
         })?;
-        let (limits, time_zone) = (runtime.settings.limits, runtime.settings.time_zone.clone());
-        let mut scratch = Runtime::new(limits, OnFault::Fail, time_zone, state, sandbox);
-        scratch.hub = Hub::of(&scratch.state, &scratch.registry);
+        let (_, tracks, waits) = state.sizes();
+        let max_states = MAX_STATES.min(MAX_COPIED_RECORDS / (1 + tracks + waits));
+        let mut scratch = runtime.scratch(state, OnFault::Fail);
         super::lift_limits(&mut scratch);
 
         let mut plan = Plan::of(versions);
@@ -51,7 +52,7 @@ impl Prognosis {
         let mut search = Search::new(
             plan,
             World::new(Engine::around(scratch, OnDamaged::default())),
-            MAX_STATES,
+            max_states,
         );
         search.watched = Some(watched);
         search.run(u32::MAX);

@@ -146,13 +146,7 @@ impl Search {
         };
         let effects = world.take(&self.plan, &step);
         debug_assert!(!is_last || effects.guesses_asked == 0);
-        for position in step.settled..effects.guesses_asked.min(u32::BITS) {
-            frame.steps.push(Step {
-                guesses: step.guesses | 1 << position,
-                settled: position + 1,
-                ..step.clone()
-            });
-        }
+        frame.steps.extend(step.with_other_guesses(&effects));
         if let Action::Turn(track, _) = step.action {
             let state = world.state();
             if state

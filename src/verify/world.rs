@@ -71,6 +71,15 @@ impl Step {
             settled: 0,
         }
     }
+
+    /// The same step again, for each other answer that the data could have given it.
+    pub fn with_other_guesses(&self, effects: &Effects) -> impl Iterator<Item = Self> + use<'_> {
+        (self.settled..effects.guesses_asked.min(u32::BITS)).map(|position| Self {
+            guesses: self.guesses | 1 << position,
+            settled: position + 1,
+            ..self.clone()
+        })
+    }
 }
 
 impl World {

@@ -5,6 +5,7 @@
 
 mod alarm;
 pub mod allocator;
+mod changes;
 mod convert;
 mod events;
 mod host;
@@ -19,6 +20,7 @@ mod tests;
 mod verifier;
 
 use crate::api::{JobError, Limits, Message, Options, Signal, WaitKind, parse_record};
+use crate::change::Migrator;
 use crate::engine::{Engine, has_work_left};
 use crate::model::calendar::Period;
 use crate::outbox::Volume;
@@ -43,6 +45,7 @@ pub struct Core {
     alarm: Option<Alarm>,
     reporter: Reporter,
     listing: Listing,
+    migrator: Option<Box<Migrator>>,
     account: Account,
 }
 
@@ -65,6 +68,7 @@ impl Core {
             alarm: None,
             reporter: Reporter::default(),
             listing: Listing::default(),
+            migrator: None,
             account,
         })
     }

@@ -4,6 +4,8 @@ use super::allocator::Account;
 use super::convert::{from_js, thrown, to_json};
 use super::host::{Host, HostedSandbox};
 use super::{Answer, Engine};
+use crate::api::Error;
+use crate::change::diff::diff;
 use crate::verify;
 use js_sys::{Array, Uint8Array};
 use std::rc::Rc;
@@ -23,15 +25,8 @@ impl Verifier {
     pub fn new(sources: Array, options: JsValue, host: Host) -> Answer<Verifier> {
         let account = Account::default();
         account.use_now();
-        let engine = Engine::hosted(Default::default(), Rc::new(HostedSandbox(Rc::new(host))), Rc::new(|| 0));
-        let mut texts = Vec::new();
-        for (index, source) in sources.iter().enumerate() {
-            let text = match source.as_string() {
-                Some(text) => Ok(text),
-                None => engine.decode(&Uint8Array::new(&source).to_vec()),
-            };
-            texts.push(text.map_err(|error| thrown(error.with("source", index.to_string())))?);
-        }
+        let engine = empty_engine(host);
+        let texts = texts_of(&engine, &sources)?;
         let texts = Vec::from_iter(texts.iter().map(String::as_str));
         let search = verify::Verifier::on(engine, &texts, from_js(options)?).map_err(thrown)?;
         Ok(Self { search, account })
@@ -51,4 +46,33 @@ impl Verifier {
         self.account.use_now();
         to_json(&self.search.finish())
     }
+}
+
+/// Compares the old document in `sources` with the new one. `names` is a migration's map.
+#[wasm_bindgen(js_name = diffDocuments)]
+pub fn diff_documents(sources: Array, names: JsValue, max_states: usize, host: Host) -> Answer<String> {
+    let account = Account::default();
+    account.use_now();
+    let mut engine = empty_engine(host);
+    let [old, new] = &texts_of(&engine, &sources)?[..] else {
+        return Err(thrown(Error::argument("a diff takes two documents")));
+    };
+    let found = diff(&mut engine.runtime_mut(), [old, new], &from_js(names)?, max_states);
+    Ok(to_json(&found.map_err(thrown)?))
+}
+
+fn empty_engine(host: Host) -> Engine {
+    Engine::hosted(Default::default(), Rc::new(HostedSandbox(Rc::new(host))), Rc::new(|| 0))
+}
+
+fn texts_of(engine: &Engine, sources: &Array) -> Answer<Vec<String>> {
+    let mut texts = Vec::new();
+    for (index, source) in sources.iter().enumerate() {
+        let text = match source.as_string() {
+            Some(text) => Ok(text),
+            None => engine.decode(&Uint8Array::new(&source).to_vec()),
+        };
+        texts.push(text.map_err(|error| thrown(error.with("source", index.to_string())))?);
+    }
+    Ok(texts)
 }

@@ -34,6 +34,8 @@ mod listeners;
 mod local_variables;
 mod message_copies;
 mod messages;
+mod migration;
+mod modification;
 mod moves;
 mod multiple;
 mod parallel;

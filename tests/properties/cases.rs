@@ -29,6 +29,7 @@ pub const WILD: &str = "intermediate catch, signal, message, timer, timer cycle,
 
 pub struct Case {
     pub model: Model,
+    pub dice: Vec<u8>,
     pub wild: bool,
     pub incidents: bool,
     pub rolls: Vec<Roll>,
@@ -57,9 +58,13 @@ impl fmt::Debug for Case {
 pub struct Reached(BTreeMap<String, usize>);
 
 impl Reached {
+    pub fn note(&mut self, name: &str) {
+        *self.0.entry(name.into()).or_default() += 1;
+    }
+
     /// Counts an action, the types of its events, and the constructs that tokens entered.
     pub fn count(&mut self, model: &Model, action: Action, events: &[Event]) {
-        let mut count = |name: &str| *self.0.entry(name.into()).or_default() += 1;
+        let mut count = |name: &str| self.note(name);
         count(match action {
             Action::Start(_) => "start an instance",
             Action::Complete { .. } => "complete",
@@ -91,6 +96,7 @@ pub fn check(cases: u32, wild: bool, required: &str, property: impl Fn(&Case, &m
     );
     let strategy = dice.prop_map(|(dice, rolls, incidents, budget, restore_after)| Case {
         model: generate(&dice, wild),
+        dice,
         wild,
         incidents: wild && incidents,
         rolls,

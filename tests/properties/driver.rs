@@ -7,7 +7,7 @@ use bpmn_wasm::{Engine, Event, JobError, Message, MoveKind, Options, Signal, Sta
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
-const INSTANCE: &str = "main";
+pub const INSTANCE: &str = "main";
 
 pub type Flags = [bool; FLAGS];
 /// The dice for one action: what to do, to which wait, and with which flags.
@@ -54,6 +54,8 @@ pub struct Driver<'a> {
     options: Options,
     pace: Pace,
     engine: Engine,
+    /// Is called before each run of the engine.
+    pub interlude: Box<dyn FnMut(&mut Engine) + 'a>,
     ledger: Ledger,
     store: BTreeMap<String, String>,
 }
@@ -90,9 +92,17 @@ impl<'a> Driver<'a> {
             options,
             pace,
             engine,
+            interlude: Box::new(|_| {}),
             ledger: Ledger::default(),
             store: BTreeMap::new(),
         }
+    }
+
+    /// Instances still start on the first version.
+    pub fn deploy(&mut self, notation: &str) {
+        self.engine
+            .deploy(&bpmn(notation), Default::default())
+            .unwrap_or_else(|error| panic!("{error}"));
     }
 
     pub fn waits(&self) -> Vec<usize> {
@@ -110,6 +120,7 @@ impl<'a> Driver<'a> {
     /// Cancels what still runs.
     pub fn finish(mut self) -> Vec<Event> {
         let mut events = Vec::new();
+        self.interlude = Box::new(|_| {});
         while let Some(live) = self.engine.instances(None).first() {
             self.engine.cancel(&live.id).unwrap();
             events.extend(self.run());
@@ -193,6 +204,7 @@ impl<'a> Driver<'a> {
             }
         }
         (options.id, options.key) = (Some(INSTANCE.into()), Some("k".into()));
+        options.version = Some(1);
         self.engine.start("p", given, options).unwrap();
         Action::Start(flags)
     }
@@ -203,6 +215,7 @@ impl<'a> Driver<'a> {
         }
         let mut events = Vec::new();
         for runs in 1..100_000 {
+            (self.interlude)(&mut self.engine);
             let report = self.engine.run(self.pace.budget);
             assert!(!(self.pace.by_moves && report.unfinished), "a move was not listed");
             events.extend(report.events);

@@ -71,6 +71,16 @@ impl Ledger {
                 self.instances.insert(instance, parent_instance_id.clone()).is_none()
             }
             (InstanceCompleted | InstanceTerminated | InstanceFailed, _) => self.instances.remove(&instance).is_some(),
+            (_, Detail::Migrated { map, .. }) => {
+                let rename = |(owner, what): (String, String)| match what.split_once(" on ") {
+                    Some((id, track)) if owner == instance && map.contains_key(id) => {
+                        (owner, format!("{} on {track}", map[id]))
+                    }
+                    _ => (owner, what),
+                };
+                self.open = std::mem::take(&mut self.open).into_iter().map(rename).collect();
+                true
+            }
             (TrackStarted, _) => self.open.insert((instance, track)),
             (TrackEnded | TrackMerged, _) => self.open.remove(&(instance, track)),
             (ElementEntered, _) => self.open.insert((instance, element)),

@@ -2,6 +2,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod cases;
+mod changes;
 mod driver;
 mod generator;
 mod ledger;

@@ -43,6 +43,13 @@ pub fn execute(runtime: &mut Runtime, token: Token<'_>, selection: &Selection) -
     Ok(Progress::Waiting)
 }
 
+/// Gives the sub-process its variables and an empty scope, and selects nothing.
+pub fn open(runtime: &mut Runtime, token: Token<'_>, selection: &Selection) -> Result<ScopeKey, Fault> {
+    let locals = first_locals(runtime, token, selection)?;
+    runtime.state.add_locals(token.track, locals);
+    Ok(runtime.state.add_scope(token.track, Role::Selecting(Box::default())))
+}
+
 /// The descriptions of the elements that can be selected, and an empty output collection.
 fn first_locals(runtime: &mut Runtime, token: Token<'_>, selection: &Selection) -> Result<Variables, Fault> {
     let mut descriptions = Vec::new();
@@ -100,11 +107,28 @@ fn add_part(runtime: &mut Runtime, scope: ScopeKey) -> Option<TrackKey> {
 
 /// The variables are local to the run, so they reach all that follows the element.
 pub fn start_run(runtime: &mut Runtime, scope: ScopeKey, element: NodeIx, variables: Variables) {
-    let Some(run) = add_part(runtime, scope) else { return };
+    if let Some(inside) = add_run(runtime, scope, variables) {
+        tracks::spawn(runtime, inside, element, runtime.state.scope(inside).owner);
+    }
+}
+
+/// Gives the scope of a new run, which holds no token yet.
+pub fn add_run(runtime: &mut Runtime, scope: ScopeKey, variables: Variables) -> Option<ScopeKey> {
+    let run = add_part(runtime, scope)?;
     runtime.state.await_trigger(run);
     runtime.state.replace_locals(run, variables);
-    let inside = runtime.state.add_scope(run, Role::Body);
-    tracks::spawn(runtime, inside, element, Some(run));
+    Some(runtime.state.add_scope(run, Role::Body))
+}
+
+/// The sub-process no longer waits for the host, because something has been started in it. Its job stays open.
+pub fn stop_asking_host(runtime: &mut Runtime, scope: ScopeKey) {
+    if let Some(asker) = runtime.state.asker_of(scope)
+        && let Some(wait) = runtime.state.track(asker).waits.first()
+        && matches!(runtime.state.wait(wait).awaited, Awaited::Trigger)
+    {
+        waits::resolve(runtime, wait);
+        tracks::end(runtime, asker, "ended");
+    }
 }
 
 /// A job that is open was made from older variables, so a new one takes its place.

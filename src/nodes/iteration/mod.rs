@@ -9,7 +9,7 @@ use crate::model::Iteration;
 use crate::nodes::Progress;
 use crate::ops::tokens::tracks;
 use crate::ops::{Runtime, Token};
-use crate::state::ScopeKey;
+use crate::state::{ScopeKey, TrackKey};
 
 pub use multi_instance::collect_output;
 
@@ -20,6 +20,24 @@ pub fn begin(runtime: &mut Runtime, token: Token<'_>, iteration: &Iteration) -> 
     };
     runtime.check_scope_later(scope);
     Ok(Progress::Waiting)
+}
+
+/// Gives the host its first iteration, which is not ready. A loop goes on from there, and a multi-instance has no other.
+pub fn begin_with_one(runtime: &mut Runtime, host: Token<'_>, iteration: &Iteration) -> Option<TrackKey> {
+    let total = match iteration {
+        Iteration::Loop(standard) => standard.maximum.unwrap_or(u32::MAX).max(1),
+        Iteration::Multi(_) => 1,
+    };
+    let scope = runtime.state.add_iterations(host.track, total, None);
+    let first = add_next(runtime, host, scope);
+    multi_instance::update_counters(runtime, scope);
+    first
+}
+
+/// An iteration that is cancelled by itself counts as completed, with no output, so that the others can finish.
+pub fn count_cancelled(runtime: &mut Runtime, scope: ScopeKey) {
+    runtime.state.count_completed_iteration(scope);
+    multi_instance::update_counters(runtime, scope);
 }
 
 /// Ends one iteration, and starts the next if there is one.
@@ -36,10 +54,14 @@ fn counter(ordinal: u32) -> Variables {
 
 /// Starts the next iteration, unless all have started.
 fn start_next(runtime: &mut Runtime, token: Token<'_>, key: ScopeKey) {
+    if let Some(track) = add_next(runtime, token, key) {
+        runtime.state.make_ready(track);
+    }
+}
+
+fn add_next(runtime: &mut Runtime, token: Token<'_>, key: ScopeKey) -> Option<TrackKey> {
     let scope = runtime.state.scope(key);
-    let Some(all) = scope.iterations().filter(|all| all.started < all.total) else {
-        return;
-    };
+    let all = scope.iterations().filter(|all| all.started < all.total)?;
     let multi = token.node.multi_instance();
     let mut locals = counter(all.started + multi.map_or(0, |multi| multi.first_counter));
     if let Some(multi) = multi {
@@ -52,8 +74,9 @@ fn start_next(runtime: &mut Runtime, token: Token<'_>, key: ScopeKey) {
             locals.insert(name, JsonView::NULL);
         }
     }
-    let track = tracks::spawn(runtime, key, token.index, scope.owner);
+    let track = tracks::add(runtime, key, token.index, scope.owner);
     runtime.state.replace_locals(track, locals);
+    Some(track)
 }
 
 fn end(runtime: &mut Runtime, token: Token<'_>) {

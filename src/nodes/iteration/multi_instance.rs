@@ -97,6 +97,17 @@ fn counters(total: u32, active: u32, completed: u32) -> Variables {
     ])
 }
 
+/// Shows the counts of a scope's iterations in its host's variables. A standard loop has none.
+pub fn update_counters(runtime: &mut Runtime, key: ScopeKey) {
+    let scope = runtime.state.scope(key);
+    if let (Some(all), Some(host)) = (scope.iterations(), scope.owner)
+        && runtime.state.node_of(host).multi_instance().is_some()
+    {
+        let counts = counters(all.total, all.started - all.completed, all.completed);
+        runtime.state.replace_locals(host, counts);
+    }
+}
+
 /// Adds the element of a completing iteration to the output. Its place stays null if the iteration has not set it.
 pub fn collect_output(
     runtime: &mut Runtime,
@@ -160,11 +171,7 @@ pub fn finish(runtime: &mut Runtime, token: Token<'_>, multi: &MultiInstance) ->
     } else {
         start_next(runtime, token, token.scope);
     }
-    if let Some(all) = runtime.state.scope(token.scope).iterations() {
-        runtime
-            .state
-            .replace_locals(host, counters(all.total, all.started - all.completed, all.completed));
-    }
+    update_counters(runtime, token.scope);
     // Only messages, signals and escalations are thrown here, and none of those can fail.
     throws::throw_prepared(runtime, host, thrown)
 }

@@ -7,12 +7,23 @@ use crate::model::{Node, Process, Program, TimerForm, TimerTrigger, Trigger};
 use crate::ops::Runtime;
 use crate::state::Timer;
 
-/// A computed date or duration may also be a number of milliseconds.
+/// The timer if it is armed now.
 pub fn plan(
     runtime: &mut Runtime,
     process: &Process,
     timer: TimerTrigger,
     context: Context<'_>,
+) -> Result<Timer, Fault> {
+    plan_from(runtime, process, timer, context, runtime.state.now())
+}
+
+/// A computed date or duration may also be a number of milliseconds.
+pub fn plan_from(
+    runtime: &mut Runtime,
+    process: &Process,
+    timer: TimerTrigger,
+    context: Context<'_>,
+    armed: i64,
 ) -> Result<Timer, Fault> {
     let program = &process.programs[timer.value];
     let value = runtime.evaluate().value(program, context)?;
@@ -21,28 +32,28 @@ pub fn plan(
         None => None,
     };
     let (state, value) = (&runtime.state, value.view());
-    let (now, text) = (state.now(), value.as_str());
+    let text = value.as_str();
     let due = match (value.as_f64(), timer.form) {
         (Some(milliseconds), TimerForm::Date | TimerForm::Duration) => {
-            let from = if timer.form == TimerForm::Date { 0 } else { now };
+            let from = if timer.form == TimerForm::Date { 0 } else { armed };
             Period::of(milliseconds.ceil() as i64)
                 .after(from, 1)
                 .ok_or("a time within the calendar")
         }
         _ => {
             let instance = context.from.map(|owner| state.instance(state.instance_of(owner)));
-            let has_just_fired = instance.is_some_and(|instance| instance.cycle_fired == Some(now));
+            let has_just_fired = instance.is_some_and(|instance| instance.cycle_fired == Some(armed));
             let setting = Setting {
                 timer,
                 zone: &runtime.settings.time_zone,
-                armed: now,
+                armed,
                 end,
             };
             calendar::first_due(text.as_deref().unwrap_or_default(), &setting, has_just_fired)
         }
     };
     Ok(Timer {
-        armed: now,
+        armed,
         due: due.map_err(|expected| wrong_kind(program, expected, value))?,
         cycle: text.filter(|_| timer.form == TimerForm::Cycle).map(Into::into),
         quartz: timer.quartz,

@@ -10,7 +10,7 @@ use crate::state::{Chain, Instance, InstanceKey, Owner, ScopeKey, TrackKey};
 use std::rc::Rc;
 
 /// What a new instance begins with.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Start {
     pub id: Option<Rc<str>>,
     pub key: Option<Rc<str>>,
@@ -18,6 +18,8 @@ pub struct Start {
     pub variables: Variables,
     /// Without it, tokens begin at each node that has no incoming flow.
     pub at: Option<NodeIx>,
+    /// It begins with no token, and the caller adds some.
+    pub is_empty: bool,
     /// The one of its triggers that has come. Without it, all count as come.
     pub trigger: Option<usize>,
     /// The chain of the instance that causes the start.
@@ -32,6 +34,7 @@ pub fn start(runtime: &mut Runtime, version: &Rc<Version>, start: Start) -> Inst
         holds_key,
         mut variables,
         at,
+        is_empty,
         trigger,
         cause,
         caller,
@@ -78,7 +81,7 @@ pub fn start(runtime: &mut Runtime, version: &Rc<Version>, start: Start) -> Inst
     if let Some(node) = at {
         begin_at(runtime, root, version, node, trigger, payload);
     }
-    if at.is_none() || version.policy.starts_loose_nodes {
+    if !is_empty && (at.is_none() || version.policy.starts_loose_nodes) {
         for &node in &version.body.implicit_starts {
             tracks::spawn(runtime, root, node, None);
         }

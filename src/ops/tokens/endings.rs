@@ -4,7 +4,8 @@ use super::inbox;
 use crate::api::{Detail, Diagnostic, EventType, InstanceSummary, Status};
 use crate::ops::{FreedKey, Runtime};
 use crate::outbox::{Ended, Site, Volume, view_instance, view_wait};
-use crate::state::{InstanceKey, TrackKey};
+use crate::state::{Chain, InstanceKey, TrackKey};
+use std::rc::Rc;
 
 /// An outcome costs the budget by its size, so that no report gets too large.
 const REPORTED_BYTES_PER_STEP: usize = 512;
@@ -47,9 +48,7 @@ pub fn end_instance(runtime: &mut Runtime, key: InstanceKey, ending: Ending) -> 
     let instance = runtime.state.remove_instance(key)?;
     inbox::discard_addressed_to(runtime, &instance.id);
     if let Some(held) = instance.held_key() {
-        runtime.hub.starts.held_keys.remove(&held);
-        let (process_id, key) = held;
-        runtime.agenda.freed_keys.push_back(FreedKey { process_id, key, chain });
+        free_key(runtime, held, chain);
     }
     let mut volume = Volume::default();
     volume.add(&instance.variables);
@@ -67,6 +66,13 @@ pub fn end_instance(runtime: &mut Runtime, key: InstanceKey, ending: Ending) -> 
         .state
         .note_cause(runtime.state.track(caller).instance, Some(chain));
     Some(caller)
+}
+
+/// Lets the next message with this key start the process.
+pub fn free_key(runtime: &mut Runtime, held: (Rc<str>, Rc<str>), chain: Chain) {
+    runtime.hub.starts.held_keys.remove(&held);
+    let (process_id, key) = held;
+    runtime.agenda.freed_keys.push_back(FreedKey { process_id, key, chain });
 }
 
 /// Emits `instance.stuck` once, when tokens are left only at joins that cannot fire.

@@ -2,7 +2,7 @@
 
 use super::endings::{self, Ending};
 use super::{cancel, waits};
-use crate::api::{Fault, OnFault};
+use crate::api::{Diagnostic, Fault, OnFault};
 use crate::model::NodeIx;
 use crate::ops::Runtime;
 use crate::state::{Awaited, Owner, Resume, TrackKey};
@@ -12,12 +12,16 @@ pub fn raise(runtime: &mut Runtime, owner: Owner, node: NodeIx, error: Fault, re
         waits::open(runtime, owner, node, Awaited::Incident { error, resume });
         return;
     }
-    // Each caller of a failed instance fails with the same fault.
+    fail(runtime, owner, &error);
+}
+
+/// Each caller of a failed instance fails with the same fault.
+pub fn fail(runtime: &mut Runtime, owner: Owner, error: &Diagnostic) {
     let mut failing = Some(owner);
     while let Some(culprit) = failing {
         let instance = runtime.state.instance_of(culprit);
         cancel::cancel_for_fault(runtime, runtime.state.root_of(instance), culprit.track());
-        failing = endings::end_instance(runtime, instance, Ending::Failed((*error).clone())).map(Owner::Track);
+        failing = endings::end_instance(runtime, instance, Ending::Failed(error.clone())).map(Owner::Track);
     }
 }
 

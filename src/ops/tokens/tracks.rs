@@ -118,8 +118,9 @@ pub fn leave(runtime: &mut Runtime, token: Token<'_>, flows: &[FlowIx]) -> Resul
     fork_or_end(runtime, token, flows)
 }
 
+/// As `leave`, also for a token that has not entered the node. Then nothing completes.
 #[inline(never)]
-fn fork_or_end(runtime: &mut Runtime, token: Token<'_>, flows: &[FlowIx]) -> Result<(), Fault> {
+pub fn fork_or_end(runtime: &mut Runtime, token: Token<'_>, flows: &[FlowIx]) -> Result<(), Fault> {
     let Token {
         track,
         process,
@@ -131,7 +132,9 @@ fn fork_or_end(runtime: &mut Runtime, token: Token<'_>, flows: &[FlowIx]) -> Res
     if count > 1 {
         reserve(runtime, token, count - 1)?;
     }
-    complete_element(runtime, token);
+    if runtime.state.track(track).has_entered() {
+        complete_element(runtime, token);
+    }
     if let Some(target) = token.node.link {
         runtime.state.move_to(track, target, None);
         runtime.state.make_ready(track);

@@ -11,10 +11,10 @@ pub fn open(runtime: &mut Runtime, owner: Owner, node: NodeIx, awaited: Awaited)
     open_numbered(runtime, Wait::new(number, owner, node, awaited))
 }
 
-/// Opens a wait that already has its number.
+/// Opens a wait that already has its number. One that takes the place of another may bring its `since` too.
 pub fn open_numbered(runtime: &mut Runtime, wait: Wait) -> WaitKey {
     let site = Site::Within(wait.owner);
-    let since = Some(runtime.state.now());
+    let since = wait.since.or(Some(runtime.state.now()));
     let key = runtime.state.add_wait(Wait { since, ..wait });
     announce(runtime, key);
     runtime.emit(EventType::WaitOpened, site, |state| Detail::WaitOpened {

@@ -1,11 +1,12 @@
 //! Builds the records of one instance. Its caller, which is older, must be loaded already.
 
-use super::find_node;
 use super::values::Values;
+use super::{find_node, in_record};
 use crate::api::Error;
 use crate::model::{FlowIx, Kind, NodeIx, Registry, Version};
 use crate::order::sorted_by;
 use crate::snapshot::forms::{Frame, List};
+use crate::snapshot::keys::Key;
 use crate::snapshot::{damaged, format, require};
 use crate::state::{
     Chain, Compensable, Completion, Holder, Ids, Instance, InstanceKey, Iterations, Log, Owner, Phase, Role, ScopeKey,
@@ -27,6 +28,8 @@ pub struct Loader<'a, 'b> {
     tracks: FxHashMap<u64, TrackKey>,
     /// The tracks at joins that came in records of their own.
     arrivals: Vec<TrackKey>,
+    /// The records of tracks that came before the track around them, by the number of that.
+    early_records: FxHashMap<u64, Vec<(Key, format::TrackRecord)>>,
     ready: Vec<u64>,
     throwers: Vec<u64>,
 }
@@ -74,6 +77,7 @@ impl<'a, 'b> Loader<'a, 'b> {
             process: version.clone(),
             tracks: FxHashMap::default(),
             arrivals: Vec::new(),
+            early_records: FxHashMap::default(),
             ready: saved.ready,
             throwers: saved.throwers,
         };
@@ -91,7 +95,23 @@ impl<'a, 'b> Loader<'a, 'b> {
         Ok(())
     }
 
-    pub fn add_track_record(&mut self, saved: format::TrackRecord) -> Result<(), Error> {
+    /// Loads a track, and then those that have waited for it. A track is usually younger than the one around it, but
+    /// not if a migration has added that.
+    pub fn add_track_record(&mut self, key: Key, saved: format::TrackRecord) -> Result<(), Error> {
+        if let Some(owner) = saved.within.filter(|owner| !self.tracks.contains_key(owner)) {
+            self.early_records.entry(owner).or_default().push((key, saved));
+            return Ok(());
+        }
+        let mut loadable = vec![(key, saved)];
+        while let Some((key, saved)) = loadable.pop() {
+            loadable.extend(self.early_records.remove(&saved.track.number).unwrap_or_default());
+            self.track_record(saved).map_err(|error| in_record(error, key))?;
+            self.values.finish_record(key);
+        }
+        Ok(())
+    }
+
+    fn track_record(&mut self, saved: format::TrackRecord) -> Result<(), Error> {
         let scope = match saved.within {
             Some(owner) => self.state.track(self.known_track(owner)?).inner,
             None => Some(self.state.instance(self.instance).root),
@@ -111,6 +131,9 @@ impl<'a, 'b> Loader<'a, 'b> {
     }
 
     pub fn finish(mut self) -> Result<InstanceKey, Error> {
+        if let Some(&(key, _)) = self.early_records.values().flatten().next() {
+            return Err(in_record(damaged("a track's scope is missing"), key));
+        }
         for track in sorted_by(std::mem::take(&mut self.arrivals), |&track| {
             self.state.track(track).arrival
         }) {

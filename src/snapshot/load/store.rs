@@ -200,9 +200,8 @@ impl Attempt<'_> {
             loader.values.finish_record(key);
         }
         for (key, position) in tracks {
-            let loaded = parse(&self.records.text(position)).and_then(|saved| loader.add_track_record(saved));
-            loaded.map_err(|error| in_record(error, key))?;
-            loader.values.finish_record(key);
+            let saved = parse(&self.records.text(position)).map_err(|error| in_record(error, key))?;
+            loader.add_track_record(key, saved)?;
         }
         loader.finish().map(drop)
     }

@@ -1,8 +1,10 @@
 //! The scenario harness: a model, a few actions and the expected trace.
 
+mod changes;
 pub mod dmn;
 mod lists;
 mod notation;
+mod pairs;
 mod run;
 pub mod seeds;
 

@@ -139,30 +139,7 @@ impl Run {
             (0, 0, 0, saved["timerStarts"].as_array().unwrap().len()),
             "ended instances leave nothing"
         );
-        let mut open = BTreeMap::<String, i32>::new();
-        for event in &self.events {
-            let (key, change) = match event["type"].as_str().unwrap() {
-                "element.entered" => (format!("{} {}", event["trackId"], event["elementId"]), 1),
-                "element.completed" | "element.cancelled" => {
-                    (format!("{} {}", event["trackId"], event["elementId"]), -1)
-                }
-                "iterations.started" => (format!("all of {}", event["trackId"]), 1),
-                "iterations.completed" | "iterations.cancelled" => (format!("all of {}", event["trackId"]), -1),
-                "track.started" => (event["trackId"].to_string(), 1),
-                "track.ended" | "track.merged" => (event["trackId"].to_string(), -1),
-                "wait.opened" => (event["wait"]["id"].to_string(), 1),
-                "wait.closed" => (event["waitId"].to_string(), -1),
-                _ => continue,
-            };
-            if event["type"] == "element.entered" || event["type"] == "iterations.started" {
-                assert_eq!(event["activationId"], event["seq"]);
-            }
-            let count = open.entry(key).or_default();
-            *count += change;
-            assert!((0..=1).contains(count), "out of turn: {event}");
-        }
-        open.retain(|_, count| *count != 0);
-        assert!(open.is_empty(), "begun and never ended: {open:?}");
+        pairs::check(&self.events);
         self.events
     }
 

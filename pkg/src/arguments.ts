@@ -35,6 +35,9 @@ const eventType: Check<EventType> = oneOf(
   'task.assigned',
   'decision.evaluated',
   'work.skipped',
+  'instance.migrated',
+  'instance.modified',
+  'element.skipped',
   'wait.opened',
   'wait.closed',
   'variables.changed',
@@ -134,7 +137,9 @@ export const documentSource: Check<string | Uint8Array> = (value, name) => {
 };
 
 export const deployOptions = fields({ simulate: flag, inclusiveJoin: oneOf('conservative', 'standard') });
-export const startOptions = fields({ id: text, key, version: count, startEvent: text, ...actorChecks });
+export const ids = list(text);
+export const startChecks = { startBefore: ids, startAfter: ids, force: flag };
+export const startOptions = fields({ id: text, key, version: count, startEvent: text, ...startChecks, ...actorChecks });
 export const message = fields({
   message: text,
   key,
@@ -153,7 +158,6 @@ export const instanceFilter = fields({ processId: text });
 
 export const eventTypes = list(eventType);
 export const eventFilter = fields({ types: eventTypes, instanceId: text });
-export const ids = list(text);
 
 export const moveOptions = fields({ held: ids });
 export const move = fields({

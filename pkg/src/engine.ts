@@ -1,10 +1,12 @@
 // The public calls: each checks its arguments and hands them on.
 import { actingAs, actorOptions } from './actor.js';
 import * as takes from './arguments.js';
+import { changesOf } from './changes.js';
 import { callable, count, isRecord, text } from './check.js';
 import { duration, time } from './clock.js';
 import { EngineError, exceeded, invalid, messageOf } from './errors.js';
 import type { Identity } from './instances.js';
+import type { Core } from './link.js';
 import { queriesOf } from './queries.js';
 import type { Runtime } from './runtime.js';
 import type { Engine } from './types/engine.js';
@@ -34,6 +36,7 @@ export function engineOf(runtime: Runtime): Engine {
 
   return {
     ...queriesOf(runtime),
+    ...changesOf(runtime),
 
     async deploy(source, options) {
       const document = takes.documentSource(source, 'source');
@@ -66,7 +69,8 @@ export function engineOf(runtime: Runtime): Engine {
       const json = link.encode(variables);
       return loop.command(
         actingAs(checked, (core) => {
-          const number = core.start(processId, json, checked);
+          const isPlaced = checked?.startBefore || checked?.startAfter;
+          const number = isPlaced ? core.startAt(processId, json, checked) : core.start(processId, json, checked);
           return instances.handleOf(checked?.id ?? link.ids.prepare().instance(number), processId, number);
         }),
       );

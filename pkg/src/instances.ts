@@ -60,6 +60,13 @@ export class Instances {
     Handle.settle(handle, { status, variables, error: fault });
   }
 
+  /** Call this when an instance has been migrated to another process. */
+  setProcess(id: string, processId: string): void {
+    const number = this.#host.link.core.instanceNumber(id);
+    const handle = number === undefined ? undefined : this.#live.get(number);
+    if (handle) Handle.setProcess(handle, processId);
+  }
+
   /** After a restore, each handle goes on with the instance of its id, if there is one. */
   reconcile(): void {
     const { core } = this.#host.link;

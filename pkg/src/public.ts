@@ -1,6 +1,7 @@
 // What every host entry exports besides its functions.
 export { BpmnError, EngineError, type ErrorCode } from './errors.js';
 export type * from './types/audit.js';
+export type * from './types/changes.js';
 export type * from './types/engine.js';
 export type * from './types/events.js';
 export type * from './types/history.js';

@@ -164,3 +164,36 @@ test("a timer start follows the object's time zone", async (t) => {
   await object.waiting();
   assert.match(new Date(await object.storage('getAlarm')).toISOString(), /-12-31T15:00:00/);
 });
+
+test('with migrateOnWake instances follow the models, and those that cannot are reported and stay', async (t) => {
+  const object = await (await isolate(t))({ models: [line('p', user('a'), user('oldTask'))] });
+  const ahead = await object.start('p');
+  await object.complete((await object.waiting())[0].id);
+  await object.start('p');
+  const models = [line('p', user('a'), user('newTask'))];
+  const versions = async () => (await object.find()).items.map(({ version }) => version);
+
+  await object.evict({ models, options: { migrateOnWake: true } });
+  assert.deepEqual(await versions(), [2, 1]);
+  assert.deepEqual(await object.log(), ['error INVALID_ARGUMENT']);
+  assert.equal((await object.migrate([ahead.id])).refused[0].diagnostics[0].elementId, 'oldTask');
+
+  await object.evict({ models, options: { migrateOnWake: { map: { oldTask: 'newTask' } } } });
+  assert.deepEqual(await elements(object), ['newTask', 'a']);
+  await until('the old version is removed', async () => !(await stores(object, 'oldTask')));
+  await object.evict();
+  assert.deepEqual(await versions(), [2, 2]);
+});
+
+test('an object moves an instance to another process, moves its token, and skips its incident', async (t) => {
+  const object = await (await isolate(t))({ models: [other, line('q', user('work'), user('last'))] });
+  const { id } = await object.start('other');
+  await object.migrate([id], { to: { processId: 'q' } });
+  await object.modify(id, { cancel: ['work'], startBefore: ['last'] });
+  await object.evict();
+  await object.migrate([id], { to: { processId: 'other' }, map: { last: 'work' } });
+  await object.fail((await object.waiting())[0].id, 'broken');
+  await object.skip((await object.waiting())[0].id, { n: 1 });
+  const { processId, status, variables } = await object.status(id);
+  assert.deepEqual([processId, status, variables], ['other', 'completed', { n: 1 }]);
+});

@@ -315,3 +315,18 @@ test('simulate names the flag that is wrong', () => {
   }
   assert.match(cli('simulate', '--help').stdout, /^Usage: bpmn-wasm simulate.*Exit codes/s);
 });
+
+test('diff prints what would be refused, and passes once that is mapped', () => {
+  const before = save('before.bpmn', model('<userTask id="work"/>'));
+  const renamed = save('renamed.bpmn', model('<userTask id="work"/>').replaceAll('work', 'job'));
+  const { status, stdout } = cli('diff', before, renamed);
+  assert.match(
+    stdout,
+    /^before.bpmn:2:1: error UNMAPPED_ELEMENT: .* such as 'job' \[work\]\n {2}in the position work\n/,
+  );
+  assert.equal(status, 1);
+  assert.equal(JSON.parse(cli('diff', before, renamed, '--json').stdout).refusals[0].file, before);
+  assert.equal(cli('diff', before, renamed, '--map', 'work=job').status, 0);
+  assert.match(cli('diff', before, broken).stderr, /^broken.bpmn:3:/);
+  assert.equal(cli('diff', before).status, 2);
+});

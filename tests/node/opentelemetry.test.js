@@ -62,6 +62,19 @@ async function open(xml, options) {
   return engine;
 }
 
+test('after a migration, the spans that begin have the new version', async () => {
+  const { telemetry, span } = sdk();
+  const engine = await open(ASK_THEN_WORK, { telemetry, handlers: { work() {} } });
+  const { id } = engine.start('p');
+  await engine.deploy(ASK_THEN_WORK.replaceAll('"ask"', '"query"'));
+  await engine.migrate([id], { map: { ask: 'query' } });
+  engine.complete(engine.waiting()[0].id);
+  const versionOf = (name) => span(name).attributes['bpmn.process.version'];
+  assert.deepEqual(['userTask ask', 'serviceTask work'].map(versionOf), [1, 2]);
+  assert.equal(span('process p').events[0].name, 'migrated');
+  await engine.close();
+});
+
 test("spans nest from the caller's, through iterations and a call, to those of a handler", async () => {
   const { telemetry, tracer, paths, spans } = sdk();
   const work = async () => {

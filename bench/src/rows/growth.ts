@@ -77,6 +77,23 @@ async function listening(count: number): Promise<Sampler> {
   });
 }
 
+/** Moves all instances to the other of two versions, and gives the time for each. */
+async function perMigration(count: number): Promise<Sampler> {
+  const engine = await createEngine();
+  const { xml } = parked();
+  await engine.deploy(xml);
+  for (const key of keys(count)) engine.start(PROCESS, {}, { key });
+  await engine.deploy(`${xml}<!-- The second version -->`);
+  let version = 1;
+  return async () => {
+    version = version === 1 ? 2 : 1;
+    const before = cpuTime();
+    const { migrated } = await engine.migrate({ processId: PROCESS }, { to: { version } });
+    check(migrated.length === count);
+    return (cpuTime() - before) / count;
+  };
+}
+
 function timeAndMemory(name: string, modelOf: (size: number) => Model, time = running): Row[] {
   return [
     growing(`Time by ${name}`, 'µs', (size) => time(modelOf(size))),
@@ -88,6 +105,7 @@ export const growth: Table = {
   title: 'Growth',
   rows: [
     growing('Time per message by parked instances', 'µs', perMessage, 100_000, 1.5),
+    growing('Time per migration by parked instances', 'µs', perMigration, 100_000, 1.5),
     ...timeAndMemory('parallel width', parallel),
     ...timeAndMemory('multi-instance size', multiInstance),
     ...timeAndMemory('inclusive width', inclusive),

@@ -2,6 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import type { Diagnostic, EngineError } from '../hosts/node.js';
+import { complain, print } from './terminal.js';
 
 export const Exit = { Success: 0, Failure: 1, Usage: 2, Unfinished: 3 } as const;
 export type Exit = (typeof Exit)[keyof typeof Exit];
@@ -33,6 +34,12 @@ export function parseVariable(assignment: string): [string, unknown] {
   }
 }
 
+export function maxStates(given: string | undefined): number | undefined {
+  if (given === undefined) return undefined;
+  if (/^[1-9]\d*$/.test(given) && Number(given) <= 10_000_000) return Number(given);
+  throw new UsageError(`--max-states needs a whole number from 1 to 10000000, found ${given}`);
+}
+
 /** A file with errors was refused. */
 export interface Verdict {
   errors: Diagnostic[];
@@ -56,4 +63,12 @@ export function diagnosticLines(file: string, { errors, warnings }: Verdict): st
     return `${position}: ${severity} ${code}: ${message}${elementId ? ` [${elementId}]` : ''}`;
   };
   return [...errors.map((error) => describe('error', error)), ...warnings.map((one) => describe('warning', one))];
+}
+
+/** Tells why a search could not begin. */
+export function refuseModels(file: string, error: EngineError, asJson = false): Exit {
+  const refused = refusal(error);
+  if (asJson) print(JSON.stringify({ verdict: 'invalid', errors: refused.errors.map((one) => ({ file, ...one })) }));
+  else for (const line of diagnosticLines(file, refused)) complain(line);
+  return Exit.Failure;
 }

@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { check } from './check.js';
 import { Exit, UsageError } from './command.js';
+import { diff } from './diff.js';
 import { run } from './run.js';
 import { simulate } from './simulate.js';
 import { complain, print } from './terminal.js';
@@ -14,6 +15,7 @@ const HELP = `Usage: bpmn-wasm COMMAND
   simulate FILE   Run a model or a sketch many times, and print how the runs ended
   check FILE…     Print the errors and warnings of models
   verify FILE…    Prove a model sound, or print the run that breaks it
+  diff OLD NEW    Print the positions in which an instance could not migrate
   types FILE…     Print the names in models as a TypeScript type
 
   -h, --help      Show this help; after a command, its options and exit codes
@@ -29,6 +31,8 @@ async function main([command, ...args]: string[]): Promise<Exit> {
       return check(args);
     case 'verify':
       return verify(args);
+    case 'diff':
+      return diff(args);
     case 'types':
       return types(args);
     case '--help':
@@ -40,7 +44,7 @@ async function main([command, ...args]: string[]): Promise<Exit> {
       return Exit.Success;
     default:
       throw new UsageError(
-        `expected run, simulate, check, verify or types, found ${command ?? 'nothing'}; see bpmn-wasm --help`,
+        `expected run, simulate, check, verify, diff or types, found ${command ?? 'nothing'}; see bpmn-wasm --help`,
       );
   }
 }

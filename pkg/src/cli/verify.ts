@@ -1,7 +1,7 @@
 import { EngineError, type Diagnostic } from '../hosts/node.js';
 import { verify as explore, type Finding, type Verification, type VerifyOptions } from '../verify/node.js';
-import { diagnosticLines, Exit, parse, read, refusal, UsageError } from './command.js';
-import { complain, print } from './terminal.js';
+import { diagnosticLines, Exit, maxStates, parse, read, refuseModels, UsageError } from './command.js';
+import { print } from './terminal.js';
 
 const HELP = `Usage: bpmn-wasm verify FILE… [options]
 
@@ -54,11 +54,7 @@ export async function verify(args: string[]): Promise<Exit> {
   } catch (error) {
     if (!(error instanceof EngineError)) throw error;
     if (error.code === 'NOT_FOUND') throw new UsageError(error.message, { cause: error });
-    const [file, refused] = [fileOf(error), refusal(error)];
-    const errors = refused.errors.map((one) => ({ file, ...one }));
-    if (values.json) print(JSON.stringify({ verdict: 'invalid', errors }));
-    else for (const line of diagnosticLines(file, refused)) complain(line);
-    return Exit.Failure;
+    return refuseModels(fileOf(error), error, values.json);
   }
 
   if (values.json) {
@@ -83,10 +79,4 @@ function printFinding(file: string, finding: Finding): void {
 function inclusiveJoin(given: string | undefined): VerifyOptions['inclusiveJoin'] {
   if (given === undefined || given === 'conservative' || given === 'standard') return given;
   throw new UsageError(`--inclusive-join needs conservative or standard, found ${given}`);
-}
-
-function maxStates(given: string | undefined): number | undefined {
-  if (given === undefined) return undefined;
-  if (/^[1-9]\d*$/.test(given) && Number(given) <= 10_000_000) return Number(given);
-  throw new UsageError(`--max-states needs a whole number from 1 to 10000000, found ${given}`);
 }

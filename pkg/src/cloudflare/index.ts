@@ -4,6 +4,7 @@ import { startOptions } from '../arguments.js';
 import { isRecord, text } from '../check.js';
 import { BpmnError, EngineError, invalid } from '../errors.js';
 import type { Actor } from '../types/audit.js';
+import type { InstanceSelector, MigrationPlan, MigrationResult, Modification } from '../types/changes.js';
 import type { Engine, Instance } from '../types/engine.js';
 import type { EngineOptions, StartOptions } from '../types/options.js';
 import type { DeployedVersion, Inspection, InstanceFilter, InstanceSummary } from '../types/queries.js';
@@ -75,6 +76,21 @@ export abstract class DurableEngine<Env = unknown> extends DurableObject<Env> {
 
   retry(incidentId: string, variables?: Variables, options?: Actor): Promise<void> {
     return this.#call((resident) => resident.engine.retry(incidentId, resident.admit(variables), options));
+  }
+
+  skip(incidentId: string, variables?: Variables, options?: Actor): Promise<void> {
+    return this.#call((resident) => resident.engine.skip(incidentId, resident.admit(variables), options));
+  }
+
+  migrate(instances: readonly string[] | InstanceSelector, plan?: MigrationPlan): Promise<MigrationResult> {
+    return this.#call(({ engine }) => engine.migrate(instances, plan));
+  }
+
+  modify(instanceId: string, change: Modification): Promise<void> {
+    return this.#call((resident) => {
+      if (isRecord(change)) resident.admit(change.variables);
+      return resident.engine.modify(instanceId, change);
+    });
   }
 
   setVariables(instanceId: string, variables: Variables, options?: Actor): Promise<void> {

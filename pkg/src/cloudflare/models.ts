@@ -3,6 +3,8 @@ import { deployOptions, documentSource } from '../arguments.js';
 import { list } from '../check.js';
 import { EngineError } from '../errors.js';
 import type { Link } from '../link.js';
+import type { MigrationPlan } from '../types/changes.js';
+import type { Engine } from '../types/engine.js';
 import type { DurableOptions } from './types.js';
 
 const documents = list((model, name) =>
@@ -26,4 +28,32 @@ export async function deployModels(link: Link, models: unknown, { inclusiveJoin 
     }
   }
   link.call((core) => core.deployListed());
+}
+
+/** Moves the instances that are on an older version to the latest. Each that has to stay is reported. */
+export async function migrateToLatest(
+  engine: Engine,
+  plan: MigrationPlan,
+  report: (error: EngineError) => void,
+): Promise<void> {
+  const versions = engine.deployments();
+  const outdated = versions.filter(({ processId, version, instances }) => {
+    return instances > 0 && versions.some((other) => other.processId === processId && other.version > version);
+  });
+  // One call for all of them, because tokens run and timers fire after the first.
+  const ids: string[] = [];
+  for (const { processId, version } of outdated) {
+    let after: string | undefined;
+    do {
+      const page = await engine.find({ processId, version, status: 'active', after });
+      ids.push(...page.items.map(({ id }) => id));
+      after = page.next;
+    } while (after !== undefined);
+  }
+  const { refused } = await engine.migrate(ids.reverse(), plan);
+  for (const { instanceId, diagnostics } of refused) {
+    const { elementId, message } = diagnostics[0]!;
+    const reason = elementId === undefined ? message : `'${elementId}': ${message}`;
+    report(new EngineError('INVALID_ARGUMENT', `'${instanceId}' stays on its version: ${reason}`, { diagnostics }));
+  }
 }

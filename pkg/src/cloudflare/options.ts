@@ -1,4 +1,5 @@
 // Checks the `options` of a `DurableEngine`.
+import { migrationChecks } from '../changes.js';
 import { callable, fields } from '../check.js';
 import { duration } from '../clock.js';
 import { eventTypes, limits } from '../arguments.js';
@@ -13,6 +14,7 @@ export const durableOptions = fields<DurableOptions>({
   forward: callable,
   onEvents: callable,
   eventTypes,
+  migrateOnWake: (value, name) => (typeof value === 'boolean' ? value : fields(migrationChecks)(value, name)),
   history: unchecked,
   timeZone: unchecked,
   onFault: unchecked,

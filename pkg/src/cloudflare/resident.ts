@@ -9,6 +9,7 @@ import { plainPlatform, type Platform } from '../platform.js';
 import type { Report } from '../reports.js';
 import { Runtime } from '../runtime.js';
 import sandboxModule from '../sandbox.wasm';
+import type { MigrationPlan } from '../types/changes.js';
 import type { Engine } from '../types/engine.js';
 import type { EventType } from '../types/events.js';
 import type { HistoryWrite } from '../types/history.js';
@@ -19,7 +20,7 @@ import { LEASE } from '../wake.js';
 import { Alarm } from './alarm.js';
 import { Feed } from './feed.js';
 import { CALL_BYTES, COPIES_IN_A_CALL, ENGINE_BYTES, measure, SHARED_BYTES } from './limits.js';
-import { deployModels } from './models.js';
+import { deployModels, migrateToLatest } from './models.js';
 import { durableOptions } from './options.js';
 import { Outbox } from './outbox.js';
 import { Outcomes } from './outcomes.js';
@@ -62,8 +63,8 @@ export class Resident {
   #wake = Infinity;
   /** How many calls of `#resume` are under way. */
   #resuming = 0;
-  /** An instance has ended since the versions that nobody needs were last removed. */
-  #hasAnyEnded = false;
+  /** An instance has ended or migrated since the versions that nobody needs were last removed. */
+  #hasAnyLeftItsVersion = false;
 
   constructor(context: Context, { models, handlers = {}, options }: Fields) {
     this.#context = context;
@@ -180,7 +181,8 @@ export class Resident {
       for (const { id, processId } of this.engine.instances()) this.#processes.set(id, processId);
       runtime.observe(this.#observedTypes(), (report) => this.#note(report));
       await deployModels(runtime.link, models, this.#options);
-      await this.#resume();
+      const { migrateOnWake = false } = this.#options;
+      await this.#resume(migrateOnWake === true ? {} : migrateOnWake || undefined);
     } catch (error) {
       runtime.abandon(error as EngineError);
       this.#seat.free();
@@ -192,7 +194,7 @@ export class Resident {
   #observedTypes(): EventType[] | undefined {
     const { forward, onEvents, eventTypes } = this.#options;
     if (onEvents && !eventTypes) return undefined;
-    const types = new Set(eventTypes).add('instance.started');
+    const types = new Set(eventTypes).add('instance.started').add('instance.migrated');
     if (forward) types.add('message.thrown');
     return [...types];
   }
@@ -218,10 +220,11 @@ export class Resident {
    * Does whatever is due. The alarm is set once, at the end. Until then, what is due has its alarm still in the storage
    * or ringing, and the platform repeats an alarm that a crash cuts short.
    */
-  async #resume(): Promise<void> {
+  async #resume(migration?: MigrationPlan): Promise<void> {
     this.#resuming++;
     try {
       await this.#alarm.read();
+      if (migration) await migrateToLatest(this.engine, migration, this.#runtime.report);
       this.engine.tick();
       await this.engine.flush();
       // While the history is being swept, the engine asks for an alarm, which an idle object should not pay for.
@@ -282,13 +285,17 @@ export class Resident {
   #note({ events = [], outcomes = [] }: Report): void {
     for (const event of events) {
       if (event.type === 'instance.started') this.#processes.set(event.instanceId, event.processId);
+      if (event.type === 'instance.migrated') {
+        this.#processes.set(event.instanceId, event.processId);
+        this.#hasAnyLeftItsVersion = true;
+      }
       if (event.type === 'message.thrown') this.#outbox?.add(event);
       this.#feed?.add(event);
     }
     for (const { instanceId: id, status, variables, error } of outcomes) {
       this.#outcomes.add({ id, processId: this.#processes.get(id)!, status, variables, error });
       this.#processes.delete(id);
-      this.#hasAnyEnded = true;
+      this.#hasAnyLeftItsVersion = true;
     }
   }
 
@@ -340,8 +347,8 @@ export class Resident {
   /** Resolves when the engine is idle, and has let go of the versions that only ended instances needed. */
   async #idle(): Promise<void> {
     await this.#runtime.idle(true);
-    while (this.#hasAnyEnded) {
-      this.#hasAnyEnded = false;
+    while (this.#hasAnyLeftItsVersion) {
+      this.#hasAnyLeftItsVersion = false;
       this.#runtime.loop.command((core) => core.removeUnlisted());
       await this.#runtime.idle(true);
     }

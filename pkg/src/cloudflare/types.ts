@@ -1,3 +1,4 @@
+import type { MigrationPlan } from '../types/changes.js';
 import type { Instance } from '../types/engine.js';
 import type { EngineEvent, EventType } from '../types/events.js';
 import type { DeployOptions, EngineOptions } from '../types/options.js';
@@ -21,6 +22,8 @@ export interface DurableOptions
   onEvents?: (events: EngineEvent[]) => unknown;
   /** The events that `onEvents` gets. The default is all. */
   eventTypes?: readonly EventType[];
+  /** Whenever the object wakes, moves its instances to the latest versions. Those that are refused go to `onError`. */
+  migrateOnWake?: boolean | Omit<MigrationPlan, 'to' | 'dryRun'>;
 }
 
 /** Pass its `id` on to `publish`, and the receiver drops repeats. */

@@ -43,6 +43,7 @@ export class EngineProbe implements Probe {
     'instance.completed',
     'instance.terminated',
     'instance.failed',
+    'instance.migrated',
     'element.entered',
     'element.completed',
     'element.cancelled',
@@ -174,6 +175,9 @@ export class EngineProbe implements Probe {
         return this.#ended(instance, event.time, 'terminated');
       case 'instance.failed':
         return this.#ended(instance, event.time, 'failed', event.error);
+      case 'instance.migrated':
+        Object.assign(instance, { processId: event.processId, version: event.version });
+        return instance.spans?.migrate({ ...this.#attributesOf(instance), 'bpmn.process.version': event.version });
       case 'element.entered':
       case 'iterations.started': {
         const spans = this.#spansOf(instance, event.parentActivationId);

@@ -69,6 +69,12 @@ export class InstanceSpans {
     endAs(span, outcome);
   }
 
+  /** The spans that begin from now on have these attributes. */
+  migrate(attributes: Attributes): void {
+    Object.assign(this.#beginning.attributes, attributes);
+    this.root.addEvent('migrated', attributes);
+  }
+
   jobOpened(jobId: string, activationId?: number): void {
     if (activationId !== undefined) this.#jobs.set(jobId, activationId);
   }

@@ -1,5 +1,6 @@
 import type { EngineError } from '../errors.js';
 import type { Actor } from './audit.js';
+import type { InstanceSelector, MigrationPlan, MigrationResult, Modification } from './changes.js';
 import type { EngineEvent, EventType } from './events.js';
 import type { HandlerName, ModelNames, NameOf } from './names.js';
 import type { DeployOptions, Settle, StartOptions } from './options.js';
@@ -100,6 +101,19 @@ export interface Engine<Models extends ModelNames = ModelNames> {
   step(this: void, move: Move): void;
   /** Repeats the step that caused an incident. First it sets `variables` where the token reads them, local ones too. */
   retry(this: void, incidentId: string, variables?: Variables, options?: Actor): void;
+  /** Leaves the activity of an incident as if its work had given these variables. */
+  skip(this: void, incidentId: string, variables?: Variables, options?: Actor): void;
+  /**
+   * Moves live instances to another version. Each moves whole, or stays untouched and is listed with the reasons. Other
+   * work goes on meanwhile. It resolves once the store has the result.
+   */
+  migrate(
+    this: void,
+    instances: readonly string[] | InstanceSelector<NameOf<Models, 'processId'>>,
+    plan?: MigrationPlan<NameOf<Models, 'processId'>>,
+  ): Promise<MigrationResult>;
+  /** Cancels tokens and starts others. A refusal is `INVALID_ARGUMENT` with diagnostics, and changes nothing. */
+  modify(this: void, instanceId: string, change: Modification): Promise<void>;
   /** Finds an instance that has not ended. */
   instance(this: void, id: string): Instance | undefined;
   /** Lists the instances that have not ended, oldest first. */

@@ -42,6 +42,18 @@ export type EngineEvent = { seq: number; time: number; actor?: Actor } & (
   | (OfInstance & { type: 'instance.terminated' })
   | (OfInstance & { type: 'instance.failed'; error: Diagnostic })
   | (OfInstance & { type: 'instance.stuck'; waits: Wait[] })
+  | (OfInstance & {
+      /** The events before it have the ids of the old version, and those after it the ids of the new one. */
+      type: 'instance.migrated';
+      processId: string;
+      version: number;
+      previousProcessId: string;
+      previousVersion: number;
+      /** The new ids that the plan gave, by the old ones. */
+      map: Record<string, string>;
+    })
+  | (OfInstance & { type: 'instance.modified'; cancel: string[]; startBefore: string[]; startAfter: string[] })
+  | (AtElement & { type: 'element.skipped' })
   | (AtElement & { type: 'element.entered' })
   | (AtElement & { type: 'element.completed' })
   | (AtElement & { type: 'element.cancelled' })

@@ -1,4 +1,5 @@
 import type { Actor } from './audit.js';
+import type { Starts } from './changes.js';
 import type { HistoryOptions, HistoryQuery, HistoryWrite, StoredOutcome, StoredRun } from './history.js';
 import type { HandlerName, ModelNames } from './names.js';
 import type { InstanceSummary } from './queries.js';
@@ -134,7 +135,7 @@ export interface DeployOptions {
 }
 
 /** The settings of `start`. */
-export interface StartOptions extends Actor {
+export interface StartOptions extends Actor, Starts {
   /** An id of your own. While an instance with this id is live, another gives `ALREADY_EXISTS`. */
   id?: string;
   /** The correlation key of those message waits that have no key expression. */
@@ -143,6 +144,8 @@ export interface StartOptions extends Actor {
   version?: number;
   /** The id of the start event to begin at. Required if there are several and not exactly one lacks a trigger. */
   startEvent?: string;
+  /** With `startBefore` or `startAfter`: starts the instance even if it could never end. */
+  force?: boolean;
 }
 
 /** The settings of `idle` and `advance`. */

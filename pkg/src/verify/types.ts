@@ -1,4 +1,4 @@
-import type { DeployOptions, Diagnostic, EngineOptions } from '../public.js';
+import type { DeployOptions, Diagnostic, EngineOptions, MigrationPlan } from '../public.js';
 
 /** Several sources are read together, so that calls and messages reach from one to another. */
 export type Verify = (
@@ -37,4 +37,33 @@ export interface Finding extends Diagnostic {
   elements: string[];
   /** The nodes passed on the way there, in order, each with the sequence flows that it took. `dead` has none. */
   trace?: { elementId: string; flows: string[] }[];
+}
+
+/** Processes are paired by their ids, unless each document has only one. */
+export type Diff = (
+  before: string | Uint8Array,
+  after: string | Uint8Array,
+  options?: DiffOptions,
+) => Promise<Difference>;
+
+export interface DiffOptions extends Pick<MigrationPlan, 'map'>, Pick<EngineOptions, 'wasm'> {
+  /** The search of each process is cut short after so many states. The default is 10,000. */
+  maxStates?: number;
+}
+
+export interface Difference {
+  refusals: RefusedPosition[];
+  /** How many waiting positions were tried. */
+  positions: number;
+  /** Whether there are more positions than were tried. */
+  isCutShort: boolean;
+}
+
+/** One reason for which `migrate` would refuse. `details.source` is `'0'` for a place in the old document, else `'1'`. */
+export interface RefusedPosition extends Diagnostic {
+  processId: string;
+  /** The elements at which an instance waits in the first position with this reason. Empty if it holds for all. */
+  waitingAt: string[];
+  /** How many positions have this reason. */
+  positions: number;
 }

@@ -1,12 +1,9 @@
 // Drives the core's search, in slices that leave the host time for other work.
 import { documentSource, wasmSource } from '../arguments.js';
 import { callable, fields, list, oneOf, rule, text, whole } from '../check.js';
-import { loaderOf, type Api } from '../entry.js';
-import { EngineError, messageOf } from '../errors.js';
-import { instantiate } from '../generated/glue.js';
+import type { Api } from '../entry.js';
 import type { Diagnostic } from '../public.js';
-import { lend, Sandbox } from '../sandbox.js';
-import { refusalOf } from '../traps.js';
+import { coresOf, guarded } from './cores.js';
 import type { Finding, Verification, Verify } from './types.js';
 
 /** In milliseconds: about one frame. */
@@ -31,31 +28,12 @@ interface Found extends Pick<Finding, 'kind' | 'elements' | 'trace'> {
 }
 
 export function createVerify(createEngine: Api['createEngine']): Verify {
-  const load = loaderOf(createEngine);
-  let sandbox: { module: WebAssembly.Module; host: Sandbox } | undefined;
+  const withCore = coresOf(createEngine);
 
   return async (source, options) => {
     const sources = Array.isArray(source) ? list(documentSource)(source, 'source') : [documentSource(source, 'source')];
     const { signal, onProgress, wasm, ...settings } = verifyOptions(options, 'options');
-    // The search has a WebAssembly instance to itself, so all of its memory is freed afterwards.
-    const module = await load('engine', wasm?.engine);
-    const open = (lent?: Sandbox): InstanceType<ReturnType<typeof instantiate>['Verifier']> => {
-      const host = lend(() => lent);
-      return guarded(() => new (instantiate(module).Verifier)(sources, settings, host));
-    };
-
-    let verifier;
-    try {
-      verifier = open();
-    } catch (error) {
-      // Only the core can tell whether the sandbox is needed, and it says so by refusing.
-      if (!(error instanceof EngineError && error.code === 'LOAD_FAILED')) throw error;
-      const module = await load('sandbox', wasm?.sandbox);
-      if (sandbox?.module !== module) sandbox = { module, host: new Sandbox(module) };
-      verifier = open(sandbox.host);
-    }
-
-    const search = verifier;
+    const search = await withCore(wasm, (core, host) => new core.Verifier(sources, settings, host));
     let [sliceEnd, moves] = [performance.now() + SLICE, 0];
     while (!signal?.aborted && !guarded(() => search.run(MOVES))) {
       moves += MOVES;
@@ -73,15 +51,4 @@ export function createVerify(createEngine: Api['createEngine']): Verify {
 function findingOf({ diagnostic, ...found }: Found): Finding {
   const isError = found.kind === 'deadlock' || found.kind === 'livelock' || found.kind === 'unsafe';
   return { ...diagnostic, severity: isError ? 'error' : 'warning', ...found };
-}
-
-/** Lets only an `EngineError` out of the core. */
-function guarded<T>(call: () => T): T {
-  try {
-    return call();
-  } catch (cause) {
-    if ((cause as Partial<EngineError> | undefined)?.diagnostics) throw refusalOf(cause);
-    const message = `the search has stopped, because engine.wasm failed: ${messageOf(cause)}`;
-    throw new EngineError('ENGINE_FAILED', message, { cause });
-  }
 }

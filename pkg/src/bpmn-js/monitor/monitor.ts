@@ -8,6 +8,7 @@ import type { Injector, Services } from '../services.js';
 import { Marks } from './marks.js';
 import { momentOf } from './moment.js';
 import { Panel } from './panel.js';
+import { withPresentIds } from './renaming.js';
 import { stepsOf, type FormatTime, type Step } from './steps.js';
 
 /** The option `monitor` of the viewer. */
@@ -104,7 +105,7 @@ export class Monitor {
 
   async #show(inspection: Inspection, call: number): Promise<void> {
     if (call !== this.#calls) return;
-    const { id, startedAt, document, processId, events } = inspection;
+    const { id, startedAt, document, processId } = inspection;
     const isSame = this.#inspection?.id === id && this.#inspection.startedAt === startedAt;
     const { seq } = this;
     const position = isSame ? this.#position : undefined;
@@ -113,7 +114,8 @@ export class Monitor {
     if (call !== this.#calls) return;
 
     const wasHidden = this.#inspection === undefined;
-    this.#inspection = inspection;
+    const events = withPresentIds(inspection.events);
+    this.#inspection = { ...inspection, events };
     this.#steps = stepsOf(events, this.#imported!.model, this.#formatTime);
     // A history only grows at its end, so the chosen step has kept its position, unless the events were dropped.
     this.#position = position !== undefined && this.#steps[position]?.seq === seq ? position : undefined;

@@ -61,6 +61,18 @@ function describeEvent(event: EngineEvent, model: Model, formatTime: FormatTime)
       return 'No token can move';
     case 'engine.restored':
       return 'Restored from a snapshot';
+    case 'instance.migrated': {
+      const process = event.processId === event.previousProcessId ? '' : ` of ${event.processId}`;
+      return `Migrated from version ${event.previousVersion} to version ${event.version}${process}`;
+    }
+    case 'instance.modified': {
+      const before = event.startBefore.map((id) => `before ${model.name(id)}`);
+      const starts = [...before, ...event.startAfter.map((id) => `after ${model.name(id)}`)].join(', ');
+      if (starts === '') return 'Tokens cancelled';
+      return `${event.cancel.length > 0 ? 'Tokens moved' : 'Tokens started'}: ${starts}`;
+    }
+    case 'element.skipped':
+      return `${name}: skipped`;
     case 'element.entered':
       return takesTime ? `${name}: began` : undefined;
     case 'element.completed':

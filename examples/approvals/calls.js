@@ -1,4 +1,5 @@
 // What the page can ask for. The engine checks the types of what it is given; permissions and form results are checked here.
+import { deploy, RENAMED } from './purchases.js';
 
 /** @typedef {import('bpmn-wasm').Engine} Engine */
 /** @typedef {{ name: string, group: string }} User */
@@ -34,6 +35,15 @@ const ownTaskId = (engine, user, input) => {
   const task = taskOf(engine, input);
   if (task.assignee !== user.name) throw new Refusal(403, 'claim the task first');
   return task.id;
+};
+
+/**
+ * A change can take a purchase past its approval, so not everybody may make one, and the history says why.
+ * @type {(user: User, reason: unknown) => import('bpmn-wasm').Actor}
+ */
+const asOperator = ({ name, group }, reason) => {
+  if (group !== 'operators') throw new Refusal(403, 'only operators may change a purchase');
+  return { by: name, reason: filled(reason, 'reason') };
 };
 
 /** @type {Record<string, Call>} */
@@ -83,4 +93,20 @@ export const calls = {
   retry(engine, user, { incidentId, supplier }) {
     engine.retry(incidentId, { supplier: filled(supplier, 'supplier') }, { by: user.name });
   },
+
+  skip(engine, user, { incidentId, orderNumber, reason }) {
+    engine.skip(incidentId, { orderNumber: filled(orderNumber, 'orderNumber') }, asOperator(user, reason));
+  },
+
+  async migrate(engine, user, { id, reason }) {
+    const actor = asOperator(user, reason);
+    // Deploying the same file again changes nothing. From the first time on, new purchases start on version 2.
+    await deploy(engine, 'purchase-2.bpmn');
+    const { refused } = await engine.migrate([id], { map: RENAMED, ...actor });
+    const problems = refused.flatMap(({ diagnostics }) => diagnostics.map(({ message }) => message));
+    if (problems.length > 0) throw new Refusal(409, problems.join('; '));
+  },
+
+  move: (engine, user, { id, from, to, reason }) =>
+    engine.modify(id, { cancel: [from], startBefore: [to], ...asOperator(user, reason) }),
 };

@@ -4,6 +4,12 @@ import { createEngine } from 'bpmn-wasm';
 
 const SUPPLIERS = ['Office supplies', 'Hardware', 'Travel'];
 
+/** Version 2 has another id for the approval. */
+export const RENAMED = { approve: 'review' };
+
+/** @type {(engine: import('bpmn-wasm').Engine, file: string) => Promise<unknown>} */
+export const deploy = async (engine, file) => engine.deploy(await readFile(new URL(file, import.meta.url)));
+
 /** @type {(options: import('bpmn-wasm').EngineOptions, notify: (line: string) => void) => Promise<import('bpmn-wasm').Engine>} */
 export const openPurchases = async (options, notify) => {
   const engine = await createEngine({
@@ -14,6 +20,9 @@ export const openPurchases = async (options, notify) => {
       remind({ instanceId, variables }) {
         notify(`Reminder to ${variables.approvers}: ${JSON.stringify(instanceId)} waits for approval`);
       },
+      confirm({ variables }) {
+        notify(`To ${JSON.stringify(variables.requester)}: order ${JSON.stringify(variables.orderNumber)} is placed`);
+      },
       order({ id, variables }) {
         if (SUPPLIERS.includes(variables.supplier)) return { orderNumber: id };
         throw new Error(`“${variables.supplier}” is no supplier. We have: ${SUPPLIERS.join(', ')}`);
@@ -21,8 +30,8 @@ export const openPurchases = async (options, notify) => {
     },
     ...options,
   });
-  for (const file of ['approvers.dmn', 'purchase.bpmn']) {
-    await engine.deploy(await readFile(new URL(file, import.meta.url)));
-  }
+  await deploy(engine, 'approvers.dmn');
+  // Once version 2 is out, the first file would become version 3.
+  if (engine.deployments().length === 0) await deploy(engine, 'purchase.bpmn');
   return engine;
 };

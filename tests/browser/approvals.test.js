@@ -88,6 +88,34 @@ test('a purchase is requested, claimed, approved and retried, across a crash', a
   );
 });
 
+test('an operator migrates a purchase, moves its token and skips its incident', async (t) => {
+  const server = await serve(t);
+  const { page } = await openSite(t);
+  const shows = (selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
+  await page.goto(server.url);
+  await page.getByLabel('Token').fill(API_TOKEN);
+  await press(page, 'Request a purchase');
+  await submit(page, { Item: 'Desk', Supplier: 'nobody', Total: '900' });
+
+  const dialog = page.getByRole('dialog');
+  await page.getByLabel('Your group').selectOption('operators');
+  await press(page, 'Migrate to version 2');
+  await submit(page, { Reason: 'new model' });
+  await shows('.bw-monitor-steps', 'Migrated from version 1 to version 2');
+  await shows('.bw-monitor-steps', 'Review the purchase: began');
+
+  await press(page, 'Move a token');
+  await dialog.getByLabel('Review the purchase').first().check();
+  await submit(page, { 'Place the order': true, Reason: 'approved by phone' });
+  await press(page.locator('#incidents'), 'Skip');
+  await submit(page, { 'Order number': 'A-1', Reason: 'ordered by hand' });
+  await shows('.bw-monitor-status', 'completed');
+  const steps = (await page.locator('.bw-monitor-steps li').allTextContents()).join('\n');
+  assert.match(steps, /^Tokens moved: before Place the order.*approved by phone$/m);
+  assert.match(steps, /^Place the order: skipped.*ordered by hand$/m);
+  assert.match(steps, /^Tell the requester: completed/m);
+});
+
 test('the calls need the token, the right group and a claim, and take only the fields of the form', async (t) => {
   const server = await serve(t);
   const call = async (name, user, input, token = API_TOKEN) => {
@@ -110,6 +138,7 @@ test('the calls need the token, the right group and a claim, and take only the f
   const { id } = await call('request', first, { item: 'Desk', supplier: 'Hardware', total: 900 });
   const task = { instanceId: id, taskId: (await call('tasks', first, {})).items[0].id };
   assert.equal((await call('claim', { name: 'third', group: 'finance' }, task)).http, 403);
+  assert.equal((await call('move', first, { id, from: 'approve', to: 'order', reason: 'haste' })).http, 403);
   assert.equal((await call('claim', first, task)).http, 200);
   assert.equal((await call('claim', second, task)).http, 409);
   assert.equal((await call('complete', second, { ...task, decision: 'approve' })).http, 403);

@@ -6,6 +6,19 @@ const required = { required: true };
 const supplier = { type: 'textfield', key: 'supplier', label: 'Supplier', validate: required };
 
 export const RETRY_FORM = { type: 'default', components: [supplier] };
+const reason = { type: 'textfield', key: 'reason', label: 'Reason', validate: required };
+const orderNumber = { type: 'textfield', key: 'orderNumber', label: 'Order number', validate: required };
+export const SKIP_FORM = { type: 'default', components: [orderNumber, reason] };
+export const MIGRATE_FORM = { type: 'default', components: [reason] };
+/** Its data must have the lists `occupied` and `activities`. */
+export const MOVE_FORM = {
+  type: 'default',
+  components: [
+    { type: 'radio', key: 'from', label: 'From', valuesKey: 'occupied', validate: required },
+    { type: 'radio', key: 'to', label: 'To', valuesKey: 'activities', validate: required },
+    reason,
+  ],
+};
 export const REQUEST_FORM = {
   type: 'default',
   components: [

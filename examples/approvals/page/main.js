@@ -3,7 +3,7 @@ import NavigatedViewer from 'bpmn-js/lib/NavigatedViewer.js';
 import monitorModule from 'bpmn-wasm/monitor';
 import { call } from './api.js';
 import { byId, fill, messageOf, node } from './dom.js';
-import { ask, REQUEST_FORM, RETRY_FORM } from './forms.js';
+import { ask, MIGRATE_FORM, MOVE_FORM, REQUEST_FORM, RETRY_FORM, SKIP_FORM } from './forms.js';
 
 /** @import { Inspection, InstanceSummary, Page, UserTask } from 'bpmn-wasm' */
 
@@ -71,24 +71,48 @@ const loadList = async (list, name, filter, rowOf) => {
   return () => fill(byId(list), [items, next, turned], build);
 };
 
+/**
+ * A button that asks for the fields of a form, and sends them together with `input`.
+ * @type {(title: string, name: string, input: object, form: unknown, data: () => object) => HTMLElement}
+ */
+const formButton = (title, name, input, form, data) =>
+  button(() => ask(title, form, data(), (result) => call(name, { ...result, ...input }).then(refresh)), title);
+
+/** @type {(inspection: Inspection) => object} */
+const placesOf = ({ waits }) => {
+  const registry = /** @type {import('diagram-js/lib/core/ElementRegistry.js').default} */ (
+    viewer.get('elementRegistry')
+  );
+  const tasks = registry.filter(({ type }) => type.endsWith('Task'));
+  const activities = tasks.map(({ id, businessObject }) => ({ value: id, label: businessObject.name }));
+  return { activities, occupied: activities.filter(({ value }) => waits.some((wait) => wait.elementId === value)) };
+};
+
+/** @type {(inspection: Inspection) => Node[]} */
+const changeButtons = (inspection) => {
+  const { id, status, version } = inspection;
+  if (status !== 'active') return [];
+  const move = formButton('Move a token', 'move', { id }, MOVE_FORM, () => placesOf(inspection));
+  if (version > 1) return [move];
+  return [move, formButton('Migrate to version 2', 'migrate', { id }, MIGRATE_FORM, () => ({}))];
+};
+
 /** @type {() => Promise<() => unknown>} */
 const loadSelected = async () => {
   const id = new URLSearchParams(location.hash.slice(1)).get('id');
   if (id === null) return () => monitor.clear();
   const inspection = /** @type {Inspection} */ (await call('inspect', { id }));
-  const incidents = inspection.waits.filter((wait) => wait.kind === 'incident');
+  const { status, version, waits, variables } = inspection;
+  const incidents = waits.filter((wait) => wait.kind === 'incident');
   const build = () =>
     incidents.map(({ id: incidentId, error }) => {
-      /** @type {(result: object) => Promise<void>} */
-      const send = (result) => call('retry', { ...result, incidentId }).then(refresh);
-      return node(
-        'p',
-        `${error.message} `,
-        button(() => ask('Retry', RETRY_FORM, inspection.variables, send), 'Retry'),
-      );
+      const retry = formButton('Retry', 'retry', { incidentId }, RETRY_FORM, () => variables);
+      const skip = formButton('Skip', 'skip', { incidentId }, SKIP_FORM, () => ({}));
+      return node('p', `${error.message} `, retry, ' ', skip);
     });
   return () => {
     fill(byId('incidents'), incidents, build);
+    fill(byId('changes'), [id, status, version, waits], () => changeButtons(inspection));
     return monitor.show(inspection);
   };
 };

@@ -1,17 +1,7 @@
 // Numbers, durations and values, as people read and type them.
 import type { Json } from '../public.js';
-import type { DurationRange } from '../simulate/browser.js';
 
 const UNITS = Object.entries({ d: 86_400_000, h: 3_600_000, min: 60_000, s: 1000, ms: 1 });
-/** Months and years differ in length, so they are left to ISO 8601. */
-const SPELLINGS: [RegExp, number][] = [
-  [/^(w|wks?|weeks?)$/, 604_800_000],
-  [/^(d|days?)$/, 86_400_000],
-  [/^(h|hrs?|hours?)$/, 3_600_000],
-  [/^(m|mins?|minutes?)$/, 60_000],
-  [/^(s|secs?|seconds?)$/, 1000],
-  [/^(ms|milliseconds?)$/, 1],
-];
 
 export const formatCount = (count: number): string => count.toLocaleString('en');
 
@@ -42,34 +32,6 @@ export function quoted(kind: string, name?: string, key?: string): string {
   if (name) text += ` “${name}”`;
   if (key !== undefined) text += ` with key “${key}”`;
   return text;
-}
-
-export const notADuration = (text: string): string =>
-  `“${text}” is not a duration. Try 10 min, 2 days, 1 h 30 min, 5-10 min or PT10M.`;
-
-export const backwards = (text: string): string => `“${text}” runs backwards. Put the shorter duration first.`;
-
-/** Reads `90 s`, `1 hour 30 min`, a range such as `5-10 min`, or ISO 8601. The engine checks that, and a range's order. */
-export function parseDuration(text: string): DurationRange {
-  const refuse = (): never => {
-    throw new Error(notADuration(text));
-  };
-  const read = (bound: string): number | string => {
-    if (bound.startsWith('p')) return bound.toUpperCase();
-    if (bound === '0') return 0;
-    let total = 0;
-    const rest = bound.replace(/(\d*\.?\d+)\s*([a-z]+)[\s,]*(?:and\s+)?/gy, (_, amount: string, unit: string) => {
-      total += Number(amount) * (SPELLINGS.find(([pattern]) => pattern.test(unit))?.[1] ?? refuse());
-      return '';
-    });
-    return bound && !rest ? Math.round(total) : refuse();
-  };
-  const bounds = text.toLowerCase().split(/[-–]|\bto\b/);
-  const [min = '', max, ...others] = bounds.map((bound) => bound.trim());
-  if (others.length > 0) refuse();
-  if (max === undefined) return read(min);
-  const sharedUnit = /^[\d.]+$/.test(min) ? (/^[\d.\s]+([a-z]+)/.exec(max)?.[1] ?? '') : '';
-  return { min: read(min + sharedUnit), max: read(max) };
 }
 
 /** JSON, or else plain text. What begins like JSON has to be JSON, so that a slip does not turn a list into text. */

@@ -4,8 +4,10 @@ import { EngineError } from '../public.js';
 import { lengthOf } from './canvas/geometry.js';
 import { Diagram } from './canvas/diagram.js';
 import { formatExactDuration } from './format.js';
+import { Batch } from './many/batch.js';
+import type { Runner } from './many/runner.js';
+import { Setup } from './many/setup.js';
 import { Model, type ModdleElement } from './model.js';
-import { Batch } from './run/batch.js';
 import { actionsOf, startActions, type Action } from './run/actions.js';
 import { Player, type PlayerListener } from './run/player.js';
 import { Run } from './run/run.js';
@@ -18,6 +20,7 @@ export class Session {
   readonly diagram: Diagram;
   readonly run: Run;
   readonly player: Player;
+  readonly setup: Setup;
   readonly batch: Batch;
   /** The flows picked so far where several can be chosen. */
   readonly picked = new Set<string>();
@@ -31,6 +34,7 @@ export class Session {
     config: SimulationConfig,
     settings: Settings,
     listener: PlayerListener,
+    runner: Runner,
   ): Promise<Session> {
     const { handlers, wasm, seed = 1, now = Date.now(), limits, onError, inclusiveJoin } = config;
     const { xml = '' } = await services.bpmnjs.saveXML();
@@ -48,7 +52,9 @@ export class Session {
     try {
       for (const source of sources) await engine.deploy(source.xml, { simulate: true, inclusiveJoin });
       const deployment = await engine.deploy(xml, { simulate: true, inclusiveJoin });
-      return new Session(engine, deployment, { ...config, seed, now }, settings, listener, services, xml, sources);
+      const session = new Session(engine, deployment, config, settings, listener, services, runner, sources);
+      await session.setup.open();
+      return session;
     } catch (error) {
       await engine.close();
       throw error;
@@ -58,11 +64,11 @@ export class Session {
   private constructor(
     readonly engine: Engine,
     readonly deployment: Deployment,
-    readonly config: SimulationConfig,
+    config: SimulationConfig,
     readonly settings: Settings,
     private readonly listener: PlayerListener,
     services: Services,
-    xml: string,
+    runner: Runner,
     sources: Source[],
   ) {
     this.model = new Model(
@@ -72,7 +78,10 @@ export class Session {
     this.diagram = new Diagram(services, this.model);
     this.run = new Run(engine, this.model, settings.pauses);
     this.player = new Player(this.run, settings, listener);
-    this.batch = new Batch(xml, () => this.changed());
+    const changed = (): void => this.changed();
+    const called = sources.map(({ xml }) => xml);
+    this.setup = new Setup({ services, model: this.model, config, settings, runner, called, changed });
+    this.batch = new Batch(this.setup, runner, changed);
     engine.subscribe((event) => {
       this.#animate(event);
       this.changed();

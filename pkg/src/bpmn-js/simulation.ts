@@ -8,7 +8,7 @@ import { Runner } from './many/runner.js';
 import type { LogRow } from './run/history.js';
 import type { Injector, Services } from './services.js';
 import type { Session } from './session.js';
-import type { Settings, SimulationConfig } from './settings.js';
+import { SAVE_SETTINGS, variablesOf, type Settings, type SimulationConfig } from './settings.js';
 import { View } from './view.js';
 
 /** Simulates the diagram of a modeler or viewer. Most calls throw `CLOSED` until `toggle` has switched it on. */
@@ -33,7 +33,15 @@ export class Simulation {
   constructor(config: SimulationConfig | undefined, injector: Injector) {
     this.#injector = injector;
     this.#config = config ?? {};
-    this.#settings = { variables: config?.variables ?? {}, speed: 1, pauses: new Set(), form: new Map() };
+    this.#settings = {
+      variables: config?.variables ?? {},
+      savedVariables: {},
+      overrulesSaved: false,
+      speed: 1,
+      pauses: new Set(),
+      edition: 0,
+      isSaving: false,
+    };
     this.#services = {
       bpmnjs: injector.get('bpmnjs'),
       canvas: injector.get('canvas'),
@@ -51,11 +59,14 @@ export class Simulation {
     eventBus.on(['diagram.clear', 'diagram.destroy'], 2000, () => {
       void this.toggle(false);
       this.#settings.pauses.clear();
-      this.#settings.form.clear();
+      Object.assign(this.#settings, { savedVariables: {}, overrulesSaved: false, kept: undefined });
+    });
+    eventBus.on<{ command: string }>(['commandStack.executed', 'commandStack.reverted'], ({ command }) => {
+      if (command !== SAVE_SETTINGS) this.#settings.edition++;
     });
     // The lock stops the user, but not the page's own code.
     eventBus.on('commandStack.changed', () => {
-      if (this.#active) this.#opening = this.#reopen();
+      if (this.#active && !this.#settings.isSaving) this.#opening = this.#reopen();
     });
   }
 
@@ -83,13 +94,14 @@ export class Simulation {
     return this.#session?.player.playing ?? false;
   }
 
-  /** What new instances start with. */
+  /** What new instances start with. Those of the file are added once it is simulated. Setting them changes no file. */
   get variables(): Variables {
-    return this.#settings.variables;
+    return variablesOf(this.#settings);
   }
 
   set variables(variables: Variables) {
     this.#settings.variables = variables;
+    this.#settings.overrulesSaved = true;
     this.#changed();
   }
 
@@ -173,12 +185,11 @@ export class Simulation {
     await this.#open.rewind();
   }
 
-  /** Runs the diagram many times, with the options of `bpmn-wasm/simulate`, and shows the result. */
+  /** Runs the diagram many times, and shows the result. The options of `bpmn-wasm/simulate` overrule its settings. */
   async runMany(options?: SimulateOptions): Promise<SimulationResult> {
-    const { batch, config } = this.#open;
-    const { wasm, seed, now, inclusiveJoin } = config;
+    const { batch } = this.#open;
     this.#view.showMany();
-    return batch.run(this.#runner.simulate, { wasm, seed, now, inclusiveJoin, variables: this.variables, ...options });
+    return batch.run(options);
   }
 
   get #open(): Session {
@@ -198,7 +209,7 @@ export class Simulation {
       // The engine's JavaScript loads with the first simulation, as its WebAssembly does.
       const { Session } = await import('./session.js');
       const config = { ...this.#config, sources: this.#sources };
-      const session = await Session.open(this.#services, config, this.#settings, listener);
+      const session = await Session.open(this.#services, config, this.#settings, listener, this.#runner);
       if (generation !== this.#generation) return await session.close();
       this.#session = session;
     } catch (error) {

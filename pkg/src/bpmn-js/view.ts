@@ -1,6 +1,6 @@
 // Puts the toggle, the toolbar, the panel and the marks on the page, and passes clicks and keys on.
 import { Decorations } from './canvas/decorations.js';
-import { diagnosticMarks, heatMarks, runMarks } from './canvas/marks.js';
+import { diagnosticMarks, runMarks } from './canvas/marks.js';
 import { Framing } from './canvas/framing.js';
 import { Gestures } from './canvas/gestures.js';
 import { aimedAt } from './canvas/taps.js';
@@ -105,15 +105,16 @@ export class View {
     if (this.#presses.isHeld) return this.frame();
     const context = this.#context;
     const { diagnostics, active } = this.simulation;
-    const heat = this.#panel.tab === 'many' ? context?.session.batch.result : undefined;
+    const isMany = this.#panel.tab === 'many';
+    const many = isMany ? this.#panel.many?.tab : undefined;
     const marks = diagnosticMarks(diagnostics);
-    if (context) marks.push(...(heat ? heatMarks(heat, context) : runMarks(context)));
+    if (context) marks.push(...(isMany ? (many?.marks ?? []) : runMarks(context)));
     const highlighted = context?.session.diagram.shown(this.#highlighted ?? '');
     if (highlighted) marks.push({ elementId: highlighted, marker: 'bw-highlight' });
     this.#focus.keep(() => {
       this.#decorations.show(marks);
       if (!active) return;
-      const state = { refusal: this.#refusal, isPanelOpen: this.#isPanelOpen, hasHeat: heat !== undefined };
+      const state = { refusal: this.#refusal, isPanelOpen: this.#isPanelOpen, hint: many?.hint };
       this.#toolbar.render(context?.session, state);
       this.#panel.render(diagnostics);
     });
@@ -175,8 +176,7 @@ export class View {
     const model = this.#context?.session.model;
     // The background of a plane stands for its sub-process, but nobody means that by clicking it.
     if (model && element.parent && (model.is(id, 'FlowNode') || model.is(id, 'SequenceFlow'))) {
-      // The heat map would hide what the click does.
-      this.#panel.select('one');
+      if (this.#panel.tab === 'many') return this.#showSettings(id);
       this.#attempt(() => {
         const wasTriggered = simulation.trigger(id);
         if (!wasTriggered && model.is(id, 'Activity')) simulation.togglePause(id);
@@ -185,11 +185,20 @@ export class View {
     return false;
   }
 
+  #showSettings(elementId: string): false {
+    const tab = this.#panel.many?.tab;
+    if (tab?.hasSettings(elementId)) {
+      this.#setPanelOpen(true);
+      tab.showSettings(elementId);
+    }
+    return false;
+  }
+
   /** A mouse means what it has hit. A finger may mean something close by that offers an action. */
   #aimedAt(hit: Drawn): Drawn {
     const tap = this.#gestures.touchedAt;
     const session = this.#context?.session;
-    if (!tap || !session) return hit;
+    if (!tap || !session || this.#panel.tab === 'many') return hit;
     const { diagram, model, actions } = session;
     const offered = [...actions.keys()].filter((id) => diagram.isShown(id));
     const isOnActivity =

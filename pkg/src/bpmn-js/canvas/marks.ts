@@ -1,6 +1,5 @@
 // Decides what is shown on the diagram.
 import type { Diagnostic } from '../../public.js';
-import type { Simulation } from '../../simulate/browser.js';
 import { colourOf, type Context } from '../context.js';
 import { button, html, icon, keyed, named } from '../dom.js';
 import { formatCount } from '../format.js';
@@ -14,9 +13,8 @@ import type { Mark } from './decorations.js';
 const MAX_COUNTS = 4;
 /** How many of the things that one element waits for are named in its chip's title. */
 const MAX_REASONS = 10;
-const HEAT_LEVELS = 5;
 
-function chip(elementId: string, place: 'above' | 'below', kind: string, text: string, title = text): Mark {
+export function chip(elementId: string, place: 'above' | 'below', kind: string, text: string, title = text): Mark {
   return {
     elementId,
     place,
@@ -149,15 +147,5 @@ export function diagnosticMarks(diagnostics: readonly Diagnostic[]): Mark[] {
   return [...texts].map(([elementId, messages]) => {
     const attributes = { class: 'bw-warning', role: 'img', ...named(messages.join('\n')) };
     return { elementId, place: 'problem', ...keyed(messages, () => html('span', attributes, icon('warning'))) };
-  });
-}
-
-export function heatMarks({ visits, runs }: Simulation, { session: { model } }: Context): Mark[] {
-  const most = Object.values(visits).reduce((a, b) => Math.max(a, b), 1);
-  return Object.entries(visits).flatMap(([elementId, count]): Mark[] => {
-    const marker = { elementId, marker: `bw-heat-${Math.ceil((count / most) * HEAT_LEVELS)}` };
-    if (!model.is(elementId, 'FlowNode')) return [marker];
-    const title = `${model.name(elementId)}: ${formatCount(count)} visits in ${formatCount(runs)} runs`;
-    return [marker, chip(elementId, 'above', 'bw-visits', formatCount(count), title)];
   });
 }

@@ -3,7 +3,7 @@ import type { Diagnostic } from '../../public.js';
 import type { Context } from '../context.js';
 import { button, html, keyed, reconcile, setText } from '../dom.js';
 import { logSection } from './log.js';
-import { manySection } from './many.js';
+import { ManySection } from './many.js';
 import { pointer, section, type Section } from './section.js';
 import { variablesSection } from './variables.js';
 import { waitingSection } from './waiting.js';
@@ -14,6 +14,7 @@ type Tab = keyof typeof TABS;
 export class Panel {
   readonly node: HTMLElement;
   tab: Tab = 'one';
+  many?: ManySection;
   readonly #tabs = new Map<Tab, HTMLElement>();
   readonly #body = html('div', { class: 'bw-body', role: 'tabpanel' });
   readonly #problemsTitle = html('span');
@@ -38,9 +39,10 @@ export class Panel {
 
   show(context: Context | undefined): void {
     this.#context = context;
+    this.many = context && new ManySection(context);
     this.#sections = {
       one: context ? sectionsOfRun(context) : [],
-      many: context ? [manySection(context)] : [],
+      many: this.many ? [this.many] : [],
     };
     reconcile(this.#problemList, []);
     // A sketch has many warnings, and runs despite them.

@@ -14,7 +14,8 @@ interface ViewState {
   /** Why the user's last action failed. */
   refusal?: string;
   isPanelOpen: boolean;
-  hasHeat: boolean;
+  /** What to say in place of the hint about the run on the diagram. */
+  hint?: string;
 }
 
 export class Toolbar {
@@ -51,7 +52,7 @@ export class Toolbar {
     this.node = html('div', attributes, this.#controls, this.#status, this.#panel);
   }
 
-  render(session: Session | undefined, { refusal, isPanelOpen, hasHeat }: ViewState): void {
+  render(session: Session | undefined, { refusal, isPanelOpen, hint }: ViewState): void {
     const { playing, speed, diagnostics } = this.simulation;
     const name = playing ? 'Pause' : 'Play';
     if (this.#play.ariaLabel !== name) {
@@ -72,7 +73,7 @@ export class Toolbar {
     setText(this.#clock, `+${formatDuration(session?.run.elapsed ?? 0)}`);
     this.#clock.title = session ? exactTimeOf(session) : '';
     const failure = !session && diagnostics.length > 0 ? 'This diagram cannot be simulated.' : undefined;
-    this.#status.title = refusal ?? failure ?? (session ? hintOf(session, hasHeat) : 'Loading…');
+    this.#status.title = refusal ?? failure ?? hint ?? (session ? hintOf(session) : 'Loading…');
     setText(this.#status, this.#status.title);
     this.#status.classList.toggle('bw-bad', (refusal ?? failure) !== undefined);
   }
@@ -82,8 +83,7 @@ function exactTimeOf({ run, engine }: Session): string {
   return `Simulated time: ${formatExactDuration(run.elapsed)} from the start, ${new Date(engine.now).toUTCString()}`;
 }
 
-function hintOf(session: Session, hasHeat: boolean): string {
-  if (hasHeat) return 'The heat map shows how often each element was reached, over all runs.';
+function hintOf(session: Session): string {
   const { run, player, waits } = session;
   const instances = [...run.scene.instances.values()];
   const kinds = new Set(waits.map(({ kind }) => kind));

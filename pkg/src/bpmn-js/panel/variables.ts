@@ -29,12 +29,13 @@ export function variablesSection({ session, simulation, attempt }: Context): Var
   function set(key: string, json: Json): void {
     const instance = engine.instance(selected()?.id ?? '-');
     if (instance) run.act(() => instance.setVariables({ [key]: json }));
-    else simulation.variables = { ...simulation.variables, [key]: json };
+    else session.setup.saveVariables({ ...simulation.variables, [key]: json });
     session.changed();
   }
 
   function remove(key: string): void {
-    simulation.variables = Object.fromEntries(Object.entries(simulation.variables).filter(([other]) => other !== key));
+    const others = Object.entries(simulation.variables).filter(([other]) => other !== key);
+    attempt(() => session.setup.saveVariables(Object.fromEntries(others)));
   }
 
   function row(key: string, shown: ShownInstance | undefined): HTMLElement {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { runMany } from './many.js';
 import {
   addVariable,
   chips,
@@ -18,14 +19,6 @@ import {
   status,
   tokens,
 } from './simulating.js';
-
-async function runMany(page) {
-  await page.getByRole('button', { name: /^Run .* times$/ }).click();
-  await page.locator('.bw-endings').waitFor();
-  const rows = await page.locator('.bw-endings li').all();
-  const cells = (row) => Promise.all(['button', 'b'].map((tag) => row.locator(tag).textContent()));
-  return Object.fromEntries(await Promise.all(rows.map(cells)));
-}
 
 test('conditions show their results, and a rewind lets a variable decide otherwise', async (t) => {
   const { page } = await simulate(t, split('exclusiveGateway', 'amount > 10', 'amount <= 10'));
@@ -137,47 +130,6 @@ test('warnings appear on their elements, and follow the diagram', async (t) => {
   assert.equal(await page.locator('.bw-toggle').textContent(), 'Simulate');
 });
 
-test('many runs follow the weights and durations, and draw a heat map and a histogram', async (t) => {
-  const { page } = await simulate(t, split('exclusiveGateway'));
-  await page.getByRole('tab', { name: 'Many runs' }).click();
-  await field(page, 'Weight of left').fill('9');
-  await field(page, 'Duration of work').fill('soon');
-  await control(page, 'Run 1,000 times').click();
-  await status(page, '“soon” is not a duration');
-  await field(page, 'Duration of work').fill('10-20 min');
-  const endings = await runMany(page);
-  const share = parseFloat(endings['Completed at left']);
-  assert.ok(share > 86 && share < 94, `${share}%`);
-  assert.deepEqual(
-    await chips(page),
-    ['1,000', '1,000', '1,000', `${Math.round(1000 - share * 10)}`, `${Math.round(share * 10)}`].sort(),
-  );
-  assert.deepEqual(
-    [await marked(page, 'left', 'heat-5').count(), await marked(page, 'right', 'heat-1').count()],
-    [1, 1],
-  );
-  assert.match(await page.locator('.bw-axis').textContent(), /^10 min.*(19|20) min/);
-  const bins = await page.locator('.bw-histogram title').allTextContents();
-  assert.equal(
-    bins.reduce((sum, text) => sum + Number(/(\d+) runs$/.exec(text)[1]), 0),
-    1000,
-  );
-  assert.deepEqual(await runMany(page), endings);
-
-  await page.getByRole('tab', { name: 'This run' }).click();
-  assert.equal(await page.locator('[class*=bw-heat]').count(), 0);
-});
-
-test('many runs of an endless loop show progress and can be stopped', async (t) => {
-  const { page } = await simulate(t, endless);
-  await page.getByRole('tab', { name: 'Many runs' }).click();
-  await field(page, 'Number of runs').fill('100000');
-  await control(page, 'Run 100,000 times').click();
-  await page.waitForFunction(() => globalThis.document.querySelector('.bw-running progress').value > 0);
-  await control(page, 'Stop').click();
-  assert.match(await page.locator('.bw-endings').textContent(), /stopped early.*Cut off as endless100%/);
-});
-
 test('names, expressions and variables are shown as text', async (t) => {
   const name = '<img src=x class=injected>';
   const condition = `note !== '${name}'`;
@@ -214,15 +166,6 @@ for (const [condition, cause] of [
   });
 }
 
-test('the tab for many runs shows its variables, and where conditions overrule weights', async (t) => {
-  const { page } = await simulate(t, 'order');
-  await setVariable(page, 'quantity', '7');
-  await page.getByRole('tab', { name: 'Many runs' }).click();
-  assert.match(await page.locator('.bw-given').textContent(), /: quantity = 7, unitPrice = 450\.$/);
-  assert.deepEqual(await page.locator('.bw-note:has(+ .bw-caveat)').allTextContents(), ['Weights at “Large order?”']);
-  assert.equal(await field(page, 'Duration of any other task').getAttribute('placeholder'), '0 s');
-});
-
 test('elements and flows without a name of their own are told apart', async (t) => {
   const nodes = [
     ['startEvent', 'start', 0, 1],
@@ -249,34 +192,4 @@ test('elements and flows without a name of their own are told apart', async (t) 
     Object.keys(await runMany(page)).sort(),
     ['(1)', '(2)', 'after “Pack”', 'after “Post”'].map((hint) => `Completed at Done ${hint}`),
   );
-});
-
-test('durations are read in words, and a wrong entry is explained in the terms of the form', async (t) => {
-  const { page } = await simulate(t, split('parallelGateway'));
-  await page.getByRole('tab', { name: 'Many runs' }).click();
-  await field(page, 'Number of runs').fill('2');
-  const enter = async (name, text) => {
-    await field(page, name).fill(text);
-    await page.keyboard.press('Enter');
-  };
-  for (const [text, shown] of [
-    ['2 days', '2 d'],
-    ['1 hour', '1 h'],
-    ['1 Week, 2 days', '9 d'],
-    ['1 hr and 30 MINS', '1 h 30 min'],
-    ['5 to 5 seconds', '5 s'],
-    ['pt10m', '10 min'],
-  ]) {
-    await enter('Duration of work', text);
-    await page.locator('.bw-axis').getByText(shown, { exact: true }).first().waitFor();
-  }
-  for (const name of ['Duration of work', 'Duration of any other task']) {
-    for (const text of ['10-5 min', 'PT10M-PT5M', 'P1X', '2 moons', '10']) {
-      await enter(name, text);
-      await status(page, `“${text}” ${text.includes('-') ? 'runs backwards' : 'is not a duration'}`);
-    }
-    await field(page, name).clear();
-  }
-  await enter('Number of runs', '99999999');
-  await status(page, 'Number of runs');
 });

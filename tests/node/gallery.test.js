@@ -21,6 +21,7 @@ const lessons = {
     { steps: [skip], passes: 'lapsed', avoids: 'shipped' },
   ],
   sketch: [{ steps: [choose('good-walk'), choose('good-publish')], passes: 'write write published' }],
+  staffing: [{ steps: [choose('large-approve')], passes: 'check approve answer answered' }],
   'multi-instance': [{ steps: [click('answer')], passes: 'send send send', avoids: 'lay', waits: 'answer answer' }],
   loop: [{ passes: 'earn earn earn earn earn bought' }],
   exclusive: [

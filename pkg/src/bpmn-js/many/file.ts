@@ -44,7 +44,7 @@ export class SettingsFile {
   readonly #moddle: Moddle;
   readonly #definitions: ModdleElement;
   /** A viewer has none. */
-  readonly #commandStack: CommandStack | null;
+  readonly #commandStack: CommandStack | null | undefined;
   readonly #command: Command;
 
   constructor(

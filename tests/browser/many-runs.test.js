@@ -54,7 +54,10 @@ test('many runs follow the weights and durations, and draw a heat map and a hist
   await t.test('a time is rounded, with the exact value as its title', async () => {
     await set(page, { 'Duration of work': '47 h 59 min', 'Number of runs': '2' });
     await runMany(page);
-    assert.deepEqual([await mean(page).textContent(), await mean(page).getAttribute('title')], ['2 d', '1 d 23 h 59 min']);
+    assert.deepEqual(
+      [await mean(page).textContent(), await mean(page).getAttribute('title')],
+      ['2 d', '1 d 23 h 59 min'],
+    );
   });
 
   await t.test('durations are read in words', async () => {
@@ -164,10 +167,19 @@ test('an empty sub-process takes a duration, and the start of an event sub-proce
   assert.equal(await page.locator('.bw-times dd').last().textContent(), '3 h');
 });
 
-test('a share that is typed comes out, or the reason stands beside its field', async (t) => {
+test('0.8 on one arm of a race gives that arm 80%', async (t) => {
   const { page } = await openMany(t, 'event-based');
-  const arms = await page.getByLabel(/^Weight of/).evaluateAll((inputs) => inputs.map((input) => input.ariaLabel));
-  await set(page, { [arms[0]]: '0.8' });
+  await set(page, { 'Weight of Accepted': '0.8' });
   assert.deepEqual(await page.locator('.bw-effect:visible').allTextContents(), ['80%', '10%', '10%']);
-  near(Object.values(await runMany(page))[0], 80);
+  near((await runMany(page))['Completed at Won'], 80);
+});
+
+test('where a share cannot be the one that is typed, the reason stands beside its field', async (t) => {
+  const { page } = await openMany(t, split('inclusiveGateway'));
+  await set(page, { 'Probability of left': '0.2', 'Probability of right': '0.2' });
+  await page.locator('.bw-row', { hasText: 'Probabilities at “split”' }).locator('.bw-caveat').waitFor();
+
+  const timer = await openMany(t, 'timer');
+  await set(timer.page, { 'Chance of 10 days': '0' });
+  await rowOf(timer.page, 'Chance of 10 days').locator('.bw-caveat').first().waitFor();
 });

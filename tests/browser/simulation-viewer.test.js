@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { before, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
+import { describeSimulation } from 'bpmn-wasm/simulate';
 import { build } from 'vite';
+import { openTab, savedXml, set } from './many.js';
 import { click, control, field, log, split, status, switchOn } from './simulating.js';
 import { openSite } from './support.js';
 
@@ -86,4 +88,21 @@ test('the service runs a diagram with the seed of the options, and reports a mod
   await control(page, 'Simulate').click();
   await status(page, 'This diagram cannot be simulated');
   assert.match(await page.locator('.bw-problems').textContent(), /engine\.wasm cannot be loaded/);
+});
+
+test('a viewer without the descriptor of bw: keeps the settings in its file, and reads them again', async (t) => {
+  const page = await openViewer(t);
+  await page.evaluate((xml) => globalThis.show('Viewer', xml, { seed: 7 }), split('exclusiveGateway'));
+  await switchOn(page);
+  await openTab(page);
+  await set(page, { 'Weight of left': '3', 'Duration of work': '5-10 min' });
+  await page.evaluate((xml) => globalThis.viewer.importXML(xml), await savedXml(page, 'viewer'));
+  await switchOn(page);
+  await openTab(page);
+  await set(page, { 'Weight of left': '4' });
+  const { scenario } = await describeSimulation(await savedXml(page, 'viewer'));
+  assert.deepEqual(
+    [scenario.seed, scenario.weights, scenario.durations],
+    [7, { 'split-left': 4 }, { work: { min: 'PT5M', max: 'PT10M' } }],
+  );
 });

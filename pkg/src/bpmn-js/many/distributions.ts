@@ -54,7 +54,8 @@ export function toIso(milliseconds: number): string {
 
 export function shapeOf(distribution: Distribution): Shape {
   if (typeof distribution !== 'object') return 'fixed';
-  if ('shape' in distribution) return distribution.shape;
+  // A file may name a shape that there is not.
+  if ('shape' in distribution) return Object.hasOwn(SHAPES, distribution.shape) ? distribution.shape : 'normal';
   return distribution.mode === undefined ? 'even' : 'triangular';
 }
 
@@ -101,7 +102,7 @@ export function withShape(distribution: Distribution, shape: Shape): Distributio
 /** Gives the text that `parseDistribution` reads, such as `5-10 min`. It does not name the shape. */
 export function formatDistribution(distribution: Distribution): string {
   const texts = partsOf(distribution).map((part) =>
-    hasFixedLength(part) ? formatExactDuration(lengthOf(part)).replaceAll(',', '') : String(part),
+    hasFixedLength(part) ? formatExactDuration(lengthOf(part)).replaceAll(',', '') : String(part ?? '?'),
   );
   const unit = /^\d+( [a-z]+)$/.exec(texts.at(-1)!)?.[1];
   const isShared = unit !== undefined && texts.every((text) => text.replace(/^\d+/, '') === unit);
@@ -112,7 +113,7 @@ export function formatDistribution(distribution: Distribution): string {
 /** Gives, for example, `10 min (exponential)`. */
 export function describeDistribution(distribution: Distribution): string {
   const hasName = typeof distribution === 'object' && 'shape' in distribution;
-  return formatDistribution(distribution) + (hasName ? ` (${SHAPES[distribution.shape].label.toLowerCase()})` : '');
+  return formatDistribution(distribution) + (hasName ? ` (${SHAPES[shapeOf(distribution)].label.toLowerCase()})` : '');
 }
 
 /** The text decides the shape. `chosen` counts where two shapes are written alike. */

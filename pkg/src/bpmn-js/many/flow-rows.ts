@@ -10,6 +10,8 @@ import { entryOf, withEntry } from './records.js';
 
 const WEIGHT: Range = { ...AMOUNT, takesPercent: true, expected: 'a weight, such as 3, 0.8 or 80%' };
 
+const CONDITIONS_DECIDE = 'Conditions decide here. These count only where a condition gives no answer.';
+
 type ById = 'weights' | 'chances' | 'priorities' | 'durations';
 type ValueOf<Option extends ById> = NonNullable<Scenario[Option]>[string];
 
@@ -36,20 +38,21 @@ export function choiceRows(scenario: Scenario, elements: ElementSettings[], mode
     const total = weights.reduce((sum, weight) => sum + weight, 0);
     const caveats = new Set(options.map(({ weight }) => weight!.caveat));
     const sharedCaveat = caveats.size === 1 ? [...caveats][0] : undefined;
+    const caveat = options.some(({ id }) => model.condition(id)) ? CONDITIONS_DECIDE : sharedCaveat;
 
     const rows = options.map(({ id, weight }, index): Row => {
       const label = id === at ? 'End it' : model.is(id, 'SequenceFlow') ? model.branchName(id) : model.name(id);
       const slot = slotOf(scenario, 'weights', id, `${isProbability ? 'Probability' : 'Weight'} of ${label}`);
-      const more = { elementId: id, caveat: sharedCaveat ? undefined : weight!.caveat };
+      const more = { elementId: id, caveat: weight!.caveat === caveat ? undefined : weight!.caveat };
       if (isProbability) return rowOf(label, numberField(slot, PROBABILITY, weight!.default), more);
       const others = options.map((option) => option.id).filter((other) => other !== id);
       const set = (value?: number): Scenario => withRest(slot.set(value), id, others, filled);
       const field = numberField({ ...slot, set }, WEIGHT, isRace ? 'race' : weight!.default);
-      const effect = isRace || total === 0 ? undefined : formatShare(weights[index]! / total);
+      const effect = isRace || !(total > 0) ? undefined : formatShare(weights[index]! / total);
       return rowOf(label, field, { ...more, effect });
     });
     const label = `${isProbability ? 'Probabilities' : 'Weights'} at “${model.name(at)}”`;
-    return [{ key: `split ${at}`, label, look: 'heading', elementId: at, caveat: sharedCaveat }, ...rows];
+    return [{ key: `split ${at}`, label, look: 'heading', elementId: at, caveat }, ...rows];
   });
 }
 
@@ -80,7 +83,8 @@ export function durationRows(scenario: Scenario, elements: ElementSettings[], mo
     const slot = slotOf(scenario, 'durations', id, `Duration of ${model.name(id)}`);
     const isOtherTask = duration!.kind === 'work' && /task$/i.test(type) && taskDuration !== undefined;
     const fields = distributionFields(slot, isOtherTask ? describeDistribution(taskDuration) : '');
-    return { key: slot.setting, label: model.name(id), elementId: id, fields, caveat: duration!.caveat };
+    const caveat = slot.value === undefined ? undefined : duration!.caveat;
+    return { key: slot.setting, label: model.name(id), elementId: id, fields, caveat };
   };
   const ofKind = (kind: string): Row[] => elements.filter(({ duration }) => duration?.kind === kind).map(row);
   const events = ofKind('event');
@@ -98,6 +102,6 @@ export function chanceRows(scenario: Scenario, elements: ElementSettings[], mode
     if (!chance) return [];
     const slot = slotOf(scenario, 'chances', id, `Chance of ${model.name(id)}`);
     const field = numberField(slot, PROBABILITY, chance.default);
-    return rowOf(model.name(id), field, { elementId: id, caveat: chance.caveat });
+    return rowOf(model.name(id), field, { elementId: id, caveat: slot.value === undefined ? undefined : chance.caveat });
   });
 }

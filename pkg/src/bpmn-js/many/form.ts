@@ -99,11 +99,11 @@ export class Form {
       html(
         'li',
         { class: isError ? 'bw-bad' : 'bw-caveat' },
-        elementId ? pointer(this.context, elementId, text) : text,
+        aboutElement(this.context, elementId, text),
       );
     reconcile(
       this.#general,
-      general.map((remark) => keyed([remark.text], () => item(remark))),
+      general.map((remark) => keyed([remark.elementId, remark.text], () => item(remark))),
     );
     this.#bimp.hidden = !description?.hasBimp;
   }
@@ -126,19 +126,28 @@ export class Form {
     }
     const byRow = new Map<Row, Remark[]>();
     const general: Placeable[] = [];
-    for (const remark of remarks) {
+    const caveats = new Set(rows.map(({ caveat }) => caveat));
+    for (const remark of remarks.filter(({ text }) => !caveats.has(text))) {
       const path = pathsOf(remark.setting ?? '').find((one) => bySetting.has(one));
       if (path === undefined) general.push(remark);
-      else append(byRow, bySetting.get(path)!, remark);
+      else append(byRow, bySetting.get(path)!, { ...remark, text: remark.beside ?? remark.text });
     }
     return { byRow, general };
   }
 }
 
-type Placeable = Remark & { elementId?: string };
+type Placeable = Remark & { elementId?: string; beside?: string };
 
 function remarkOf({ message, setting, elementId }: Note, isError: boolean): Placeable {
-  return { text: sentenceOf(message), setting, elementId, isError };
+  // An error begins with the name of the option, which the user has never seen.
+  const isNamed = setting !== undefined && message.startsWith(`${setting} `);
+  return { text: sentenceOf(message), beside: isNamed ? sentenceOf(`This${message.slice(setting.length)}`) : undefined, setting, elementId, isError };
+}
+
+/** Names the element that a remark is about, and leads to it. */
+export function aboutElement(context: Context, elementId: string | undefined, text: string): HTMLElement | string {
+  if (elementId === undefined) return text;
+  return pointer(context, elementId, html('b', {}, `${context.session.model.name(elementId)}: `), text);
 }
 
 export const sentenceOf = (message: string): string =>

@@ -42,7 +42,7 @@ function runRows(scenario: Scenario): Row[] {
     title: 'So many first cases are left out of the figures, because they find the queues empty',
   };
   const replications = {
-    ...numberField(slot('replications', 'Replications'), whole(1, 1000), 1),
+    ...numberField(slot('replications', 'Replications'), whole(1, 10_000), 1),
     title: 'How often all runs are repeated with other random numbers. From 2 on, the figures have intervals',
   };
   const fields = [

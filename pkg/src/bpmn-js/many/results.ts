@@ -7,7 +7,7 @@ import { pointer, section } from '../panel/section.js';
 import type { Outcome } from './batch.js';
 import { bar, histogramChart, queueCharts } from './charts.js';
 import { endingText, formatInterval, isOverloaded } from './figures.js';
-import { sentenceOf } from './form.js';
+import { aboutElement, sentenceOf } from './form.js';
 import { figure, table, tableRow, terms } from './tables.js';
 
 const note = (...content: Child[]): HTMLElement => html('p', { class: 'bw-note' }, ...content);
@@ -36,7 +36,7 @@ export function resultNodes({ result, scenario }: Outcome, context: Context, kep
 export function noteList({ notes = [] }: Simulation, context: Context): HTMLElement {
   const items = notes.map(({ message, elementId }) => {
     const text = sentenceOf(message);
-    return html('li', { class: 'bw-caveat' }, elementId ? pointer(context, elementId, text) : text);
+    return html('li', { class: 'bw-caveat' }, aboutElement(context, elementId, text));
   });
   return html('ul', { class: 'bw-messages bw-general', 'aria-label': 'Notes' }, ...items);
 }

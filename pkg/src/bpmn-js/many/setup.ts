@@ -1,4 +1,5 @@
 // The settings of the open diagram. `simulate` reads them from the file, and each edit is written back at once.
+import { isRecord } from '../../check.js';
 import type { Variables } from '../../public.js';
 import type { Scenario, SimulateOptions, SimulationDescription } from '../../simulate/types.js';
 import { messageOf } from '../format.js';
@@ -44,7 +45,7 @@ export class Setup {
     const { config, settings } = this.#around;
     const today = Math.floor(Date.now() / DAY) * DAY;
     const defaults = this.#file.hasScenario ? {} : { seed: config.seed, now: config.now ?? today };
-    return { ...defaults, ...this.#scenario, variables: variablesOf(settings) };
+    return { ...this.#scenario, ...defaults, variables: variablesOf(settings) };
   }
 
   /** What a batch needs beside the documents. */
@@ -115,8 +116,10 @@ export class Setup {
       const description = await this.#ask();
       if (revision !== this.revision) return await this.#describing;
       if (!this.description) {
-        this.#scenario = description.scenario;
-        this.#around.settings.savedVariables = description.scenario.variables ?? {};
+        // The scenario is as the file has it, and the description's errors tell of what is wrong in it.
+        const { now, variables } = description.scenario;
+        this.#scenario = { ...description.scenario, now: Number.isNaN(new Date(now ?? NaN).getTime()) ? undefined : now };
+        this.#around.settings.savedVariables = isRecord(variables) ? variables : {};
       }
       this.description = description;
       this.failure = undefined;

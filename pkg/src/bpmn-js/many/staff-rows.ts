@@ -11,7 +11,7 @@ import { entryOf, withEntry } from './records.js';
 
 const CASES_A_DAY: Range = { min: 0.001, max: 1_000_000, expected: 'a number from 0.001 to 1,000,000' };
 const MEMBERS = whole(1, 1_000_000);
-const PRIORITY = whole(0, 100);
+const PRIORITY = whole(-1_000_000, 1_000_000);
 
 export function arrivalRows(scenario: Scenario): Row[] {
   const { arrivals } = scenario;
@@ -22,10 +22,11 @@ export function arrivalRows(scenario: Scenario): Row[] {
     set: (value) => ({ ...scenario, arrivals: value === undefined ? undefined : { ...arrivals, every: value } }),
   };
   const day = workingDayOf(arrivals?.calendar);
+  const casesADay = arrivals ? day / meanOf(arrivals.every) : NaN;
   const rate: Slot<number> = {
     setting: 'casesADay',
     name: 'Cases a day',
-    value: arrivals && Number((day / meanOf(arrivals.every)).toPrecision(4)),
+    value: Number.isFinite(casesADay) ? Number(casesADay.toPrecision(4)) : undefined,
     set(cases) {
       if (cases === undefined) return every.set(undefined);
       return every.set(withMean(arrivals?.every ?? { shape: 'exponential', mean: toIso(day) }, day / cases));
@@ -147,9 +148,17 @@ export function assignmentRows(scenario: Scenario, elements: ElementSettings[], 
   const pools = Object.entries(scenario.resources ?? {});
   if (pools.length === 0) return [];
   const listed = poolsByElement(scenario);
+  const byRole = new Map<string, string>();
+  for (const { id, work } of elements) {
+    const pool = work?.roles.find((role) => pools.some(([name, { elements }]) => name === role && !elements));
+    if (pool !== undefined) byRole.set(id, pool);
+  }
   const assign = (id: string, chosen: string): Scenario => {
     const changed = pools.map(([name, pool]) => {
-      const ids = [...(pool.elements ?? []).filter((other) => other !== id), ...(name === chosen ? [id] : [])];
+      // A pool that lists a task does only those that it lists, so it takes those of its role along.
+      const ofRole = [...byRole].flatMap(([task, owner]) => (owner === name && !listed.has(task) ? task : []));
+      const others = (pool.elements ?? (name === chosen ? ofRole : [])).filter((other) => other !== id);
+      const ids = name === chosen ? [...others, id] : others;
       return [name, { ...pool, elements: ids.length > 0 ? ids : undefined }] as const;
     });
     return { ...scenario, resources: Object.fromEntries(changed) };
@@ -157,13 +166,12 @@ export function assignmentRows(scenario: Scenario, elements: ElementSettings[], 
   const rows = elements.flatMap(({ id, work }): Row[] => {
     if (!work) return [];
     const label = model.name(id);
-    const byRole = work.roles.find((role) => entryOf(scenario.resources, role));
     const pool: Field = {
       setting: `pools.${id}`,
       name: `Pool of ${label}`,
       text: listed.get(id) ?? '',
       choices: [
-        ['', byRole === undefined ? 'No pool' : `${byRole}, by its role`],
+        ['', byRole.has(id) ? `${byRole.get(id)}, by its role` : 'No pool'],
         ...pools.map(([name]): [string, string] => [name, name]),
       ],
       read: (chosen) => assign(id, chosen),

@@ -10,4 +10,4 @@ export const simulate = createSimulate(createEngine);
 /** Tells what `simulate` would make of the same arguments, and runs nothing. */
 export const describeSimulation = createDescribe(createEngine);
 /** Makes the Web Worker that calls it run the batches of a modeler. */
-export const serveModeler = createServe(simulate);
+export const serveModeler = createServe(simulate, describeSimulation);

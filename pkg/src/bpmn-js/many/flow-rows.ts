@@ -102,6 +102,9 @@ export function chanceRows(scenario: Scenario, elements: ElementSettings[], mode
     if (!chance) return [];
     const slot = slotOf(scenario, 'chances', id, `Chance of ${model.name(id)}`);
     const field = numberField(slot, PROBABILITY, chance.default);
-    return rowOf(model.name(id), field, { elementId: id, caveat: slot.value === undefined ? undefined : chance.caveat });
+    return rowOf(model.name(id), field, {
+      elementId: id,
+      caveat: slot.value === undefined ? undefined : chance.caveat,
+    });
   });
 }

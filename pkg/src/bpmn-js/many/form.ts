@@ -96,11 +96,7 @@ export class Form {
 
     if (failure !== undefined) general.push({ text: `The settings could not be read: ${failure}`, isError: true });
     const item = ({ text, isError, elementId }: Placeable): HTMLElement =>
-      html(
-        'li',
-        { class: isError ? 'bw-bad' : 'bw-caveat' },
-        aboutElement(this.context, elementId, text),
-      );
+      html('li', { class: isError ? 'bw-bad' : 'bw-caveat' }, aboutElement(this.context, elementId, text));
     reconcile(
       this.#general,
       general.map((remark) => keyed([remark.elementId, remark.text], () => item(remark))),
@@ -141,7 +137,13 @@ type Placeable = Remark & { elementId?: string; beside?: string };
 function remarkOf({ message, setting, elementId }: Note, isError: boolean): Placeable {
   // An error begins with the name of the option, which the user has never seen.
   const isNamed = setting !== undefined && message.startsWith(`${setting} `);
-  return { text: sentenceOf(message), beside: isNamed ? sentenceOf(`This${message.slice(setting.length)}`) : undefined, setting, elementId, isError };
+  return {
+    text: sentenceOf(message),
+    beside: isNamed ? sentenceOf(`This${message.slice(setting.length)}`) : undefined,
+    setting,
+    elementId,
+    isError,
+  };
 }
 
 /** Names the element that a remark is about, and leads to it. */

@@ -118,7 +118,10 @@ export class Setup {
       if (!this.description) {
         // The scenario is as the file has it, and the description's errors tell of what is wrong in it.
         const { now, variables } = description.scenario;
-        this.#scenario = { ...description.scenario, now: Number.isNaN(new Date(now ?? NaN).getTime()) ? undefined : now };
+        this.#scenario = {
+          ...description.scenario,
+          now: Number.isNaN(new Date(now ?? NaN).getTime()) ? undefined : now,
+        };
         this.#around.settings.savedVariables = isRecord(variables) ? variables : {};
       }
       this.description = description;

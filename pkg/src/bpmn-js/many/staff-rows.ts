@@ -148,15 +148,13 @@ export function assignmentRows(scenario: Scenario, elements: ElementSettings[], 
   const pools = Object.entries(scenario.resources ?? {});
   if (pools.length === 0) return [];
   const listed = poolsByElement(scenario);
-  const byRole = new Map<string, string>();
-  for (const { id, work } of elements) {
-    const pool = work?.roles.find((role) => pools.some(([name, { elements }]) => name === role && !elements));
-    if (pool !== undefined) byRole.set(id, pool);
-  }
+  const unlisting = new Set(pools.filter(([, pool]) => !pool.elements).map(([name]) => name));
   const assign = (id: string, chosen: string): Scenario => {
     const changed = pools.map(([name, pool]) => {
       // A pool that lists a task does only those that it lists, so it takes those of its role along.
-      const ofRole = [...byRole].flatMap(([task, owner]) => (owner === name && !listed.has(task) ? task : []));
+      const ofRole = elements
+        .filter((one) => !listed.has(one.id) && one.work?.resources.includes(name))
+        .map((one) => one.id);
       const others = (pool.elements ?? (name === chosen ? ofRole : [])).filter((other) => other !== id);
       const ids = name === chosen ? [...others, id] : others;
       return [name, { ...pool, elements: ids.length > 0 ? ids : undefined }] as const;
@@ -166,12 +164,13 @@ export function assignmentRows(scenario: Scenario, elements: ElementSettings[], 
   const rows = elements.flatMap(({ id, work }): Row[] => {
     if (!work) return [];
     const label = model.name(id);
+    const byRole = (listed.has(id) ? work.roles : work.resources).filter((name) => unlisting.has(name));
     const pool: Field = {
       setting: `pools.${id}`,
       name: `Pool of ${label}`,
       text: listed.get(id) ?? '',
       choices: [
-        ['', byRole.has(id) ? `${byRole.get(id)}, by its role` : 'No pool'],
+        ['', byRole.length > 0 ? `${byRole.join(' or ')}, by its role` : 'No pool'],
         ...pools.map(([name]): [string, string] => [name, name]),
       ],
       read: (chosen) => assign(id, chosen),

@@ -93,7 +93,7 @@ export interface Slot<T> {
   setting: string;
   name: string;
   value: T | undefined;
-  set(value: T | undefined): Scenario;
+  set: (value: T | undefined) => Scenario;
 }
 
 export function textField<T>(

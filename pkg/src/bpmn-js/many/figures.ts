@@ -24,22 +24,20 @@ export function endingText(ending: Ending, model: Model): string {
 export const isOverloaded = ({ overloaded = [] }: Simulation, pools: string[]): boolean =>
   pools.some((pool) => overloaded.includes(pool));
 
+type Add = (label: string, unit: Unit, value: number | undefined, interval?: Interval) => void;
+
 export function figuresOf(result: Simulation, model: Model): Figure[] {
   const { runs, durations, interval, overloaded, endings, resources = {}, tasks = {}, visits } = result;
   const figures: Figure[] = [];
-  const about = (kind: Figure['kind'], id: string, subject: string) => {
-    const add = (isMain: boolean) => (label: string, unit: Unit, value: number | undefined, range?: Interval) =>
-      void figures.push({
-        kind,
-        id,
-        subject,
-        label,
-        unit,
-        value,
-        interval: value === undefined ? undefined : range,
-        isMain,
-      });
-    return { main: add(true), more: add(false) };
+  /** Gives two ways to add a figure on one subject: `main` for those that a comparison shows, and `more` for others. */
+  const about = (kind: Figure['kind'], id: string, subject: string): { main: Add; more: Add } => {
+    function adder(isMain: boolean): Add {
+      return (label, unit, value, range) => {
+        const interval = value === undefined ? undefined : range;
+        figures.push({ kind, id, subject, label, unit, value, interval, isMain });
+      };
+    }
+    return { main: adder(true), more: adder(false) };
   };
 
   about('cases', 'runs', 'Runs').more('Counted', 'number', runs);

@@ -54,7 +54,7 @@ export class Report {
     const { edition } = this.context.session.settings;
     const settings: Summary['settings'] = setup.description
       ? settingTexts(scenario, setup.description, model)
-      : new Map();
+      : new Map<string, never>();
     if (result.aborted) settings.set('aborted', { name: 'Stopped early', text: `after ${result.runs} runs` });
     return { figures: figuresOf(result, model), settings, timeline: result.timeline, edition };
   }

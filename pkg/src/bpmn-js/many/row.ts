@@ -1,6 +1,6 @@
 // Shows one row of the form, and takes what is typed into it.
 import type { Scenario } from '../../simulate/types.js';
-import { button, html, icon, keyed, named, reconcile, setText } from '../dom.js';
+import { button, html, icon, keyed, named, reconcile, setText, type Keyed } from '../dom.js';
 import { messageOf } from '../format.js';
 import type { Action, Field, Row } from './fields.js';
 
@@ -133,7 +133,7 @@ export class RowView {
     }
     const refusals = this.#fields.flatMap(({ error }) => error ?? []);
     const others = [...remarks.filter(({ isError }) => !isError).map(({ text }) => text), ...(caveat ? [caveat] : [])];
-    const message = (kind: string, text: string) => keyed([kind, text], () => html('li', { class: kind }, text));
+    const message = (kind: string, text: string): Keyed => keyed([kind, text], () => html('li', { class: kind }, text));
     reconcile(this.#messages, [
       ...[...refusals, ...errors.map(({ text }) => text)].map((text) => message('bw-bad', text)),
       ...others.map((text) => message('bw-caveat', text)),

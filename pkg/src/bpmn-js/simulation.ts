@@ -63,6 +63,8 @@ export class Simulation {
     });
     eventBus.on<{ command: string }>(['commandStack.executed', 'commandStack.reverted'], ({ command }) => {
       if (command !== SAVE_SETTINGS) this.#settings.edition++;
+      // After an undo or a redo, the next simulation reads the variables from the file.
+      else if (!this.#settings.isSaving) this.#settings.savedVariables = {};
     });
     // The lock stops the user, but not the page's own code.
     eventBus.on('commandStack.changed', () => {

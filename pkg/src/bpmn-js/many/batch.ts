@@ -10,6 +10,8 @@ export interface Outcome {
   scenario: Scenario;
   documents: string[];
   options: SimulateOptions;
+  /** The options by which a program overruled the scenario. */
+  given: SimulateOptions;
 }
 
 export class Batch {
@@ -38,7 +40,7 @@ export class Batch {
       const options = { ...setup.options, ...given, signal: undefined, onProgress: undefined };
       const documents = await setup.documents();
       const result = await this.runner.simulate(documents, { ...options, ...tracking });
-      if (isLatest()) this.outcome = { result, scenario, documents, options };
+      if (isLatest()) this.outcome = { result, scenario, documents, options, given };
       return result;
     });
   }

@@ -4,6 +4,8 @@ import { formatCount, formatDuration, formatExactDuration, formatShare } from '.
 import type { Model } from '../model.js';
 import type { Figure, Unit } from './summary.js';
 
+const MINUTE = 60_000;
+
 const KINDS: Record<Ending['kind'], string> = {
   completed: 'Completed',
   terminated: 'Terminated',
@@ -79,7 +81,8 @@ export function figuresOf(result: Simulation, model: Model): Figure[] {
 }
 
 export function formatFigure(value: number, unit: Unit): string {
-  if (unit === 'time') return formatDuration(value);
+  // Beside so many minutes, the seconds are only noise.
+  if (unit === 'time') return formatDuration(value < 10 * MINUTE ? value : Math.round(value / MINUTE) * MINUTE);
   if (unit === 'share') return formatShare(value);
   const isSmall = value < (unit === 'money' ? 100 : 1);
   return value.toLocaleString('en', { maximumFractionDigits: isSmall ? 2 : unit === 'money' ? 0 : 1 });

@@ -3,8 +3,8 @@ import type { Simulation } from '../../simulate/types.js';
 import type { Mark } from '../canvas/decorations.js';
 import { chip } from '../canvas/marks.js';
 import type { Context } from '../context.js';
-import { formatCount, formatDuration, formatExactDuration, formatShare } from '../format.js';
-import { isOverloaded, kindOf } from './figures.js';
+import { formatCount, formatExactDuration, formatShare } from '../format.js';
+import { formatFigure, isOverloaded, kindOf } from './figures.js';
 
 export const HEATS = {
   waiting: { label: 'Waiting time', hint: 'The heat map shows how long each task waits for its pool, on average.' },
@@ -71,7 +71,7 @@ function waitingMarks(result: Simulation, { session: { model, diagram } }: Conte
       ];
     }
     const title = `${model.name(id)}: waits ${formatExactDuration(mean)} on average`;
-    const label = chip(elementId, 'above', 'bw-visits', mean > 0 ? formatDuration(mean) : 'No wait', title);
+    const label = chip(elementId, 'above', 'bw-visits', mean > 0 ? formatFigure(mean, 'time') : 'No wait', title);
     return mean > 0 ? [{ elementId, marker: levelOf(mean, most) }, label] : [label];
   });
 }

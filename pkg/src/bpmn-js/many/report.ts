@@ -13,6 +13,8 @@ import type { Summary } from './summary.js';
 
 /** With this, a spreadsheet reads the file as UTF-8. */
 const BYTE_ORDER_MARK = '\uFEFF';
+/** The options that change no figure. */
+const NO_SETTINGS = new Set(['signal', 'onProgress', 'log', 'wasm']);
 
 export class Report {
   readonly node = html('div', { class: 'bw-report' });
@@ -49,12 +51,17 @@ export class Report {
     );
   }
 
-  #summarize({ result, scenario }: Outcome): Summary {
+  #summarize({ result, scenario, given }: Outcome): Summary {
     const { model, setup } = this.context.session;
     const { edition } = this.context.session.settings;
     const settings: Summary['settings'] = setup.description
       ? settingTexts(scenario, setup.description, model)
       : new Map<string, never>();
+    for (const [option, value] of Object.entries(given)) {
+      if (value === undefined || NO_SETTINGS.has(option)) continue;
+      const text = typeof value === 'function' ? 'a function' : JSON.stringify(value);
+      settings.set(`options.${option}`, { name: `Option ${option}`, text });
+    }
     if (result.aborted) settings.set('aborted', { name: 'Stopped early', text: `after ${result.runs} runs` });
     return { figures: figuresOf(result, model), settings, timeline: result.timeline, edition };
   }

@@ -69,7 +69,7 @@ function poolSection(result: Simulation): HTMLElement {
       ['Mean queue', figure(grows ? undefined : meanQueue, 'number', intervals?.meanQueue)],
       grows && load !== undefined ? ['Load', figure(load, 'share')] : ['Longest', figure(maxQueue, 'number')],
     ];
-    if (hasCost) details.push(['Work', figure(cost, 'money', intervals?.cost)], ['Staff', figure(staffCost, 'money')]);
+    if (hasCost) details.push(['Work cost', figure(cost, 'money', intervals?.cost)], ['Staff cost', figure(staffCost, 'money')]);
     return html(
       'li',
       { class: grows ? 'bw-unfinished' : undefined },
@@ -83,7 +83,7 @@ function poolSection(result: Simulation): HTMLElement {
     'Utilisation',
     'bw-pools',
     html('ul', { class: 'bw-bars', 'aria-label': 'Pools' }, ...items),
-    hasCost && note('“Work” is the cost of the busy hours, and “Staff” that of all working hours.'),
+    hasCost && note('Work costs the busy hours, and staff all working hours, for the cases of one replication.'),
   );
 }
 

@@ -2,7 +2,7 @@
 import { EngineError, type Deployment, type Wait } from '../../public.js';
 import type { Icon } from '../dom.js';
 import type { Model } from '../model.js';
-import type { Settings } from '../settings.js';
+import { variablesOf, type Settings } from '../settings.js';
 import type { Run } from './run.js';
 
 /** What actions need of the session. */
@@ -40,7 +40,8 @@ export function startActions(session: ActionTarget): Action[] {
       label: `Start at ${model.name(elementId)}`,
       short: 'Start',
       isStart: true,
-      take: () => session.goOn(() => run.act((engine) => engine.start(processId, settings.variables, { startEvent }))),
+      take: () =>
+        session.goOn(() => run.act((engine) => engine.start(processId, variablesOf(settings), { startEvent }))),
     });
     if (startEvents.length > 0) return startEvents.map(({ id }) => action(id, id));
     const first = model.firstNode(processId);

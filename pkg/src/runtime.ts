@@ -11,6 +11,7 @@ import { Link } from './link.js';
 import { Listeners } from './listeners.js';
 import { Loop } from './loop.js';
 import type { Loader } from './modules.js';
+import { guarded } from './on-error.js';
 import type { Platform } from './platform.js';
 import { isTrace, type Probe } from './probe.js';
 import type { Report } from './reports.js';
@@ -64,18 +65,7 @@ export class Runtime {
       ...coreOptions
     } = engineOptions(options, 'options');
     if (history) checkStore(store, history);
-    let hasReportedFailure = false;
-    const report = (error: unknown): void => {
-      // Everything that was under way meets the failure that stopped the engine, but the user is told once.
-      const isFailure = error !== undefined && error === this.link.failure;
-      if (isFailure && hasReportedFailure) return;
-      try {
-        (onError ?? console.error)(error);
-      } catch (failure) {
-        console.error(failure);
-      }
-      hasReportedFailure ||= isFailure;
-    };
+    const report = guarded(onError, () => this.link.failure);
     this.#context = captureShared(captureContext);
     this.#coreOptions = coreOptions;
     this.report = report;

@@ -67,6 +67,7 @@ impl Ids {
     }
 
     /// What all made ids begin with, once the seed is drawn. `pkg/src/ids.ts` makes the same ids from it.
+    #[cfg(target_arch = "wasm32")]
     pub fn prefix(&self) -> Option<&str> {
         self.drawn.get().map(|(_, prefix)| prefix.as_str())
     }

@@ -6,6 +6,7 @@
 mod alarm;
 pub mod allocator;
 mod changes;
+mod commands;
 mod convert;
 mod events;
 mod host;
@@ -19,11 +20,10 @@ mod shared;
 mod tests;
 mod verifier;
 
-use crate::api::{JobError, Limits, Message, Options, Signal, WaitKind, parse_record};
+use crate::api::{Limits, Options, parse_record};
 use crate::change::Migrator;
 use crate::engine::{Engine, has_work_left};
 use crate::model::calendar::Period;
-use crate::outbox::Volume;
 use alarm::Alarm;
 use allocator::Account;
 use convert::{from_js, thrown, to_js, to_json};
@@ -164,186 +164,6 @@ impl Core {
     /// The `WebAssembly.Memory` in which a report lies.
     pub fn memory(&self) -> JsValue {
         wasm_bindgen::memory()
-    }
-
-    pub fn deploy(&mut self, text: &str, options: JsValue) -> Answer<JsValue> {
-        to_js(&self.engine.deploy(text, from_js(options)?).map_err(thrown)?)
-    }
-
-    #[wasm_bindgen(js_name = deployBytes)]
-    pub fn deploy_bytes(&mut self, bytes: &[u8], options: JsValue) -> Answer<JsValue> {
-        to_js(&self.engine.deploy_bytes(bytes, from_js(options)?).map_err(thrown)?)
-    }
-
-    pub fn undeploy(&mut self, process_id: &str, version: Option<u32>) -> Answer<()> {
-        self.engine.undeploy(process_id, version).map_err(thrown)
-    }
-
-    pub fn references(&self, process_id: &str, version: Option<u32>) -> Answer<String> {
-        Ok(to_json(&self.engine.references(process_id, version).map_err(thrown)?))
-    }
-
-    /// Gives the number of the instance.
-    pub fn start(&mut self, process_id: &str, variables: Option<String>, options: JsValue) -> Answer<f64> {
-        let (number, _) = self
-            .engine
-            .start_numbered(process_id, convert::variables(variables)?, from_js(options)?)
-            .map_err(thrown)?;
-        Ok(number as f64)
-    }
-
-    pub fn publish(&mut self, message: JsValue, variables: Option<String>) -> Answer<JsValue> {
-        let message = Message {
-            variables: convert::variables(variables)?,
-            ..from_js(message)?
-        };
-        to_js(&self.engine.publish(message).map_err(thrown)?)
-    }
-
-    pub fn broadcast(&mut self, name: String, variables: Option<String>) -> Answer<JsValue> {
-        to_js(
-            &self
-                .engine
-                .broadcast(Signal {
-                    name,
-                    variables: convert::variables(variables)?,
-                })
-                .map_err(thrown)?,
-        )
-    }
-
-    pub fn complete(&mut self, wait_id: &str, variables: Option<String>) -> Answer<()> {
-        self.engine
-            .complete(wait_id, convert::variables(variables)?)
-            .map_err(thrown)
-    }
-
-    #[wasm_bindgen(js_name = completeJob)]
-    pub fn complete_job(&mut self, number: f64, variables: Option<String>) -> Answer<()> {
-        self.engine
-            .complete_job(number as u64, convert::variables(variables)?)
-            .map_err(thrown)
-    }
-
-    pub fn fail(
-        &mut self,
-        wait_id: &str,
-        code: Option<String>,
-        message: String,
-        variables: Option<String>,
-        causes: &str,
-    ) -> Answer<()> {
-        self.engine
-            .fail(
-                wait_id,
-                JobError {
-                    code,
-                    message,
-                    variables: convert::variables(variables)?,
-                    causes: parse_record(causes.as_bytes()).map_err(thrown)?,
-                },
-            )
-            .map_err(thrown)
-    }
-
-    #[wasm_bindgen(js_name = refuseResult)]
-    pub fn refuse_result(&mut self, job_id: &str) -> Answer<()> {
-        self.engine.refuse_result(job_id).map_err(thrown)
-    }
-
-    pub fn choose(&mut self, choice_id: &str, flow_ids: JsValue) -> Answer<()> {
-        convert::with_texts(flow_ids, |ids| self.engine.choose(choice_id, ids))?.map_err(thrown)
-    }
-
-    /// `element_ids` is a list, or undefined for all.
-    #[wasm_bindgen(js_name = pauseAt)]
-    pub fn pause_at(&mut self, element_ids: JsValue) -> Answer<()> {
-        if element_ids.is_undefined() {
-            self.engine.pause_everywhere();
-            return Ok(());
-        }
-        convert::with_texts(element_ids, |ids| self.engine.pause_at(ids))
-    }
-
-    pub fn serve(&mut self, names: JsValue) -> Answer<()> {
-        convert::with_texts(names, |names| self.engine.serve(names))
-    }
-
-    pub fn retry(&mut self, incident_id: &str, variables: Option<String>) -> Answer<()> {
-        self.engine
-            .retry(incident_id, convert::variables(variables)?)
-            .map_err(thrown)
-    }
-
-    pub fn activate(
-        &mut self,
-        instance_id: &str,
-        element_id: &str,
-        variables: Option<String>,
-        track_id: Option<String>,
-    ) -> Answer<()> {
-        self.engine
-            .activate(
-                instance_id,
-                element_id,
-                convert::variables(variables)?,
-                track_id.as_deref(),
-            )
-            .map_err(thrown)
-    }
-
-    pub fn cancel(&mut self, instance_id: &str) -> Answer<()> {
-        self.engine.cancel(instance_id).map_err(thrown)
-    }
-
-    #[wasm_bindgen(js_name = setVariables)]
-    pub fn set_variables(&mut self, instance_id: &str, variables: Option<String>) -> Answer<()> {
-        self.engine
-            .set_variables(instance_id, convert::variables(variables)?)
-            .map_err(thrown)
-    }
-
-    pub fn variables(&self, instance_id: &str) -> Answer<String> {
-        Ok(to_json(&self.engine.variables(instance_id).map_err(thrown)?))
-    }
-
-    pub fn instance(&self, id: &str) -> Answer<JsValue> {
-        to_js(&self.engine.instance(id))
-    }
-
-    #[wasm_bindgen(js_name = instanceNumber)]
-    pub fn instance_number(&self, id: &str) -> Option<f64> {
-        let state = &self.engine.runtime().state;
-        Some(state.instance(state.find_instance(id)?).number as f64)
-    }
-
-    pub fn instances(&self, process_id: Option<String>) -> String {
-        to_json(&self.engine.instances(process_id.as_deref()))
-    }
-
-    pub fn waiting(&mut self, filter: JsValue) -> Answer<String> {
-        let (mut waits, mut volume) = (Vec::new(), Volume::default());
-        self.engine.for_each_wait(&from_js(filter)?, &mut |wait| {
-            if let WaitKind::Job { variables, .. } | WaitKind::User { variables, .. } = &wait.kind {
-                volume.add(variables);
-            }
-            waits.push(wait);
-            volume.bytes <= records::MAX_LISTED_BYTES
-        });
-        if volume.bytes > records::MAX_LISTED_BYTES {
-            return Err(thrown(records::too_many_waits()));
-        }
-        Ok(self.reporter.slots.pack_waits(waits))
-    }
-
-    /// As `report`, for a report of nothing but the open jobs.
-    pub fn jobs(&mut self) -> usize {
-        self.reporter.write_open_jobs(&self.engine.runtime().state);
-        self.reporter.address()
-    }
-
-    pub fn stats(&self) -> Answer<JsValue> {
-        to_js(&self.engine.stats())
     }
 
     pub fn limits(&self) -> Answer<JsValue> {

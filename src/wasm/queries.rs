@@ -1,13 +1,57 @@
-//! The calls for lists, tasks and histories.
+//! The calls for instances, waits, tasks and histories.
 
-use super::convert::{thrown, to_json};
-use super::{Answer, Core};
-use crate::api::parse_record;
+use super::convert::{from_js, thrown, to_js, to_json};
+use super::{Answer, Core, records};
+use crate::api::{WaitKind, parse_record};
+use crate::outbox::Volume;
 use sha2::{Digest, Sha256};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 impl Core {
+    pub fn variables(&self, instance_id: &str) -> Answer<String> {
+        Ok(to_json(&self.engine.variables(instance_id).map_err(thrown)?))
+    }
+
+    pub fn instance(&self, id: &str) -> Answer<JsValue> {
+        to_js(&self.engine.instance(id))
+    }
+
+    #[wasm_bindgen(js_name = instanceNumber)]
+    pub fn instance_number(&self, id: &str) -> Option<f64> {
+        let state = &self.engine.runtime().state;
+        Some(state.instance(state.find_instance(id)?).number as f64)
+    }
+
+    pub fn instances(&self, process_id: Option<String>) -> String {
+        to_json(&self.engine.instances(process_id.as_deref()))
+    }
+
+    pub fn waiting(&mut self, filter: JsValue) -> Answer<String> {
+        let (mut waits, mut volume) = (Vec::new(), Volume::default());
+        self.engine.for_each_wait(&from_js(filter)?, &mut |wait| {
+            if let WaitKind::Job { variables, .. } | WaitKind::User { variables, .. } = &wait.kind {
+                volume.add(variables);
+            }
+            waits.push(wait);
+            volume.bytes <= records::MAX_LISTED_BYTES
+        });
+        if volume.bytes > records::MAX_LISTED_BYTES {
+            return Err(thrown(records::too_many_waits()));
+        }
+        Ok(self.reporter.slots.pack_waits(waits))
+    }
+
+    /// As `report`, for a report of nothing but the open jobs.
+    pub fn jobs(&mut self) -> usize {
+        self.reporter.write_open_jobs(&self.engine.runtime().state);
+        self.reporter.address()
+    }
+
+    pub fn stats(&self) -> Answer<JsValue> {
+        to_js(&self.engine.stats())
+    }
+
     /// Gives each summary with its cursor, and the cursor of the next page.
     pub fn find(&mut self, filter: &str, limit: usize) -> Answer<String> {
         let page = self

@@ -1,6 +1,7 @@
 //! Lists a simulated process's elements, so that whatever drives it need not read the document again.
 
-use super::{Document, ExpressionIx, Kind, Node, NodeIx, Process, ProgramBody, Trigger};
+use super::rules::timers;
+use super::{Document, ExpressionIx, Kind, Node, NodeIx, Process, ProgramBody, TimerTrigger, Trigger};
 use crate::api::ElementInfo;
 use rustc_hash::FxHashSet;
 
@@ -44,7 +45,7 @@ impl<'a> Outline<'a> {
             calls: self.callee(process, node).map(String::from),
             triggered_by_event: matches!(node.kind, Kind::EventSubProcess),
             has_sender: node.is_catching() && self.has_sender(process, node),
-            has_timer: node.has(|trigger| matches!(trigger, Trigger::Timer(timer) if is_usable(process, timer.value))),
+            has_timer: node.has(|trigger| matches!(trigger, Trigger::Timer(timer) if can_be_due(process, *timer))),
             has_condition: node.has(
                 |trigger| matches!(trigger, Trigger::Condition { condition, .. } if is_usable(process, *condition)),
             ),
@@ -79,6 +80,11 @@ impl<'a> Outline<'a> {
 
 fn is_usable(process: &Process, expression: ExpressionIx) -> bool {
     !matches!(process.programs[expression].body, ProgramBody::Unusable)
+}
+
+fn can_be_due(process: &Process, timer: TimerTrigger) -> bool {
+    let literal = process.programs[timer.value].literal();
+    is_usable(process, timer.value) && literal.is_none_or(|text| timers::flaw_of(timer, text).is_none())
 }
 
 /// The fields that say who does a user task, and how urgently. All others have their defaults.

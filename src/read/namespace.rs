@@ -15,7 +15,7 @@ pub enum Namespace {
     /// The parameters of the simulator BIMP.
     Bimp,
     Vendor(Schema),
-    /// An attribute such as `xmlns:bw`, whose value is the namespace that it declares.
+    /// An attribute such as `xmlns` or `xmlns:bw`, whose value is the namespace that it declares.
     Declaration,
     Other,
 }

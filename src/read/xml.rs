@@ -268,6 +268,7 @@ impl Builder<'_> {
             let namespace = match resolved {
                 // People who write by hand leave xsi undeclared, and it means nothing to us.
                 ResolveResult::Unknown(prefix) if prefix == "xsi" => Namespace::Other,
+                ResolveResult::Unbound if name.into_inner() == "xmlns" => Namespace::Declaration,
                 resolved => namespace_of(resolved)?,
             };
             if namespace != Namespace::Other {

@@ -8,7 +8,7 @@ mod handlers;
 mod iteration;
 mod links;
 mod reachable;
-mod timers;
+pub mod timers;
 
 use super::{ExpressionIx, Process};
 use crate::read::Findings;

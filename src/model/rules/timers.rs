@@ -1,5 +1,5 @@
 use crate::model::calendar::{self, Moment, Retries, Setting};
-use crate::model::{Kind, Process, Program, Trigger};
+use crate::model::{Kind, Process, Program, TimerTrigger, Trigger};
 use crate::read::Findings;
 use crate::zones::TimeZone;
 
@@ -19,23 +19,24 @@ pub fn check(process: &Process, findings: &mut Findings) {
     }
     for trigger in process.nodes.iter().flat_map(|node| &node.triggers) {
         let Trigger::Timer(timer) = trigger else { continue };
-        let (zone, program) = (TimeZone::default(), &process.programs[timer.value]);
-        let setting = Setting {
-            timer: *timer,
-            zone: &zone,
-            armed: 0,
-            end: None,
-        };
-        check_literal(
-            program,
-            |text| calendar::first_due(text, &setting, false).err(),
-            findings,
-        );
+        check_literal(&process.programs[timer.value], |text| flaw_of(*timer, text), findings);
         if let Some(end) = timer.end {
+            let zone = TimeZone::default();
             let flaw = |text: &str| Moment::parse(text, &zone).is_none().then_some(calendar::EXPECTED_DATE);
             check_literal(&process.programs[end], flaw, findings);
         }
     }
+}
+
+/// What was expected, if the timer cannot be armed with this text.
+pub fn flaw_of(timer: TimerTrigger, text: &str) -> Option<&'static str> {
+    let setting = Setting {
+        timer,
+        zone: &TimeZone::default(),
+        armed: 0,
+        end: None,
+    };
+    calendar::first_due(text, &setting, false).err()
 }
 
 /// `flaw` gives what was expected, if the text is not that.

@@ -57,7 +57,13 @@ export const speed: Table = {
     running('Inclusive, width 8, with conditions', inclusive(8), fork(8, 4), 4, simulator(8)),
     running('10 asynchronous service tasks', services(10), sequence(10), 10, simulator(8)),
     running('Loop of 1,000 rounds, with a script and a condition', loop(1000), sequence(1000), 1000, simulator(3)),
-    running('The same loop, where both call a function', loop(1000, 'Math.abs(count)'), sequence(1000), 1000),
+    running(
+      'The same loop, where both call a function',
+      loop(1000, 'Math.abs(count)'),
+      sequence(1000),
+      1000,
+      simulator(4),
+    ),
     parking(30, contenders),
     // The others would need gigabytes.
     parking(10_000, [bpmnWasm, tokenSimulation], simulator(20)),
@@ -69,6 +75,10 @@ export const speed: Table = {
     },
     coldStart('Cold start, without expressions', line(10), faster(4, bpmnEngine.name)),
     coldStart('Cold start, with a JavaScript condition', gateways(1, 'amount > 100'), faster(2, bpmnEngine.name)),
-    coldStart('Cold start, with a condition that calls a function', gateways(1, 'Math.abs(amount) > 100')),
+    coldStart(
+      'Cold start, with a condition that calls a function',
+      gateways(1, 'Math.abs(amount) > 100'),
+      faster(1, bpmnEngine.name),
+    ),
   ],
 };

@@ -12,7 +12,9 @@ const SLICE = 500;
 
 export const elementMap: Check<Record<string, string | null>> = (value, name) => {
   const entries = Object.entries(record(value, name));
-  return Object.fromEntries(entries.map(([from, to]) => [text(from, name), to === null ? null : text(to, `${name}.${from}`)]));
+  return Object.fromEntries(
+    entries.map(([from, to]) => [text(from, name), to === null ? null : text(to, `${name}.${from}`)]),
+  );
 };
 
 export const migrationChecks = { map: elementMap, timers: oneOf('keep', 'recompute'), force: flag, ...actorChecks };

@@ -6,7 +6,6 @@ import { callable, count, isRecord, text } from './check.js';
 import { duration, time } from './clock.js';
 import { EngineError, exceeded, invalid, messageOf } from './errors.js';
 import type { Identity } from './instances.js';
-import type { Core } from './link.js';
 import { queriesOf } from './queries.js';
 import type { Runtime } from './runtime.js';
 import type { Engine } from './types/engine.js';

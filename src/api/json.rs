@@ -196,6 +196,10 @@ impl<'de> Visitor<'de> for CompactText {
         compact_text(deserializer)
     }
 
+    fn visit_str<E>(self, text: &str) -> Result<String, E> {
+        Ok(text.into())
+    }
+
     fn visit_string<E>(self, text: String) -> Result<String, E> {
         Ok(text)
     }

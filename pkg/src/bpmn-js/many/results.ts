@@ -69,7 +69,8 @@ function poolSection(result: Simulation): HTMLElement {
       ['Mean queue', figure(grows ? undefined : meanQueue, 'number', intervals?.meanQueue)],
       grows && load !== undefined ? ['Load', figure(load, 'share')] : ['Longest', figure(maxQueue, 'number')],
     ];
-    if (hasCost) details.push(['Work cost', figure(cost, 'money', intervals?.cost)], ['Staff cost', figure(staffCost, 'money')]);
+    if (hasCost)
+      details.push(['Work cost', figure(cost, 'money', intervals?.cost)], ['Staff cost', figure(staffCost, 'money')]);
     return html(
       'li',
       { class: grows ? 'bw-unfinished' : undefined },

@@ -34,6 +34,16 @@ fn a_missing_element_is_refused_with_what_to_map_and_a_task_keeps_its_wait_and_a
 }
 
 #[test]
+fn repeating_a_migration_does_not_map_the_tokens_again() {
+    scenario("user:one -> user:two", |run| {
+        let plan = json!({"map": {"one": "two", "two": "three"}});
+        let renumbered = "user:one -> user:two -> user:three";
+        run.start(none()).migrate(renumbered, plan.clone()).awaits("two");
+        run.migrate(renumbered, plan).awaits("two");
+    });
+}
+
+#[test]
 fn a_job_keeps_its_id_and_attempt_and_is_neither_withdrawn_nor_offered_again() {
     scenario("service:a [bw:retries=3]", |run| {
         let before = run.start(none()).fail("a", None).wait("a");
@@ -159,6 +169,29 @@ fn a_token_whose_flow_is_gone_needs_one_in_the_map() {
         let advice = run.cannot_migrate(&longer, none(), "UNMAPPED_ELEMENT a-join");
         assert!(advice.contains("'extra-join'"), "{advice}");
         run.migrate(&longer, json!({"map": {"a-join": "extra-join"}}));
+        run.complete("b").ran("b join z").completed();
+    });
+}
+
+#[test]
+fn the_token_of_a_removed_branch_is_dropped_if_its_flow_is_given_up() {
+    for (narrower, rest) in [
+        ("start:s -> and:fork -> user:b -> and:join -> task:z", "b join z"),
+        ("start:s -> user:b -> task:z", "b z"),
+    ] {
+        scenario(FORK, |run| {
+            run.start(none()).complete("a").trace();
+            run.migrate(narrower, json!({"map": {"a-join": null}}))
+                .awaits("b")
+                .trace();
+            run.complete("b").ran(rest).completed();
+        });
+    }
+    scenario(&format!("{FORK}; fork -> user:c -> join"), |run| {
+        run.start(none()).complete("a c").trace();
+        let advice = run.cannot_migrate(FORK, none(), "UNMAPPED_ELEMENT c-join");
+        assert!(advice.contains("null to drop"), "{advice}");
+        run.migrate(FORK, json!({"map": {"c-join": null}})).trace();
         run.complete("b").ran("b join z").completed();
     });
 }
@@ -315,6 +348,21 @@ fn a_sub_process_can_be_removed_from_around_them_and_hands_its_variables_on() {
         assert_eq!(run.wait_id("a"), task);
         run.complete("a").ran("a z").has(json!({"rate": 2})).completed();
     });
+}
+
+#[test]
+fn a_sub_process_in_the_place_of_another_must_be_mapped_or_given_up() {
+    let renamed = "sub:new input(rate = 3) { user:a }";
+    for (counterpart, rate) in [(json!("new"), 2), (Value::Null, 3)] {
+        scenario("sub:old input(rate = 2) { user:a }", |run| {
+            let advice = run
+                .start(none())
+                .cannot_migrate(renamed, none(), "UNMAPPED_ELEMENT old");
+            assert!(advice.contains("'new' in its place"), "{advice}");
+            run.migrate(renamed, json!({"map": {"old": counterpart}}));
+            assert_eq!(run.wait("a")["variables"]["rate"], rate);
+        });
+    }
 }
 
 #[test]

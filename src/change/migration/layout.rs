@@ -16,6 +16,8 @@ pub struct Layout {
     pub homes: Vec<ScopeKey>,
     /// The tracks at the sub-processes that all tokens have left, innermost first.
     pub dissolved: Vec<TrackKey>,
+    /// The tokens that have come to a join by a flow which the plan gives up.
+    pub dropped: Vec<TrackKey>,
 }
 
 impl Layout {
@@ -26,6 +28,11 @@ impl Layout {
                 let is_deserted = |inner| !state.scope(inner).tracks.is_empty() && !inhabited.contains(&inner);
                 if can_be_left(state, key) && state.track(key).inner.is_some_and(is_deserted) {
                     layout.dissolved.push(key);
+                    continue;
+                }
+                if is_dropped(state, key, mapping) {
+                    inhabited.insert(scope);
+                    layout.dropped.push(key);
                     continue;
                 }
                 match place(state, key, mapping) {
@@ -55,6 +62,12 @@ fn can_be_left(state: &State, key: TrackKey) -> bool {
     is_in_plain_scope && is_plain_sub_process(state.node_of(key))
 }
 
+fn is_dropped(state: &State, key: TrackKey, mapping: &Mapping) -> bool {
+    let track = state.track(key);
+    let is_before_join = track.phase <= Phase::Joining && state.node_of(key).synchronization.is_some();
+    is_before_join && track.via.is_some_and(|flow| mapping.gives_up_flow(flow))
+}
+
 fn place(state: &State, key: TrackKey, mapping: &Mapping) -> Result<(TrackPlace, ScopeKey), Diagnostic> {
     let track = state.track(key);
     let Some(node) = mapping.node(track.node) else {
@@ -70,7 +83,7 @@ fn place(state: &State, key: TrackKey, mapping: &Mapping) -> Result<(TrackPlace,
         return Err(mapping.unmapped_flow(flow, node));
     }
     let home = if is_placed_by_its_node(state, key) {
-        home_of(state, track.scope, node, mapping).map_err(incompatible)?
+        home_of(state, key, node, mapping)?
     } else {
         track.scope
     };
@@ -83,31 +96,45 @@ pub fn is_placed_by_its_node(state: &State, key: TrackKey) -> bool {
     state.scope(track.scope).is_body() && !track.is_part
 }
 
-fn home_of(state: &State, mut scope: ScopeKey, node: NodeIx, mapping: &Mapping) -> Result<ScopeKey, String> {
-    let mut kept_container = None;
+fn home_of(state: &State, key: TrackKey, node: NodeIx, mapping: &Mapping) -> Result<ScopeKey, Diagnostic> {
+    let track = state.track(key);
+    let incompatible = |reason: String| mapping.incompatible(track.node, node, &reason);
+    let (mut scope, mut kept_container, mut vanished) = (track.scope, None, None);
     while let Some(owner) = state.scope(scope).owner {
-        let counterpart = mapping.node(state.track(owner).node);
+        let container = state.track(owner).node;
+        let counterpart = mapping.node(container);
         if mapping.to.containers_of(node).any(|around| Some(around) == counterpart) {
             kept_container = counterpart;
             break;
         } else if can_be_left(state, owner) {
+            if counterpart.is_none() && !mapping.gives_up(container) {
+                vanished = Some(container);
+            }
             scope = state.track(owner).scope;
         } else if counterpart.is_none() {
             // The sub-process is refused for its own token.
             return Ok(scope);
         } else {
             let id = &state.node_of(owner).place.id;
-            return Err(format!("the token would leave '{id}', which is no plain sub-process"));
+            return Err(incompatible(format!(
+                "the token would leave '{id}', which is no plain sub-process"
+            )));
         }
     }
     let added = mapping
         .to
         .containers_of(node)
         .take_while(|&around| Some(around) != kept_container);
-    for container in added.map(|around| &mapping.to.nodes[around]) {
+    for index in added {
+        let container = &mapping.to.nodes[index];
         if !is_plain_sub_process(container) || container.for_compensation {
             let id = &container.place.id;
-            return Err(format!("the token would enter '{id}', which is no plain sub-process"));
+            return Err(incompatible(format!(
+                "the token would enter '{id}', which is no plain sub-process"
+            )));
+        }
+        if let Some(old) = vanished.filter(|_| mapping.is_added(index)) {
+            return Err(mapping.perhaps_renamed(old, index));
         }
     }
     Ok(scope)

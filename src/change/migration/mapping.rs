@@ -104,8 +104,9 @@ impl Mapping {
         matches!(self.names.get(&*self.from.nodes[old].place.id), Some(None))
     }
 
-    pub fn renames_any(&self) -> bool {
-        !self.names.is_empty()
+    /// Whether the plan says that the flow has no counterpart.
+    pub fn gives_up_flow(&self, old: FlowIx) -> bool {
+        matches!(self.names.get(&*self.from.flows[old].place.id), Some(None))
     }
 
     pub fn renamed(&self) -> BTreeMap<String, String> {
@@ -139,12 +140,28 @@ impl Mapping {
         let join = &self.to.nodes[join];
         let mut incoming = join.incoming.iter().map(|&flow| &*self.to.flows[flow].place.id);
         let message = format!(
-            "a token has come by this flow, which does not lead to the join '{}' in {}; in `map`, give it one of {}",
+            "a token has come by this flow, which does not lead to the join '{}' in {}; in `map`, give it one of {}, \
+             or null to drop the token",
             join.place.id,
             describe(&self.to),
             some_of(&mut incoming)
         );
         self.from.flows[old].place.diagnostic("UNMAPPED_ELEMENT", message)
+    }
+
+    /// A token would leave a sub-process that is gone, and enter one that is new. Mostly that is one with another id.
+    pub fn perhaps_renamed(&self, old: NodeIx, new: NodeIx) -> Diagnostic {
+        let message = format!(
+            "{} has '{}' in its place; in `map`, give it that id to keep its variables and events, or null to replace it",
+            describe(&self.to),
+            self.to.nodes[new].place.id
+        );
+        self.from.nodes[old].place.diagnostic("UNMAPPED_ELEMENT", message)
+    }
+
+    /// Whether no old node becomes this one.
+    pub fn is_added(&self, new: NodeIx) -> bool {
+        self.sources[new] == 0
     }
 
     pub fn incompatible(&self, old: NodeIx, new: NodeIx, reason: &str) -> Diagnostic {

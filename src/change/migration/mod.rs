@@ -64,7 +64,7 @@ impl Migrator {
         let Migration {
             timers, force, dry_run, ..
         } = self.migration;
-        if Rc::ptr_eq(&mapping.from, &mapping.to) && !mapping.renames_any() && timers == Timers::Keep {
+        if Rc::ptr_eq(&mapping.from, &mapping.to) && timers == Timers::Keep {
             return Ok(());
         }
         let change = |runtime: &mut Runtime, instance| moving::migrate(runtime, instance, &mapping, timers);
@@ -88,7 +88,14 @@ impl Migrator {
         let process_id = self.migration.process_id.as_deref().unwrap_or(from.id());
         let to = registry.find(process_id, self.migration.version)?;
         mapping::check_names(&self.migration.map, &Vec::from_iter(registry.versions()), from)?;
-        let mapping = Rc::new(mapping::Mapping::new(from, to, &self.migration.map)?);
+        // An instance that has moved already must not be mapped again, or repeating a call would move its tokens on.
+        let no_names = mapping::Names::new();
+        let names = if Rc::ptr_eq(from, to) {
+            &no_names
+        } else {
+            &self.migration.map
+        };
+        let mapping = Rc::new(mapping::Mapping::new(from, to, names)?);
         self.mappings.push(mapping.clone());
         Ok(mapping)
     }

@@ -31,6 +31,9 @@ pub fn migrate(runtime: &mut Runtime, instance: InstanceKey, mapping: &Mapping, 
     for wait in plan.closed {
         waits::cancel(runtime, wait);
     }
+    for &track in &layout.dropped {
+        cancel(runtime, Owner::Track(track));
+    }
     let joins = Joins::take(runtime, &old_scopes, &|scope| scopes.home_of(scope) == scope, mapping);
     leave_removed_scopes(runtime, &layout, &scopes);
     let kept: Vec<WaitKey> = plan.kept.iter().map(|place| place.wait).collect();

@@ -8,7 +8,7 @@ use super::Refusal;
 use super::rehearsal::{Rehearsals, perform};
 use crate::api::{Detail, Diagnostic, Error, ErrorCode, EventType, Modification, OnFault, StartOptions, Variables};
 use crate::engine::{Engine, admit_start, find_instance};
-use crate::model::{FlowIx, NodeIx, Process};
+use crate::model::{FlowIx, NodeIx, Version};
 use crate::ops::Runtime;
 use crate::ops::data::commit::commit;
 use crate::ops::scopes::instances;
@@ -54,7 +54,10 @@ impl Engine {
     ) -> Result<String, Error> {
         self.command(|runtime| {
             let (version, mut start) = admit_start(runtime, process_id, variables, &options)?;
-            if !places.starts_any() || options.start_event.is_some() {
+            if !places.starts_any() {
+                return Err(Error::argument("`startBefore` or `startAfter` must name an element"));
+            }
+            if options.start_event.is_some() {
                 let message = "name elements in `startBefore` or `startAfter`, or else a `startEvent`, but not both";
                 return Err(Error::argument(message));
             }
@@ -128,7 +131,7 @@ enum Element {
 }
 
 impl Element {
-    fn named(process: &Process, id: &str) -> Result<Self, Diagnostic> {
+    fn named(process: &Version, id: &str) -> Result<Self, Diagnostic> {
         match (process.node_ids.get(id), process.flow_ids.get(id)) {
             (Some(&node), _) => Ok(Self::Node(node)),
             (_, Some(&flow)) => Ok(Self::Flow(flow)),
@@ -136,7 +139,7 @@ impl Element {
                 element_id: Some(id.into()),
                 ..Diagnostic::new(
                     "NOT_FOUND",
-                    format!("the process '{}' has no such element", process.id()),
+                    format!("version {} of '{}' has no such element", process.number, process.id()),
                 )
             }),
         }

@@ -1,11 +1,15 @@
 // Has a built release write one of everything that it can store. See "Stored formats" in CONTRIBUTING.md.
 //   node tests/durable/formats/write.js PACKAGE_FOLDER NEW_FOLDER
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import Database from 'better-sqlite3';
+import pg from 'pg';
 import { fail } from '../../../scripts/shell.js';
+import { Postgres } from '../postgres.js';
+import { makeHistory, optionsWith, readHistory } from './history.js';
 import { startObject } from './object.js';
 import { begin, finish, LARGE_TEXT, OPTIONS } from './scenario.js';
 
@@ -14,6 +18,8 @@ if (!folder) fail('usage: node tests/durable/formats/write.js PACKAGE_FOLDER NEW
 
 const release = createRequire(join(packageFolder, 'package.json'));
 const { createEngine } = release('bpmn-wasm');
+const { openTelemetry } = release('bpmn-wasm/opentelemetry');
+const { postgresStore } = release('bpmn-wasm/postgres');
 const { sqliteStore } = release('bpmn-wasm/sqlite');
 
 const writeJson = (name, value) => writeFileSync(join(folder, name), `${JSON.stringify(value, null, 1)}\n`);
@@ -79,6 +85,34 @@ async function writeObject() {
   }
 }
 
+/** Gives what a later release must read from the store. */
+async function storeHistory(store) {
+  const traceIds = new Set();
+  const onStart = (span) =>
+    span.attributes['bpmn.instance.id'] === 'migrated' && traceIds.add(span.spanContext().traceId);
+  const engine = await createEngine({ ...optionsWith(openTelemetry, [{ onStart, onEnd() {} }]), store });
+  await makeHistory(engine);
+  const expected = { ...(await readHistory(engine)), traceIds: [...traceIds] };
+  await engine.close();
+  return expected;
+}
+
+async function writeHistories() {
+  const database = new Database(':memory:');
+  const sqlite = await storeHistory(sqliteStore(database));
+  writeZipped('history.sqlite.gz', database.serialize());
+
+  const server = await Postgres.create();
+  const pool = new pg.Pool({ connectionString: server.url() });
+  const postgres = await storeHistory(postgresStore(pool));
+  await pool.end();
+  const dump = execFileSync('pg_dump', ['--inserts', '--no-owner', server.url()], { encoding: 'utf8' });
+  await server.stop();
+  // Comments and the commands for psql are no part of the tables.
+  writeZipped('history.postgres.sql.gz', dump.replace(/^(--|\\).*\n/gm, ''));
+  writeZipped('history.expected.json.gz', JSON.stringify({ sqlite, postgres }));
+}
+
 // This fails if the folder exists, since fixtures are never written again.
 mkdirSync(folder);
 const rounds = await countRounds();
@@ -86,3 +120,4 @@ await writeSnapshot(rounds);
 await writeRecords(rounds);
 await writeSqlite(rounds);
 await writeObject();
+await writeHistories();

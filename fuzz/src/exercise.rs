@@ -2,7 +2,8 @@
 
 use crate::answers::answer;
 use bpmn_wasm::{
-    Engine, JobError, Message, OnDamaged, OnFault, Options, Signal, Variables, Wait, WaitFilter, WaitKind,
+    Engine, JobError, Message, Migration, Modification, OnDamaged, OnFault, Options, Signal, Timers, Variables, Wait,
+    WaitFilter, WaitKind,
 };
 use fastrand::Rng;
 
@@ -46,9 +47,30 @@ pub fn give_commands(engine: &mut Engine, rng: &mut Rng) {
     for _ in 0..COMMANDS {
         engine.run(rng.u32(..BUDGET));
         let waits = engine.waiting(&WaitFilter::default());
-        let Some(wait) = rng.choice(waits) else { continue };
-        command(engine, wait, rng);
+        let Some(wait) = rng.choice(&waits) else { continue };
+        match rng.choice(&waits).filter(|_| rng.u8(..4) == 0) {
+            Some(other) => change(engine, wait, &other.element_id, rng),
+            None => command(engine, wait.clone(), rng),
+        }
     }
+}
+
+/// Moves the wait's token to the element, or skips or migrates it. That may well be refused.
+fn change(engine: &mut Engine, wait: &Wait, element_id: &str, rng: &mut Rng) {
+    let mut modification = Modification::default();
+    modification.force = rng.bool();
+    modification.cancel.extend(rng.bool().then(|| wait.id.clone()));
+    match rng.u8(..4) {
+        0 => modification.start_before.push(element_id.into()),
+        1 => modification.start_after.push(element_id.into()),
+        2 => return drop(engine.skip(&wait.id, Variables::default())),
+        _ => {
+            let mut migration = Migration::default();
+            migration.timers = Timers::Recompute;
+            return drop(engine.migrate(&[&wait.instance_id], &migration));
+        }
+    }
+    let _ = engine.modify(&wait.instance_id, &modification);
 }
 
 /// The command may well be refused.

@@ -8,7 +8,9 @@ use bpmn_wasm_fuzz::{choices, engine, exercise};
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut rng = choices(input);
     let mut engine = engine(&mut rng);
-    let Ok(deployment) = engine.deploy_bytes(input, DeployOptions::default()) else {
+    let mut options = DeployOptions::default();
+    options.simulate = rng.u8(..4) == 0;
+    let Ok(deployment) = engine.deploy_bytes(input, options) else {
         return;
     };
     for process in deployment.processes {

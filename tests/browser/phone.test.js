@@ -25,6 +25,8 @@ async function swipe(page, ...fingers) {
   };
   await touch('touchStart', 0);
   for (const share of [0.5, 1, 1]) await touch('touchMove', share);
+  // A finger that lifts while it moves starts a fling, and Chromium spends the next tap on stopping that.
+  await page.waitForTimeout(150);
   await device.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
 }
 

@@ -31,6 +31,8 @@ function row(...nodes) {
 }
 
 async function startAnother(page, xml, expected) {
+  // A variable for new instances is an edit of the file, and unsaved edits would hold up the next one.
+  await page.locator('#save').click();
   await openModel(page, xml);
   await switchOn(page);
   await click(page, 'start');

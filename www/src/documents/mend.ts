@@ -1,10 +1,12 @@
-// Rewrites what other tools write and bpmn-js cannot follow, so that a file's own layout can be shown.
+// Rewrites what other tools write and bpmn-js cannot follow, so that a file's own layout and settings are kept.
 import { allNamed, BPMN, BPMN_DI, elementsIn, processesIn } from './xml';
 
+const BIMP = 'http://www.qbp-simulator.com/Schema201212';
 const REFERENCE = /(Refs?|^bpmnElement|^sourceElement|^targetElement|^default|^incoming|^outgoing)$/;
 
 /** False if the document needs no change. */
-export const mend = (document: Document): boolean => [shortenReferences(document), aimPlanes(document)].includes(true);
+export const mend = (document: Document): boolean =>
+  [shortenReferences(document), aimPlanes(document), moveBimp(document)].includes(true);
 
 /** The standard lets a reference have a prefix, as in `tns:start`. bpmn-moddle finds only plain ids. */
 function shortenReferences(document: Document): boolean {
@@ -46,3 +48,16 @@ function aimPlanes(document: Document): boolean {
 }
 
 const subjectOf = (drawing: Element): string => drawing.getAttribute('bpmnElement') ?? '';
+
+/** BIMP writes its parameters into the root, where bpmn-moddle drops them. It keeps the extensions of a process. */
+function moveBimp(document: Document): boolean {
+  const [parameters] = allNamed(document, BIMP, 'processSimulationInfo');
+  const [process] = allNamed(document, BPMN, 'process');
+  if (parameters?.parentElement !== document.documentElement || !process) return false;
+  const next = [...process.children].find(({ localName }) => localName !== 'documentation') ?? null;
+  const tag = process.tagName.replace(/process$/, 'extensionElements');
+  const extensions =
+    next?.localName === 'extensionElements' ? next : process.insertBefore(document.createElementNS(BPMN, tag), next);
+  extensions.append(parameters);
+  return true;
+}

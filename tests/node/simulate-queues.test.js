@@ -178,7 +178,29 @@ test('a deadline keeps a queue from growing, and the result says so', async () =
   assert.deepEqual(patient.overloaded, ['Desk']);
   const { overloaded, durations, notes } = await simulate(xml, options);
   assert.deepEqual([overloaded, durations.max], [undefined, 2 * HOUR]);
-  assert.match(notes[0].message, /only deadlines/);
+  assert.match(notes[0].message, /300% .* only deadlines .* at least 4/);
+});
+
+test('cases that never leave a loop are not taken for a lack of staff', async () => {
+  const xml = model('p', '<startEvent id="start"/>', task('work'), task('x'), path('start', 'work', 'x', 'work'));
+  const options = { runs: 3, maxSteps: 50, arrivals: { every: 'PT1H' }, taskDuration: 'PT10M', resources: pool(1) };
+  const [{ code, message }] = (await simulate(xml, options)).notes;
+  assert.equal(code, 'POOL_OVERLOADED');
+  assert.match(message, /cut off at maxSteps: 3 of 3/);
+});
+
+test('hours that overlap, holidays that are far off, and a pool without timed work get a note', async () => {
+  const notesOf = async (calendar, more) => {
+    const resources = { Desk: { ...pool(1).Desk, calendar } };
+    const { notes = [] } = await simulate(desk, { runs: 1, taskDuration: 'PT1M', resources, ...more });
+    return notes.map(({ setting }) => setting);
+  };
+  const hours = { 'MON-FRI': '09:00-12:00,12:00-17:00' };
+  const festive = { hours, holidays: ['2030-12-25'] };
+  assert.deepEqual(await notesOf({ hours: { ...hours, FRI: '09:00-12:00' } }), ['resources.Desk.calendar.hours']);
+  assert.deepEqual(await notesOf(festive), ['resources.Desk.calendar.holidays']);
+  assert.deepEqual(await notesOf(festive, { now: Date.parse('2030-06-01') }), []);
+  assert.deepEqual(await notesOf({ hours }, { taskDuration: undefined }), ['resources.Desk']);
 });
 
 test('two scenarios with one seed differ only by the change', async () => {
@@ -291,7 +313,7 @@ test('wrong pools, calendars and distributions are refused by name', async () =>
     [{ resources: pool(undefined) }, /resources.Desk.count is missing/],
     [{ resources: pool(1, { elements: ['end'] }) }, /'end' must be an activity/],
     [{ resources: pool(1, { cost: 5 }) }, /resources.Desk.cost is unknown/],
-    [hours({}), /calendar.hours must name some hours/],
+    [hours({}), /calendar.hours must name some days and times/],
     [hours({ 'MO-FR': '09:00-17:00' }), /days such as MON-FRI .* found "MO-FR"/],
     [hours({ MON: '9:00-5:00' }), /hours.MON must be times such as/],
     [hours({ MON: '09:00-25:00' }), /hours.MON must be times such as/],

@@ -47,6 +47,7 @@ const NAMES: [RegExp, string][] = [
   [/^options\.resources\.(.*)\.calendar\.hours\.?/, 'the hours of $1 '],
   [/^options\.resources\.(.*)\.elements\b/, '--pool-tasks $1'],
   [/^options\.resources\.(.*)\.costPerHour\b/, '--pool-cost $1'],
+  [/^options\.resources\.(.*)\.count(?= is missing)/, '--pool $1=COUNT'],
   [/^options\.resources\.(.*)\.count\b/, '--pool $1'],
   [/^options\.resources\./, '--pool '],
   [/^options\.arrivals\.every\.?/, '--arrivals '],

@@ -2,6 +2,9 @@
 import { fieldsOf, whyNoDuration } from './fields.js';
 import { isAwaited, isWork, tidy } from './model.js';
 import { rolesOf, type Plan, type Step } from './plan.js';
+import type { CalendarSettings, Settings } from './settings/settings.js';
+import { dayWithOverlap } from './time/week.js';
+import { DAY } from './time/zone.js';
 import type { Note } from './types.js';
 import type { Usage } from './world/environment.js';
 
@@ -13,7 +16,8 @@ export interface Experience {
 
 export function notesOn(plan: Plan, experience?: Experience): Note[] {
   const steps = [...plan.steps.values()];
-  return [...steps.flatMap((step) => notesOnStep(step, plan, experience)), ...notesOnPools(plan, steps)];
+  const ofSteps = steps.flatMap((step) => notesOnStep(step, plan, experience));
+  return [...ofSteps, ...notesOnPools(plan, steps), ...notesOnCalendars(plan.settings)];
 }
 
 function notesOnStep(step: Step, plan: Plan, experience?: Experience): Note[] {
@@ -62,12 +66,14 @@ function notesOnStep(step: Step, plan: Plan, experience?: Experience): Note[] {
 
 function notesOnPools({ pools, settings }: Plan, steps: Step[]): Note[] {
   const notes: Note[] = [];
-  const staffed = new Set(steps.flatMap((step) => step.pools));
+  const staffed = new Set(steps.flatMap((step) => (step.duration ? step.pools : [])));
+  const roles = new Set(steps.flatMap(({ element }) => rolesOf(element)));
   const listing = new Map(
     pools.filter(({ name }) => settings.resources.get(name)!.elements).map((one) => [tidy(one.name), one]),
   );
   for (const { name } of pools.filter((pool) => !staffed.has(pool))) {
-    notes.push({ code: 'NO_EFFECT', message: `the pool '${name}' has no task`, setting: `resources.${name}` });
+    const message = `the pool '${name}' has no task${roles.has(tidy(name)) ? ' with a duration' : ''}`;
+    notes.push({ code: 'NO_EFFECT', message, setting: `resources.${name}` });
   }
   for (const { element, pools: own, duration } of steps) {
     const { key } = element;
@@ -83,5 +89,27 @@ function notesOnPools({ pools, settings }: Plan, steps: Step[]): Note[] {
       notes.push({ code: 'CAVEAT', message, elementId: key, setting: `resources.${name}.elements` });
     }
   }
+  return notes;
+}
+
+function notesOnCalendars({ arrivals, resources, now }: Settings): Note[] {
+  const notes: Note[] = [];
+  const check = (calendar: CalendarSettings | undefined, owner: string): void => {
+    if (!calendar) return;
+    const { hours, holidays = [] } = calendar;
+    const day = dayWithOverlap(hours);
+    if (day) {
+      const message = `Hours overlap on ${day}. They add up, so for a shorter day, leave it out of the other entries.`;
+      notes.push({ code: 'CAVEAT', message, setting: `${owner}.calendar.hours` });
+    }
+    const isNear = (holiday: number): boolean => holiday > now - 2 * DAY && holiday < now + 366 * DAY;
+    if (holidays.length > 0 && !holidays.some(isNear)) {
+      const start = new Date(now).toISOString().split('T')[0]!;
+      const message = `No holiday lies within a year after the simulation begins, which is on ${start}.`;
+      notes.push({ code: 'CAVEAT', message, setting: `${owner}.calendar.holidays` });
+    }
+  };
+  check(arrivals?.calendar, 'arrivals');
+  for (const [name, { calendar }] of resources) check(calendar, `resources.${name}`);
   return notes;
 }

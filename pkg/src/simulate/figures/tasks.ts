@@ -8,6 +8,13 @@ import { Sample } from './sample.js';
 /** The percentiles of more visits than this are estimated. */
 const EXACT_VISITS = 2000;
 
+/** How often a pool began a task, how long it worked on it, and how much work was left when deadlines came. */
+interface Share {
+  begun: number;
+  worked: number;
+  missed: number;
+}
+
 export class TaskRecord {
   readonly step: Step;
   /** A deadline has interrupted it, so its waiting time has a bound. */
@@ -19,16 +26,16 @@ export class TaskRecord {
   /** How often it was interrupted in the queue, and how often at work. */
   #abandoned = 0;
   #cutShort = 0;
-  /** For each of its pools: how often that began it, and how long it worked on it. */
-  readonly #shares: { begun: number; worked: number }[];
+  /** For each of its pools. */
+  readonly #shares: Share[];
 
   constructor(step: Step) {
     this.step = step;
-    this.#shares = step.pools.map(() => ({ begun: 0, worked: 0 }));
+    this.#shares = step.pools.map(() => ({ begun: 0, worked: 0, missed: 0 }));
   }
 
   /** The work must have ended. */
-  add({ readyAt, startedAt, endedAt = readyAt, done, pool, interruptedBy }: Work): void {
+  add({ readyAt, startedAt, endedAt = readyAt, length, done, pool, interruptedBy }: Work): void {
     this.#waiting.add((startedAt ?? endedAt) - readyAt);
     this.hasDeadline ||= interruptedBy === 'deadline';
     if (startedAt === undefined) {
@@ -42,6 +49,7 @@ export class TaskRecord {
     if (!share) return;
     share.begun++;
     share.worked += done;
+    if (interruptedBy === 'deadline') share.missed += length - done;
   }
 
   endReplication(): void {
@@ -54,9 +62,9 @@ export class TaskRecord {
 
   /** How much work it has brought the pool, done or not. The mean of its duration is steadier than the sum of the draws. */
   demandOn(pool: PoolPlan): number {
-    const { begun, worked } = this.#shareOf(pool);
+    const { begun, worked, missed } = this.#shareOf(pool);
     const mean = this.step.duration?.mean ?? 0;
-    return (this.#cutShort > 0 ? worked : begun * mean) + (this.#abandoned * mean) / this.#shares.length;
+    return (this.#cutShort > 0 ? worked + missed : begun * mean) + (this.#abandoned * mean) / this.#shares.length;
   }
 
   figures(): TaskFigures {
@@ -71,7 +79,7 @@ export class TaskRecord {
     };
   }
 
-  #shareOf(pool: PoolPlan): { begun: number; worked: number } {
+  #shareOf(pool: PoolPlan): Share {
     return this.#shares[this.step.pools.indexOf(pool)]!;
   }
 }

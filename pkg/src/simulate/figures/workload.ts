@@ -22,6 +22,7 @@ export class Workload {
   /** By the index of the pool. */
   readonly #replications: Replicated[][];
   #cases = 0;
+  #cutOffCases = 0;
 
   constructor(plan: Plan) {
     this.#plan = plan;
@@ -29,8 +30,9 @@ export class Workload {
     this.#replications = plan.pools.map(() => []);
   }
 
-  add({ waits }: Run): void {
+  add({ waits, isCutOff }: Run): void {
     this.#cases++;
+    if (isCutOff) this.#cutOffCases++;
     for (const { work, step } of waits) {
       if (work) (this.#tasks[step.index] ??= new TaskRecord(step)).add(work);
     }
@@ -101,10 +103,15 @@ export class Workload {
     const { name, count } = pool;
     const load = this.#loadOf(pool, this.#tasksOf(pool)) ?? 0;
     if (!isOverloaded && load <= 1 + ROUNDING) return [];
+    const setting = `resources.${name}.count`;
+    if (this.#cutOffCases > 0) {
+      const message = `the pool '${name}' cannot keep up, but cases were cut off at maxSteps: ${this.#cutOffCases} of ${this.#cases}. Look for a loop that they never leave, before you add members`;
+      return [{ code: 'POOL_OVERLOADED', message, setting, details: { load } }];
+    }
     const needed = Math.floor(load * count + ROUNDING) + 1;
     const result = isOverloaded ? 'its queue grows without end' : 'only deadlines keep its queue from growing';
     const message = `the pool '${name}' gets ${Math.round(load * 100)}% of the work that it can do, so ${result}. It needs at least ${needed} members, and has ${count}`;
-    return [{ code: 'POOL_OVERLOADED', message, setting: `resources.${name}.count`, details: { load, needed } }];
+    return [{ code: 'POOL_OVERLOADED', message, setting, details: { load, needed } }];
   }
 
   #tasksOf(pool: PoolPlan): TaskRecord[] {

@@ -17,7 +17,8 @@ export const week: Check<Week> = (value, name) => {
     const given = rangesOf(text(times, `${name}.${days}`)).map((range) => shiftOf(range, `${name}.${days}`));
     for (const day of rangesOf(days).flatMap((range) => daysOf(range, name))) shifts[day]!.push(...given);
   }
-  if (shifts.flat().length === 0) throw invalid(`${name} must name some hours, such as MON-FRI 09:00-17:00`, name);
+  if (shifts.flat().length === 0)
+    throw invalid(`${name} must name some days and times, such as MON-FRI and 09:00-17:00`, name);
   return shifts.map((ofDay) => ofDay.sort((one, other) => one[0] - other[0]));
 };
 
@@ -50,6 +51,13 @@ function shiftOf(range: string[], name: string): Shift {
 function timeOfDay(time: string): number {
   const [, hours, minutes] = /^(\d\d?):([0-5]\d)$/.exec(time) ?? [];
   return Number(hours) * HOUR + Number(minutes) * MINUTE;
+}
+
+/** The name of the first day on which a shift begins before the one before it has ended. */
+export function dayWithOverlap(shifts: Week): string | undefined {
+  const overlaps = (ofDay: Shift[]): boolean => ofDay.slice(1).some(([from], index) => from < ofDay[index]![1]);
+  const name = DAYS[shifts.findIndex(overlaps)];
+  return name && name[0] + name.slice(1).toLowerCase();
 }
 
 /** How much of a week its shifts cover, in milliseconds. */

@@ -11,9 +11,9 @@ const [bundle] = buildSync({ entryPoints, bundle: true, format: 'esm', minify: t
 
 /** @type {[name: string, bytes: Uint8Array, budgetInKilobytes: number][]} */
 const parts = [
-  // Its target is 400. docs/performance.md says what stands in the way; this budget keeps it from growing.
-  ['engine.wasm', readFileSync(join(dist, 'engine.wasm')), 1020],
-  ['sandbox.wasm', readFileSync(join(dist, 'sandbox.wasm')), 1500],
+  // docs/performance.md has the targets, and what stands in their way. These budgets keep each part from growing.
+  ['engine.wasm', readFileSync(join(dist, 'engine.wasm')), 835],
+  ['sandbox.wasm', readFileSync(join(dist, 'sandbox.wasm')), 1485],
   ['core JavaScript', bundle?.contents ?? fail('esbuild wrote no bundle.'), 26],
 ];
 

@@ -6,8 +6,6 @@ type Hours = Calendar['hours'];
 const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
 const MINUTES_A_DAY = 1440;
 
-export const OFFICE_HOURS: Hours = { 'MON-FRI': '09:00-17:00' };
-
 export function formatHours(hours: Hours): string {
   const capitalize = (days: string): string => days.replace(/\B[A-Z]+/g, (letters) => letters.toLowerCase());
   return Object.entries(hours)

@@ -20,7 +20,7 @@ fn ask(operation: Operation, key: u128, body: &[u8]) -> Result<(), Failure> {
     if reply[STATUS_AT] == Status::Failed as u8 {
         return Err(serde_json::from_slice(body).unwrap());
     }
-    serde_json::from_slice::<serde_json::Value>(body).unwrap();
+    serde_json::from_slice::<serde::de::IgnoredAny>(body).unwrap();
     Ok(())
 }
 

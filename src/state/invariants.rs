@@ -71,8 +71,9 @@ impl State {
         )?;
 
         let mut reserved = FxHashSet::default();
-        let mut is_free =
-            |number| number <= waits && !self.wait_numbers.contains_key(&number) && reserved.insert(number);
+        let mut is_free = |number| {
+            (1..=waits).contains(&number) && !self.wait_numbers.contains_key(&number) && reserved.insert(number)
+        };
         for wait in self.waits.values() {
             if let Some(number) = wait.awaited.failed_job() {
                 require(is_free(number), "a wait names a wrong job")?;
@@ -270,7 +271,7 @@ fn check_waits(state: &State, owner: Owner) -> Checked {
     for wait in state.waits_of(owner).values() {
         let wait = &state.waits[wait];
         require(
-            wait.number <= state.counters.waits && fits(state, wait),
+            (1..=state.counters.waits).contains(&wait.number) && fits(state, wait),
             "a wait does not fit its element",
         )?;
     }

@@ -31,6 +31,7 @@ fn a_damaged_or_newer_snapshot_is_refused_and_changes_nothing() {
         (r#""phase":"joining""#, r#""phase":"waiting""#),
         (r#""version":1"#, r#""version":2"#),
         (r#""tracksMade":2"#, r#""tracksMade":1"#),
+        (r#""waits":[{"number":1"#, r#""waits":[{"number":0"#),
         ("<process", "<proces"),
     ];
     let edited = edits.iter().map(|(from, to)| good.replacen(from, to, 1));
@@ -130,6 +131,23 @@ fn a_stored_document_opens_although_a_rule_now_refuses_it() {
     let job = engine.run(100).jobs.remove(0);
     engine.complete(&job.id, Variables::default()).unwrap();
     assert_eq!(engine.run(100).outcomes[0].status, Status::Completed);
+}
+
+#[test]
+fn a_token_that_a_damaged_document_leaves_with_nothing_to_await_meets_a_fault() {
+    for model in [
+        "catch:c signal(go)",
+        "race:g -> catch:c signal(go); g -> catch:d signal(go)",
+    ] {
+        let mut engine = bare_engine(json!({}), model);
+        let damaged = engine.snapshot().replace("<signalEventDefinition", "<misspelt");
+        engine.restore(&damaged).unwrap();
+        engine
+            .start("p", Variables::default(), StartOptions::default())
+            .unwrap();
+        let error = engine.run(100).outcomes.remove(0).error.unwrap();
+        assert_eq!(error.code, "INVALID_MODEL");
+    }
 }
 
 #[test]

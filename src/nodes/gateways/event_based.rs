@@ -3,13 +3,13 @@
 
 use crate::api::Fault;
 use crate::nodes::Progress;
-use crate::ops::catching::arm::arm;
+use crate::ops::catching::arm::await_any;
 use crate::ops::{Runtime, Token};
 
 pub fn execute(runtime: &mut Runtime, token: Token<'_>) -> Result<Progress, Fault> {
     if token.node.outgoing.is_empty() {
         return Ok(Progress::Done);
     }
-    arm(runtime, token, token.process.targets(token.index))?;
+    await_any(runtime, token, token.process.targets(token.index))?;
     Ok(Progress::Waiting)
 }

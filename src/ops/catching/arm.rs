@@ -1,7 +1,7 @@
 //! Opens the waits of catching events.
 
 use super::timers;
-use crate::api::Fault;
+use crate::api::{Error, ErrorCode, Fault};
 use crate::evaluation::as_text;
 use crate::model::{ExpressionIx, Kind, MessageTrigger, NodeIx, Process, ProgramBody, Trigger};
 use crate::ops::tokens::{faults, waits};
@@ -21,6 +21,23 @@ pub fn arm(runtime: &mut Runtime, token: Token<'_>, nodes: impl IntoIterator<Ite
     }
     for (node, trigger, awaited) in prepared {
         open(runtime, token.owner(), node, trigger, awaited);
+    }
+    Ok(())
+}
+
+/// As `arm`, for a token that only one of these triggers can move on.
+///
+/// `deploy` refuses a model that has none, but a stored document is not checked again, and may be damaged.
+pub fn await_any(
+    runtime: &mut Runtime,
+    token: Token<'_>,
+    nodes: impl IntoIterator<Item = NodeIx>,
+) -> Result<(), Fault> {
+    let waits_before = runtime.state.counters().waits;
+    arm(runtime, token, nodes)?;
+    if runtime.state.counters().waits == waits_before {
+        let error = Error::new(ErrorCode::InvalidModel, "it has no event that could come");
+        return Err(token.node.place.fault(error));
     }
     Ok(())
 }

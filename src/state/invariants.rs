@@ -281,6 +281,16 @@ fn check_waits(state: &State, owner: Owner) -> Checked {
 fn fits(state: &State, wait: &Wait) -> bool {
     let process = state.version_of(wait.owner);
     let node = &process.nodes[wait.node];
+    if let Awaited::Choice { flows, certain, .. } = &wait.awaited {
+        let outgoing: FxHashSet<_> = node
+            .outgoing
+            .iter()
+            .map(|&flow| &process.flows[flow].place.id)
+            .collect();
+        if flows.is_empty() || !flows.iter().chain(certain).all(|flow| outgoing.contains(flow)) {
+            return false;
+        }
+    }
     match (wait.owner, &wait.awaited) {
         (
             Owner::Scope(scope),

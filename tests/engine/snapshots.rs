@@ -46,6 +46,20 @@ fn a_damaged_or_newer_snapshot_is_refused_and_changes_nothing() {
 }
 
 #[test]
+fn a_choice_among_flows_that_its_gateway_lacks_is_refused() {
+    let mut engine = Engine::new(options(json!({})));
+    let sketch = bpmn("xor:g -> task:a; g -> task:b");
+    let simulated = serde_json::from_value(json!({"simulate": true})).unwrap();
+    engine.deploy(&sketch, simulated).unwrap();
+    engine
+        .start("p", Variables::default(), StartOptions::default())
+        .unwrap();
+    engine.run(100);
+    let damaged = engine.snapshot().replace(r#""flows":["g-a""#, r#""flows":["gone""#);
+    assert_eq!(engine.restore(&damaged).unwrap_err().code, ErrorCode::InvalidSnapshot);
+}
+
+#[test]
 fn a_snapshot_taken_at_any_time_can_be_restored() {
     for now in [i64::MIN, i64::MAX] {
         let mut engine = busy_engine();

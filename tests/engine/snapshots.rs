@@ -32,6 +32,7 @@ fn a_damaged_or_newer_snapshot_is_refused_and_changes_nothing() {
         (r#""version":1"#, r#""version":2"#),
         (r#""tracksMade":2"#, r#""tracksMade":1"#),
         (r#""waits":[{"number":1"#, r#""waits":[{"number":0"#),
+        (r#""versions":[["p",1]]"#, r#""versions":[["p",2],["p",1]]"#),
         ("<process", "<proces"),
     ];
     let edited = edits.iter().map(|(from, to)| good.replacen(from, to, 1));

@@ -14,6 +14,7 @@ use crate::api::{Error, ErrorCode, parse_json, parse_record};
 use crate::model::{self, Document, NodeIx, Process, Registry, Sandbox, Version};
 use crate::state::{Ids, State, TimerStart};
 use instance::{Callers, Loader};
+use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
 use std::rc::Rc;
 use values::Values;
@@ -109,6 +110,7 @@ fn load_document(
         .decisions
         .deploy(&document, |id| saved.decisions.binary_search(id).is_ok());
     require(found == saved.decisions.len(), "its document lacks a decision")?;
+    let mut listed = FxHashSet::default();
     for (id, number) in saved.versions {
         let Some(process) = document.processes.iter().find(|process| *process.id() == id) else {
             return Err(damaged(format!("its document has no process '{id}'")));
@@ -119,7 +121,7 @@ fn load_document(
             document: document.clone(),
         };
         require(
-            number > 0 && registry.insert(Rc::new(version)),
+            number > 0 && listed.insert(id) && registry.insert(Rc::new(version)),
             "a version is there twice",
         )?;
     }

@@ -255,6 +255,15 @@ fn a_damaged_record_is_named_with_its_instance() {
 }
 
 #[test]
+fn a_record_under_the_wrong_key_is_refused() {
+    let mut records = family_and_neighbour().records;
+    let text = records.remove("track:1:5").unwrap();
+    records.insert("track:1:500".into(), text);
+    let error = Stored::open(records, "refuse").err().unwrap();
+    assert_eq!(error.details["record"], "track:1:500");
+}
+
+#[test]
 fn whichever_record_of_a_family_is_damaged_or_missing_the_rest_runs_and_a_repair_brings_it_back() {
     let whole = family_and_neighbour().records;
     for (key, is_missing) in ["instance:1", "instance:7", "track:1:5", "value:1"]

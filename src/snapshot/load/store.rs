@@ -194,13 +194,16 @@ impl Attempt<'_> {
             saved,
         )?;
         loader.values.finish_record(Key::Instance(number));
-        for (key, position) in variables {
+        for (group, (key, position)) in (0..).zip(variables) {
+            require_key(key, Key::Variables(number, group))?;
             let loaded = parse(&self.records.text(position)).and_then(|saved| loader.add_variables(&saved));
             loaded.map_err(|error| in_record(error, key))?;
             loader.values.finish_record(key);
         }
         for (key, position) in tracks {
-            let saved = parse(&self.records.text(position)).map_err(|error| in_record(error, key))?;
+            let saved: format::TrackRecord =
+                parse(&self.records.text(position)).map_err(|error| in_record(error, key))?;
+            require_key(key, Key::Track(number, saved.track.number))?;
             loader.add_track_record(key, saved)?;
         }
         loader.finish().map(drop)
@@ -247,6 +250,11 @@ impl Attempt<'_> {
         writer.shared = values.shared;
         Ok(state)
     }
+}
+
+/// The next write would leave a record under another key behind.
+fn require_key(found: Key, expected: Key) -> Result<(), Error> {
+    require(found == expected, "a record lies under the wrong key").map_err(|error| in_record(error, found))
 }
 
 /// The id in an instance's record, if that much of it can be read.

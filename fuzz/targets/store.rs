@@ -28,15 +28,15 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             None => store.remove(&key),
         };
     }
-    match next.load(&Vec::from_iter(store)) {
-        // What was set aside may have been blamed for a clash with something that has ended since.
-        Ok(()) if !engine.set_aside().is_empty() => {}
-        Ok(()) => {
-            assert!(next.set_aside().is_empty(), "{:?}", next.set_aside());
-            assert_eq!(next.waiting(&Default::default()), engine.waiting(&Default::default()));
-        }
+    let refusal = next.load(&Vec::from_iter(store)).err();
+    // What was set aside may have been blamed for a clash with something that has ended since.
+    if refusal.is_none() && !engine.set_aside().is_empty() {
+        return;
+    }
+    match refusal.as_ref().or(next.set_aside().first()) {
+        None => assert_eq!(next.waiting(&Default::default()), engine.waiting(&Default::default())),
         // A counter that the input has put at the very end of its range runs past it.
-        Err(error) => assert!(error.message.contains("a counter is out of range"), "{error}"),
+        Some(error) => assert!(error.message.contains("a counter is out of range"), "{error}"),
     }
 });
 

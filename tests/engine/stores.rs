@@ -191,6 +191,17 @@ fn one_of_many_variables_is_written_without_the_others() {
 }
 
 #[test]
+fn a_group_that_has_lost_a_variable_is_refused() {
+    let mut stored = Stored::with(CALLS);
+    let many = (0..5000).map(|number| (format!("v{number}"), json!(number)));
+    stored.start("c", "main", many.collect());
+    let group = stored.records.get_mut("variables:1:0").unwrap();
+    *group = group.replace(r#""v4":4,"#, "");
+    let error = Stored::open(stored.records, "refuse").err().unwrap();
+    assert_eq!(error.details["record"], "variables:1:1");
+}
+
+#[test]
 fn a_restore_replaces_every_record() {
     let mut stored = Stored::with(CALLS);
     let empty = stored.engine.snapshot();

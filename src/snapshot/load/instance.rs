@@ -10,7 +10,7 @@ use crate::snapshot::keys::Key;
 use crate::snapshot::{damaged, format, require};
 use crate::state::{
     Chain, Compensable, Completion, Holder, Ids, Instance, InstanceKey, Iterations, Log, Owner, Phase, Role, ScopeKey,
-    Selecting, State, Track, TrackKey, Wait,
+    Selecting, State, Track, TrackKey, VARIABLES_PER_RECORD, Wait,
 };
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -88,11 +88,17 @@ impl<'a, 'b> Loader<'a, 'b> {
         Ok(loader)
     }
 
-    pub fn add_variables(&mut self, saved: &Frame) -> Result<(), Error> {
+    /// A variable's position decides in which group it is written, so each group must begin where the writer expects it.
+    pub fn add_variables(&mut self, group: usize, saved: &Frame) -> Result<(), Error> {
+        let before = self.state.instance(self.instance).variables.len();
         for (name, value) in self.values.frame(saved)?.views() {
             self.state.write_variable(Holder::Process(self.instance), name, value);
         }
-        Ok(())
+        let added = self.state.instance(self.instance).variables.len() - before;
+        require(
+            before == group * VARIABLES_PER_RECORD && (1..=VARIABLES_PER_RECORD).contains(&added),
+            "this group of variables, or the one before it, has too few or too many",
+        )
     }
 
     /// Loads a track, and then those that have waited for it. A track is usually younger than the one around it, but

@@ -194,9 +194,9 @@ impl Attempt<'_> {
             saved,
         )?;
         loader.values.finish_record(Key::Instance(number));
-        for (group, (key, position)) in (0..).zip(variables) {
-            require_key(key, Key::Variables(number, group))?;
-            let loaded = parse(&self.records.text(position)).and_then(|saved| loader.add_variables(&saved));
+        for (group, (key, position)) in variables.into_iter().enumerate() {
+            require_key(key, Key::Variables(number, group as u64))?;
+            let loaded = parse(&self.records.text(position)).and_then(|saved| loader.add_variables(group, &saved));
             loaded.map_err(|error| in_record(error, key))?;
             loader.values.finish_record(key);
         }

@@ -16,15 +16,7 @@ Exit codes
   2  Wrong usage, or a file cannot be read`;
 
 export async function check(args: string[]): Promise<Exit> {
-  const { values, positionals: paths } = parse({
-    args,
-    allowPositionals: true,
-    options: { simulate: { type: 'boolean' }, help: { type: 'boolean', short: 'h' } },
-  });
-  if (values.help) {
-    console.log(HELP);
-    return Exit.Success;
-  }
+  const { values, positionals: paths } = parse(args, HELP, { simulate: { type: 'boolean' } });
   if (paths.length === 0) throw new UsageError('check needs at least one file');
 
   const files: ModelFile[] = [];

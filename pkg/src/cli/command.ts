@@ -10,12 +10,23 @@ export type Exit = (typeof Exit)[keyof typeof Exit];
 /** The command line is wrong, or names a file that cannot be read. */
 export class UsageError extends Error {}
 
-export function parse<T extends ParseArgsConfig>(config: T): ReturnType<typeof parseArgs<T>> {
+/** The user has asked for a command's help in place of its work. The message is that help. */
+export class HelpRequest extends Error {}
+
+type Options = NonNullable<ParseArgsConfig['options']>;
+type Parsed<T extends Options> = ReturnType<typeof parseArgs<{ options: T; allowPositionals: true }>>;
+
+/** Every command takes files and `--help`, beside its own options. */
+export function parse<const T extends Options>(args: string[], help: string, own: T): Parsed<T> {
+  const options: Options = { ...own, help: { type: 'boolean', short: 'h' } };
+  let parsed;
   try {
-    return parseArgs(config);
+    parsed = parseArgs({ args, options, allowPositionals: true });
   } catch (cause) {
     throw new UsageError((cause as Error).message.replaceAll('\n', ' '), { cause });
   }
+  if (parsed.values.help) throw new HelpRequest(help);
+  return parsed as Parsed<T>;
 }
 
 /** Splits NAME=VALUE. */

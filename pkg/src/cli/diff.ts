@@ -20,20 +20,11 @@ Exit codes
   3  Unknown: the search was cut short`;
 
 export async function diff(args: string[]): Promise<Exit> {
-  const { values, positionals: paths } = parse({
-    args,
-    allowPositionals: true,
-    options: {
-      map: { type: 'string', multiple: true },
-      'max-states': { type: 'string' },
-      json: { type: 'boolean' },
-      help: { type: 'boolean', short: 'h' },
-    },
+  const { values, positionals: paths } = parse(args, HELP, {
+    map: { type: 'string', multiple: true },
+    'max-states': { type: 'string' },
+    json: { type: 'boolean' },
   });
-  if (values.help) {
-    console.log(HELP);
-    return Exit.Success;
-  }
   if (paths.length !== 2) throw new UsageError('diff needs two files: the old model and the new one');
   const pairs = (values.map ?? []).map((pair) => split(pair, '--map needs OLD_ID=NEW_ID'));
   const map = Object.fromEntries(pairs.map(([from, to]) => [from, to === '' ? null : to]));

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { check } from './check.js';
-import { Exit, UsageError } from './command.js';
+import { Exit, HelpRequest, UsageError } from './command.js';
 import { diff } from './diff.js';
 import { run } from './run.js';
 import { simulate } from './simulate.js';
@@ -57,6 +57,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 main(process.argv.slice(2)).then(
   (code) => (process.exitCode = code),
   (error: unknown) => {
+    if (error instanceof HelpRequest) return console.log(error.message);
     if (!(error instanceof UsageError)) throw error;
     complain(`bpmn-wasm: ${error.message}`);
     process.exitCode = Exit.Usage;

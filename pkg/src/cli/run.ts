@@ -29,15 +29,10 @@ const OPTIONS = {
   'start-event': { type: 'string' },
   'max-rounds': { type: 'string', default: '1000' },
   json: { type: 'boolean' },
-  help: { type: 'boolean', short: 'h' },
 } as const;
 
 export async function run(args: string[]): Promise<Exit> {
-  const { values, positionals: paths } = parse({ args, options: OPTIONS, allowPositionals: true });
-  if (values.help) {
-    console.log(HELP);
-    return Exit.Success;
-  }
+  const { values, positionals: paths } = parse(args, HELP, OPTIONS);
   if (paths.length === 0) throw new UsageError('run needs at least one file');
   const rounds = values['max-rounds'];
   if (!/^\d+$/.test(rounds)) throw new UsageError(`--max-rounds needs a whole number, found ${rounds}`);

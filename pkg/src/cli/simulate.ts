@@ -58,15 +58,10 @@ const OPTIONS = {
   ...SCENARIO_FLAGS,
   log: { type: 'string' },
   json: { type: 'boolean' },
-  help: { type: 'boolean', short: 'h' },
 } as const;
 
 export async function simulate(args: string[]): Promise<Exit> {
-  const { values, positionals: files } = parse({ args, options: OPTIONS, allowPositionals: true });
-  if (values.help) {
-    console.log(HELP);
-    return Exit.Success;
-  }
+  const { values, positionals: files } = parse(args, HELP, OPTIONS);
   if (files.length === 0) throw new UsageError('simulate needs a file');
   const log = values.log === undefined ? undefined : logTo(values.log);
   const sources = await Promise.all(files.map(read));

@@ -24,15 +24,7 @@ const COMPUTED: Record<string, string | undefined> = {
 };
 
 export async function types(args: string[]): Promise<Exit> {
-  const { values, positionals: paths } = parse({
-    args,
-    allowPositionals: true,
-    options: { out: { type: 'string' }, help: { type: 'boolean', short: 'h' } },
-  });
-  if (values.help) {
-    console.log(HELP);
-    return Exit.Success;
-  }
+  const { values, positionals: paths } = parse(args, HELP, { out: { type: 'string' } });
   const { out } = values;
   // Otherwise `--out models/*.bpmn` would overwrite the first model.
   if (out !== undefined && !/\.[cm]?ts$/.test(out)) throw new UsageError(`--out needs a TypeScript file, found ${out}`);

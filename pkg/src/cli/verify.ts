@@ -24,21 +24,12 @@ Exit codes
 const EXITS = { sound: Exit.Success, unsound: Exit.Failure, unknown: Exit.Unfinished };
 
 export async function verify(args: string[]): Promise<Exit> {
-  const { values, positionals: paths } = parse({
-    args,
-    allowPositionals: true,
-    options: {
-      process: { type: 'string' },
-      'inclusive-join': { type: 'string' },
-      'max-states': { type: 'string' },
-      json: { type: 'boolean' },
-      help: { type: 'boolean', short: 'h' },
-    },
+  const { values, positionals: paths } = parse(args, HELP, {
+    process: { type: 'string' },
+    'inclusive-join': { type: 'string' },
+    'max-states': { type: 'string' },
+    json: { type: 'boolean' },
   });
-  if (values.help) {
-    console.log(HELP);
-    return Exit.Success;
-  }
   if (paths.length === 0) throw new UsageError('verify needs at least one file');
   const options = {
     process: values.process,

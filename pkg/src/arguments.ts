@@ -78,10 +78,12 @@ export const handlers: Check<Registration[]> = (value, name) =>
     return { name: key, handler: callable(handler, `${optionsName}.handler`), ...options, optionsName };
   });
 
-export const wasmSource = rule<WasmSource>(
+const wasmSource = rule<WasmSource>(
   'a module, bytes or a URL',
   (value) => typeof value === 'string' || (typeof value === 'object' && value !== null && !isRecord(value)),
 );
+
+export const wasmSources = fields({ engine: wasmSource, sandbox: wasmSource });
 
 export const timeZone = rule<string>('the IANA name of a time zone', (value) => {
   // `Intl` also takes an offset, which is no name.
@@ -127,7 +129,7 @@ export const engineOptions = fields({
   history,
   telemetry: rule<ProbeFactory>('the result of openTelemetry()', (value) => isRecord(value) && 'attach' in value),
   onError: callable<(error: unknown) => void>,
-  wasm: fields({ engine: wasmSource, sandbox: wasmSource }),
+  wasm: wasmSources,
 });
 
 export const documentSource: Check<string | Uint8Array> = (value, name) => {

@@ -1,5 +1,5 @@
 // Asks the core in which positions an instance of one document could not move to another.
-import { documentSource, wasmSource } from '../arguments.js';
+import { documentSource, wasmSources } from '../arguments.js';
 import { elementMap } from '../changes.js';
 import { fields, whole } from '../check.js';
 import type { Api } from '../entry.js';
@@ -12,7 +12,7 @@ const DEFAULT_MAX_STATES = 10_000;
 const diffOptions = fields({
   map: elementMap,
   maxStates: whole(1, 10_000_000),
-  wasm: fields({ engine: wasmSource, sandbox: wasmSource }),
+  wasm: wasmSources,
 });
 
 /** As the core gives it. */

@@ -1,5 +1,5 @@
 // Drives the core's search, in slices that leave the host time for other work.
-import { documentSource, wasmSource } from '../arguments.js';
+import { documentSource, wasmSources } from '../arguments.js';
 import { callable, fields, list, oneOf, rule, text, whole } from '../check.js';
 import type { Api } from '../entry.js';
 import type { Diagnostic } from '../public.js';
@@ -19,7 +19,7 @@ const verifyOptions = fields({
   maxStates: whole(1, 10_000_000),
   signal: rule<AbortSignal>('an AbortSignal', (value) => 'aborted' in Object(value)),
   onProgress: callable<(progress: { states: number }) => void>,
-  wasm: fields({ engine: wasmSource, sandbox: wasmSource }),
+  wasm: wasmSources,
 });
 
 /** A finding as the core gives it. */

@@ -1,4 +1,5 @@
 // The figures as a table for a spreadsheet, and handing a file to the user.
+import { cell } from '../../simulate/figures/csv.js';
 import { html } from '../dom.js';
 import type { Summary, Unit } from './summary.js';
 
@@ -18,12 +19,7 @@ export function figuresCsv(summaries: Record<string, Summary>): string {
   return rows.map((row) => `${row.map(cellOf).join(',')}\r\n`).join('');
 }
 
-/** An apostrophe keeps a spreadsheet from reading a name as a formula. */
-function cellOf(value: string | number = ''): string {
-  if (typeof value === 'number') return String(value);
-  const text = /^\s*[=+\-@]|^[\t\r]/.test(value) ? `'${value}` : value;
-  return /[",;\r\n\t]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
+const cellOf = (value?: string | number): string => (typeof value === 'number' ? String(value) : cell(value));
 
 export function download(name: string, pieces: string[]): void {
   const href = URL.createObjectURL(new Blob(pieces, { type: name.endsWith('.csv') ? 'text/csv' : 'application/xml' }));

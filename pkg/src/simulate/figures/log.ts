@@ -3,6 +3,7 @@ import { tidy } from '../model.js';
 import { DAY, HOUR, MINUTE } from '../time/zone.js';
 import type { SimulateOptions } from '../types.js';
 import type { Outcome, Run, Work } from '../world/run.js';
+import { cell } from './csv.js';
 
 /** One run of an activity. */
 interface Entry {
@@ -91,12 +92,6 @@ function stamp(time: number): string {
   const rest = time - day * DAY;
   const clock = `${digits(rest / HOUR, 2)}:${digits((rest % HOUR) / MINUTE, 2)}:${digits((rest % MINUTE) / 1000, 2)}`;
   return `${recent.date}T${clock}.${digits(rest % 1000, 3)}Z`;
-}
-
-/** A spreadsheet would run a cell that begins like a formula, so such a text gets an apostrophe before it. */
-function cell(text = ''): string {
-  const safe = /^\s*[=+\-@]/.test(text) ? `'${text}` : text;
-  return /[",;\r\n\t]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 
 const CSV: Format = {

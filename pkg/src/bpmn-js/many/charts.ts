@@ -1,4 +1,5 @@
 // The charts of a result, in SVG.
+import { DAY } from '../../simulate/time/zone.js';
 import type { Durations, Timeline } from '../../simulate/types.js';
 import { colourOf } from '../context.js';
 import { html, svg } from '../dom.js';
@@ -9,7 +10,6 @@ import { figure } from './tables.js';
 const WIDTH = 260;
 const HISTOGRAM_HEIGHT = 64;
 const QUEUE_HEIGHT = 48;
-const DAY = 86_400_000;
 
 const axis = (...ends: (Node | string)[]): HTMLElement =>
   html('p', { class: 'bw-axis' }, ...ends.map((end) => html('span', {}, end)));

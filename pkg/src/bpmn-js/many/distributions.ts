@@ -1,4 +1,5 @@
 // Durations and their distributions, as people read and type them.
+import { DAY, HOUR, MINUTE, WEEK } from '../../simulate/time/zone.js';
 import type { Duration } from '../../public.js';
 import type { Distribution } from '../../simulate/types.js';
 import { formatExactDuration } from '../format.js';
@@ -17,7 +18,7 @@ export const SHAPES = {
 };
 export type Shape = keyof typeof SHAPES;
 
-const [SECOND, MINUTE, HOUR, DAY, WEEK] = [1000, 60_000, 3_600_000, 86_400_000, 604_800_000];
+const SECOND = 1000;
 
 /** Months and years differ in length, so they are left to ISO 8601. */
 const SPELLINGS: [RegExp, number][] = [

@@ -1,10 +1,9 @@
 // The figures of a result as one list, for comparing two results and for the export.
+import { MINUTE } from '../../simulate/time/zone.js';
 import type { Ending, Interval, Simulation } from '../../simulate/types.js';
 import { formatCount, formatDuration, formatExactDuration, formatShare } from '../format.js';
 import type { Model } from '../model.js';
 import type { Figure, Unit } from './summary.js';
-
-const MINUTE = 60_000;
 
 const KINDS: Record<Ending['kind'], string> = {
   completed: 'Completed',

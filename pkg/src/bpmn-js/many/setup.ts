@@ -1,4 +1,5 @@
 // The settings of the open diagram. `simulate` reads them from the file, and each edit is written back at once.
+import { DAY } from '../../simulate/time/zone.js';
 import { isRecord } from '../../check.js';
 import type { Variables } from '../../public.js';
 import type { Scenario, SimulateOptions, SimulationDescription } from '../../simulate/types.js';
@@ -8,8 +9,6 @@ import type { Services } from '../services.js';
 import { variablesOf, type Settings, type SimulationConfig } from '../settings.js';
 import { SettingsFile } from './file.js';
 import type { Runner } from './runner.js';
-
-const DAY = 86_400_000;
 
 interface Surroundings {
   services: Services;

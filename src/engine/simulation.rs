@@ -4,7 +4,7 @@ use crate::model::{Node, Process, ProgramBody};
 use crate::nodes;
 use crate::ops::tokens::{faults, waits};
 use crate::ops::{Pauses, Runtime, Token};
-use crate::state::{Awaited, InstanceKey, Owner, Resume};
+use crate::state::{Awaited, InstanceKey, Owner, Resume, WaitKey};
 
 impl Engine {
     /// Sends the token that waits at a choice along these of the flows that it offers.
@@ -14,17 +14,17 @@ impl Engine {
             let key = find_wait(runtime, choice_id, "choose", |awaited| {
                 matches!(awaited, Awaited::Choice { .. })
             })?;
-            let wait = runtime.state.wait(key);
-            let Owner::Track(track) = wait.owner else { return Ok(()) };
-            let process = runtime.version_of(wait.owner);
-            let token = Token::of(&runtime.state, track, &process);
-            let flows = nodes::chosen_flows(&process, token.node, &wait.awaited, flow_ids)?;
-            waits::resolve(runtime, key);
-            runtime.state.begin_leaving(track);
-            if let Err(fault) = nodes::leave_by(runtime, token, &flows) {
-                faults::raise(runtime, token.owner(), token.index, fault, Resume::Phase);
-            }
-            Ok(())
+            take_chosen_flows(runtime, key, flow_ids)
+        })
+    }
+
+    /// As `choose`, for a choice that is open.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn choose_by_key(&mut self, choice: WaitKey, flow_ids: &[&str]) -> Result<(), Error> {
+        self.command(|runtime| {
+            let state = &mut runtime.state;
+            state.note_input(state.instance_of(state.wait(choice).owner));
+            take_chosen_flows(runtime, choice, flow_ids)
         })
     }
 
@@ -42,6 +42,20 @@ impl Engine {
     pub fn serve(&mut self, names: &[&str]) {
         self.runtime_mut().settings.served = names.iter().map(|name| name.to_string()).collect();
     }
+}
+
+fn take_chosen_flows(runtime: &mut Runtime, key: WaitKey, flow_ids: &[&str]) -> Result<(), Error> {
+    let wait = runtime.state.wait(key);
+    let Owner::Track(track) = wait.owner else { return Ok(()) };
+    let process = runtime.version_of(wait.owner);
+    let token = Token::of(&runtime.state, track, &process);
+    let flows = nodes::chosen_flows(&process, token.node, &wait.awaited, flow_ids)?;
+    waits::resolve(runtime, key);
+    runtime.state.begin_leaving(track);
+    if let Err(fault) = nodes::leave_by(runtime, token, &flows) {
+        faults::raise(runtime, token.owner(), token.index, fault, Resume::Phase);
+    }
+    Ok(())
 }
 
 /// Closes each choice whose conditions read one of the variables, and tries those again. That may open another choice.

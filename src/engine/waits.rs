@@ -41,6 +41,16 @@ impl Engine {
         })
     }
 
+    /// As `complete`, for an open wait that is no join, choice or incident.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn complete_by_key(&mut self, wait: WaitKey) -> Result<(), Error> {
+        self.command(|runtime| {
+            let state = &mut runtime.state;
+            state.note_input(state.instance_of(state.wait(wait).owner));
+            complete_wait(runtime, wait, Variables::default())
+        })
+    }
+
     /// Fails a job or user task.
     pub fn fail(&mut self, wait_id: &str, error: JobError) -> Result<(), Error> {
         self.command(|runtime| {

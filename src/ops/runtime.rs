@@ -218,7 +218,7 @@ impl Runtime {
     #[inline(always)]
     pub fn emit<T: Into<Facts>>(&mut self, kind: EventType, site: Site, detail: impl FnOnce(&State) -> T) {
         self.state.count_event();
-        if self.outbox.wants(kind) {
+        if self.outbox.wants(kind) && !self.outbox.add_to_trail(&self.state, kind, site) {
             self.outbox
                 .add_event(&self.state, kind, site, detail(&self.state).into());
         }

@@ -1,6 +1,8 @@
 //! Collects what the next report will hold. It reads the state, and knows nothing of how tokens move.
 
 mod events;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
+pub mod trail;
 mod views;
 mod volume;
 
@@ -12,6 +14,7 @@ use crate::api::{Actor, EventType, Report};
 use crate::state::{State, WaitKey};
 use std::collections::VecDeque;
 use std::rc::Rc;
+use trail::Trail;
 
 /// The room for so many events and outcomes is kept from one report to the next.
 const USUAL_EVENTS: usize = 128;
@@ -24,6 +27,8 @@ pub struct Outbox {
     pub summarizes: bool,
     /// Who gives the present command.
     pub actor: Option<Rc<Actor>>,
+    /// In a simulation, it takes the place of the events.
+    pub trail: Option<Box<Trail>>,
     events: Vec<Note>,
     jobs: VecDeque<WaitKey>,
     cancelled_jobs: Vec<String>,
@@ -41,6 +46,16 @@ impl Outbox {
     #[inline(always)]
     pub fn wants(&self, kind: EventType) -> bool {
         self.wanted & (1 << kind as u32) != 0
+    }
+
+    /// Returns false if no trail is kept.
+    #[inline(always)]
+    pub fn add_to_trail(&mut self, state: &State, kind: EventType, site: Site) -> bool {
+        match &mut self.trail {
+            Some(trail) if Trail::has_row_for(kind) => trail.add_event(state, kind, site),
+            _ => return false,
+        }
+        true
     }
 
     pub fn offer_job(&mut self, wait: WaitKey) {

@@ -16,6 +16,7 @@ mod records;
 mod recycling;
 mod report;
 mod shared;
+mod simulator;
 #[cfg(test)]
 mod tests;
 mod verifier;

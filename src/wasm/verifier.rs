@@ -65,7 +65,7 @@ fn empty_engine(host: Host) -> Engine {
     Engine::hosted(Default::default(), Rc::new(HostedSandbox(Rc::new(host))), Rc::new(|| 0))
 }
 
-fn texts_of(engine: &Engine, sources: &Array) -> Answer<Vec<String>> {
+pub fn texts_of(engine: &Engine, sources: &Array) -> Answer<Vec<String>> {
     let mut texts = Vec::new();
     for (index, source) in sources.iter().enumerate() {
         let text = match source.as_string() {

@@ -1,4 +1,5 @@
 // Plays the replications of a plan, and gathers their figures.
+import type { WithCore } from '../cores.js';
 import { EngineError } from '../errors.js';
 import type { Variables } from '../public.js';
 import { EventLog } from './figures/log.js';
@@ -10,7 +11,7 @@ import { Pace } from './pace.js';
 import type { Plan } from './plan.js';
 import type { Prepared } from './prepare.js';
 import { hashOf, seeded, subSeed, type Random } from './random.js';
-import { openSimulator, type CreateEngine } from './simulator.js';
+import { openSimulator } from './simulator.js';
 import type { Simulation } from './types.js';
 import { Usage } from './world/environment.js';
 import { Run, type Outcome } from './world/run.js';
@@ -24,7 +25,7 @@ interface Replication extends Surroundings {
 }
 
 export class Experiment {
-  readonly #createEngine: CreateEngine;
+  readonly #withCore: WithCore;
   readonly #prepared: Prepared;
   readonly #plan: Plan;
   readonly #pace: Pace;
@@ -34,12 +35,11 @@ export class Experiment {
   readonly #timeline?: TimelineRecorder;
   /** Without pools and arrivals, all runs draw from this one stream. */
   readonly #shared?: Random;
-  #world?: World;
 
-  constructor(createEngine: CreateEngine, prepared: Prepared) {
+  constructor(withCore: WithCore, prepared: Prepared) {
     const { plan, options } = prepared;
     const { runs, replications, seed, now } = plan.settings;
-    this.#createEngine = createEngine;
+    this.#withCore = withCore;
     this.#prepared = prepared;
     this.#plan = plan;
     this.#pace = new Pace(runs * replications, options);
@@ -50,12 +50,8 @@ export class Experiment {
   }
 
   async play(): Promise<Simulation> {
-    try {
-      for (let number = 0; number < this.#plan.settings.replications; number++) {
-        if (number === 0 || !this.#pace.isAborted) await this.#replicate(number);
-      }
-    } finally {
-      await this.#world?.simulator.engine.close();
+    for (let number = 0; number < this.#plan.settings.replications; number++) {
+      if (number === 0 || !this.#pace.isAborted) await this.#replicate(number);
     }
     this.#pace.report();
     return this.#result();
@@ -93,15 +89,16 @@ export class Experiment {
     let world = await this.#open(replication, 0);
     for (let number = 0; number < runs && !this.#pace.isAborted; number++) {
       // A message that one run has left in the inbox must not reach the next.
-      const { instances, inbox } = world.simulator.engine.stats();
-      if (!endedCleanly() || instances + inbox > 0) world = await this.#open(replication, number);
-      const { clock } = world.simulator;
-      clock.time = now;
+      if (!endedCleanly() || !world.simulator.isEmpty) world = await this.#open(replication, number);
+      const { simulator } = world;
+      simulator.time = now;
       schedule.clear();
       for (const pool of staff.pools) pool.resetTime(now);
       this.#start(world, replication, number);
-      await this.#pace.play(world, 1);
-      for (const pool of staff.pools) pool.advance(clock.time);
+      const goal = this.#pace.done + 1;
+      // Most runs end within the slice, and an `await` would cost as much as one of them.
+      if (!this.#pace.playSlice(world, goal)) await this.#pace.play(world, goal);
+      for (const pool of staff.pools) pool.advance(simulator.time);
     }
   }
 
@@ -126,24 +123,25 @@ export class Experiment {
     expect(0, hours.workedAt(now));
 
     const goal = this.#pace.done + runs;
-    await this.#pace.play(world, runs);
+    await this.#pace.play(world, goal);
     if (this.#pace.done < goal && !this.#pace.isAborted) {
       const message = 'the last cases would arrive after the latest time that a date can have';
       throw new EngineError('LIMIT_EXCEEDED', message, { details: { limit: 'time' } });
     }
   }
 
-  /** Replaces the world by one with a new engine. */
+  /** Gives a world with a new engine. */
   async #open(replication: Replication, firstRun: number): Promise<World> {
-    await this.#world?.simulator.engine.close();
     const seed = this.#shared ? this.#shared() * 2 ** 32 : subSeed(replication.seed, firstRun);
-    this.#world = new World(await openSimulator(this.#createEngine, this.#prepared, seed), replication);
-    return this.#world;
+    return new World(
+      await openSimulator(this.#withCore, this.#prepared, seed, replication.keepsActivations),
+      replication,
+    );
   }
 
   #start(world: World, { staff, seed }: Replication, number: number): void {
     const { warmUp, maxSteps } = this.#plan.settings;
-    const now = world.simulator.clock.time;
+    const now = world.simulator.time;
     if (number === warmUp) staff.endWarmUp(now);
     const run = new Run(number, now, maxSteps, this.#shared ?? subSeed(seed, number));
     world.start(run, this.#variablesOf(run));

@@ -4,6 +4,8 @@ import type { World } from './world/world.js';
 
 /** In milliseconds: about one frame. */
 const SLICE = 16;
+/** So many steps of the engine and the world lie between two looks at the clock. */
+const STEPS_PER_LOOK = 64;
 
 export class Pace {
   /** How many runs have ended, those of the warm-up too. */
@@ -11,6 +13,8 @@ export class Pace {
   readonly #total: number;
   readonly #options: Pick<Options, 'signal' | 'onProgress'>;
   #sliceEnd = performance.now() + SLICE;
+  /** Since the last look at the clock. */
+  #steps = 0;
 
   constructor(total: number, options: Pick<Options, 'signal' | 'onProgress'>) {
     this.#total = total;
@@ -29,22 +33,40 @@ export class Pace {
     this.#options.onProgress?.({ done: this.done, total: this.#total });
   }
 
-  /** Lets things happen in the world until so many more runs have ended, or the signal stops it. */
-  async play(world: World, runs: number): Promise<void> {
-    const { engine, errors } = world.simulator;
-    const goal = this.done + runs;
-    do {
-      await engine.idle();
-      if (errors.length > 0) throw errors[0];
-      if (performance.now() >= this.#sliceEnd) await this.#rest();
-      if (this.isAborted) return;
+  /** Whether the slice is over. It looks at the clock only now and then, because that costs more than a step. */
+  #isSliceOver(): boolean {
+    if (this.#steps < STEPS_PER_LOOK) return false;
+    if (performance.now() >= this.#sliceEnd) return true;
+    this.#steps = 0;
+    return false;
+  }
+
+  /** Lets things happen in the world until so many runs have ended in all, or the signal stops it. */
+  async play(world: World, goal: number): Promise<void> {
+    while (!this.playSlice(world, goal)) await this.#rest();
+  }
+
+  /** As `play`, but it returns false if the slice is over first. */
+  playSlice(world: World, goal: number): boolean {
+    const { simulator } = world;
+    for (;;) {
+      this.#steps += 1 + simulator.spent;
+      simulator.spent = 0;
+      if (this.isAborted) return true;
+      if (this.#isSliceOver()) return false;
+      if (simulator.isUnfinished) {
+        simulator.proceed();
+        continue;
+      }
       world.settle();
-    } while (this.done < goal && world.step());
+      if (this.done >= goal || !world.step()) return true;
+    }
   }
 
   async #rest(): Promise<void> {
     this.report();
     await new Promise((resolve) => setTimeout(resolve, 0));
     this.#sliceEnd = performance.now() + SLICE;
+    this.#steps = 0;
   }
 }

@@ -19,6 +19,9 @@ export interface Step {
   hash: number;
   isCatch: boolean;
   isSideEvent: boolean;
+  isEnd: boolean;
+  /** An event log has an entry for each of its runs. */
+  isLogged: boolean;
   weight?: number;
   chance?: number;
   duration?: Sampler;
@@ -108,6 +111,8 @@ class Planner {
         hash: hashOf(element.key),
         isCatch: isCatch(element),
         isSideEvent: isSideEvent(element),
+        isEnd: element.type === 'endEvent',
+        isLogged: isTask(element) || isWork(element),
         weight: undefined,
         chance: undefined,
         duration: undefined,

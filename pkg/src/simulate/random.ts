@@ -17,15 +17,20 @@ function scramble(value: number): number {
 }
 
 /** Gives nothing if no item has any weight. */
-export function draw<T>(items: T[], weightOf: (item: T) => number, random: Random): T | undefined {
-  const possible = items.filter((item) => weightOf(item) > 0);
-  let rest = random() * possible.reduce((sum, item) => sum + weightOf(item), 0);
-  for (const item of possible) {
-    rest -= weightOf(item);
+export function draw<T>(items: readonly T[], weightOf: (item: T) => number, random: Random): T | undefined {
+  let total = 0;
+  for (const item of items) total += weightOf(item);
+  let rest = random() * total;
+  let last: T | undefined;
+  for (const item of items) {
+    const weight = weightOf(item);
+    if (weight === 0) continue;
+    rest -= weight;
     if (rest < 0) return item;
+    last = item;
   }
   // Rounding can leave a little over.
-  return possible.at(-1);
+  return last;
 }
 
 /** Gives the seed of a stream of its own, for the part with this number. */

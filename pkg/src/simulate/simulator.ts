@@ -1,31 +1,13 @@
-// The engine that the runs take place in, with its clock.
-import type { Clock, DeployOptions, Engine, EngineOptions } from '../public.js';
-import { deployAll } from './model.js';
-import type { Plan } from './plan.js';
+// The engine that the runs take place in, with its time. `src/wasm/simulator.rs` is the other side.
+import { failureOf, guarded, type WithCore } from '../cores.js';
+import type { Simulator as Core } from '../generated/glue.js';
+import type { DeployOptions, Diagnostic, Engine, EngineOptions, Limits, Variables } from '../public.js';
+import { refusalOf } from '../traps.js';
+import { encode } from '../variables.js';
+import type { Plan, Step } from './plan.js';
+import { readTrail, type Follower } from './world/trail.js';
 
 export type CreateEngine = (options?: EngineOptions) => Promise<Engine>;
-
-/** Unlike a manual clock, it goes back for the next run and tells when the next timer is due. */
-export class RunClock implements Clock {
-  due: number | null = null;
-
-  constructor(public time: number) {}
-
-  now(): number {
-    return this.time;
-  }
-
-  wakeAt(time: number | null): void {
-    this.due = time;
-  }
-}
-
-export interface Simulator {
-  engine: Engine;
-  clock: RunClock;
-  /** What the engine's listeners have thrown. The engine itself would only log it, and go on. */
-  errors: unknown[];
-}
 
 export interface Setup {
   documents: (string | Uint8Array)[];
@@ -33,25 +15,139 @@ export interface Setup {
   plan: Plan;
 }
 
-export async function openSimulator(createEngine: CreateEngine, setup: Setup, seed: number): Promise<Simulator> {
+/** A process as the core has it. The core names each element by its place in `steps`. */
+export interface Layout {
+  processId: string;
+  /** The steps of its document, by id. */
+  scope: Map<string, Step>;
+  steps: (Step | undefined)[];
+}
+
+/** A process by its number, and its start event by its place. */
+export interface Beginning {
+  process: number;
+  startEvent: number;
+}
+
+/** Where each number stands in the header of a trail. */
+const LENGTH = 0;
+const SPENT = 1;
+const IS_UNFINISHED = 2;
+const FAILURE_COUNT = 3;
+const FIRST_ROW = 4;
+
+const NO_FAILURES: Diagnostic[] = [];
+
+/** An event log needs to hear when tokens leave their elements, which `tellsDepartures` asks for. */
+export function openSimulator(
+  withCore: WithCore,
+  setup: Setup,
+  seed: number,
+  tellsDepartures: boolean,
+): Promise<Simulator> {
   const { documents, options, plan } = setup;
   const { now, maxSteps, timeZone } = plan.settings;
-  const clock = new RunClock(now);
   const limits = {
-    // Without this limit, an endless loop would run for the engine's whole budget before a listener could count its steps.
+    // Without this limit, an endless loop would run for the engine's whole budget before its steps could be counted.
     stepsWithoutWait: maxSteps,
     // The messages that some cases never take must not crowd out those of others.
     ...(plan.arrivals && { inboxMessages: 100_000_000 }),
   };
-  const errors: unknown[] = [];
-  const onError = (error: unknown): void => void errors.push(error);
-  const engine = await createEngine({ clock, seed, limits, timeZone, onError, wasm: options.wasm });
-  try {
-    await deployAll(engine, documents, options.inclusiveJoin);
-    engine.pauseAt(plan.pauses);
-    return { engine, clock, errors };
-  } catch (error) {
-    await engine.close();
-    throw error;
+  const deployOptions = { simulate: true, inclusiveJoin: options.inclusiveJoin };
+  // The first document is deployed last, so that it wins where two have a process with the same id.
+  const sources = [...documents].reverse();
+  return withCore(options.wasm, (classes, host) => {
+    const core = new classes.Simulator(sources, { seed, limits, timeZone }, deployOptions, now, host);
+    return new Simulator(core, plan, tellsDepartures);
+  });
+}
+
+/** Each command happens at `time`, and returns once the follower has heard all that it has set off. */
+export class Simulator {
+  /** It goes back for a run that has the engine to itself. */
+  time: number;
+  /** The last command has stopped at its budget, so `proceed` has to come next. */
+  isUnfinished = false;
+  /** How many steps the engine has taken. */
+  spent = 0;
+  /** By the number of the process. */
+  readonly layouts: Layout[];
+  /** It must be set before the first command. */
+  follower!: Follower;
+  readonly #core: Core;
+  readonly #limits: Limits;
+  readonly #memory: WebAssembly.Memory;
+  #numbers: Int32Array = new Int32Array(0);
+
+  constructor(core: Core, plan: Plan, tellsDepartures: boolean) {
+    const [limits, processes] = core.prepare(plan.pauses, tellsDepartures) as [Limits, [string, string[]][]];
+    this.time = plan.settings.now;
+    this.layouts = processes.map(([processId, elementIds]) => {
+      const scope = plan.scopes.get(plan.model.processes.get(processId)!)!;
+      return { processId, scope, steps: elementIds.map((id) => scope.get(id)) };
+    });
+    this.#core = core;
+    this.#limits = limits;
+    this.#memory = core.memory() as WebAssembly.Memory;
+  }
+
+  /** When the earliest timer is due, or infinity. */
+  get due(): number {
+    return this.#core.nextDue();
+  }
+
+  /** No instance lives, and no message waits in the inbox. */
+  get isEmpty(): boolean {
+    return this.#core.isEmpty(this.time);
+  }
+
+  start({ process, startEvent }: Beginning, key: string | undefined, variables: Variables | undefined): void {
+    const json = encode(variables, this.#limits);
+    this.#command((core) => core.start(this.time, process, startEvent, key, json));
+  }
+
+  complete(wait: number): void {
+    this.#command((core) => core.complete(this.time, wait));
+  }
+
+  choose(wait: number, flows: number[]): void {
+    this.#command((core) => core.choose(this.time, wait, flows as unknown as Uint32Array));
+  }
+
+  activate(wait: number, element: number): void {
+    this.#command((core) => core.activate(this.time, wait, element));
+  }
+
+  cancel(instance: number): void {
+    this.#command((core) => core.cancel(this.time, instance));
+  }
+
+  /** Fires the timers that are due, and goes on where the budget has stopped. */
+  proceed(): void {
+    this.#command((core) => core.proceed(this.time));
+  }
+
+  #command(call: (core: Core) => number): void {
+    let address: number;
+    try {
+      address = call(this.#core);
+    } catch (cause) {
+      throw failureOf(cause);
+    }
+    if (address === 0) throw refusalOf(this.#core.refusal());
+    const header = address >>> 2;
+    const hasFailures = this.#view()[header + FAILURE_COUNT]! > 0;
+    const failures = hasFailures ? (JSON.parse(guarded(() => this.#core.failures())) as Diagnostic[]) : NO_FAILURES;
+    const numbers = this.#view();
+    this.spent += numbers[header + SPENT]!;
+    this.isUnfinished = numbers[header + IS_UNFINISHED] === 1;
+    readTrail(numbers, header + FIRST_ROW, header + numbers[header + LENGTH]!, failures, this.follower);
+    this.follower.caughtUp();
+  }
+
+  /** A view is emptied when its memory grows. */
+  #view(): Int32Array {
+    if (this.#numbers.length === 0) this.#numbers = new Int32Array(this.#memory.buffer);
+    return this.#numbers;
   }
 }

@@ -2,9 +2,9 @@
 import { documentSource, wasmSources } from '../arguments.js';
 import { elementMap } from '../changes.js';
 import { fields, whole } from '../check.js';
+import { coresOf } from '../cores.js';
 import type { Api } from '../entry.js';
 import type { Diagnostic } from '../public.js';
-import { coresOf } from './cores.js';
 import type { Diff, Difference, RefusedPosition } from './types.js';
 
 const DEFAULT_MAX_STATES = 10_000;

@@ -1,9 +1,9 @@
 // Drives the core's search, in slices that leave the host time for other work.
 import { documentSource, wasmSources } from '../arguments.js';
 import { callable, fields, list, oneOf, rule, text, whole } from '../check.js';
+import { coresOf, guarded } from '../cores.js';
 import type { Api } from '../entry.js';
 import type { Diagnostic } from '../public.js';
-import { coresOf, guarded } from './cores.js';
 import type { Finding, Verification, Verify } from './types.js';
 
 /** In milliseconds: about one frame. */

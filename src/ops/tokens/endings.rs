@@ -37,6 +37,9 @@ pub fn end_instance(runtime: &mut Runtime, key: InstanceKey, ending: Ending) -> 
             (Status::Failed, Some(Box::new(error)))
         }
     };
+    if let Some(trail) = &mut runtime.outbox.trail {
+        trail.add_ending(key, status, error.as_deref());
+    }
     let summary = runtime.outbox.summarizes.then(|| {
         Box::new(InstanceSummary {
             status: Some(status),

@@ -17,6 +17,9 @@ pub fn open_numbered(runtime: &mut Runtime, wait: Wait) -> WaitKey {
     let since = wait.since.or(Some(runtime.state.now()));
     let key = runtime.state.add_wait(Wait { since, ..wait });
     announce(runtime, key);
+    if let Some(trail) = &mut runtime.outbox.trail {
+        trail.add_opening(&runtime.state, key);
+    }
     runtime.emit(EventType::WaitOpened, site, |state| Detail::WaitOpened {
         wait: Box::new(view_wait(state, key)),
     });
@@ -33,7 +36,7 @@ pub fn announce(runtime: &mut Runtime, key: WaitKey) {
 
 /// Closes a wait because what it waited for has come.
 pub fn resolve(runtime: &mut Runtime, key: WaitKey) -> Option<Wait> {
-    close(runtime, key, "resolved")
+    close(runtime, key, true)
 }
 
 pub fn cancel(runtime: &mut Runtime, key: WaitKey) {
@@ -41,7 +44,7 @@ pub fn cancel(runtime: &mut Runtime, key: WaitKey) {
         number,
         awaited: Awaited::Job { .. },
         ..
-    }) = close(runtime, key, "cancelled")
+    }) = close(runtime, key, false)
     {
         runtime.outbox.withdraw_job(runtime.state.ids().wait(number));
     }
@@ -57,13 +60,16 @@ pub fn cancel_all(runtime: &mut Runtime, owner: Owner) {
     }
 }
 
-fn close(runtime: &mut Runtime, key: WaitKey, reason: &'static str) -> Option<Wait> {
+fn close(runtime: &mut Runtime, key: WaitKey, is_resolved: bool) -> Option<Wait> {
     let wait = runtime.state.remove_wait(key)?;
     runtime.hub.unregister(&runtime.state, &wait);
+    if let Some(trail) = &mut runtime.outbox.trail {
+        trail.add_closing(key, is_resolved);
+    }
     runtime.emit(EventType::WaitClosed, Site::Within(wait.owner), |state| {
         Detail::WaitClosed {
             wait_id: state.ids().wait(wait.number),
-            reason,
+            reason: if is_resolved { "resolved" } else { "cancelled" },
         }
     });
     Some(wait)

@@ -2,7 +2,7 @@
 import { tidy } from '../model.js';
 import { DAY, HOUR, MINUTE } from '../time/zone.js';
 import type { SimulateOptions } from '../types.js';
-import type { Outcome, Run, Work } from '../world/run.js';
+import type { Outcome, Run } from '../world/run.js';
 import { cell } from './csv.js';
 
 /** One run of an activity. */
@@ -55,13 +55,10 @@ export class EventLog {
 }
 
 /** They are in the order of their starts. */
-function entriesOf({ activations, waits }: Run, now: number): Entry[] {
-  const works = new Map<number | undefined, Work>();
-  for (const { activationId, work } of waits) if (work) works.set(activationId, work);
-
+function entriesOf({ activations }: Run, now: number): Entry[] {
   const entries: Entry[] = [];
-  for (const [id, { step, enteredAt, leftAt = now, isCompleted = false }] of activations ?? []) {
-    const work = works.get(id);
+  for (const { step, enteredAt, leftAt: left, isCompleted, work } of activations) {
+    const leftAt = Math.min(left, now);
     const startedAt = work ? work.startedAt : enteredAt;
     const pool = work?.pool;
     entries.push({

@@ -1,13 +1,13 @@
 // Stands in for all that is outside the model: it makes choices, and says how long tasks take and when events come.
-import { EngineError, type Engine, type Wait } from '../../public.js';
+import { EngineError } from '../../errors.js';
 import type { FlowElement } from '../model.js';
 import type { Plan, Step } from '../plan.js';
 import { draw } from '../random.js';
+import type { Simulator } from '../simulator.js';
 import type { Open, Run, Work } from './run.js';
 import type { Occurrence, Schedule } from './schedule.js';
 import type { Staff } from './staff.js';
-
-export type Choice = Extract<Wait, { kind: 'choice' }>;
+import { NONE } from './trail.js';
 
 /** The steps at which a setting has had its say, in any run. */
 export class Usage {
@@ -20,11 +20,10 @@ export class Usage {
 /** When a task will end, or else the work that has yet to tell. */
 type TaskEnds = Map<string, number | Work>;
 
-const EVENTS = new Set<Wait['kind']>(['message', 'signal', 'timer', 'condition', 'trigger']);
-
-const isSelection = (wait: Wait): boolean => wait.kind === 'trigger' && wait.elements !== undefined;
-const isEvent = ({ wait }: Open): boolean => EVENTS.has(wait.kind) && !isSelection(wait);
-const keyOf = (...parts: unknown[]): string => JSON.stringify(parts);
+const isEvent = ({ wait: { kind } }: Open): boolean => kind === 'trigger' || kind === 'timer' || kind === 'condition';
+/** Tells apart the places of one run's waits. */
+const keyOf = ({ member }: Open, elementId: string | undefined, ...slots: number[]): string =>
+  `${member.slot} ${slots.join()} ${elementId}`;
 
 export class Environment {
   readonly #plan: Plan;
@@ -47,52 +46,51 @@ export class Environment {
   }
 
   /** Where no flow has any weight, the choice stays open. */
-  choose(engine: Engine, { member, step }: Open, { id, flows, multiple }: Choice): void {
+  choose(simulator: Simulator, { member, step, wait }: Open): void {
     this.#usage.choices.add(step);
     const random = member.run.randomAt(step, 'decision');
-    const weightOf = (flow: string): number => member.scope.get(flow)?.weight ?? (multiple ? 0.5 : 1);
-    if (multiple) {
-      const isDrawn = (flow: string): boolean =>
-        !member.scope.get(flow)?.element.isDefault && random() < weightOf(flow);
+    const takesSeveral = wait.kind === 'choiceOfSeveral';
+    const weightOf = (flow: number): number => member.steps[flow]?.weight ?? (takesSeveral ? 0.5 : 1);
+    if (takesSeveral) {
+      const isDrawn = (flow: number): boolean => !member.steps[flow]?.element.isDefault && random() < weightOf(flow);
       try {
-        return engine.choose(id, flows.filter(isDrawn));
+        return simulator.choose(wait.slot, wait.offers.filter(isDrawn));
       } catch (error) {
         // Only the engine knows whether any flow is taken when none is chosen.
         if (!(error instanceof EngineError && error.code === 'INVALID_ARGUMENT')) throw error;
       }
     }
-    const flow = draw(flows, weightOf, random);
-    if (flow !== undefined) engine.choose(id, [flow]);
+    const flow = draw(wait.offers, weightOf, random);
+    if (flow !== undefined) simulator.choose(wait.slot, [flow]);
   }
 
   /** Starts one of the elements of an ad-hoc sub-process, or ends it. Where nothing has any weight, it goes on waiting. */
-  select(engine: Engine, { wait, member, step }: Open, elements: string[]): void {
-    const weightOf = (id: string): number => member.scope.get(id)?.weight ?? 1;
-    const elementId = draw([...elements, wait.elementId], weightOf, member.run.randomAt(step, 'decision'));
-    if (elementId === undefined) return;
-    engine.step({ kind: elementId === wait.elementId ? 'wait' : 'activate', elementId, waitId: wait.id });
+  select(simulator: Simulator, { wait, member, step }: Open): void {
+    const weightOf = (element: number): number => (element === NONE ? step : member.steps[element])?.weight ?? 1;
+    const element = draw([...wait.offers, NONE], weightOf, member.run.randomAt(step, 'decision'));
+    if (element === NONE) simulator.complete(wait.slot);
+    else if (element !== undefined) simulator.activate(wait.slot, element);
   }
 
   /** Decides what becomes of waits of one run that opened together, at the time `now`. */
   schedule(waits: Open[], now: number): void {
     const taskEnds: TaskEnds | undefined = waits.some(isEvent) ? new Map() : undefined;
     for (const open of waits) {
-      const { wait } = open;
-      if (isSelection(wait)) {
+      const { wait, step } = open;
+      if (wait.kind === 'selection') {
         this.#add({ time: now, rank: 1 + decide(open), waits: [open] });
-      } else if (wait.kind === 'pause' || wait.kind === 'choice') {
+      } else if (wait.kind === 'pause' || wait.kind === 'choiceOfOne' || wait.kind === 'choiceOfSeveral') {
         const end = this.#scheduleWork(open, now);
-        taskEnds?.set(keyOf(wait.instanceId, wait.elementId, wait.trackId), end);
+        taskEnds?.set(keyOf(open, step.element.id, wait.track), end);
         // The boundary events of an iterated activity belong to another track than its pauses.
-        taskEnds?.set(keyOf(wait.instanceId, wait.elementId), end);
+        taskEnds?.set(keyOf(open, step.element.id), end);
       }
     }
     if (!taskEnds) return;
 
     const events = new Map<string, Open[]>();
     for (const open of waits.filter(isEvent)) {
-      const { instanceId, elementId, trackId, iteration } = open.wait;
-      const key = keyOf(instanceId, elementId, trackId, iteration);
+      const key = keyOf(open, open.step.element.id, open.wait.track, open.wait.iteration);
       events.set(key, [...(events.get(key) ?? []), open]);
     }
     const winners = new Map<string, FlowElement | undefined>();
@@ -122,7 +120,7 @@ export class Environment {
     const gateway = host && this.#plan.steps.get(host);
     const arms = gateway?.arms;
     if (arms) {
-      const key = keyOf(wait.instanceId, host!.id, wait.trackId);
+      const key = keyOf(open, host!.id, wait.track);
       const random = member.run.randomAt(gateway, 'decision');
       if (!winners.has(key))
         winners.set(
@@ -146,8 +144,7 @@ export class Environment {
     }
     const duration = drawDuration(open);
     const { hostId } = step.element;
-    const taskEnd =
-      taskEnds.get(keyOf(wait.instanceId, hostId, wait.trackId)) ?? taskEnds.get(keyOf(wait.instanceId, hostId));
+    const taskEnd = taskEnds.get(keyOf(open, hostId, wait.track)) ?? taskEnds.get(keyOf(open, hostId));
     const when = duration === undefined ? (taskEnd ?? now) : now + duration;
     // A rank below 1 puts it before the end of a task at the same time.
     const rank = decide(open);

@@ -1,25 +1,23 @@
 // One run, or case: what it has done so far, and what it waits for.
-import type { Instance, Wait } from '../../public.js';
 import type { FlowElement } from '../model.js';
 import type { PoolPlan, Step } from '../plan.js';
 import { seeded, subSeed, type Random } from '../random.js';
+import type { Layout } from '../simulator.js';
 import type { Ending } from '../types.js';
+import type { Wait } from './trail.js';
 
 export interface Outcome extends Pick<Ending, 'kind' | 'code'> {
   elements: FlowElement[];
 }
 
 /** An instance of a process that belongs to a run. */
-export interface Member {
-  id: string;
+export interface Member extends Pick<Layout, 'scope' | 'steps'> {
+  slot: number;
   run: Run;
-  /** The steps of its document, by id. */
-  scope: Map<string, Step>;
   isCalled: boolean;
-  /** It is missing if the instance had ended by the time that it was asked for. */
-  handle?: Instance;
-  /** The ids of its waits, if the engine has reported it as stuck and nothing has happened in it since. */
-  stuckAt?: string[];
+  isActive: boolean;
+  /** If the engine has reported it as stuck and nothing has happened in it since: how many waits its run had by then. */
+  stuckAfter: number;
 }
 
 /** A wait that has opened. */
@@ -27,7 +25,8 @@ export interface Open {
   wait: Wait;
   step: Step;
   member: Member;
-  activationId: number | undefined;
+  /** Only a pause has one, and only for an event log. */
+  activation: Activation | undefined;
   isOpen: boolean;
   /** Something will end it: its timer, an occurrence on the schedule, or a pool. */
   isPending: boolean;
@@ -61,8 +60,10 @@ export interface Work {
 export interface Activation {
   step: Step;
   enteredAt: number;
-  leftAt?: number;
-  isCompleted?: boolean;
+  /** It is infinity until then. */
+  leftAt: number;
+  isCompleted: boolean;
+  work: Work | undefined;
 }
 
 /** An element draws its durations apart from all else, so that a change of their shape changes no choice. */
@@ -88,8 +89,8 @@ export class Run {
   failure: Outcome | undefined = undefined;
   /** The end events that its processes have reached, but for the called ones. */
   readonly ends: FlowElement[] = [];
-  /** By their ids. They are kept only for an event log. */
-  activations: Map<number, Activation> | undefined = undefined;
+  /** They are kept only for an event log. */
+  readonly activations: Activation[] = [];
   readonly #source: Random | number;
   #streams: Map<number, Random> | undefined = undefined;
 
@@ -132,15 +133,15 @@ export class Run {
   outcome(): Outcome {
     if (this.isCutOff) return { kind: 'cutOff', elements: [] };
     if (this.failure) return this.failure;
-    if (!this.members.some(({ handle }) => handle?.status === 'active')) {
+    if (!this.members.some(({ isActive, isCalled }) => isActive && !isCalled)) {
       return { kind: this.isTerminated ? 'terminated' : 'completed', elements: this.ends.filter(endsProcess) };
     }
     const elementsOf = (waits: Open[]): FlowElement[] => waits.map(({ step }) => step.element);
-    const open = this.waits.filter(({ isOpen }) => isOpen);
-    const stuckAt = new Set(this.members.flatMap((member) => member.stuckAt ?? []));
-    const joins = open.filter(({ wait }) => wait.kind === 'join' && stuckAt.has(wait.id));
+    const joins = this.waits.filter(
+      ({ isOpen, wait, member }, index) => isOpen && wait.kind === 'join' && index < member.stuckAfter,
+    );
     if (joins.length > 0) return { kind: 'stuck', elements: elementsOf(joins) };
-    const awaited = open.filter(({ wait, step }) => wait.kind !== 'join' && !step.isSideEvent);
+    const awaited = this.waits.filter(({ isOpen, wait, step }) => isOpen && wait.kind !== 'join' && !step.isSideEvent);
     return { kind: 'waiting', elements: elementsOf(awaited) };
   }
 }

@@ -33,6 +33,7 @@ export class Staff {
       interruptedBy: undefined,
     };
     open.work = work;
+    if (open.activation) open.activation.work = work;
     open.member.run.setPending(open, true);
     for (const { index } of open.step.pools) {
       this.pools[index]!.join(work, now);

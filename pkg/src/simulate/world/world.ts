@@ -1,14 +1,15 @@
 // One engine with the runs that live in it. It lets one thing happen after the other, in the order of their times.
 import { LATEST_TIME } from '../../clock.js';
-import type { StartOptions, Variables } from '../../public.js';
+import type { Variables } from '../../public.js';
 import type { FlowElement, Process } from '../model.js';
 import type { Plan } from '../plan.js';
-import type { Simulator } from '../simulator.js';
+import type { Beginning, Simulator } from '../simulator.js';
 import { Environment, type Usage } from './environment.js';
 import type { Open, Outcome, Run } from './run.js';
 import type { Occurrence, Schedule } from './schedule.js';
 import type { Staff } from './staff.js';
 import { Tracker } from './tracker.js';
+import { NONE } from './trail.js';
 
 export interface Surroundings {
   plan: Plan;
@@ -26,6 +27,8 @@ export class World {
   readonly #tracker: Tracker;
   readonly #environment: Environment;
   readonly #live = new Set<Run>();
+  /** By the start event, or by the process if that has none. */
+  readonly #beginnings = new Map<FlowElement | Process, Beginning>();
   /** Where cases send messages, each has a key of its own, so that no reply goes to another case. */
   readonly #needsKeys: boolean;
 
@@ -33,42 +36,47 @@ export class World {
     const { plan, schedule, staff, usage, keepsActivations } = surroundings;
     this.simulator = simulator;
     this.#surroundings = surroundings;
-    this.#tracker = new Tracker(simulator.engine, plan, staff, keepsActivations);
+    this.#tracker = new Tracker(simulator, staff, keepsActivations);
+    simulator.follower = this.#tracker;
     this.#environment = new Environment(plan, schedule, staff, usage);
     this.#needsKeys = plan.arrivals !== undefined && [...plan.model.elements.values()].some((one) => one.hasSender);
   }
 
   start(run: Run, variables: Variables | undefined): void {
-    const { engine } = this.simulator;
     this.#live.add(run);
+    const key = this.#needsKeys ? `case ${run.number + 1}` : undefined;
     for (const { process, startEvents } of this.#surroundings.plan.starts) {
       if (run.isCutOff) return;
-      const options = this.#startOptions(run, process, this.#environment.startEvent(run, startEvents));
-      this.#tracker.adopt(run, process, () => engine.start(process.id, variables, options));
+      const beginning = this.#beginningAt(process, this.#environment.startEvent(run, startEvents));
+      this.#tracker.starting = run;
+      this.simulator.start(beginning, key, variables);
+      this.#tracker.starting = undefined;
+      this.#tracker.touch(run);
     }
   }
 
   /** Lets the next thing happen, if there is any. Call `settle` first. */
   step(): boolean {
-    const { engine, clock } = this.simulator;
+    const { simulator } = this;
     const { schedule, staff } = this.#surroundings;
     // A message that expires in the inbox is no reason to go on.
-    const due = this.#tracker.timers > 0 ? (clock.due ?? Infinity) : Infinity;
+    const due = this.#tracker.timers > 0 ? simulator.due : Infinity;
     let next = schedule.next();
-    if (staff.needsDispatch && Math.min(next?.time ?? Infinity, due) > clock.time) {
-      staff.dispatch(clock.time);
+    if (staff.needsDispatch && Math.min(next?.time ?? Infinity, due) > simulator.time) {
+      staff.dispatch(simulator.time);
       next = schedule.next();
     }
 
     const time = Math.min(next?.time ?? Infinity, due);
     if (time > LATEST_TIME) {
       for (const run of this.#live) this.#tracker.cutOff(run);
+      this.#tracker.caughtUp();
       return this.#live.size > 0;
     }
-    clock.time = Math.max(time, clock.time);
+    simulator.time = Math.max(time, simulator.time);
     if (!next || next.time >= due) {
       this.#tracker.cause = 'deadline';
-      engine.tick();
+      simulator.proceed();
       return true;
     }
     schedule.dropFirst();
@@ -77,17 +85,22 @@ export class World {
     return true;
   }
 
-  /** Passing no options at all is much the fastest way to start. */
-  #startOptions(run: Run, process: Process, startEvent: FlowElement | undefined): StartOptions | undefined {
-    if (this.#needsKeys) return { startEvent: startEvent?.id, key: `case ${run.number + 1}` };
-    const isPlain = process.startEvents.length === 1 && process.startEvents[0]!.trigger === 'none';
-    return isPlain ? undefined : { startEvent: startEvent?.id };
+  #beginningAt(process: Process, startEvent: FlowElement | undefined): Beginning {
+    let beginning = this.#beginnings.get(startEvent ?? process);
+    if (!beginning) {
+      const { layouts } = this.simulator;
+      const number = layouts.map(({ processId }) => processId).lastIndexOf(process.id);
+      const place = layouts[number]!.steps.findIndex((step) => step?.element === startEvent);
+      beginning = { process: number, startEvent: startEvent ? place : NONE };
+      this.#beginnings.set(startEvent ?? process, beginning);
+    }
+    return beginning;
   }
 
-  /** Schedules the waits that have opened, and ends the runs in which nothing more can happen. The engine must be idle. */
+  /** Schedules the waits that have opened, and ends the runs in which nothing more can happen. The engine must have finished. */
   settle(): void {
     const { touched } = this.#tracker;
-    const now = this.simulator.clock.time;
+    const now = this.simulator.time;
     // The list may grow meanwhile.
     for (const run of touched) {
       run.isTouched = false;
@@ -95,7 +108,7 @@ export class World {
       if (!run.isCutOff && run.scheduled < run.waits.length) this.#environment.schedule(newWaits(run), now);
       if (run.pending > 0 && !run.isCutOff) continue;
       const outcome = run.outcome();
-      this.#tracker.forget(run, now);
+      this.#tracker.forget(run);
       this.#live.delete(run);
       this.#surroundings.onEnd(run, outcome, now);
     }
@@ -103,7 +116,7 @@ export class World {
   }
 
   #serve({ waits }: Occurrence): void {
-    const { engine } = this.simulator;
+    const { simulator } = this;
     const { member, step } = waits[0]!;
     const { run } = member;
     const visitsBefore = run.visits.length;
@@ -116,9 +129,9 @@ export class World {
       // Only a parallel multiple event needs more than its first definition.
       if (run.isCutOff || run.visits.includes(step, visitsBefore)) return;
       const { wait } = open;
-      if (wait.kind === 'choice') this.#environment.choose(engine, open, wait);
-      else if (wait.kind === 'trigger' && wait.elements) this.#environment.select(engine, open, wait.elements);
-      else if (open.isOpen) engine.complete(wait.id);
+      if (wait.kind === 'choiceOfOne' || wait.kind === 'choiceOfSeveral') this.#environment.choose(simulator, open);
+      else if (wait.kind === 'selection') this.#environment.select(simulator, open);
+      else if (open.isOpen) simulator.complete(wait.slot);
     }
   }
 }

@@ -1,10 +1,10 @@
-// Gives a search a WebAssembly instance to itself, so that all of its memory is freed afterwards.
-import { loaderOf, type Api } from '../entry.js';
-import { EngineError, messageOf } from '../errors.js';
-import { instantiate } from '../generated/glue.js';
-import type { EngineOptions } from '../public.js';
-import { lend, Sandbox } from '../sandbox.js';
-import { refusalOf } from '../traps.js';
+// Gives a search or a simulation a WebAssembly instance to itself, so that all of its memory is freed afterwards.
+import { loaderOf, type Api } from './entry.js';
+import { EngineError, messageOf } from './errors.js';
+import { instantiate } from './generated/glue.js';
+import type { EngineOptions } from './public.js';
+import { lend, Sandbox } from './sandbox.js';
+import { refusalOf } from './traps.js';
 
 type Action<T> = (core: ReturnType<typeof instantiate>, host: ReturnType<typeof lend>) => T;
 export type WithCore = <T>(wasm: EngineOptions['wasm'], action: Action<T>) => Promise<T>;
@@ -36,8 +36,13 @@ export function guarded<T>(call: () => T): T {
   try {
     return call();
   } catch (cause) {
-    if ((cause as Partial<EngineError> | undefined)?.diagnostics) throw refusalOf(cause);
-    const message = `the search has stopped, because engine.wasm failed: ${messageOf(cause)}`;
-    throw new EngineError('ENGINE_FAILED', message, { cause });
+    throw failureOf(cause);
   }
+}
+
+/** The error for what the core has thrown, which is a refusal or else a trap. */
+export function failureOf(cause: unknown): EngineError {
+  if ((cause as Partial<EngineError> | undefined)?.diagnostics) return refusalOf(cause);
+  const message = `the work has stopped, because engine.wasm failed: ${messageOf(cause)}`;
+  return new EngineError('ENGINE_FAILED', message, { cause });
 }

@@ -86,7 +86,7 @@ impl Engine {
             let wait = find_wait(runtime, incident_id, "retry", Awaited::is_incident)?;
             if let Some(incident) = waits::resolve(runtime, wait) {
                 set_where_read(runtime, incident.owner, variables);
-                try_again(runtime, incident);
+                try_again(runtime, *incident);
             }
             Ok(())
         })

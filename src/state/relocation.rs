@@ -75,7 +75,7 @@ impl State {
             });
         }
         for (join, wait) in taken.iter_mut().zip(waits) {
-            join.wait = wait.and_then(|wait| self.remove_wait(wait));
+            join.wait = wait.and_then(|wait| self.remove_wait(wait)).map(|wait| *wait);
             for &token in &join.tokens {
                 self.admit(token);
                 self.tracks[token].phase = Phase::Arriving;

@@ -188,17 +188,22 @@ impl Awaited {
 }
 
 impl State {
+    #[inline(always)]
     pub fn add_wait(&mut self, wait: Wait) -> WaitKey {
+        self.add_boxed_wait(wait.into())
+    }
+
+    pub fn add_boxed_wait(&mut self, wait: Box<Wait>) -> WaitKey {
         let Wait {
             owner, number, node, ..
-        } = wait;
+        } = *wait;
         let instance = self.instance_of(owner);
         let reads_variables = match wait.awaited {
             Awaited::Condition { .. } => true,
             Awaited::Join => self.version_of(owner).nodes[node].synchronization == Some(Synchronization::Complex),
             _ => false,
         };
-        let key = self.waits.insert(wait.into());
+        let key = self.waits.insert(wait);
         self.waits_of_mut(owner).insert(number, key);
         self.wait_numbers.insert(number, key);
         if reads_variables {
@@ -209,9 +214,9 @@ impl State {
         key
     }
 
-    pub fn remove_wait(&mut self, key: WaitKey) -> Option<Wait> {
+    pub fn remove_wait(&mut self, key: WaitKey) -> Option<Box<Wait>> {
         self.index_wait(Edit::Remove, key);
-        let wait = *self.waits.remove(key)?;
+        let wait = self.waits.remove(key)?;
         self.waits_of_mut(wait.owner).remove(&wait.number);
         self.wait_numbers.remove(&wait.number);
         let instance = self.instance_of(wait.owner);

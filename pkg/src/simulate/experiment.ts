@@ -10,13 +10,14 @@ import { notesOn } from './notes.js';
 import { Pace } from './pace.js';
 import type { Plan } from './plan.js';
 import type { Prepared } from './prepare.js';
-import { hashOf, seeded, subSeed, type Random } from './random.js';
+import { hashOf, Random, subSeed } from './random.js';
 import { openSimulator } from './simulator.js';
 import type { Simulation } from './types.js';
 import { Usage } from './world/environment.js';
 import { Run, type Outcome } from './world/run.js';
 import { Schedule } from './world/schedule.js';
 import { Staff } from './world/staff.js';
+import { Streams } from './world/streams.js';
 import { World, type Surroundings } from './world/world.js';
 
 /** What the worlds of one replication share. */
@@ -45,7 +46,7 @@ export class Experiment {
     this.#pace = new Pace(runs * replications, options);
     this.#tally = new Tally(plan);
     if (plan.hasQueues) this.#workload = new Workload(plan);
-    else this.#shared = seeded(seed);
+    else this.#shared = new Random(seed);
     if (plan.arrivals && plan.pools.length > 0) this.#timeline = new TimelineRecorder(plan.pools, now);
   }
 
@@ -62,7 +63,7 @@ export class Experiment {
     const { log: logOptions } = this.#prepared.options;
     const log = number === 0 && logOptions ? new EventLog(logOptions) : undefined;
     const schedule = new Schedule();
-    const staff = new Staff(plan.pools, schedule, number === 0 ? this.#timeline?.observe : undefined);
+    const staff = new Staff(plan.pools, schedule, number === 0 ? this.#timeline : undefined);
     let isClean = true;
     const onEnd = (run: Run, outcome: Outcome, now: number): void => {
       this.#pace.done++;
@@ -106,21 +107,23 @@ export class Experiment {
     const { schedule, staff } = replication;
     const { runs, now } = this.#plan.settings;
     const world = await this.#open(replication, 0);
-    const random = seeded(subSeed(replication.seed, hashOf('arrivals')) + 1);
+    const random = new Random(subSeed(replication.seed, hashOf('arrivals')) + 1);
     for (const pool of staff.pools) pool.resetTime(now);
 
-    /** `worked` is the time of the arrival, on a clock that runs only within the hours of the arrivals. */
-    const expect = (number: number, worked: number): void => {
-      const time = hours.startAt(worked);
-      const act = (): void => {
-        this.#start(world, replication, number);
-        if (number + 1 < runs) expect(number + 1, worked + every.draw(random));
+    let number = 0;
+    /** The time of the next arrival, on a clock that runs only within the hours of the arrivals. */
+    let worked = hours.workedAt(now);
+    const arrive = (): void => {
+      this.#start(world, replication, number++);
+      if (number < runs) {
+        worked += every.draw(random);
+        schedule.add(arrive, hours.startAt(worked), 0);
+      } else {
         // A pool is observed at least until the last case has come.
-        else for (const pool of staff.pools) pool.advance(time);
-      };
-      schedule.add({ time, rank: 0, act });
+        for (const pool of staff.pools) pool.advance(world.simulator.time);
+      }
     };
-    expect(0, hours.workedAt(now));
+    schedule.add(arrive, hours.startAt(worked), 0);
 
     const goal = this.#pace.done + runs;
     await this.#pace.play(world, goal);
@@ -132,7 +135,7 @@ export class Experiment {
 
   /** Gives a world with a new engine. */
   async #open(replication: Replication, firstRun: number): Promise<World> {
-    const seed = this.#shared ? this.#shared() * 2 ** 32 : subSeed(replication.seed, firstRun);
+    const seed = this.#shared ? this.#shared.next() * 2 ** 32 : subSeed(replication.seed, firstRun);
     return new World(
       await openSimulator(this.#withCore, this.#prepared, seed, replication.keepsActivations),
       replication,
@@ -143,13 +146,16 @@ export class Experiment {
     const { warmUp, maxSteps } = this.#plan.settings;
     const now = world.simulator.time;
     if (number === warmUp) staff.endWarmUp(now);
-    const run = new Run(number, now, maxSteps, this.#shared ?? subSeed(seed, number));
+    const run = new Run(number, now, maxSteps, this.#shared ?? new Streams(subSeed(seed, number)));
     world.start(run, this.#variablesOf(run));
   }
 
   #variablesOf(run: Run): Variables | undefined {
     const ofFile = this.#plan.settings.variables;
-    const given = this.#prepared.options.variables?.(run.randomOfRun(), run.number);
+    const { variables } = this.#prepared.options;
+    if (!variables) return ofFile;
+    const random = run.randomOfRun();
+    const given = variables(() => random.next(), run.number);
     return ofFile && given ? { ...ofFile, ...given } : (given ?? ofFile);
   }
 

@@ -1,13 +1,16 @@
-/** Gives numbers from 0 up to 1. */
-export type Random = () => number;
-
 /** A counter that steps by the golden ratio, through MurmurHash3's finalizer. `Math.random` takes no seed. */
-export function seeded(seed: number): Random {
-  let state = scramble(seed);
-  return () => {
-    state = (state + 0x9e3779b9) | 0;
-    return scramble(state) / 2 ** 32;
-  };
+export class Random {
+  #state: number;
+
+  constructor(seed: number) {
+    this.#state = scramble(seed) | 0;
+  }
+
+  /** Gives a number from 0 up to 1. */
+  next(): number {
+    this.#state = (this.#state + 0x9e3779b9) | 0;
+    return scramble(this.#state) / 2 ** 32;
+  }
 }
 
 function scramble(value: number): number {
@@ -20,7 +23,7 @@ function scramble(value: number): number {
 export function draw<T>(items: readonly T[], weightOf: (item: T) => number, random: Random): T | undefined {
   let total = 0;
   for (const item of items) total += weightOf(item);
-  let rest = random() * total;
+  let rest = random.next() * total;
   let last: T | undefined;
   for (const item of items) {
     const weight = weightOf(item);

@@ -62,10 +62,28 @@ export function openSimulator(
   });
 }
 
+type Calls = Omit<Core, 'prepare' | 'memory' | 'free' | typeof Symbol.dispose>;
+
+/** Each core has a class of its own, and meeting another class would make the host compile the callers anew. */
+function callsOf(core: Core): Calls {
+  return {
+    start: core.start.bind(core),
+    complete: core.complete.bind(core),
+    choose: core.choose.bind(core),
+    activate: core.activate.bind(core),
+    cancel: core.cancel.bind(core),
+    proceed: core.proceed.bind(core),
+    nextDue: core.nextDue.bind(core),
+    isEmpty: core.isEmpty.bind(core),
+    refusal: core.refusal.bind(core),
+    failures: core.failures.bind(core),
+  };
+}
+
 /** Each command happens at `time`, and returns once the follower has heard all that it has set off. */
 export class Simulator {
   /** It goes back for a run that has the engine to itself. */
-  time: number;
+  time = NaN;
   /** The last command has stopped at its budget, so `proceed` has to come next. */
   isUnfinished = false;
   /** How many steps the engine has taken. */
@@ -74,7 +92,7 @@ export class Simulator {
   readonly layouts: Layout[];
   /** It must be set before the first command. */
   follower!: Follower;
-  readonly #core: Core;
+  readonly #core: Calls;
   readonly #limits: Limits;
   readonly #memory: WebAssembly.Memory;
   #numbers: Int32Array = new Int32Array(0);
@@ -86,7 +104,7 @@ export class Simulator {
       const scope = plan.scopes.get(plan.model.processes.get(processId)!)!;
       return { processId, scope, steps: elementIds.map((id) => scope.get(id)) };
     });
-    this.#core = core;
+    this.#core = callsOf(core);
     this.#limits = limits;
     this.#memory = core.memory() as WebAssembly.Memory;
   }
@@ -127,7 +145,7 @@ export class Simulator {
     this.#command((core) => core.proceed(this.time));
   }
 
-  #command(call: (core: Core) => number): void {
+  #command(call: (core: Calls) => number): void {
     let address: number;
     try {
       address = call(this.#core);

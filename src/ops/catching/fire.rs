@@ -62,7 +62,7 @@ fn gather(runtime: &mut Runtime, key: WaitKey, payload: Variables) -> Option<Var
         node,
         mut gathered,
         ..
-    } = waits::resolve(runtime, key)?;
+    } = *waits::resolve(runtime, key)?;
     gathered.merge(payload);
     let state = &mut runtime.state;
     let Some(still_awaited) = state

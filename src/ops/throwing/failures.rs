@@ -19,7 +19,7 @@ pub fn refuse_result(runtime: &mut Runtime, key: WaitKey, error: Error) {
         owner: Owner::Track(track),
         awaited: Awaited::Job { attempt, .. },
         ..
-    }) = waits::resolve(runtime, key)
+    }) = waits::resolve(runtime, key).map(|wait| *wait)
     {
         let error = error.with("jobId", runtime.state.ids().wait(number));
         let fault = runtime.state.node_of(track).place.fault(error);
@@ -34,7 +34,7 @@ pub fn fail_task(runtime: &mut Runtime, key: WaitKey, error: JobError) {
         owner: Owner::Track(track),
         awaited,
         ..
-    }) = waits::resolve(runtime, key)
+    }) = waits::resolve(runtime, key).map(|wait| *wait)
     else {
         return;
     };

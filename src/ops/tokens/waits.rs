@@ -12,10 +12,16 @@ pub fn open(runtime: &mut Runtime, owner: Owner, node: NodeIx, awaited: Awaited)
 }
 
 /// Opens a wait that already has its number. One that takes the place of another may bring its `since` too.
+#[inline(always)]
 pub fn open_numbered(runtime: &mut Runtime, wait: Wait) -> WaitKey {
+    open_boxed(runtime, wait.into())
+}
+
+/// A wait is large, and so is not passed on by value.
+fn open_boxed(runtime: &mut Runtime, mut wait: Box<Wait>) -> WaitKey {
     let site = Site::Within(wait.owner);
-    let since = wait.since.or(Some(runtime.state.now()));
-    let key = runtime.state.add_wait(Wait { since, ..wait });
+    wait.since.get_or_insert(runtime.state.now());
+    let key = runtime.state.add_boxed_wait(wait);
     announce(runtime, key);
     if let Some(trail) = &mut runtime.outbox.trail {
         trail.add_opening(&runtime.state, key);
@@ -35,18 +41,15 @@ pub fn announce(runtime: &mut Runtime, key: WaitKey) {
 }
 
 /// Closes a wait because what it waited for has come.
-pub fn resolve(runtime: &mut Runtime, key: WaitKey) -> Option<Wait> {
+pub fn resolve(runtime: &mut Runtime, key: WaitKey) -> Option<Box<Wait>> {
     close(runtime, key, true)
 }
 
 pub fn cancel(runtime: &mut Runtime, key: WaitKey) {
-    if let Some(Wait {
-        number,
-        awaited: Awaited::Job { .. },
-        ..
-    }) = close(runtime, key, false)
+    if let Some(wait) = close(runtime, key, false)
+        && let Awaited::Job { .. } = wait.awaited
     {
-        runtime.outbox.withdraw_job(runtime.state.ids().wait(number));
+        runtime.outbox.withdraw_job(runtime.state.ids().wait(wait.number));
     }
 }
 
@@ -60,7 +63,7 @@ pub fn cancel_all(runtime: &mut Runtime, owner: Owner) {
     }
 }
 
-fn close(runtime: &mut Runtime, key: WaitKey, is_resolved: bool) -> Option<Wait> {
+fn close(runtime: &mut Runtime, key: WaitKey, is_resolved: bool) -> Option<Box<Wait>> {
     let wait = runtime.state.remove_wait(key)?;
     runtime.hub.unregister(&runtime.state, &wait);
     if let Some(trail) = &mut runtime.outbox.trail {

@@ -9,11 +9,15 @@ import { Sample } from './sample.js';
 /** With queues, the percentiles of more cases than this are estimated, so that memory stays flat. */
 const EXACT_CASES = 20_000;
 
+type Counted = Omit<Ending, 'share'>;
+
 export class Tally {
   runs = 0;
   readonly #plan: Plan;
   readonly #visits: Float64Array;
-  readonly #endings = new Map<string, Omit<Ending, 'share'>>();
+  readonly #endings = new Map<string, Counted>();
+  /** Most runs complete at one end event, and are found here without a key being made. */
+  readonly #usualEndings = new Map<FlowElement, Counted>();
   readonly #durations: Sample;
   readonly #means = new ReplicationMeans();
 
@@ -23,20 +27,11 @@ export class Tally {
     this.#durations = new Sample(plan.hasQueues ? EXACT_CASES : Infinity);
   }
 
-  add(run: Run, { kind, code, elements }: Outcome, duration: number): void {
+  add(run: Run, outcome: Outcome, duration: number): void {
     this.runs++;
     for (const { index } of run.visits) this.#visits[index]!++;
-    if (kind === 'completed' || kind === 'terminated') this.#durations.add(duration);
-
-    const places = elements.length > 1 ? [...new Set(elements)].sort(byKey) : elements;
-    let key = code === undefined ? kind : `${kind} ${code}`;
-    for (const place of places) key += `\0${place.key}`;
-    let ending = this.#endings.get(key);
-    if (!ending) {
-      ending = { kind, ...(code !== undefined && { code }), elements: places.map(labelOf), count: 0 };
-      this.#endings.set(key, ending);
-    }
-    ending.count++;
+    if (outcome.kind === 'completed' || outcome.kind === 'terminated') this.#durations.add(duration);
+    this.#endingOf(outcome).count++;
   }
 
   endReplication(): void {
@@ -60,6 +55,23 @@ export class Tally {
 
   times(): Pick<Simulation, 'durations' | 'interval'> {
     return this.#durations.count === 0 ? {} : { durations: this.#durations.durations(), ...this.#means.field() };
+  }
+
+  #endingOf({ kind, code, elements }: Outcome): Counted {
+    const onlyEnd = kind === 'completed' && elements.length === 1 ? elements[0] : undefined;
+    const usual = onlyEnd && this.#usualEndings.get(onlyEnd);
+    if (usual) return usual;
+
+    const places = elements.length > 1 ? [...new Set(elements)].sort(byKey) : elements;
+    let key = code === undefined ? kind : `${kind} ${code}`;
+    for (const place of places) key += `\0${place.key}`;
+    let ending = this.#endings.get(key);
+    if (!ending) {
+      ending = { kind, ...(code !== undefined && { code }), elements: places.map(labelOf), count: 0 };
+      this.#endings.set(key, ending);
+    }
+    if (onlyEnd) this.#usualEndings.set(onlyEnd, ending);
+    return ending;
   }
 }
 

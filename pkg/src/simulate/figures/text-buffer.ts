@@ -4,44 +4,55 @@ import { DAY } from '../time/zone.js';
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
-const ZERO = '0'.charCodeAt(0);
-const [COLON, POINT, UTC] = encoder.encode(':.Z') as unknown as [number, number, number];
+/** A text that is written often. It is encoded once, and copied four bytes at a time. */
+export interface Phrase {
+  words: number[];
+  /** In bytes. The last word may have more. */
+  length: number;
+}
 
-/** So long is a time of day, with its zone. */
+const WORD = 4;
+
+export function phrase(text: string): Phrase {
+  const bytes = encoder.encode(text);
+  const words = Array.from({ length: Math.ceil(bytes.length / WORD) }, () => 0);
+  bytes.forEach((byte, index) => (words[Math.floor(index / WORD)]! |= byte << (8 * (index % WORD))));
+  return { words, length: bytes.length };
+}
+
+/** The first word of a text for each number below `count`. */
+const wordsFor = (count: number, digits: number, ending: string): Int32Array =>
+  Int32Array.from({ length: count }, (_, value) => phrase(String(value).padStart(digits, '0') + ending).words[0]!);
+
+const BEFORE_COLON = wordsFor(60, 2, ':');
+const BEFORE_POINT = wordsFor(60, 2, '.');
+const BEFORE_ZONE = wordsFor(1000, 3, 'Z');
 const CLOCK_BYTES = '00:00:00.000Z'.length;
+
 /** How many dates are kept. Those of the cases under way lie close together. */
 const DATES = 64;
-
-/** A text that is written often, and so is encoded only once. */
-export type Phrase = Uint8Array;
-
-export const phrase = (text: string): Phrase => encoder.encode(text);
 
 export class TextBuffer {
   /** In bytes. */
   length = 0;
-  #bytes = new Uint8Array(1024);
-  /** Each date with its `T`, by the rest of its day's number. */
-  readonly #dates: { day: number; date: Phrase }[] = Array.from({ length: DATES }, () => ({
-    day: NaN,
-    date: phrase(''),
-  }));
+  #view = new DataView(new ArrayBuffer(0));
+  #capacity = 0;
+  /** Each date with its `T`, by the remainder of its day's number. */
+  readonly #dates = Array.from({ length: DATES }, () => ({ day: NaN, date: phrase('') }));
 
-  add(text: Phrase): void {
-    const bytes = this.#room(text.length);
+  add({ words, length }: Phrase): void {
+    const view = this.#room(length + WORD);
     const at = this.length;
-    // For a few bytes, a loop is quicker than a call.
-    if (text.length > 24) bytes.set(text, at);
-    else for (let index = 0; index < text.length; index++) bytes[at + index] = text[index]!;
-    this.length = at + text.length;
+    for (let index = 0; index < words.length; index++) view.setInt32(at + WORD * index, words[index]!, true);
+    this.length = at + length;
   }
 
   /** As `String` writes it. */
   addNumber(value: number): void {
     const text = String(value);
-    const bytes = this.#room(text.length);
+    const view = this.#room(text.length);
     const at = this.length;
-    for (let index = 0; index < text.length; index++) bytes[at + index] = text.charCodeAt(index);
+    for (let index = 0; index < text.length; index++) view.setUint8(at + index, text.charCodeAt(index));
     this.length = at + text.length;
   }
 
@@ -52,23 +63,18 @@ export class TextBuffer {
     const milliseconds = (time - day * DAY) | 0;
     const seconds = (milliseconds / 1000) | 0;
     const minutes = (seconds / 60) | 0;
-    const bytes = this.#room(CLOCK_BYTES);
+    const view = this.#room(CLOCK_BYTES);
     const at = this.length;
-    putTwoDigits(bytes, at, (minutes / 60) | 0);
-    bytes[at + 2] = COLON;
-    putTwoDigits(bytes, at + 3, minutes % 60);
-    bytes[at + 5] = COLON;
-    putTwoDigits(bytes, at + 6, seconds % 60);
-    bytes[at + 8] = POINT;
-    putTwoDigits(bytes, at + 9, ((milliseconds % 1000) / 10) | 0);
-    bytes[at + 11] = ZERO + (milliseconds % 10);
-    bytes[at + 12] = UTC;
+    view.setInt32(at, BEFORE_COLON[(minutes / 60) | 0]!, true);
+    view.setInt32(at + 3, BEFORE_COLON[minutes % 60]!, true);
+    view.setInt32(at + 6, BEFORE_POINT[seconds % 60]!, true);
+    view.setInt32(at + 9, BEFORE_ZONE[milliseconds % 1000]!, true);
     this.length = at + CLOCK_BYTES;
   }
 
   /** Gives the text so far, and empties the buffer. */
   take(): string {
-    const text = decoder.decode(this.#bytes.subarray(0, this.length));
+    const text = decoder.decode(new Uint8Array(this.#view.buffer, 0, this.length));
     this.length = 0;
     return text;
   }
@@ -82,18 +88,16 @@ export class TextBuffer {
     return kept.date;
   }
 
-  /** Gives the bytes, with room for so many more. */
-  #room(more: number): Uint8Array {
-    if (this.length + more > this.#bytes.length) {
-      const larger = new Uint8Array(2 * (this.length + more));
-      larger.set(this.#bytes);
-      this.#bytes = larger;
-    }
-    return this.#bytes;
+  /** Gives the view, with room for so many more bytes. */
+  #room(more: number): DataView {
+    if (this.length + more > this.#capacity) this.#grow(2 * (this.length + more));
+    return this.#view;
   }
-}
 
-function putTwoDigits(bytes: Uint8Array, at: number, value: number): void {
-  bytes[at] = ZERO + ((value / 10) | 0);
-  bytes[at + 1] = ZERO + (value % 10);
+  #grow(capacity: number): void {
+    const larger = new Uint8Array(capacity);
+    larger.set(new Uint8Array(this.#view.buffer));
+    this.#view = new DataView(larger.buffer);
+    this.#capacity = capacity;
+  }
 }

@@ -6,10 +6,10 @@ import type { Observer } from '../world/pool.js';
 
 const PERIODS = 256;
 
-export class TimelineRecorder {
+export class TimelineRecorder implements Observer {
   readonly #pools: PoolPlan[];
   readonly #start: number;
-  #end: number;
+  #end = NaN;
   /** It doubles whenever the periods run out, and so comes to whole hours and days. */
   #step = DAY / 1024;
   /** For each pool and period: the waiting time of all tasks together, and the working time of all members. */
@@ -23,7 +23,7 @@ export class TimelineRecorder {
     this.#busy = pools.map(() => new Float64Array(PERIODS));
   }
 
-  readonly observe: Observer = ({ index, hours }, from, to, waiting, busy) => {
+  observe({ index, hours }: PoolPlan, from: number, to: number, open: number, waiting: number, busy: number): void {
     this.#end = Math.max(this.#end, to);
     while (to > this.#timeOf(PERIODS)) this.#widen();
     if (waiting + busy === 0) return;
@@ -31,9 +31,11 @@ export class TimelineRecorder {
       const first = Math.max(from, this.#timeOf(period));
       const last = Math.min(to, this.#timeOf(period + 1));
       this.#queued[index]![period]! += waiting * (last - first);
-      if (busy > 0) this.#busy[index]![period]! += busy * (hours.workedAt(last) - hours.workedAt(first));
+      if (busy === 0) continue;
+      const isWhole = first === from && last === to;
+      this.#busy[index]![period]! += busy * (isWhole ? open : hours.workedAt(last) - hours.workedAt(first));
     }
-  };
+  }
 
   result(): Timeline {
     const length = Math.ceil((this.#end - this.#start) / this.#step);

@@ -3,7 +3,6 @@ import { callable, fields, isRecord, mismatch, oneOf, record, rule, type Check }
 import { invalid } from '../../errors.js';
 import type { Variables } from '../../public.js';
 import type { Model } from '../model.js';
-import type { Random } from '../random.js';
 import type { Progress, SimulateOptions } from '../types.js';
 import { findBimp, readBimp } from './bimp.js';
 import { readOwnSettings } from './own.js';
@@ -18,7 +17,7 @@ const log: Check<Log> = (value, name) => {
   return { format: format(given.format, `${name}.format`), write: write(given.write, `${name}.write`) };
 };
 
-type VariablesOfRun = (random: Random, run: number) => Variables;
+type VariablesOfRun = (random: () => number, run: number) => Variables;
 
 const variables: Check<VariablesOfRun> = (value, name) => {
   if (typeof value === 'function') return value as VariablesOfRun;

@@ -1,7 +1,7 @@
 // Draws durations, in whole milliseconds.
 import { EngineError, invalid } from '../../errors.js';
 import type { Duration } from '../../public.js';
-import { seeded, type Random } from '../random.js';
+import { Random } from '../random.js';
 import type { Distribution } from '../types.js';
 
 export interface Sampler {
@@ -38,7 +38,7 @@ export async function samplerOf(given: Distribution, name: string, measure: Meas
 
 function even(min: number, max: number): Sampler {
   return {
-    draw: (random) => min + Math.floor(random() * (max - min + 1)),
+    draw: (random) => min + Math.floor(random.next() * (max - min + 1)),
     mean: (min + max) / 2,
     isFixed: min === max,
   };
@@ -47,7 +47,7 @@ function even(min: number, max: number): Sampler {
 function triangular(min: number, mode: number, max: number): Sampler {
   const width = max - min;
   const draw = (random: Random): number => {
-    const share = random();
+    const share = random.next();
     if (share * width < mode - min) return Math.round(min + Math.sqrt(share * width * (mode - min)));
     return Math.round(max - Math.sqrt((1 - share) * width * (max - mode)));
   };
@@ -55,7 +55,7 @@ function triangular(min: number, mode: number, max: number): Sampler {
 }
 
 function exponential(mean: number): Sampler {
-  return { draw: (random) => Math.round(mean * Math.log(1 / (1 - random()))), mean, isFixed: mean === 0 };
+  return { draw: (random) => Math.round(mean * Math.log(1 / (1 - random.next()))), mean, isFixed: mean === 0 };
 }
 
 function normal(mean: number, deviation: number): Sampler {
@@ -78,11 +78,11 @@ function logNormal(mean: number, deviation: number): Sampler {
 
 /** The transform of Box and Muller. */
 function standardNormal(random: Random): number {
-  return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+  return Math.sqrt(-2 * Math.log(1 - random.next())) * Math.cos(2 * Math.PI * random.next());
 }
 
 function estimateMean(draw: Sampler['draw']): number {
-  const [random, draws] = [seeded(1), 20_000];
+  const [random, draws] = [new Random(1), 20_000];
   let sum = 0;
   for (let index = 0; index < draws; index++) sum += draw(random);
   return sum / draws;

@@ -23,6 +23,8 @@ export const ALL_HOURS: Hours = {
 
 /** The hours are worked out day by day, so their reach has a limit. */
 const MAX_YEARS = 3000;
+/** A search looks first among so many stretches on either side of the last one, so that its cost does not grow. */
+const NEARBY = 4;
 /** 1 January 1970 was a Thursday. */
 const FIRST_WEEKDAY = 3;
 
@@ -38,6 +40,7 @@ export class CalendarHours implements Hours {
   readonly #starts: number[] = [];
   /** The working time before each stretch, and after the last. */
   readonly #worked: number[] = [0];
+  #total = 0;
   #lastEnd = -Infinity;
   /** The stretch that was found last. The next question is most often about the same one. */
   #recent = 0;
@@ -61,7 +64,7 @@ export class CalendarHours implements Hours {
   }
 
   startAt(worked: number): number {
-    while (this.#worked.at(-1)! <= worked) this.#addDay();
+    while (this.#total <= worked) this.#addDay();
     const stretch = this.#find(this.#worked, worked);
     return this.#starts[stretch]! + worked - this.#worked[stretch]!;
   }
@@ -72,8 +75,13 @@ export class CalendarHours implements Hours {
 
   /** Gives the index of the last of the rising numbers that is not above the value. */
   #find(numbers: number[], value: number): number {
-    if (numbers[this.#recent]! <= value && value < (numbers[this.#recent + 1] ?? Infinity)) return this.#recent;
-    let [low, high] = [0, numbers.length - 1];
+    const last = numbers.length - 1;
+    let low = Math.max(this.#recent - NEARBY, 0);
+    let high = Math.min(this.#recent + NEARBY, last);
+    if (numbers[this.#recent]! <= value && this.#recent < last && value < numbers[this.#recent + 1]!)
+      return this.#recent;
+    if (numbers[low]! > value) low = 0;
+    if (numbers[high]! <= value) high = last;
     while (low < high) {
       const middle = (low + high + 1) >>> 1;
       if (numbers[middle]! <= value) low = middle;
@@ -96,7 +104,8 @@ export class CalendarHours implements Hours {
       const end = this.#zone.timeOf(day * DAY + to);
       if (end <= start) continue;
       this.#starts.push(start);
-      this.#worked.push(this.#worked.at(-1)! + end - start);
+      this.#total += end - start;
+      this.#worked.push(this.#total);
       this.#lastEnd = end;
     }
   }

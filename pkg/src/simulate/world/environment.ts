@@ -52,7 +52,8 @@ export class Environment {
     const takesSeveral = wait.kind === 'choiceOfSeveral';
     const weightOf = (flow: number): number => member.steps[flow]?.weight ?? (takesSeveral ? 0.5 : 1);
     if (takesSeveral) {
-      const isDrawn = (flow: number): boolean => !member.steps[flow]?.element.isDefault && random() < weightOf(flow);
+      const isDrawn = (flow: number): boolean =>
+        !member.steps[flow]?.element.isDefault && random.next() < weightOf(flow);
       try {
         return simulator.choose(wait.slot, wait.offers.filter(isDrawn));
       } catch (error) {
@@ -78,7 +79,7 @@ export class Environment {
     for (const open of waits) {
       const { wait, step } = open;
       if (wait.kind === 'selection') {
-        this.#add({ time: now, rank: 1 + decide(open), waits: [open] });
+        this.#add([open], now, 1 + decide(open));
       } else if (wait.kind === 'pause' || wait.kind === 'choiceOfOne' || wait.kind === 'choiceOfSeveral') {
         const end = this.#scheduleWork(open, now);
         taskEnds?.set(keyOf(open, step.element.id, wait.track), end);
@@ -108,7 +109,7 @@ export class Environment {
     if (isWork && this.#plan.hasQueues && (step.duration || step.pools.length > 0)) {
       return this.#staff.offer(open, length, rank, now);
     }
-    this.#add({ time: now + length, rank, waits: [open] });
+    this.#add([open], now + length, rank);
     return now + length;
   }
 
@@ -140,7 +141,7 @@ export class Environment {
     if (!step.isSideEvent) {
       // In a sketch an arm may be a task, whose duration is that of its work.
       const duration = step.isCatch ? drawDuration(open) : undefined;
-      return this.#add({ time: now + (duration ?? 0), rank: 1 + decide(open), waits });
+      return this.#add(waits, now + (duration ?? 0), 1 + decide(open));
     }
     const duration = drawDuration(open);
     const { hostId } = step.element;
@@ -148,17 +149,17 @@ export class Environment {
     const when = duration === undefined ? (taskEnd ?? now) : now + duration;
     // A rank below 1 puts it before the end of a task at the same time.
     const rank = decide(open);
-    if (typeof when === 'number') this.#add({ time: when, rank, waits });
+    if (typeof when === 'number') this.#add(waits, when, rank);
     else this.#staff.beforeEnd(when, waits, rank);
   }
 
-  #add(occurrence: Occurrence): void {
-    for (const open of occurrence.waits) open.member.run.setPending(open, true);
-    this.#schedule.add(occurrence);
+  #add(waits: Occurrence, time: number, rank: number): void {
+    for (const open of waits) open.member.run.setPending(open, true);
+    this.#schedule.add(waits, time, rank);
   }
 }
 
-const decide = ({ member, step }: Open): number => member.run.randomAt(step, 'decision')();
+const decide = ({ member, step }: Open): number => member.run.randomAt(step, 'decision').next();
 
 const drawDuration = ({ member, step }: Open): number | undefined =>
   step.duration?.draw(member.run.randomAt(step, 'duration'));

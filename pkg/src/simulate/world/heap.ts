@@ -1,43 +1,74 @@
-/** A priority queue. */
-export class Heap<T> {
-  readonly #items: T[] = [];
-  readonly #isBefore: (one: T, other: T) => boolean;
+const FIRST_ROOM = 8;
 
-  constructor(isBefore: (one: T, other: T) => boolean) {
-    this.#isBefore = isBefore;
-  }
+/** A priority queue. The item with the lowest key comes first, and among equal keys that with the lowest rank. */
+export class Heap<T> {
+  /** Beyond `#size`, it keeps its room. */
+  readonly #items: (T | undefined)[] = [];
+  /** The key and the rank of each item. */
+  #order = new Float64Array(2 * FIRST_ROOM);
+  #size = 0;
 
   get first(): T | undefined {
-    return this.#items[0];
+    return this.#size === 0 ? undefined : this.#items[0];
   }
 
-  add(item: T): void {
-    const items = this.#items;
-    let index = items.length;
+  get firstKey(): number {
+    return this.#size === 0 ? Infinity : this.#order[0]!;
+  }
+
+  add(item: T, key: number, rank: number): void {
+    if (2 * this.#size === this.#order.length) this.#grow();
+    let index = this.#size++;
     while (index > 0) {
       const parent = (index - 1) >> 1;
-      if (!this.#isBefore(item, items[parent]!)) break;
-      items[index] = items[parent]!;
+      if (!isBefore(key, rank, this.#order[2 * parent]!, this.#order[2 * parent + 1]!)) break;
+      this.#move(parent, index);
       index = parent;
     }
-    items[index] = item;
+    this.#items[index] = item;
+    this.#order[2 * index] = key;
+    this.#order[2 * index + 1] = rank;
   }
 
   dropFirst(): void {
-    const items = this.#items;
-    const last = items.pop()!;
-    if (items.length === 0) return;
+    const last = --this.#size;
     let index = 0;
-    for (let child = 1; child < items.length; child = 2 * index + 1) {
-      if (child + 1 < items.length && this.#isBefore(items[child + 1]!, items[child]!)) child++;
-      if (!this.#isBefore(items[child]!, last)) break;
-      items[index] = items[child]!;
+    for (let child = 1; child < last; child = 2 * index + 1) {
+      if (child + 1 < last && this.#isBefore(child + 1, child)) child++;
+      if (!this.#isBefore(child, last)) break;
+      this.#move(child, index);
       index = child;
     }
-    items[index] = last;
+    if (index < last) this.#move(last, index);
+    this.#items[last] = undefined;
   }
 
   clear(): void {
-    this.#items.length = 0;
+    while (this.#size > 0) this.#items[--this.#size] = undefined;
   }
+
+  #grow(): void {
+    const larger = new Float64Array(2 * this.#order.length);
+    larger.set(this.#order);
+    this.#order = larger;
+  }
+
+  #isBefore(one: number, other: number): boolean {
+    return isBefore(
+      this.#order[2 * one]!,
+      this.#order[2 * one + 1]!,
+      this.#order[2 * other]!,
+      this.#order[2 * other + 1]!,
+    );
+  }
+
+  #move(from: number, to: number): void {
+    this.#items[to] = this.#items[from];
+    this.#order[2 * to] = this.#order[2 * from]!;
+    this.#order[2 * to + 1] = this.#order[2 * from + 1]!;
+  }
+}
+
+function isBefore(key: number, rank: number, otherKey: number, otherRank: number): boolean {
+  return key === otherKey ? rank < otherRank : key < otherKey;
 }

@@ -16,7 +16,10 @@ export class PoolUse {
 }
 
 /** Hears of each stretch of time in which nothing changed in a pool. */
-export type Observer = (pool: PoolPlan, from: number, to: number, waiting: number, busy: number) => void;
+export interface Observer {
+  /** `open` is the part of the stretch within the pool's hours. */
+  observe(pool: PoolPlan, from: number, to: number, open: number, waiting: number, busy: number): void;
+}
 
 export class Pool {
   readonly plan: PoolPlan;
@@ -24,10 +27,7 @@ export class Pool {
   /** When it is to look at its queue again, because its hours begin. */
   wakesAt: number | undefined = undefined;
   /** Work that another pool took, or that was interrupted, stays here until it comes first. */
-  readonly #queue = new Heap<Work>((one, other) => {
-    const lead = one.open.step.priority - other.open.step.priority;
-    return lead === 0 ? one.number < other.number : lead > 0;
-  });
+  readonly #queue = new Heap<Work>();
   readonly #observer?: Observer;
   #waiting = 0;
   /** The members take turns. Those who have come back wait in a ring, behind those who have not worked yet. */
@@ -66,7 +66,7 @@ export class Pool {
     use.busyTime += busy * (worked - this.#worked);
     use.queuedTime += this.#waiting * (now - this.#since);
     use.maxQueue = Math.max(use.maxQueue, this.#waiting);
-    this.#observer?.(this.plan, this.#since, now, this.#waiting, busy);
+    this.#observer?.observe(this.plan, this.#since, now, worked - this.#worked, this.#waiting, busy);
     this.#since = now;
     this.#worked = worked;
     return worked;
@@ -74,7 +74,7 @@ export class Pool {
 
   join(work: Work, now: number): void {
     this.advance(now);
-    this.#queue.add(work);
+    this.#queue.add(work, -work.open.step.priority, work.number);
     this.#waiting++;
   }
 

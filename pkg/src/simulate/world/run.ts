@@ -1,9 +1,10 @@
 // One run, or case: what it has done so far, and what it waits for.
 import type { FlowElement } from '../model.js';
 import type { PoolPlan, Step } from '../plan.js';
-import { seeded, subSeed, type Random } from '../random.js';
+import { Random } from '../random.js';
 import type { Layout } from '../simulator.js';
 import type { Ending } from '../types.js';
+import type { Purpose, Streams } from './streams.js';
 import type { Wait } from './trail.js';
 
 export interface Outcome extends Pick<Ending, 'kind' | 'code'> {
@@ -32,6 +33,8 @@ export interface Open {
   isPending: boolean;
   work: Work | undefined;
 }
+
+export const isOpen = (open: Open): boolean => open.isOpen;
 
 /** The work behind a pause, in a simulation with pools or arrivals. */
 export interface Work {
@@ -66,9 +69,6 @@ export interface Activation {
   work: Work | undefined;
 }
 
-/** An element draws its durations apart from all else, so that a change of their shape changes no choice. */
-export type Purpose = 'duration' | 'decision';
-
 export class Run {
   /** Counted from 0 in each replication. */
   readonly number: number;
@@ -91,11 +91,10 @@ export class Run {
   readonly ends: FlowElement[] = [];
   /** They are kept only for an event log. */
   readonly activations: Activation[] = [];
-  readonly #source: Random | number;
-  #streams: Map<number, Random> | undefined = undefined;
+  readonly #source: Random | Streams;
 
-  /** `source` is the one stream that all runs share, or else the seed of this run's own streams. */
-  constructor(number: number, startedAt: number, maxSteps: number, source: Random | number) {
+  /** `source` is the one stream that all runs share, or else this run's own streams. */
+  constructor(number: number, startedAt: number, maxSteps: number, source: Random | Streams) {
     this.number = number;
     this.startedAt = startedAt;
     this.stepsLeft = maxSteps;
@@ -106,23 +105,13 @@ export class Run {
     return this.stepsLeft < 0;
   }
 
-  /** With streams of its own, what a run draws at an element depends on nothing that happens elsewhere. */
   randomAt(step: Step, purpose: Purpose): Random {
-    if (typeof this.#source !== 'number') return this.#source;
-    const salt = purpose === 'duration' ? 0 : 1;
-    const key = 2 * step.index + salt;
-    this.#streams ??= new Map();
-    let stream = this.#streams.get(key);
-    if (!stream) {
-      stream = seeded(subSeed(this.#source, step.hash + salt));
-      this.#streams.set(key, stream);
-    }
-    return stream;
+    return this.#source instanceof Random ? this.#source : this.#source.at(step, purpose);
   }
 
   /** The stream for its variables. */
   randomOfRun(): Random {
-    return typeof this.#source === 'number' ? seeded(this.#source) : this.#source;
+    return this.#source instanceof Random ? this.#source : this.#source.ofRun();
   }
 
   setPending(open: Open, isPending: boolean): void {

@@ -1,35 +1,19 @@
 import { Heap } from './heap.js';
-import type { Open } from './run.js';
-
-interface Moment {
-  time: number;
-  /** Among those of the same time, the lowest rank comes first. */
-  rank: number;
-}
+import { isOpen, type Open } from './run.js';
 
 /** A task's end, or an event's coming. An event with several definitions has a wait for each. */
-export interface Occurrence extends Moment {
-  waits: Open[];
-}
+export type Occurrence = Open[];
 
 /** A case's arrival, or the start of a pool's working hours. */
-export interface Action extends Moment {
-  act(): void;
-}
+export type Action = () => void;
 
-const isOpen = (wait: Open): boolean => wait.isOpen;
-
-/** What is to happen, besides the model's own timers. */
+/** What is to happen, besides the model's own timers. The key of each is its time. */
 export class Schedule extends Heap<Occurrence | Action> {
-  constructor() {
-    super((one, other) => (one.time === other.time ? one.rank < other.rank : one.time < other.time));
-  }
-
-  /** Gives the earliest that can still happen. It stays on the schedule until `dropFirst`. */
-  next(): Occurrence | Action | undefined {
+  /** Gives the time of the earliest that can still happen, which is then the `first`. */
+  nextTime(): number {
     for (;;) {
       const { first } = this;
-      if (!first || 'act' in first || first.waits.some(isOpen)) return first;
+      if (!first || typeof first === 'function' || first.some(isOpen)) return this.firstKey;
       this.dropFirst();
     }
   }

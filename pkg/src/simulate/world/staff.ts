@@ -1,5 +1,6 @@
 // Gives work to the members of pools, and puts its end on the schedule.
 import type { PoolPlan } from '../plan.js';
+import { Line } from './line.js';
 import { Pool, PoolUse, type Observer } from './pool.js';
 import type { Open, Work } from './run.js';
 import type { Schedule } from './schedule.js';
@@ -8,7 +9,7 @@ export class Staff {
   readonly pools: Pool[];
   readonly #schedule: Schedule;
   /** The pools in which something has changed since the last `dispatch`. */
-  #changed: Pool[] = [];
+  readonly #changed = new Line<Pool>();
   #offers = 0;
 
   constructor(plans: PoolPlan[], schedule: Schedule, observer?: Observer) {
@@ -37,7 +38,7 @@ export class Staff {
     open.member.run.setPending(open, true);
     for (const { index } of open.step.pools) {
       this.pools[index]!.join(work, now);
-      this.#changed.push(this.pools[index]!);
+      this.#changed.add(this.pools[index]!);
     }
     if (open.step.pools.length === 0) this.#begin(work, now, now + length);
     return work;
@@ -46,7 +47,7 @@ export class Staff {
   /** Has an event come just before the work ends. Call this before the next `dispatch`. */
   beforeEnd(work: Work, waits: Open[], rank: number): void {
     if (work.startedAt === undefined) (work.events ??= []).push({ rank, waits });
-    else this.#schedule.add({ time: work.startedAt + work.length, rank, waits });
+    else this.#schedule.add(waits, work.startedAt + work.length, rank);
   }
 
   /** Frees the member who has the work, or takes it out of the queues. */
@@ -62,18 +63,16 @@ export class Staff {
     const worked = pool.advance(now);
     work.done = interruptedBy ? worked - work.pool.hours.workedAt(work.startedAt) : work.length;
     pool.release(work);
-    this.#changed.push(pool);
+    this.#changed.add(pool);
   }
 
   get needsDispatch(): boolean {
-    return this.#changed.length > 0;
+    return !this.#changed.isEmpty;
   }
 
   /** Call this when all else that happens at this time has happened, so that the priorities count among all tasks. */
   dispatch(now: number): void {
-    const changed = this.#changed;
-    this.#changed = [];
-    for (const pool of changed) {
+    for (let pool = this.#changed.take(); pool; pool = this.#changed.take()) {
       if (!pool.canBegin) continue;
       const { hours } = pool.plan;
       const worked = pool.advance(now);
@@ -97,9 +96,9 @@ export class Staff {
 
   #begin(work: Work, now: number, end: number): void {
     work.startedAt = now;
-    this.#schedule.add({ time: end, rank: work.rank, waits: [work.open] });
+    this.#schedule.add([work.open], end, work.rank);
     if (!work.events) return;
-    for (const { rank, waits } of work.events) this.#schedule.add({ time: end, rank, waits });
+    for (const { rank, waits } of work.events) this.#schedule.add(waits, end, rank);
   }
 
   #leaveQueues({ open }: Work, now: number): void {
@@ -109,6 +108,6 @@ export class Staff {
   #wake(pool: Pool, time: number): void {
     if (pool.wakesAt === time) return;
     pool.wakesAt = time;
-    this.#schedule.add({ time, rank: 0, act: () => this.#changed.push(pool) });
+    this.#schedule.add(() => this.#changed.add(pool), time, 0);
   }
 }

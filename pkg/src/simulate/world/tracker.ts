@@ -2,13 +2,12 @@
 import type { Diagnostic } from '../../public.js';
 import type { Step } from '../plan.js';
 import type { Simulator } from '../simulator.js';
+import { Line } from './line.js';
 import type { Activation, Member, Open, Run, Work } from './run.js';
 import type { Staff } from './staff.js';
 import { NONE, type Follower, type Wait } from './trail.js';
 
 export class Tracker implements Follower {
-  /** The runs in which something has happened. Whoever looks at them empties the list. */
-  readonly touched: Run[] = [];
   /** How many timers are open. */
   timers = 0;
   /** Why work is interrupted, if that happens now. */
@@ -18,6 +17,8 @@ export class Tracker implements Follower {
   readonly #simulator: Simulator;
   readonly #staff: Staff;
   readonly #keepsActivations: boolean;
+  /** The runs in which something has happened. */
+  readonly #touched = new Line<Run>();
   /** These three are by slot: that of the instance, the wait and the track. */
   readonly #members: (Member | undefined)[] = [];
   readonly #waits: (Open | undefined)[] = [];
@@ -35,15 +36,22 @@ export class Tracker implements Follower {
   }
 
   touch(run: Run): void {
-    if (!run.isTouched) this.touched.push(run);
+    if (!run.isTouched) this.#touched.add(run);
     run.isTouched = true;
   }
 
-  /** Cancelling stops even tokens that multiply. It happens at the next `caughtUp`. */
-  cutOff(run: Run): void {
-    run.stepsLeft = -1;
-    this.touch(run);
-    this.#dismiss(run);
+  takeTouched(): Run | undefined {
+    const run = this.#touched.take();
+    if (run) run.isTouched = false;
+    return run;
+  }
+
+  /** Cuts off every run that is under way, and returns whether there was any. */
+  cutOffAll(): boolean {
+    const runs = [...new Set(this.#members.flatMap((member) => member?.run ?? []))];
+    for (const run of runs.sort((one, other) => one.number - other.number)) this.#cutOff(run);
+    this.caughtUp();
+    return runs.length > 0;
   }
 
   /** Cancels what is left of a run. */
@@ -91,7 +99,7 @@ export class Tracker implements Follower {
     const { run } = member;
     member.stuckAfter = 0;
     run.stepsLeft--;
-    if (run.isCutOff) return this.cutOff(run);
+    if (run.isCutOff) return this.#cutOff(run);
     const step = visit(member, node);
     if (step?.isEnd && !member.isCalled) run.ends.push(step.element);
     if (this.#keepsActivations) put(this.#activations, track, step?.isLogged ? this.#activate(run, step) : undefined);
@@ -147,7 +155,7 @@ export class Tracker implements Follower {
   #notice(instance: number): Member | undefined {
     const member = this.#members[instance];
     if (!member) return undefined;
-    this.#recent = member.run;
+    if (this.#recent !== member.run) this.#recent = member.run;
     if (member.run.isCutOff) return undefined;
     this.touch(member.run);
     return member;
@@ -162,7 +170,7 @@ export class Tracker implements Follower {
 
   #failed(member: Member, { code, details, elementId = '' }: Diagnostic): void {
     const { run } = member;
-    if (details?.limit === 'stepsWithoutWait') return this.cutOff(run);
+    if (details?.limit === 'stepsWithoutWait') return this.#cutOff(run);
     // The caller either catches a child's fault or fails too.
     if (member.isCalled) return;
     const scopes = [member, ...run.members].map(({ scope }) => scope);
@@ -176,6 +184,13 @@ export class Tracker implements Follower {
     this.#waits[open.wait.slot] = undefined;
     if (open.wait.kind === 'timer') this.timers--;
     if (open.work) this.#staff.end(open.work, this.#simulator.time, interruptedBy);
+  }
+
+  /** Cancelling stops even tokens that multiply. */
+  #cutOff(run: Run): void {
+    run.stepsLeft = -1;
+    this.touch(run);
+    this.#dismiss(run);
   }
 
   /** A called instance ends with its caller. */

@@ -5,7 +5,7 @@ import type { FlowElement, Process } from '../model.js';
 import type { Plan } from '../plan.js';
 import type { Beginning, Simulator } from '../simulator.js';
 import { Environment, type Usage } from './environment.js';
-import type { Open, Outcome, Run } from './run.js';
+import { isOpen, type Open, type Outcome, type Run } from './run.js';
 import type { Occurrence, Schedule } from './schedule.js';
 import type { Staff } from './staff.js';
 import { Tracker } from './tracker.js';
@@ -26,7 +26,6 @@ export class World {
   readonly #surroundings: Surroundings;
   readonly #tracker: Tracker;
   readonly #environment: Environment;
-  readonly #live = new Set<Run>();
   /** By the start event, or by the process if that has none. */
   readonly #beginnings = new Map<FlowElement | Process, Beginning>();
   /** Where cases send messages, each has a key of its own, so that no reply goes to another case. */
@@ -43,7 +42,6 @@ export class World {
   }
 
   start(run: Run, variables: Variables | undefined): void {
-    this.#live.add(run);
     const key = this.#needsKeys ? `case ${run.number + 1}` : undefined;
     for (const { process, startEvents } of this.#surroundings.plan.starts) {
       if (run.isCutOff) return;
@@ -61,27 +59,24 @@ export class World {
     const { schedule, staff } = this.#surroundings;
     // A message that expires in the inbox is no reason to go on.
     const due = this.#tracker.timers > 0 ? simulator.due : Infinity;
-    let next = schedule.next();
-    if (staff.needsDispatch && Math.min(next?.time ?? Infinity, due) > simulator.time) {
+    let next = schedule.nextTime();
+    if (staff.needsDispatch && Math.min(next, due) > simulator.time) {
       staff.dispatch(simulator.time);
-      next = schedule.next();
+      next = schedule.nextTime();
     }
 
-    const time = Math.min(next?.time ?? Infinity, due);
-    if (time > LATEST_TIME) {
-      for (const run of this.#live) this.#tracker.cutOff(run);
-      this.#tracker.caughtUp();
-      return this.#live.size > 0;
-    }
+    const time = Math.min(next, due);
+    if (time > LATEST_TIME) return this.#tracker.cutOffAll();
     simulator.time = Math.max(time, simulator.time);
-    if (!next || next.time >= due) {
+    if (next >= due) {
       this.#tracker.cause = 'deadline';
       simulator.proceed();
       return true;
     }
+    const first = schedule.first!;
     schedule.dropFirst();
-    if ('act' in next) next.act();
-    else this.#serve(next);
+    if (typeof first === 'function') first();
+    else this.#serve(first);
     return true;
   }
 
@@ -99,23 +94,18 @@ export class World {
 
   /** Schedules the waits that have opened, and ends the runs in which nothing more can happen. The engine must have finished. */
   settle(): void {
-    const { touched } = this.#tracker;
     const now = this.simulator.time;
-    // The list may grow meanwhile.
-    for (const run of touched) {
-      run.isTouched = false;
+    for (let run = this.#tracker.takeTouched(); run; run = this.#tracker.takeTouched()) {
       if (run.isOver) continue;
       if (!run.isCutOff && run.scheduled < run.waits.length) this.#environment.schedule(newWaits(run), now);
       if (run.pending > 0 && !run.isCutOff) continue;
       const outcome = run.outcome();
       this.#tracker.forget(run);
-      this.#live.delete(run);
       this.#surroundings.onEnd(run, outcome, now);
     }
-    touched.length = 0;
   }
 
-  #serve({ waits }: Occurrence): void {
+  #serve(waits: Occurrence): void {
     const { simulator } = this;
     const { member, step } = waits[0]!;
     const { run } = member;
@@ -127,7 +117,8 @@ export class World {
 
     for (const open of waits) {
       // Only a parallel multiple event needs more than its first definition.
-      if (run.isCutOff || run.visits.includes(step, visitsBefore)) return;
+      const hasFired = run.visits.length > visitsBefore && run.visits.includes(step, visitsBefore);
+      if (run.isCutOff || hasFired) return;
       const { wait } = open;
       if (wait.kind === 'choiceOfOne' || wait.kind === 'choiceOfSeveral') this.#environment.choose(simulator, open);
       else if (wait.kind === 'selection') this.#environment.select(simulator, open);
@@ -137,10 +128,7 @@ export class World {
 }
 
 function newWaits(run: Run): Open[] {
-  const opened: Open[] = [];
-  for (; run.scheduled < run.waits.length; run.scheduled++) {
-    const open = run.waits[run.scheduled]!;
-    if (open.isOpen) opened.push(open);
-  }
-  return opened;
+  const opened = run.waits.slice(run.scheduled);
+  run.scheduled = run.waits.length;
+  return opened.every(isOpen) ? opened : opened.filter(isOpen);
 }

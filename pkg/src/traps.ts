@@ -1,9 +1,8 @@
 // Stands between the package and a core, so that no exception of WebAssembly or of the glue reaches a caller raw.
 import { EngineError } from './errors.js';
-import type { Core } from './generated/glue.js';
 import type { Timer, Timers } from './platform.js';
 
-type Method = (this: Core, ...args: unknown[]) => unknown;
+type Method = (this: object, ...args: unknown[]) => unknown;
 
 /** Stops the engine, and gives the error to throw. It may be called more than once. */
 export type OnTrap = (cause: unknown) => EngineError;
@@ -12,7 +11,7 @@ export type OnTrap = (cause: unknown) => EngineError;
  * Gives an object with the methods of the core, which turns the core's refusals into `EngineError`s. Any other
  * exception has cut the core short in the middle of its work, so the core is never called again.
  */
-export function guard(core: Core, onTrap: OnTrap): Core {
+export function guard<Core extends object>(core: Core, onTrap: OnTrap): Core {
   // This is noted before anything is called, because after a stack overflow there may be no room for a call.
   let trap: { cause: unknown } | undefined;
   const guarded: Record<string, unknown> = {};

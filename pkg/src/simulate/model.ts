@@ -60,6 +60,10 @@ export const isAwaited = (element: ModelElement): boolean =>
 export const isWork = (element: FlowElement): boolean =>
   isActivity(element) && !isCatch(element) && !element.hasBody && !element.triggeredByEvent;
 
+/** After an end event in an ordinary sub-process, the process goes on. */
+export const endsProcess = (element: FlowElement): boolean => element.type === 'endEvent' && isAtTop(element);
+const isAtTop = ({ parent }: FlowElement): boolean => !parent || (parent.triggeredByEvent === true && isAtTop(parent));
+
 /** Modelers break long names over several lines. */
 export const tidy = (name: string): string => name.replace(/\s+/g, ' ').trim();
 

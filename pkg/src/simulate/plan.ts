@@ -1,6 +1,6 @@
 // Holds the settings against the documents, and works out what all runs share.
 import { invalid } from '../errors.js';
-import { isActivity, isAwaited, isCatch, isSideEvent, isTask, isWork, tidy } from './model.js';
+import { endsProcess, isActivity, isAwaited, isCatch, isSideEvent, isTask, isWork, tidy } from './model.js';
 import type { FlowElement, Model, Process } from './model.js';
 import { hashOf } from './random.js';
 import type { Problems } from './settings/problems.js';
@@ -19,7 +19,7 @@ export interface Step {
   hash: number;
   isCatch: boolean;
   isSideEvent: boolean;
-  isEnd: boolean;
+  endsProcess: boolean;
   /** An event log has an entry for each of its runs. */
   isLogged: boolean;
   weight?: number;
@@ -98,6 +98,8 @@ class Planner {
   readonly #settings: Settings;
   readonly #problems: Problems;
   readonly #measure: Measure;
+  /** Equal calendars are worked out only once. */
+  readonly #calendars = new Map<string, Hours>();
 
   constructor(model: Model, settings: Settings, problems: Problems, measure: Measure) {
     this.#model = model;
@@ -111,7 +113,7 @@ class Planner {
         hash: hashOf(element.key),
         isCatch: isCatch(element),
         isSideEvent: isSideEvent(element),
-        isEnd: element.type === 'endEvent',
+        endsProcess: endsProcess(element),
         isLogged: isTask(element) || isWork(element),
         weight: undefined,
         chance: undefined,
@@ -215,7 +217,12 @@ class Planner {
   #hours(calendar: CalendarSettings | undefined): Hours {
     if (!calendar) return ALL_HOURS;
     const { timeZone = 'UTC', now } = this.#settings;
-    return new CalendarHours(calendar.hours, calendar.timeZone ?? timeZone, calendar.holidays ?? [], now);
+    const key = JSON.stringify(calendar);
+    const hours =
+      this.#calendars.get(key) ??
+      new CalendarHours(calendar.hours, calendar.timeZone ?? timeZone, calendar.holidays ?? [], now);
+    this.#calendars.set(key, hours);
+    return hours;
   }
 
   #sampler(distribution: Distribution, setting: string): Promise<Sampler | undefined> {

@@ -1,8 +1,8 @@
 // The engine that the runs take place in, with its time. `src/wasm/simulator.rs` is the other side.
-import { failureOf, guarded, type WithCore } from '../cores.js';
+import { failureOf, type WithCore } from '../cores.js';
 import type { Simulator as Core } from '../generated/glue.js';
 import type { DeployOptions, Diagnostic, Engine, EngineOptions, Limits, Variables } from '../public.js';
-import { refusalOf } from '../traps.js';
+import { guard, refusalOf } from '../traps.js';
 import { encode } from '../variables.js';
 import type { Plan, Step } from './plan.js';
 import { readTrail, type Follower } from './world/trail.js';
@@ -62,24 +62,6 @@ export function openSimulator(
   });
 }
 
-type Calls = Omit<Core, 'prepare' | 'memory' | 'free' | typeof Symbol.dispose>;
-
-/** Each core has a class of its own, and meeting another class would make the host compile the callers anew. */
-function callsOf(core: Core): Calls {
-  return {
-    start: core.start.bind(core),
-    complete: core.complete.bind(core),
-    choose: core.choose.bind(core),
-    activate: core.activate.bind(core),
-    cancel: core.cancel.bind(core),
-    proceed: core.proceed.bind(core),
-    nextDue: core.nextDue.bind(core),
-    isEmpty: core.isEmpty.bind(core),
-    refusal: core.refusal.bind(core),
-    failures: core.failures.bind(core),
-  };
-}
-
 /** Each command happens at `time`, and returns once the follower has heard all that it has set off. */
 export class Simulator {
   /** It goes back for a run that has the engine to itself. */
@@ -92,7 +74,7 @@ export class Simulator {
   readonly layouts: Layout[];
   /** It must be set before the first command. */
   follower!: Follower;
-  readonly #core: Calls;
+  readonly #core: Core;
   readonly #limits: Limits;
   readonly #memory: WebAssembly.Memory;
   #numbers: Int32Array = new Int32Array(0);
@@ -104,7 +86,7 @@ export class Simulator {
       const scope = plan.scopes.get(plan.model.processes.get(processId)!)!;
       return { processId, scope, steps: elementIds.map((id) => scope.get(id)) };
     });
-    this.#core = callsOf(core);
+    this.#core = guard(core, failureOf);
     this.#limits = limits;
     this.#memory = core.memory() as WebAssembly.Memory;
   }
@@ -121,41 +103,36 @@ export class Simulator {
 
   start({ process, startEvent }: Beginning, key: string | undefined, variables: Variables | undefined): void {
     const json = encode(variables, this.#limits);
-    this.#command((core) => core.start(this.time, process, startEvent, key, json));
+    this.#follow(this.#core.start(this.time, process, startEvent, key, json));
   }
 
   complete(wait: number): void {
-    this.#command((core) => core.complete(this.time, wait));
+    this.#follow(this.#core.complete(this.time, wait));
   }
 
   choose(wait: number, flows: number[]): void {
-    this.#command((core) => core.choose(this.time, wait, flows as unknown as Uint32Array));
+    this.#follow(this.#core.choose(this.time, wait, flows as unknown as Uint32Array));
   }
 
   activate(wait: number, element: number): void {
-    this.#command((core) => core.activate(this.time, wait, element));
+    this.#follow(this.#core.activate(this.time, wait, element));
   }
 
   cancel(instance: number): void {
-    this.#command((core) => core.cancel(this.time, instance));
+    this.#follow(this.#core.cancel(this.time, instance));
   }
 
   /** Fires the timers that are due, and goes on where the budget has stopped. */
   proceed(): void {
-    this.#command((core) => core.proceed(this.time));
+    this.#follow(this.#core.proceed(this.time));
   }
 
-  #command(call: (core: Calls) => number): void {
-    let address: number;
-    try {
-      address = call(this.#core);
-    } catch (cause) {
-      throw failureOf(cause);
-    }
+  /** Takes the answer to a command. */
+  #follow(address: number): void {
     if (address === 0) throw refusalOf(this.#core.refusal());
     const header = address >>> 2;
     const hasFailures = this.#view()[header + FAILURE_COUNT]! > 0;
-    const failures = hasFailures ? (JSON.parse(guarded(() => this.#core.failures())) as Diagnostic[]) : NO_FAILURES;
+    const failures = hasFailures ? (JSON.parse(this.#core.failures()) as Diagnostic[]) : NO_FAILURES;
     const numbers = this.#view();
     this.spent += numbers[header + SPENT]!;
     this.isUnfinished = numbers[header + IS_UNFINISHED] === 1;

@@ -1,6 +1,7 @@
 // An event log as CSV, with a row for each run of an activity.
+import type { Activation } from '../world/run.js';
 import { cell } from './csv.js';
-import { NamePhrases, type Entry, type Format } from './log-entries.js';
+import { costOf, NamePhrases, startOf, type Format } from './log-format.js';
 import { phrase, type TextBuffer } from './text-buffer.js';
 
 const COMMA = phrase(',');
@@ -15,17 +16,18 @@ export class CsvFormat implements Format {
     ({ activity, elementId, resource, pool }) => `,${[activity, elementId, resource, pool].map(cell).join(',')},`,
   );
 
-  addCase(text: TextBuffer, caseId: number, entries: Entry[]): void {
-    for (const entry of entries) {
+  addCase(text: TextBuffer, caseId: number, activations: Activation[]): void {
+    for (const activation of activations) {
+      const start = startOf(activation);
       text.addNumber(caseId);
-      text.add(this.#names.of(entry));
-      text.addTime(entry.enabledAt);
+      text.add(this.#names.of(activation));
+      text.addTime(activation.enteredAt);
       text.add(COMMA);
-      if (entry.hasStarted) text.addTime(entry.startedAt);
+      if (start !== undefined) text.addTime(start);
       text.add(COMMA);
-      text.addTime(entry.endedAt);
-      text.add(entry.isCompleted ? COMPLETED : INTERRUPTED);
-      text.addNumber(entry.cost);
+      text.addTime(activation.leftAt);
+      text.add(activation.isCompleted ? COMPLETED : INTERRUPTED);
+      text.addNumber(costOf(activation));
       text.add(END_OF_ROW);
     }
   }

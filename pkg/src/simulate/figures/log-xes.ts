@@ -1,6 +1,6 @@
 // An event log as XES (IEEE 1849). An activity has an event for its start and one for its end.
-import type { Outcome } from '../world/run.js';
-import { NamePhrases, type Entry, type Format } from './log-entries.js';
+import type { Activation, Outcome } from '../world/run.js';
+import { costOf, NamePhrases, startOf, type Format } from './log-format.js';
 import { phrase, type Phrase, type TextBuffer } from './text-buffer.js';
 
 const EXTENSIONS = { Concept: 'concept', Time: 'time', Lifecycle: 'lifecycle', Organizational: 'org', Cost: 'cost' };
@@ -31,7 +31,7 @@ const END_OF_EVENT = phrase(`${CLOSING}</event>\n`);
 const END_OF_TRACE = phrase('</trace>\n');
 
 interface Event {
-  entry: Entry;
+  activation: Activation;
   /** It ties the two events of an activity together. */
   instance: number;
   transition: Phrase;
@@ -59,38 +59,39 @@ export class XesFormat implements Format {
   });
   readonly #endings: Partial<Record<Outcome['kind'], Phrase>> = {};
 
-  addCase(text: TextBuffer, caseId: number, entries: Entry[], { kind }: Outcome): void {
+  addCase(text: TextBuffer, caseId: number, activations: Activation[], { kind }: Outcome): void {
     text.add(BEFORE_CASE_ID);
     text.addNumber(caseId);
     text.add((this.#endings[kind] ??= phrase(`${CLOSING}${attribute('ending', kind)}\n`)));
-    for (const event of eventsOf(entries)) this.#addEvent(text, event);
+    for (const event of eventsOf(activations)) this.#addEvent(text, event);
     text.add(END_OF_TRACE);
   }
 
-  #addEvent(text: TextBuffer, { entry, instance, transition, time }: Event): void {
-    text.add(this.#beforeInstance.of(entry));
+  #addEvent(text: TextBuffer, { activation, instance, transition, time }: Event): void {
+    text.add(this.#beforeInstance.of(activation));
     text.addNumber(instance);
-    text.add(this.#beforeEnabled.of(entry));
-    text.addTime(entry.enabledAt);
+    text.add(this.#beforeEnabled.of(activation));
+    text.addTime(activation.enteredAt);
     text.add(transition);
     text.addTime(time);
     if (transition === COMPLETE || transition === ABORT) {
       text.add(BEFORE_COST);
-      text.addNumber(entry.cost);
+      text.addNumber(costOf(activation));
     }
     text.add(END_OF_EVENT);
   }
 }
 
 /** They are in the order of their times. */
-function eventsOf(entries: Entry[]): Event[] {
+function eventsOf(activations: Activation[]): Event[] {
   const events: Event[] = [];
   let instance = 0;
-  for (const entry of entries) {
-    const ending = entry.isCompleted ? COMPLETE : ABORT;
+  for (const activation of activations) {
+    const ending = activation.isCompleted ? COMPLETE : ABORT;
+    const start = startOf(activation);
     instance++;
-    if (entry.hasStarted) events.push({ entry, instance, transition: START, time: entry.startedAt });
-    events.push({ entry, instance, transition: entry.hasStarted ? ending : WITHDRAW, time: entry.endedAt });
+    if (start !== undefined) events.push({ activation, instance, transition: START, time: start });
+    events.push({ activation, instance, transition: start === undefined ? WITHDRAW : ending, time: activation.leftAt });
   }
   return events.sort((one, other) => one.time - other.time);
 }

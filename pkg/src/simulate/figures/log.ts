@@ -1,8 +1,8 @@
 // Writes an event log for process mining, case by case.
 import type { SimulateOptions } from '../types.js';
-import type { Outcome, Run } from '../world/run.js';
+import type { Activation, Outcome, Run } from '../world/run.js';
 import { CsvFormat } from './log-csv.js';
-import { entriesOf, type Format } from './log-entries.js';
+import { startOf, type Format } from './log-format.js';
 import { XesFormat } from './log-xes.js';
 import { phrase, TextBuffer } from './text-buffer.js';
 
@@ -21,11 +21,20 @@ export class EventLog {
   }
 
   add(run: Run, outcome: Outcome, now: number): void {
-    this.#format.addCase(this.#text, run.number + 1, entriesOf(run, now), outcome);
+    for (const activation of run.activations) if (activation.leftAt > now) activation.leftAt = now;
+    this.#format.addCase(this.#text, run.number + 1, inOrder(run.activations), outcome);
     if (this.#text.length >= PIECE) this.#write(this.#text.take());
   }
 
   close(): void {
     this.#write(this.#text.take() + this.#format.foot);
   }
+}
+
+const timeOf = (activation: Activation): number => startOf(activation) ?? activation.leftAt;
+
+/** Most are in order already, and `sort` takes long to find that out. */
+function inOrder(activations: Activation[]): Activation[] {
+  const isInOrder = activations.every((one, index) => index === 0 || timeOf(activations[index - 1]!) <= timeOf(one));
+  return isInOrder ? activations : activations.sort((one, other) => timeOf(one) - timeOf(other));
 }

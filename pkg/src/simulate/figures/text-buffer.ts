@@ -12,11 +12,15 @@ export interface Phrase {
 }
 
 const WORD = 4;
+const ZERO = '0'.charCodeAt(0);
 
 export function phrase(text: string): Phrase {
   const bytes = encoder.encode(text);
-  const words = Array.from({ length: Math.ceil(bytes.length / WORD) }, () => 0);
-  bytes.forEach((byte, index) => (words[Math.floor(index / WORD)]! |= byte << (8 * (index % WORD))));
+  const words: number[] = [];
+  for (let at = 0; at < bytes.length; at++) {
+    if (at % WORD === 0) words.push(0);
+    words[words.length - 1]! |= bytes[at]! << (8 * (at % WORD));
+  }
   return { words, length: bytes.length };
 }
 
@@ -49,11 +53,10 @@ export class TextBuffer {
 
   /** As `String` writes it. */
   addNumber(value: number): void {
+    if (value >= 0 && value === (value | 0)) return this.#addDigits(value | 0);
     const text = String(value);
     const view = this.#room(text.length);
-    const at = this.length;
-    for (let index = 0; index < text.length; index++) view.setUint8(at + index, text.charCodeAt(index));
-    this.length = at + text.length;
+    for (let index = 0; index < text.length; index++) view.setUint8(this.length++, text.charCodeAt(index));
   }
 
   /** As `toISOString` writes it. */
@@ -77,6 +80,17 @@ export class TextBuffer {
     const text = decoder.decode(new Uint8Array(this.#view.buffer, 0, this.length));
     this.length = 0;
     return text;
+  }
+
+  #addDigits(whole: number): void {
+    let count = 1;
+    for (let power = 10; power <= whole; power *= 10) count++;
+    const view = this.#room(count);
+    for (let rest = whole, index = count - 1; index >= 0; index--) {
+      view.setUint8(this.length + index, ZERO + (rest % 10));
+      rest = (rest / 10) | 0;
+    }
+    this.length += count;
   }
 
   #dateOf(day: number): Phrase {

@@ -1,5 +1,6 @@
 // Working time: a clock that runs only within a calendar's hours.
 import { EngineError } from '../../errors.js';
+import { doubled } from '../lists/doubled.js';
 import { lengthOf, type Week } from './week.js';
 import { DAY, WEEK, Zone } from './zone.js';
 
@@ -36,11 +37,12 @@ export class CalendarHours implements Hours {
   readonly #lastDay: number;
   /** The first day that has not been worked out, counted from 1970. */
   #nextDay: number;
-  /** When each stretch of working time begins. */
-  readonly #starts: number[] = [];
-  /** The working time before each stretch, and after the last. */
-  readonly #worked: number[] = [0];
-  #total = 0;
+  /** How many stretches of working time have been worked out. */
+  #count = 0;
+  /** When each of them begins. */
+  #starts: Float64Array = new Float64Array(1);
+  /** The working time before each, and after the last. */
+  #worked: Float64Array = new Float64Array(2);
   #lastEnd = -Infinity;
   /** The stretch that was found last. The next question is most often about the same one. */
   #recent = 0;
@@ -64,7 +66,7 @@ export class CalendarHours implements Hours {
   }
 
   startAt(worked: number): number {
-    while (this.#total <= worked) this.#addDay();
+    while (this.#worked[this.#count]! <= worked) this.#addDay();
     const stretch = this.#find(this.#worked, worked);
     return this.#starts[stretch]! + worked - this.#worked[stretch]!;
   }
@@ -73,13 +75,13 @@ export class CalendarHours implements Hours {
     return this.startAt(worked - 1) + 1;
   }
 
-  /** Gives the index of the last of the rising numbers that is not above the value. */
-  #find(numbers: number[], value: number): number {
-    const last = numbers.length - 1;
-    let low = Math.max(this.#recent - NEARBY, 0);
-    let high = Math.min(this.#recent + NEARBY, last);
-    if (numbers[this.#recent]! <= value && this.#recent < last && value < numbers[this.#recent + 1]!)
-      return this.#recent;
+  /** Gives the last stretch whose number is not above the value. The numbers rise. */
+  #find(numbers: Float64Array, value: number): number {
+    const recent = this.#recent;
+    const last = this.#count - 1;
+    if (numbers[recent]! <= value && (recent === last || value < numbers[recent + 1]!)) return recent;
+    let low = Math.max(recent - NEARBY, 0);
+    let high = Math.min(recent + NEARBY, last);
     if (numbers[low]! > value) low = 0;
     if (numbers[high]! <= value) high = last;
     while (low < high) {
@@ -103,9 +105,11 @@ export class CalendarHours implements Hours {
       const start = Math.max(this.#zone.timeOf(day * DAY + from), this.#lastEnd);
       const end = this.#zone.timeOf(day * DAY + to);
       if (end <= start) continue;
-      this.#starts.push(start);
-      this.#total += end - start;
-      this.#worked.push(this.#total);
+      const stretch = this.#count++;
+      if (stretch === this.#starts.length)
+        [this.#starts, this.#worked] = [doubled(this.#starts), doubled(this.#worked)];
+      this.#starts[stretch] = start;
+      this.#worked[stretch + 1] = this.#worked[stretch]! + end - start;
       this.#lastEnd = end;
     }
   }

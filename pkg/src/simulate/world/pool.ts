@@ -1,6 +1,6 @@
 // One pool: its members, its queue, and how much of both there has been.
 import type { PoolPlan } from '../plan.js';
-import { Heap } from './heap.js';
+import { Heap } from '../lists/heap.js';
 import type { Work } from './run.js';
 
 /** What a pool has been through, in milliseconds. */

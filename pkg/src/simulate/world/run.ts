@@ -87,7 +87,7 @@ export class Run {
   stepsLeft: number;
   isTerminated = false;
   failure: Outcome | undefined = undefined;
-  /** The end events that its processes have reached, but for the called ones. */
+  /** The end events at which its processes have ended, but for the called ones. */
   readonly ends: FlowElement[] = [];
   /** They are kept only for an event log. */
   readonly activations: Activation[] = [];
@@ -123,7 +123,7 @@ export class Run {
     if (this.isCutOff) return { kind: 'cutOff', elements: [] };
     if (this.failure) return this.failure;
     if (!this.members.some(({ isActive, isCalled }) => isActive && !isCalled)) {
-      return { kind: this.isTerminated ? 'terminated' : 'completed', elements: this.ends.filter(endsProcess) };
+      return { kind: this.isTerminated ? 'terminated' : 'completed', elements: this.ends };
     }
     const elementsOf = (waits: Open[]): FlowElement[] => waits.map(({ step }) => step.element);
     const joins = this.waits.filter(
@@ -133,9 +133,4 @@ export class Run {
     const awaited = this.waits.filter(({ isOpen, wait, step }) => isOpen && wait.kind !== 'join' && !step.isSideEvent);
     return { kind: 'waiting', elements: elementsOf(awaited) };
   }
-}
-
-/** After an end event in an ordinary sub-process, the process goes on. */
-function endsProcess({ parent }: FlowElement): boolean {
-  return !parent || (parent.triggeredByEvent === true && endsProcess(parent));
 }

@@ -1,4 +1,4 @@
-import { Heap } from './heap.js';
+import { Heap } from '../lists/heap.js';
 import { isOpen, type Open } from './run.js';
 
 /** A task's end, or an event's coming. An event with several definitions has a wait for each. */

@@ -1,6 +1,6 @@
 // Gives work to the members of pools, and puts its end on the schedule.
 import type { PoolPlan } from '../plan.js';
-import { Line } from './line.js';
+import { Line } from '../lists/line.js';
 import { Pool, PoolUse, type Observer } from './pool.js';
 import type { Open, Work } from './run.js';
 import type { Schedule } from './schedule.js';

@@ -2,8 +2,9 @@
 import type { Diagnostic } from '../../public.js';
 import type { Step } from '../plan.js';
 import type { Simulator } from '../simulator.js';
-import { Line } from './line.js';
+import { Line } from '../lists/line.js';
 import type { Activation, Member, Open, Run, Work } from './run.js';
+import { Slots } from '../lists/slots.js';
 import type { Staff } from './staff.js';
 import { NONE, type Follower, type Wait } from './trail.js';
 
@@ -20,9 +21,9 @@ export class Tracker implements Follower {
   /** The runs in which something has happened. */
   readonly #touched = new Line<Run>();
   /** These three are by slot: that of the instance, the wait and the track. */
-  readonly #members: (Member | undefined)[] = [];
-  readonly #waits: (Open | undefined)[] = [];
-  readonly #activations: (Activation | undefined)[] = [];
+  readonly #members = new Slots<Member>();
+  readonly #waits = new Slots<Open>();
+  readonly #activations = new Slots<Activation>();
   /** The slots of the instances that are to be cancelled once the trail has been read. */
   readonly #unwanted = new Set<number>();
   #isCancelling = false;
@@ -48,7 +49,7 @@ export class Tracker implements Follower {
 
   /** Cuts off every run that is under way, and returns whether there was any. */
   cutOffAll(): boolean {
-    const runs = [...new Set(this.#members.flatMap((member) => member?.run ?? []))];
+    const runs = [...new Set(this.#members.all().map(({ run }) => run))];
     for (const run of runs.sort((one, other) => one.number - other.number)) this.#cutOff(run);
     this.caughtUp();
     return runs.length > 0;
@@ -66,11 +67,11 @@ export class Tracker implements Follower {
   /** An instance belongs to the run that called it, or whose message or signal has just started it. */
   started(slot: number, process: number, caller: number): void {
     const isCalled = caller !== NONE;
-    const run = isCalled ? this.#members[caller]?.run : (this.starting ?? this.#recent);
+    const run = isCalled ? this.#members.get(caller)?.run : (this.starting ?? this.#recent);
     if (run) {
       const { steps, scope } = this.#simulator.layouts[process]!;
       const member: Member = { slot, run, steps, scope, isCalled, isActive: true, stuckAfter: 0 };
-      put(this.#members, slot, member);
+      this.#members.set(slot, member);
       run.members.push(member);
       this.#recent = run;
     }
@@ -79,11 +80,11 @@ export class Tracker implements Follower {
 
   ended(slot: number, isTerminated: boolean, failure: Diagnostic | undefined): void {
     if (this.#unwanted.size > 0) this.#unwanted.delete(slot);
-    const member = this.#members[slot];
+    const member = this.#members.get(slot);
     if (!member) return;
     member.isActive = false;
     const hasNews = (isTerminated || failure !== undefined) && this.#notice(slot) !== undefined;
-    this.#members[slot] = undefined;
+    this.#members.set(slot, undefined);
     if (hasNews && failure) this.#failed(member, failure);
     else if (hasNews && !member.isCalled) member.run.isTerminated = true;
   }
@@ -101,14 +102,14 @@ export class Tracker implements Follower {
     run.stepsLeft--;
     if (run.isCutOff) return this.#cutOff(run);
     const step = visit(member, node);
-    if (step?.isEnd && !member.isCalled) run.ends.push(step.element);
-    if (this.#keepsActivations) put(this.#activations, track, step?.isLogged ? this.#activate(run, step) : undefined);
+    if (step?.endsProcess && !member.isCalled) run.ends.push(step.element);
+    if (this.#keepsActivations) this.#activations.set(track, step?.isLogged ? this.#activate(run, step) : undefined);
   }
 
   left(instance: number, track: number, isCompleted: boolean): void {
-    const activation = this.#activations[track];
+    const activation = this.#activations.get(track);
     if (!activation) return;
-    this.#activations[track] = undefined;
+    this.#activations.set(track, undefined);
     if (!this.#notice(instance)) return;
     activation.leftAt = this.#simulator.time;
     activation.isCompleted = isCompleted;
@@ -123,9 +124,9 @@ export class Tracker implements Follower {
     const member = this.#notice(instance);
     const step = member?.steps[node];
     if (!member || !step) return;
-    const activation = this.#keepsActivations && wait.kind === 'pause' ? this.#activations[wait.track] : undefined;
+    const activation = this.#keepsActivations && wait.kind === 'pause' ? this.#activations.get(wait.track) : undefined;
     const open: Open = { wait, step, member, activation, isOpen: true, isPending: false, work: undefined };
-    put(this.#waits, wait.slot, open);
+    this.#waits.set(wait.slot, open);
     member.run.waits.push(open);
     if (wait.kind !== 'timer') return;
     this.timers++;
@@ -133,7 +134,7 @@ export class Tracker implements Follower {
   }
 
   closed(wait: number, isResolved: boolean): void {
-    const open = this.#waits[wait];
+    const open = this.#waits.get(wait);
     if (!open) return;
     this.#recent = open.member.run;
     this.#close(open, isResolved ? undefined : this.cause);
@@ -153,7 +154,7 @@ export class Tracker implements Follower {
 
   /** Notes that something has happened in an instance, and gives that unless it no longer counts. */
   #notice(instance: number): Member | undefined {
-    const member = this.#members[instance];
+    const member = this.#members.get(instance);
     if (!member) return undefined;
     if (this.#recent !== member.run) this.#recent = member.run;
     if (member.run.isCutOff) return undefined;
@@ -181,7 +182,7 @@ export class Tracker implements Follower {
   #close(open: Open, interruptedBy: Work['interruptedBy']): void {
     open.isOpen = false;
     open.member.run.setPending(open, false);
-    this.#waits[open.wait.slot] = undefined;
+    this.#waits.set(open.wait.slot, undefined);
     if (open.wait.kind === 'timer') this.timers--;
     if (open.work) this.#staff.end(open.work, this.#simulator.time, interruptedBy);
   }
@@ -203,10 +204,4 @@ function visit({ run, steps }: Member, place: number): Step | undefined {
   const step = steps[place];
   if (step) run.visits.push(step);
   return step;
-}
-
-/** An array with gaps would be slow. */
-function put<T>(slots: (T | undefined)[], slot: number, item: T | undefined): void {
-  while (slots.length < slot) slots.push(undefined);
-  slots[slot] = item;
 }

@@ -128,7 +128,8 @@ export class World {
 }
 
 function newWaits(run: Run): Open[] {
-  const opened = run.waits.slice(run.scheduled);
+  const isOnlyOne = run.scheduled === run.waits.length - 1;
+  const opened = isOnlyOne ? [run.waits[run.scheduled]!] : run.waits.slice(run.scheduled);
   run.scheduled = run.waits.length;
   return opened.every(isOpen) ? opened : opened.filter(isOpen);
 }

@@ -1,15 +1,17 @@
+import { doubled } from './doubled.js';
+import { Slots } from './slots.js';
+
 const FIRST_ROOM = 8;
 
 /** A priority queue. The item with the lowest key comes first, and among equal keys that with the lowest rank. */
 export class Heap<T> {
-  /** Beyond `#size`, it keeps its room. */
-  readonly #items: (T | undefined)[] = [];
+  readonly #items = new Slots<T>();
   /** The key and the rank of each item. */
-  #order = new Float64Array(2 * FIRST_ROOM);
+  #order: Float64Array = new Float64Array(2 * FIRST_ROOM);
   #size = 0;
 
   get first(): T | undefined {
-    return this.#size === 0 ? undefined : this.#items[0];
+    return this.#items.get(0);
   }
 
   get firstKey(): number {
@@ -17,7 +19,7 @@ export class Heap<T> {
   }
 
   add(item: T, key: number, rank: number): void {
-    if (2 * this.#size === this.#order.length) this.#grow();
+    if (2 * this.#size === this.#order.length) this.#order = doubled(this.#order);
     let index = this.#size++;
     while (index > 0) {
       const parent = (index - 1) >> 1;
@@ -25,7 +27,7 @@ export class Heap<T> {
       this.#move(parent, index);
       index = parent;
     }
-    this.#items[index] = item;
+    this.#items.set(index, item);
     this.#order[2 * index] = key;
     this.#order[2 * index + 1] = rank;
   }
@@ -40,17 +42,11 @@ export class Heap<T> {
       index = child;
     }
     if (index < last) this.#move(last, index);
-    this.#items[last] = undefined;
+    this.#items.set(last, undefined);
   }
 
   clear(): void {
-    while (this.#size > 0) this.#items[--this.#size] = undefined;
-  }
-
-  #grow(): void {
-    const larger = new Float64Array(2 * this.#order.length);
-    larger.set(this.#order);
-    this.#order = larger;
+    while (this.#size > 0) this.#items.set(--this.#size, undefined);
   }
 
   #isBefore(one: number, other: number): boolean {
@@ -63,7 +59,7 @@ export class Heap<T> {
   }
 
   #move(from: number, to: number): void {
-    this.#items[to] = this.#items[from];
+    this.#items.set(to, this.#items.get(from));
     this.#order[2 * to] = this.#order[2 * from]!;
     this.#order[2 * to + 1] = this.#order[2 * from + 1]!;
   }

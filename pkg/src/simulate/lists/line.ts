@@ -1,6 +1,8 @@
+import { Slots } from './slots.js';
+
 /** First in, first out. Unlike an array that is emptied, it keeps its room. */
 export class Line<T> {
-  readonly #items: (T | undefined)[] = [];
+  readonly #items = new Slots<T>();
   #first = 0;
   #end = 0;
 
@@ -9,14 +11,14 @@ export class Line<T> {
   }
 
   add(item: T): void {
-    this.#items[this.#end++] = item;
+    this.#items.set(this.#end++, item);
   }
 
   /** The room is used again only once the line has been empty. */
   take(): T | undefined {
     if (this.isEmpty) return undefined;
-    const item = this.#items[this.#first];
-    this.#items[this.#first++] = undefined;
+    const item = this.#items.get(this.#first);
+    this.#items.set(this.#first++, undefined);
     if (this.isEmpty) this.#first = this.#end = 0;
     return item;
   }

@@ -24,7 +24,7 @@ enum Row {
     Stuck,
     /// The instance, the node and the track.
     Entered,
-    /// The instance and the track. The next has the same.
+    /// The instance and the track, which has left an activity. The next has the same.
     Completed,
     Cancelled,
     /// The instance and the flow.
@@ -37,6 +37,7 @@ enum Row {
     Withdrawn,
 }
 
+#[derive(Clone, Copy)]
 enum WaitKind {
     Pause,
     ChoiceOfOne,
@@ -106,6 +107,7 @@ impl Trail {
                 let track = state.track(key);
                 self.add([Row::Entered as i32, slot(track.instance), track.node as i32, slot(key)]);
             }
+            (Site::Token(key), _) if !state.node_of(key).is_activity() => {}
             (Site::Token(key), _) => {
                 let is_completed = kind == EventType::ElementCompleted;
                 let row = if is_completed { Row::Completed } else { Row::Cancelled };
@@ -138,6 +140,7 @@ impl Trail {
 
     pub fn add_opening(&mut self, state: &State, key: WaitKey) {
         let wait = state.wait(key);
+        let kind = kind_of(state, wait);
         remember(&mut self.waits, key);
         self.add([
             Row::Opened as i32,
@@ -145,13 +148,18 @@ impl Trail {
             wait.node as i32,
             wait.owner.track().map_or(NONE, slot),
             slot(key),
-            kind_of(state, wait) as i32,
+            kind as i32,
             state.iteration_of(wait.owner).map_or(NONE, |ordinal| ordinal as i32),
             0,
         ]);
-        let first_offer = self.numbers.len();
-        self.add_offers(state, wait);
-        self.numbers[first_offer - 1] = (self.numbers.len() - first_offer) as i32;
+        if matches!(
+            kind,
+            WaitKind::ChoiceOfOne | WaitKind::ChoiceOfSeveral | WaitKind::Selection
+        ) {
+            let first_offer = self.numbers.len();
+            self.add_offers(state, wait);
+            self.numbers[first_offer - 1] = (self.numbers.len() - first_offer) as i32;
+        }
     }
 
     fn add_offers(&mut self, state: &State, wait: &Wait) {
@@ -163,7 +171,7 @@ impl Trail {
                     self.numbers.push(place_of_flow(process, flow));
                 }
             }
-        } else if matches!(kind_of(state, wait), WaitKind::Selection) {
+        } else {
             for &element in node.body.starts() {
                 self.numbers.push(element as i32);
             }
@@ -177,8 +185,7 @@ impl Trail {
 
     #[inline(always)]
     fn add<const LENGTH: usize>(&mut self, row: [i32; LENGTH]) {
-        self.numbers.reserve(LENGTH);
-        self.numbers.extend(row);
+        self.numbers.extend_from_slice(&row);
     }
 }
 

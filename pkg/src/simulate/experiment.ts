@@ -135,7 +135,7 @@ export class Experiment {
 
   /** Gives a world with a new engine. */
   async #open(replication: Replication, firstRun: number): Promise<World> {
-    const seed = this.#shared ? this.#shared.next() * 2 ** 32 : subSeed(replication.seed, firstRun);
+    const seed = this.#shared ? this.#shared.next() * 2 ** 32 : subSeed(replication.seed, firstRun) >>> 0;
     return new World(
       await openSimulator(this.#withCore, this.#prepared, seed, replication.keepsActivations),
       replication,

@@ -3,20 +3,21 @@ export class Random {
   #state: number;
 
   constructor(seed: number) {
-    this.#state = scramble(seed) | 0;
+    this.#state = scramble(seed);
   }
 
   /** Gives a number from 0 up to 1. */
   next(): number {
     this.#state = (this.#state + 0x9e3779b9) | 0;
-    return scramble(this.#state) / 2 ** 32;
+    return (scramble(this.#state) >>> 0) / 2 ** 32;
   }
 }
 
+/** Gives a signed number, because an unsigned one of 32 bits would have to be allocated. */
 function scramble(value: number): number {
   value = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   value = Math.imul(value ^ (value >>> 13), 0xc2b2ae35);
-  return (value ^ (value >>> 16)) >>> 0;
+  return value ^ (value >>> 16);
 }
 
 /** Gives nothing if no item has any weight. */

@@ -1,17 +1,15 @@
 import { doubled } from './doubled.js';
-import { Slots } from './slots.js';
-
-const FIRST_ROOM = 8;
 
 /** A priority queue. The item with the lowest key comes first, and among equal keys that with the lowest rank. */
 export class Heap<T> {
-  readonly #items = new Slots<T>();
+  /** It begins with an entry so that it has its final form. Beyond `#size`, it keeps its room. */
+  readonly #items: (T | undefined)[] = [undefined];
   /** The key and the rank of each item. */
-  #order: Float64Array = new Float64Array(2 * FIRST_ROOM);
+  #order: Float64Array = new Float64Array(2);
   #size = 0;
 
   get first(): T | undefined {
-    return this.#items.get(0);
+    return this.#items[0];
   }
 
   get firstKey(): number {
@@ -19,52 +17,52 @@ export class Heap<T> {
   }
 
   add(item: T, key: number, rank: number): void {
+    if (this.#size === this.#items.length) this.#items.push(undefined);
     if (2 * this.#size === this.#order.length) this.#order = doubled(this.#order);
+    const items = this.#items;
+    const order = this.#order;
     let index = this.#size++;
     while (index > 0) {
       const parent = (index - 1) >> 1;
-      if (!isBefore(key, rank, this.#order[2 * parent]!, this.#order[2 * parent + 1]!)) break;
-      this.#move(parent, index);
+      if (!isBefore(key, rank, order[2 * parent]!, order[2 * parent + 1]!)) break;
+      move(items, order, parent, index);
       index = parent;
     }
-    this.#items.set(index, item);
-    this.#order[2 * index] = key;
-    this.#order[2 * index + 1] = rank;
+    items[index] = item;
+    order[2 * index] = key;
+    order[2 * index + 1] = rank;
   }
 
   dropFirst(): void {
+    const items = this.#items;
+    const order = this.#order;
     const last = --this.#size;
     let index = 0;
     for (let child = 1; child < last; child = 2 * index + 1) {
-      if (child + 1 < last && this.#isBefore(child + 1, child)) child++;
-      if (!this.#isBefore(child, last)) break;
-      this.#move(child, index);
+      if (child + 1 < last && liesBefore(order, child + 1, child)) child++;
+      if (!liesBefore(order, child, last)) break;
+      move(items, order, child, index);
       index = child;
     }
-    if (index < last) this.#move(last, index);
-    this.#items.set(last, undefined);
+    if (index < last) move(items, order, last, index);
+    items[last] = undefined;
   }
 
   clear(): void {
-    while (this.#size > 0) this.#items.set(--this.#size, undefined);
-  }
-
-  #isBefore(one: number, other: number): boolean {
-    return isBefore(
-      this.#order[2 * one]!,
-      this.#order[2 * one + 1]!,
-      this.#order[2 * other]!,
-      this.#order[2 * other + 1]!,
-    );
-  }
-
-  #move(from: number, to: number): void {
-    this.#items.set(to, this.#items.get(from));
-    this.#order[2 * to] = this.#order[2 * from]!;
-    this.#order[2 * to + 1] = this.#order[2 * from + 1]!;
+    while (this.#size > 0) this.#items[--this.#size] = undefined;
   }
 }
 
 function isBefore(key: number, rank: number, otherKey: number, otherRank: number): boolean {
   return key === otherKey ? rank < otherRank : key < otherKey;
+}
+
+function liesBefore(order: Float64Array, one: number, other: number): boolean {
+  return isBefore(order[2 * one]!, order[2 * one + 1]!, order[2 * other]!, order[2 * other + 1]!);
+}
+
+function move(items: unknown[], order: Float64Array, from: number, to: number): void {
+  items[to] = items[from];
+  order[2 * to] = order[2 * from]!;
+  order[2 * to + 1] = order[2 * from + 1]!;
 }

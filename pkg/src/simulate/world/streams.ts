@@ -5,24 +5,23 @@ import { Random, subSeed } from '../random.js';
 /** An element draws its durations apart from all else, so that a change of their shape changes no choice. */
 export type Purpose = 'duration' | 'decision';
 
-/** Most runs have fewer streams than this, and going through those is quicker than filling a map. */
+/** Most runs draw at fewer elements than this, and going through those is quicker than filling a map. */
 const FEW = 16;
 
-interface Stream {
-  key: number;
-  random: Random;
-  earlier: Stream | undefined;
+interface OfStep extends Record<Purpose, Random> {
+  step: Step;
+  earlier: OfStep | undefined;
 }
 
 export class Streams {
   readonly #seed: number;
   #count = 0;
-  /** The last of the first few streams. All later ones are in the map. */
-  #latest: Stream | undefined = undefined;
-  #others: Map<number, Random> | undefined = undefined;
+  /** Those of the last of the first few steps. All later ones are in the map. */
+  #latest: OfStep | undefined = undefined;
+  #others: Map<Step, OfStep> | undefined = undefined;
 
   constructor(seed: number) {
-    this.#seed = seed | 0;
+    this.#seed = seed;
   }
 
   /** A new stream that belongs to no element. */
@@ -31,15 +30,18 @@ export class Streams {
   }
 
   at(step: Step, purpose: Purpose): Random {
-    const salt = purpose === 'duration' ? 0 : 1;
-    const key = 2 * step.index + salt;
-    for (let stream = this.#latest; stream; stream = stream.earlier) if (stream.key === key) return stream.random;
-    return this.#others?.get(key) ?? this.#add(key, new Random(subSeed(this.#seed, step.hash + salt)));
+    let streams = this.#latest;
+    while (streams && streams.step !== step) streams = streams.earlier;
+    streams ??= this.#others?.get(step) ?? this.#add(step);
+    return purpose === 'duration' ? streams.duration : streams.decision;
   }
 
-  #add(key: number, random: Random): Random {
-    if (this.#count++ < FEW) this.#latest = { key, random, earlier: this.#latest };
-    else (this.#others ??= new Map()).set(key, random);
-    return random;
+  #add(step: Step): OfStep {
+    const duration = new Random(subSeed(this.#seed, step.hash));
+    const decision = new Random(subSeed(this.#seed, step.hash + 1));
+    const streams = { step, duration, decision, earlier: this.#latest };
+    if (this.#count++ < FEW) this.#latest = streams;
+    else (this.#others ??= new Map()).set(step, streams);
+    return streams;
   }
 }

@@ -1,10 +1,11 @@
 // Working hours, time zones and holidays, as people read and type them.
+import { lengthOf, week } from '../../simulate/time/week.js';
+import { DAY } from '../../simulate/time/zone.js';
 import type { Calendar } from '../../simulate/types.js';
 
 type Hours = Calendar['hours'];
 
 const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
-const MINUTES_A_DAY = 1440;
 
 export function formatHours(hours: Hours): string {
   const capitalize = (days: string): string => days.replace(/\B[A-Z]+/g, (letters) => letters.toLowerCase());
@@ -53,26 +54,14 @@ const wordsOf = (text: string): string[] => text.split(/[\s,;]+/).filter(Boolean
 
 /** How long a day with any working hours is on average, in milliseconds. Without a calendar it has 24 hours. */
 export function workingDayOf(calendar: Calendar | undefined): number {
-  if (!calendar) return MINUTES_A_DAY * 60_000;
-  const dayOf = (name: string): number => DAYS.findIndex((one) => one.startsWith(name.trim().toLowerCase()));
-  const minuteOf = (clock: string): number => parseInt(clock) * 60 + Number(clock.split(':')[1] ?? 0);
-  const workingDays = new Set<number>();
-  // Hours that two entries share count once.
-  const minutes = new Set<number>();
-  for (const [days, times] of Object.entries(calendar.hours)) {
-    for (const day of wordsOf(days).flatMap((range) => around(range.split('-').map(dayOf), DAYS.length, 1))) {
-      workingDays.add(day % DAYS.length);
-      for (const minute of wordsOf(times).flatMap((range) => around(range.split('-').map(minuteOf), MINUTES_A_DAY, 0)))
-        minutes.add((day * MINUTES_A_DAY + minute) % (DAYS.length * MINUTES_A_DAY));
-    }
+  if (!calendar) return DAY;
+  try {
+    const shifts = week(calendar.hours, 'hours');
+    return lengthOf(shifts) / shifts.filter((ofDay) => ofDay.length > 0).length;
+  } catch {
+    // The row of the hours says what is wrong with them.
+    return DAY;
   }
-  return (minutes.size / workingDays.size) * 60_000;
-}
-
-/** The numbers of a range that may pass the end of its cycle, as `Fri-Mon` does. `extra` is 1 if the last one counts. */
-function around([first = 0, last = first]: number[], cycle: number, extra: number): number[] {
-  const end = last + extra > first ? last + extra : last + extra + cycle;
-  return Array.from({ length: Math.min(cycle, end - first) }, (_, index) => first + index);
 }
 
 export function parseTimeZone(text: string): string {

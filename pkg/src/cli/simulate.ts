@@ -85,10 +85,10 @@ export async function simulate(args: string[]): Promise<Exit> {
   }
 }
 
-function exitOf({ endings, overloaded }: Simulation): Exit {
+function exitOf({ endings, overloaded, aborted }: Simulation): Exit {
   if (endings.some(({ kind }) => kind === 'failed')) return Exit.Failure;
   const allEnded = endings.every(({ kind }) => kind === 'completed' || kind === 'terminated');
-  return allEnded && !overloaded ? Exit.Success : Exit.Unfinished;
+  return allEnded && !overloaded && !aborted ? Exit.Success : Exit.Unfinished;
 }
 
 function report(files: string[], severity: 'errors' | 'warnings', diagnostics: Diagnostic[]): void {

@@ -3,10 +3,9 @@ import { fieldsOf } from './fields.js';
 import { isWork } from './model.js';
 import { notesOn } from './notes.js';
 import { rolesOf } from './plan.js';
-import { prepare } from './prepare.js';
+import { prepare, type CreateEngine } from './prepare.js';
 import { findBimp } from './settings/bimp.js';
 import type { Unchecked } from './settings/xml.js';
-import type { CreateEngine } from './simulator.js';
 import { parseTime } from './time/zone.js';
 import type { DescribeSimulation, ElementSettings, Scenario } from './types.js';
 

@@ -11,8 +11,8 @@ import { Pace } from './pace.js';
 import type { Plan } from './plan.js';
 import type { Prepared } from './prepare.js';
 import { hashOf, Random, subSeed } from './random.js';
-import { openSimulator } from './simulator.js';
-import type { Simulation } from './types.js';
+import { Simulators } from './simulators.js';
+import type { Note, Simulation } from './types.js';
 import { Usage } from './world/environment.js';
 import { Run, type Outcome } from './world/run.js';
 import { Schedule } from './world/schedule.js';
@@ -20,13 +20,16 @@ import { Staff } from './world/staff.js';
 import { Streams } from './world/streams.js';
 import { World, type Surroundings } from './world/world.js';
 
+/** No more cases arrive once the engine holds so many waits. With the cases around them, those take about 1 GB. */
+const MAX_WAITS = 250_000;
+
 /** What the worlds of one replication share. */
 interface Replication extends Surroundings {
   seed: number;
 }
 
 export class Experiment {
-  readonly #withCore: WithCore;
+  readonly #simulators: Simulators;
   readonly #prepared: Prepared;
   readonly #plan: Plan;
   readonly #pace: Pace;
@@ -36,11 +39,13 @@ export class Experiment {
   readonly #timeline?: TimelineRecorder;
   /** Without pools and arrivals, all runs draw from this one stream. */
   readonly #shared?: Random;
+  /** Says that the arrivals were stopped. No replication follows then. */
+  #crowding?: Note;
 
   constructor(withCore: WithCore, prepared: Prepared) {
     const { plan, options } = prepared;
     const { runs, replications, seed, now } = plan.settings;
-    this.#withCore = withCore;
+    this.#simulators = new Simulators(withCore, prepared);
     this.#prepared = prepared;
     this.#plan = plan;
     this.#pace = new Pace(runs * replications, options);
@@ -52,7 +57,8 @@ export class Experiment {
 
   async play(): Promise<Simulation> {
     for (let number = 0; number < this.#plan.settings.replications; number++) {
-      if (number === 0 || !this.#pace.isAborted) await this.#replicate(number);
+      await this.#replicate(number);
+      if (this.#pace.isAborted || this.#crowding) break;
     }
     this.#pace.report();
     return this.#result();
@@ -115,7 +121,8 @@ export class Experiment {
     let worked = hours.workedAt(now);
     const arrive = (): void => {
       this.#start(world, replication, number++);
-      if (number < runs) {
+      if (number < runs && world.waits >= MAX_WAITS) this.#crowding = crowdingNote(number, runs);
+      if (number < runs && !this.#crowding) {
         worked += every.draw(random);
         schedule.add(arrive, hours.startAt(worked), 0);
       } else {
@@ -127,19 +134,16 @@ export class Experiment {
 
     const goal = this.#pace.done + runs;
     await this.#pace.play(world, goal);
-    if (this.#pace.done < goal && !this.#pace.isAborted) {
+    if (this.#pace.done < goal && !this.#pace.isAborted && !this.#crowding) {
       const message = 'the last cases would arrive after the latest time that a date can have';
       throw new EngineError('LIMIT_EXCEEDED', message, { details: { limit: 'time' } });
     }
   }
 
-  /** Gives a world with a new engine. */
+  /** Gives a world with a new engine, which replaces the last. */
   async #open(replication: Replication, firstRun: number): Promise<World> {
     const seed = this.#shared ? this.#shared.next() * 2 ** 32 : subSeed(replication.seed, firstRun) >>> 0;
-    return new World(
-      await openSimulator(this.#withCore, this.#prepared, seed, replication.keepsActivations),
-      replication,
-    );
+    return new World(await this.#simulators.next(seed, replication.keepsActivations), replication);
   }
 
   #start(world: World, { staff, seed }: Replication, number: number): void {
@@ -163,7 +167,12 @@ export class Experiment {
     const tally = this.#tally;
     const { notes: ofPools = [], ...workload } = this.#workload?.result() ?? {};
     const experience = { usage: this.#usage, visitsOf: tally.visitsOf.bind(tally) };
-    const notes = [...ofPools, ...this.#prepared.problems.notes, ...notesOn(this.#plan, experience)];
+    const notes = [
+      ...(this.#crowding ? [this.#crowding] : []),
+      ...ofPools,
+      ...this.#prepared.problems.notes,
+      ...notesOn(this.#plan, experience),
+    ];
     return {
       seed: this.#plan.settings.seed,
       aborted: !this.#pace.isComplete,
@@ -175,4 +184,9 @@ export class Experiment {
       ...(this.#timeline && { timeline: this.#timeline.result() }),
     };
   }
+}
+
+function crowdingNote(arrived: number, runs: number): Note {
+  const message = `only ${arrived} of ${runs} cases arrived, because ${MAX_WAITS} tasks and events were then waiting at once, and more might not fit into memory`;
+  return { code: 'TOO_MANY_WAITING', message, setting: 'runs', details: { arrived } };
 }

@@ -50,8 +50,7 @@ export class Pace {
   playSlice(world: World, goal: number): boolean {
     const { simulator } = world;
     for (;;) {
-      this.#steps += 1 + simulator.spent;
-      simulator.spent = 0;
+      this.#steps += 1 + simulator.takeSpent();
       if (this.isAborted) return true;
       if (this.#isSliceOver()) return false;
       if (simulator.isUnfinished) {

@@ -1,15 +1,16 @@
 // From the arguments of `simulate` to a plan, and to all that is wrong with them.
 import { mismatch } from '../check.js';
 import { DURATION } from '../clock.js';
-import type { Duration, Engine } from '../public.js';
+import type { Duration, Engine, EngineOptions } from '../public.js';
 import { deployAll, documentsOf, modelOf, type Model } from './model.js';
 import { makePlan, type Plan } from './plan.js';
 import { overrule, readFile, simulateOptions, type Options } from './settings/options.js';
 import { Problems } from './settings/problems.js';
 import { checkSettings } from './settings/settings.js';
 import type { Unchecked } from './settings/xml.js';
-import type { CreateEngine } from './simulator.js';
 import type { Measure } from './time/distribution.js';
+
+export type CreateEngine = (options?: EngineOptions) => Promise<Engine>;
 
 export interface Prepared {
   documents: (string | Uint8Array)[];

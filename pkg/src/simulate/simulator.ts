@@ -1,19 +1,11 @@
 // The engine that the runs take place in, with its time. `src/wasm/simulator.rs` is the other side.
-import { failureOf, type WithCore } from '../cores.js';
+import { failureOf } from '../cores.js';
 import type { Simulator as Core } from '../generated/glue.js';
-import type { DeployOptions, Diagnostic, Engine, EngineOptions, Limits, Variables } from '../public.js';
+import type { Diagnostic, Limits, Variables } from '../public.js';
 import { guard, refusalOf } from '../traps.js';
 import { encode } from '../variables.js';
 import type { Plan, Step } from './plan.js';
 import { readTrail, type Follower } from './world/trail.js';
-
-export type CreateEngine = (options?: EngineOptions) => Promise<Engine>;
-
-export interface Setup {
-  documents: (string | Uint8Array)[];
-  options: Pick<EngineOptions, 'wasm'> & Pick<DeployOptions, 'inclusiveJoin'>;
-  plan: Plan;
-}
 
 /** A process as the core has it. The core names each element by its place in `steps`. */
 export interface Layout {
@@ -38,38 +30,12 @@ const FIRST_ROW = 4;
 
 const NO_FAILURES: Diagnostic[] = [];
 
-/** An event log needs to hear when tokens leave their elements, which `tellsDepartures` asks for. */
-export function openSimulator(
-  withCore: WithCore,
-  setup: Setup,
-  seed: number,
-  tellsDepartures: boolean,
-): Promise<Simulator> {
-  const { documents, options, plan } = setup;
-  const { now, maxSteps, timeZone } = plan.settings;
-  const limits = {
-    // Without this limit, an endless loop would run for the engine's whole budget before its steps could be counted.
-    stepsWithoutWait: maxSteps,
-    // The messages that some cases never take must not crowd out those of others.
-    ...(plan.arrivals && { inboxMessages: 100_000_000 }),
-  };
-  const deployOptions = { simulate: true, inclusiveJoin: options.inclusiveJoin };
-  // The first document is deployed last, so that it wins where two have a process with the same id.
-  const sources = [...documents].reverse();
-  return withCore(options.wasm, (classes, host) => {
-    const core = new classes.Simulator(sources, { seed, limits, timeZone }, deployOptions, now, host);
-    return new Simulator(core, plan, tellsDepartures);
-  });
-}
-
 /** Each command happens at `time`, and returns once the follower has heard all that it has set off. */
 export class Simulator {
   /** It goes back for a run that has the engine to itself. */
   time = NaN;
   /** The last command has stopped at its budget, so `proceed` has to come next. */
   isUnfinished = false;
-  /** How many steps the engine has taken. */
-  spent = 0;
   /** By the number of the process. */
   readonly layouts: Layout[];
   /** It must be set before the first command. */
@@ -78,6 +44,7 @@ export class Simulator {
   readonly #limits: Limits;
   readonly #memory: WebAssembly.Memory;
   #numbers: Int32Array = new Int32Array(0);
+  #spent = 0;
 
   constructor(core: Core, plan: Plan, tellsDepartures: boolean) {
     const [limits, processes] = core.prepare(plan.pauses, tellsDepartures) as [Limits, [string, string[]][]];
@@ -101,6 +68,13 @@ export class Simulator {
     return this.#core.isEmpty(this.time);
   }
 
+  /** Tells how many steps the engine has taken since this was last asked. */
+  takeSpent(): number {
+    const spent = this.#spent;
+    this.#spent = 0;
+    return spent;
+  }
+
   start({ process, startEvent }: Beginning, key: string | undefined, variables: Variables | undefined): void {
     const json = encode(variables, this.#limits);
     this.#follow(this.#core.start(this.time, process, startEvent, key, json));
@@ -111,7 +85,7 @@ export class Simulator {
   }
 
   choose(wait: number, flows: number[]): void {
-    this.#follow(this.#core.choose(this.time, wait, flows as unknown as Uint32Array));
+    this.#follow(this.#core.choose(this.time, wait, flows));
   }
 
   activate(wait: number, element: number): void {
@@ -134,7 +108,7 @@ export class Simulator {
     const hasFailures = this.#view()[header + FAILURE_COUNT]! > 0;
     const failures = hasFailures ? (JSON.parse(this.#core.failures()) as Diagnostic[]) : NO_FAILURES;
     const numbers = this.#view();
-    this.spent += numbers[header + SPENT]!;
+    this.#spent += numbers[header + SPENT]!;
     this.isUnfinished = numbers[header + IS_UNFINISHED] === 1;
     readTrail(numbers, header + FIRST_ROW, header + numbers[header + LENGTH]!, failures, this.follower);
     this.follower.caughtUp();

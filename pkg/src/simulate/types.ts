@@ -124,7 +124,7 @@ export interface Simulation {
   /** How many were finished and counted: those of all replications, without the warm-up. */
   runs: number;
   seed: number;
-  /** Whether the signal stopped it early. */
+  /** Whether it stopped early: at the signal, or because too much was waiting, which a note then says. */
   aborted: boolean;
   /** By id, for every flow node and sequence flow: how often it was entered or taken, over all runs. */
   visits: Record<string, number>;

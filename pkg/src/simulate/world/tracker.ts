@@ -9,7 +9,8 @@ import type { Staff } from './staff.js';
 import { NONE, type Follower, type Wait } from './trail.js';
 
 export class Tracker implements Follower {
-  /** How many timers are open. */
+  /** How many waits are open, and how many of them are timers. */
+  waits = 0;
   timers = 0;
   /** Why work is interrupted, if that happens now. */
   cause: NonNullable<Work['interruptedBy']> = 'other';
@@ -128,6 +129,7 @@ export class Tracker implements Follower {
     const open: Open = { wait, step, member, activation, isOpen: true, isPending: false, work: undefined };
     this.#waits.set(wait.slot, open);
     member.run.waits.push(open);
+    this.waits++;
     if (wait.kind !== 'timer') return;
     this.timers++;
     member.run.setPending(open, true);
@@ -183,6 +185,7 @@ export class Tracker implements Follower {
     open.isOpen = false;
     open.member.run.setPending(open, false);
     this.#waits.set(open.wait.slot, undefined);
+    this.waits--;
     if (open.wait.kind === 'timer') this.timers--;
     if (open.work) this.#staff.end(open.work, this.#simulator.time, interruptedBy);
   }

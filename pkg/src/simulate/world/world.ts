@@ -41,6 +41,11 @@ export class World {
     this.#needsKeys = plan.arrivals !== undefined && [...plan.model.elements.values()].some((one) => one.hasSender);
   }
 
+  /** How many are open. */
+  get waits(): number {
+    return this.#tracker.waits;
+  }
+
   start(run: Run, variables: Variables | undefined): void {
     const key = this.#needsKeys ? `case ${run.number + 1}` : undefined;
     for (const { process, startEvents } of this.#surroundings.plan.starts) {

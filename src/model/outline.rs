@@ -1,9 +1,10 @@
 //! Lists a simulated process's elements, so that whatever drives it need not read the document again.
 
 use super::rules::timers;
-use super::{Document, ExpressionIx, Kind, Node, NodeIx, Process, ProgramBody, TimerTrigger, Trigger};
-use crate::api::ElementInfo;
+use super::{Document, ExpressionIx, Kind, Node, NodeIx, Process, Program, ProgramBody, TimerTrigger, Trigger};
+use crate::api::{ElementInfo, parse_json};
 use rustc_hash::FxHashSet;
+use serde_json::Value;
 
 /// What ties a throw to its receivers.
 #[derive(PartialEq, Eq, Hash)]
@@ -91,19 +92,36 @@ fn can_be_due(process: &Process, timer: TimerTrigger) -> bool {
 fn assignment(process: &Process, node: &Node) -> ElementInfo {
     let mut info = ElementInfo::default();
     let Kind::UserTask(task) = &node.kind else { return info };
-    let mut literal = |expression: Option<ExpressionIx>| {
-        let text = process.programs[expression?].literal();
-        info.computes_assignment |= text.is_none();
-        text.cloned()
+    let mut texts = |expression: Option<ExpressionIx>| {
+        let texts = expression.map_or(Some(Vec::new()), |index| constant_texts(&process.programs[index]));
+        info.computes_assignment |= texts.is_none();
+        texts.unwrap_or_default()
     };
-    let (groups, priority) = (literal(task.candidate_groups), literal(task.priority));
-    info.priority = priority.and_then(|text| text.trim().parse().ok());
-    for group in groups.as_deref().unwrap_or_default().split(',').map(str::trim) {
+    let (groups, priority) = (texts(task.candidate_groups), texts(task.priority));
+    info.priority = priority.first().and_then(|text| text.trim().parse().ok());
+    for group in groups.iter().flat_map(|text| text.split(',')).map(str::trim) {
         if !group.is_empty() {
             info.candidate_groups.push(group.into());
         }
     }
     info
+}
+
+/// The texts of a constant. Camunda 8's modeler often writes one as FEEL, such as `=["a", "b"]` or `=80`.
+fn constant_texts(program: &Program) -> Option<Vec<String>> {
+    if let Some(text) = program.literal() {
+        return Some(vec![text.to_string()]);
+    }
+    let text_of = |value: &Value| match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    };
+    let source = program.text.trim_start().trim_start_matches('=');
+    match parse_json::<Value>(source.as_bytes()).ok()? {
+        Value::Array(items) => items.iter().map(text_of).collect(),
+        single => Some(vec![text_of(&single)?]),
+    }
 }
 
 /// Everything that a node can throw or send.

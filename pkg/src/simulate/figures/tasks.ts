@@ -26,6 +26,8 @@ export class TaskRecord {
   /** How often it was interrupted in the queue, and how often at work. */
   #abandoned = 0;
   #cutShort = 0;
+  /** How often a deadline took it out of the queue. Work that anything else has called off was not needed. */
+  #expired = 0;
   /** For each of its pools. */
   readonly #shares: Share[];
 
@@ -40,6 +42,7 @@ export class TaskRecord {
     this.hasDeadline ||= interruptedBy === 'deadline';
     if (startedAt === undefined) {
       this.#abandoned++;
+      if (interruptedBy === 'deadline') this.#expired++;
       return;
     }
     if (interruptedBy) this.#cutShort++;
@@ -64,7 +67,7 @@ export class TaskRecord {
   demandOn(pool: PoolPlan): number {
     const { begun, worked, missed } = this.#shareOf(pool);
     const mean = this.step.duration?.mean ?? 0;
-    return (this.#cutShort > 0 ? worked + missed : begun * mean) + (this.#abandoned * mean) / this.#shares.length;
+    return (this.#cutShort > 0 ? worked + missed : begun * mean) + (this.#expired * mean) / this.#shares.length;
   }
 
   figures(): TaskFigures {

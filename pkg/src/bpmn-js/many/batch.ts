@@ -49,10 +49,12 @@ export class Batch {
   async log({ documents, options }: Outcome, format: 'csv' | 'xes'): Promise<string[] | undefined> {
     const pieces: string[] = [];
     const log = { format, write: (text: string): void => void pieces.push(text) };
-    const { aborted } = await this.#track({}, (tracking) =>
-      this.runner.simulate(documents, { ...options, ...tracking, log, replications: 1 }),
-    );
-    return aborted ? undefined : pieces;
+    let signal: AbortSignal | undefined;
+    await this.#track({}, (tracking) => {
+      signal = tracking.signal;
+      return this.runner.simulate(documents, { ...options, ...tracking, log, replications: 1 });
+    });
+    return signal?.aborted ? undefined : pieces;
   }
 
   stop(): void {

@@ -12,7 +12,7 @@ const [bundle] = buildSync({ entryPoints, bundle: true, format: 'esm', minify: t
 /** @type {[name: string, bytes: Uint8Array, budgetInKilobytes: number][]} */
 const parts = [
   // docs/performance.md has the targets, and what stands in their way. These budgets keep each part from growing.
-  ['engine.wasm', readFileSync(join(dist, 'engine.wasm')), 840],
+  ['engine.wasm', readFileSync(join(dist, 'engine.wasm')), 845],
   ['sandbox.wasm', readFileSync(join(dist, 'sandbox.wasm')), 1495],
   ['core JavaScript', bundle?.contents ?? fail('esbuild wrote no bundle.'), 26],
 ];

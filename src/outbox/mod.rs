@@ -48,13 +48,11 @@ impl Outbox {
         self.wanted & (1 << kind as u32) != 0
     }
 
-    /// Returns false if no trail is kept.
-    #[inline(always)]
+    /// Returns whether a trail has taken the event, in place of a note.
+    #[inline(never)]
     pub fn add_to_trail(&mut self, state: &State, kind: EventType, site: Site) -> bool {
-        match &mut self.trail {
-            Some(trail) if Trail::has_row_for(kind) => trail.add_event(state, kind, site),
-            _ => return false,
-        }
+        let Some(trail) = &mut self.trail else { return false };
+        trail.add_event(state, kind, site);
         true
     }
 

@@ -24,16 +24,18 @@ enum Row {
     Stuck,
     /// The instance, the node and the track.
     Entered,
-    /// The instance and the track, which has left an activity. The next has the same.
+    /// The instance and the track, which has completed an activity.
     Completed,
+    /// The instance and the track, which was interrupted in an activity.
     Cancelled,
     /// The instance and the flow.
     FlowTaken,
     /// The instance, the node, the track, the wait, its kind, the iteration, and a count of elements on offer, which
     /// then follow.
     Opened,
-    /// The wait. The next has the same.
+    /// The wait, whose trigger has come.
     Resolved,
+    /// The wait, which was cancelled.
     Withdrawn,
 }
 
@@ -64,23 +66,14 @@ pub struct Trail {
 }
 
 impl Trail {
-    /// The events that have a row. They must be subscribed to.
-    pub const STEPS: [EventType; 4] = [
-        EventType::InstanceStarted,
-        EventType::InstanceStuck,
-        EventType::ElementEntered,
-        EventType::FlowTaken,
-    ];
-    /// Only an event log needs these too.
-    pub const DEPARTURES: [EventType; 2] = [EventType::ElementCompleted, EventType::ElementCancelled];
-
-    #[inline(always)]
-    pub fn has_row_for(kind: EventType) -> bool {
+    /// The events that are to be subscribed to. Only an event log needs the departures from activities.
+    pub fn event_types(tells_departures: bool) -> Vec<EventType> {
         use EventType::*;
-        matches!(
-            kind,
-            InstanceStarted | InstanceStuck | ElementEntered | FlowTaken | ElementCompleted | ElementCancelled
-        )
+        let mut types = vec![InstanceStarted, InstanceStuck, ElementEntered, FlowTaken];
+        if tells_departures {
+            types.extend([ElementCompleted, ElementCancelled]);
+        }
+        types
     }
 
     /// No other version may be deployed while it is kept.
@@ -100,7 +93,7 @@ impl Trail {
         self.waits.get(slot).copied().unwrap_or_default()
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn add_event(&mut self, state: &State, kind: EventType, site: Site) {
         match (site, kind) {
             (Site::Token(key), EventType::ElementEntered) => {
@@ -135,7 +128,12 @@ impl Trail {
 
     pub fn add_ending(&mut self, key: InstanceKey, status: Status, error: Option<&Diagnostic>) {
         self.failures.extend(error.cloned());
-        self.add([Row::Ended as i32, slot(key), status as i32]);
+        let status = match status {
+            Status::Completed => 0,
+            Status::Terminated => 1,
+            Status::Failed => 2,
+        };
+        self.add([Row::Ended as i32, slot(key), status]);
     }
 
     pub fn add_opening(&mut self, state: &State, key: WaitKey) {

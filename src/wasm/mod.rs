@@ -17,6 +17,7 @@ mod recycling;
 mod report;
 mod shared;
 mod simulator;
+mod sweeper;
 #[cfg(test)]
 mod tests;
 mod verifier;

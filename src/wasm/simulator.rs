@@ -1,12 +1,13 @@
 //! The engine as `simulate` drives it. `pkg/src/simulate/simulator.ts` is the other side.
 //!
-//! A simulation gives millions of commands, so here they take and give only numbers: slots and places, as the trail has
-//! them. Each command sets the time, does its work and moves the tokens. It gives the address of the trail, or 0 if it
+//! A simulation gives millions of commands, so here they name things by slot and place, as the trail does.
+//! Each command sets the time, does its work and moves the tokens. It gives the address of the trail, or 0 if it
 //! was refused.
 
 use super::allocator::Account;
 use super::convert::{self, from_js, thrown, to_js, to_json};
 use super::host::{Host, HostedSandbox};
+use super::sweeper::Sweeper;
 use super::verifier::texts_of;
 use super::{Answer, Engine};
 use crate::api::{Error, Move, MoveKind, StartOptions, parse_json};
@@ -34,6 +35,7 @@ pub struct Simulator {
     /// In the order of the processes' numbers.
     versions: Vec<Rc<Version>>,
     refusal: Option<Error>,
+    sweeper: Option<Sweeper>,
 }
 
 #[wasm_bindgen]
@@ -55,14 +57,14 @@ impl Simulator {
             engine,
             versions,
             refusal: None,
+            sweeper: None,
         })
     }
 
     /// Call this once, before any command. It gives the engine's limits, and for each process its id and its elements.
     pub fn prepare(&mut self, pauses: JsValue, tells_departures: bool) -> Answer<JsValue> {
         convert::with_texts(pauses, |ids| self.engine.pause_at(ids))?;
-        let departures: &[_] = if tells_departures { &Trail::DEPARTURES } else { &[] };
-        self.engine.subscribe(&[&Trail::STEPS, departures].concat());
+        self.engine.subscribe(&Trail::event_types(tells_departures));
         let runtime = &mut *self.engine.runtime_mut();
         runtime.outbox.trail = Some(Box::new(Trail::of(&self.versions)));
         let mut processes = Vec::new();
@@ -70,6 +72,12 @@ impl Simulator {
             processes.push((version.id(), Vec::from_iter(element_ids(version))));
         }
         to_js(&(runtime.settings.limits, processes))
+    }
+
+    /// From now on, the inbox keeps no message that nothing could ever receive.
+    #[wasm_bindgen(js_name = sweepInbox)]
+    pub fn sweep_inbox(&mut self) {
+        self.sweeper = Sweeper::of(&self.versions);
     }
 
     /// `start_event` is negative if the process is to choose it.
@@ -127,7 +135,8 @@ impl Simulator {
         self.finish(answer)
     }
 
-    pub fn cancel(&mut self, now: f64, instance: usize) -> usize {
+    /// Without `moves_tokens`, what this sets off is left to `proceed`.
+    pub fn cancel(&mut self, now: f64, instance: usize, moves_tokens: bool) -> usize {
         self.begin(now);
         let id = {
             let runtime = self.engine.runtime();
@@ -136,7 +145,7 @@ impl Simulator {
             instance.map(|instance| instance.id.clone())
         };
         let answer = self.engine.cancel(id.as_deref().unwrap_or_default());
-        self.finish(answer)
+        self.finish_within(if moves_tokens { BUDGET } else { 0 }, answer)
     }
 
     /// Fires the timers that are due, and goes on where the budget has stopped.
@@ -190,14 +199,21 @@ impl Simulator {
     }
 
     fn finish(&mut self, answer: Result<(), Error>) -> usize {
+        self.finish_within(BUDGET, answer)
+    }
+
+    fn finish_within(&mut self, budget: u32, answer: Result<(), Error>) -> usize {
         if let Err(error) = answer {
             self.refusal = Some(error);
             return 0;
         }
-        let spent = self.engine.move_tokens(BUDGET);
+        let spent = self.engine.move_tokens(budget);
         let runtime = &mut *self.engine.runtime_mut();
         // The trail has told of these. There are no jobs, because a simulation passes over those that have no handler.
         while runtime.outbox.take_outcome().is_some() {}
+        if let Some(sweeper) = &mut self.sweeper {
+            sweeper.sweep(runtime);
+        }
         let is_unfinished = has_work_left(runtime);
         let Some(trail) = &mut runtime.outbox.trail else {
             return 0;

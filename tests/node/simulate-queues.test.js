@@ -181,6 +181,54 @@ test('a deadline keeps a queue from growing, and the result says so', async () =
   assert.match(notes[0].message, /300% .* only deadlines .* at least 4/);
 });
 
+test('work that is called off in its queue is no load', async () => {
+  const twoOfFive = `<multiInstanceLoopCharacteristics><loopCardinality>5</loopCardinality>
+    <completionCondition>nrOfCompletedInstances >= 2</completionCondition></multiInstanceLoopCharacteristics>`;
+  const options = { runs: 50, arrivals: { every: 'PT30M' }, taskDuration: 'PT10M', resources: pool(1) };
+  const { overloaded, durations, resources } = await simulate(
+    line('p', `<task id="work">${twoOfFive}</task>`),
+    options,
+  );
+  assert.deepEqual([overloaded, durations.max], [undefined, 20 * MINUTE]);
+  assertNear(resources.Desk.load, 2 / 3, 1e-9);
+});
+
+test('where waiting makes more work, the members that a pool needs are an upper bound', async () => {
+  const daily = '<timerEventDefinition><timeCycle>R/P1D</timeCycle></timerEventDefinition>';
+  const reminder = boundary('late', 'work', daily).replace('id=', 'cancelActivity="false" id=');
+  const xml = extended(desk, reminder, task('remind'), path('late', 'remind'));
+  const { notes } = await simulate(xml, {
+    runs: 1000,
+    arrivals: { every: 'PT1H' },
+    durations: { work: 'PT2H', remind: 'PT5M' },
+    resources: pool(1, { elements: ['work', 'remind'] }),
+  });
+  assert.match(notes[0].message, /needs up to \d+ members, and has 1\. Fewer may do/);
+});
+
+test('groups and priorities that are constants in FEEL count, and computed ones get a note', async () => {
+  const assigned = (id, groups, priority) =>
+    `<userTask id="${id}" xmlns:zeebe="http://camunda.org/schema/zeebe/1.0"><extensionElements>
+      <zeebe:assignmentDefinition candidateGroups='${groups}'/><zeebe:priorityDefinition priority="${priority}"/>
+    </extensionElements></userTask>`;
+  const xml = fork(
+    'p',
+    assigned('a', '=["Desk", "Boss"]', 10),
+    assigned('b', '= "Desk"', '=90'),
+    assigned('c', '=[team]', 50),
+  );
+  const { rows, notes } = await logged(xml, { runs: 1, taskDuration: 'PT1H', resources: { Desk: { count: 1 } } });
+  assert.deepEqual(rows.map((row) => `${row.activity} ${row.pool} ${row.start_time.slice(11, 16)}`).sort(), [
+    'a Desk 01:00',
+    'b Desk 00:00',
+    'c  00:00',
+  ]);
+  assert.deepEqual(
+    notes.map(({ elementId }) => elementId),
+    ['c'],
+  );
+});
+
 test('cases that never leave a loop are not taken for a lack of staff', async () => {
   const xml = model('p', '<startEvent id="start"/>', task('work'), task('x'), path('start', 'work', 'x', 'work'));
   const options = { runs: 3, maxSteps: 50, arrivals: { every: 'PT1H' }, taskDuration: 'PT10M', resources: pool(1) };
@@ -303,6 +351,15 @@ test('a signal stops it with the cases that have ended, and the log is whole', a
   const { aborted, runs, tasks, text } = await logged(desk, { ...options, onProgress }, 'xes');
   assert.deepEqual([aborted, tasks.work.count, text.split('<trace>').length - 1], [true, runs, runs]);
   assert.ok(runs > 0 && text.endsWith('</log>\n'));
+});
+
+test('a stop says how many cases it leaves out', async () => {
+  const controller = new AbortController();
+  const variables = (_, run) => (run === 9 && controller.abort()) || {};
+  const options = { arrivals: { every: 'PT1H' }, taskDuration: 'PT2H', resources: pool(1), signal: controller.signal };
+  const { runs, notes } = await simulate(desk, { ...options, variables });
+  assert.deepEqual([runs, notes[0].code], [4, 'CAVEAT']);
+  assert.match(notes[0].message, /not counted: 6\./);
 });
 
 test('wrong pools, calendars and distributions are refused by name', async () => {

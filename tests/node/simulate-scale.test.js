@@ -7,6 +7,7 @@ import { circle, flow, line, model, script, task } from './support.js';
 
 const times = (count, isSequential = false) =>
   `<multiInstanceLoopCharacteristics isSequential="${isSequential}"><loopCardinality>${count}</loopCardinality></multiInstanceLoopCharacteristics>`;
+const DESK = { Desk: { count: 1, elements: ['work'] } };
 const lengthOf = (row) => Date.parse(row.end_time) - Date.parse(row.start_time);
 
 test('cases that need no pool do the same, whether they overlap or come one by one', async () => {
@@ -82,8 +83,7 @@ test('an element keeps its own random numbers, however many elements come before
 
 test('arrivals stop before what waits can fill the memory, and the overload is still named', async () => {
   const xml = line('p', `<task id="work">${times(1000)}</task>`);
-  const resources = { Desk: { count: 1, elements: ['work'] } };
-  const options = { runs: 1e7, replications: 5, arrivals: { every: 1 }, taskDuration: 'PT1M', resources };
+  const options = { runs: 1e7, replications: 5, arrivals: { every: 1 }, taskDuration: 'PT1M', resources: DESK };
   const { runs, aborted, overloaded, notes, tasks } = await simulate(xml, options);
   assert.deepEqual([runs, aborted, overloaded, tasks.work.count], [250, true, ['Desk'], 250_000]);
   assert.deepEqual(
@@ -124,4 +124,43 @@ test('a long log has every number, time and name as JavaScript writes it, in any
     assert.ok(pieces.length > 2);
     assert.deepEqual(pieces.join('').split('\r\n').slice(1, -1), Array.from({ length: runs }, rowOf));
   }
+});
+
+test('arrivals that stop within the warm-up still name the overload', async () => {
+  const xml = line('p', `<task id="work">${times(1000)}</task>`);
+  const options = { runs: 400, warmUp: 300, arrivals: { every: 1 }, taskDuration: 'PT1M', resources: DESK };
+  const { runs, overloaded, notes } = await simulate(xml, options);
+  assert.deepEqual([runs, overloaded], [250, ['Desk']]);
+  assert.match(notes[0].message, /only 250 of 400 .* include the cases of the warm-up/);
+});
+
+test('cases that multiply their waits after they have arrived are refused before they fill the memory', async () => {
+  const xml = line('p', task('first'), `<task id="work">${times(1000)}</task>`);
+  const options = { runs: 5000, arrivals: { every: 0 }, taskDuration: 'PT1M', resources: DESK };
+  await assert.rejects(simulate(xml, options), { code: 'LIMIT_EXCEEDED', details: { limit: 'waits' } });
+});
+
+test('a message that comes early waits for its receiver, among others that nothing receives', async () => {
+  const event = (type, id, name) =>
+    `<intermediate${type}Event id="${id}"><messageEventDefinition messageRef="${name}"/></intermediate${type}Event>`;
+  const sending = [event('Throw', 'tell', 'news'), event('Throw', 'send', 'note'), event('Throw', 'hand', 'other')];
+  const taking = [task('work'), event('Catch', 'take', 'note'), event('Catch', 'get', 'unlike')];
+  const messages = ['news', 'note', 'other', 'unlike'].map((name) => `<message id="${name}" name="${name}"/>`);
+  const flows = '<collaboration id="c"><messageFlow id="m" sourceRef="hand" targetRef="get"/></collaboration>';
+  const receiver = /<process.*<\/process>/s.exec(line('q', ...taking).replace(/\b(start|end)\b/g, '$1Q'))[0];
+  const xml = line('p', ...sending).replace('<process', `${messages.join('')}${flows}${receiver}<process`);
+  const { endings, visits } = await simulate(xml, { runs: 50, arrivals: { every: 2 }, taskDuration: 5 });
+  assert.deepEqual([endings.map(({ kind }) => kind), visits.endQ], [['completed'], 50]);
+});
+
+test('a process that starts itself by its own message is cut off', async () => {
+  const message = '<messageEventDefinition messageRef="m"/>';
+  const throwing = (id) => `<intermediateThrowEvent id="${id}">${message}</intermediateThrowEvent>`;
+  const echo = [`<startEvent id="heard">${message}</startEvent>`, throwing('again'), task('work')].join('');
+  const xml = line('p', throwing('first')).replace(
+    '</definitions>',
+    `<message id="m" name="m"/><process id="echo">${echo}${path('heard', 'again', 'work')}</process></definitions>`,
+  );
+  const { endings } = await simulate(xml, { runs: 3, maxSteps: 60, arrivals: { every: 0 }, taskDuration: 'PT1M' });
+  assert.deepEqual(endings, [{ kind: 'cutOff', elements: [], count: 3, share: 1 }]);
 });

@@ -10,10 +10,16 @@ import { faster, OURS, type Entry, type Row, type Table } from '../row.js';
 
 const [FEW, MANY] = [100_000, 1_000_000];
 
+/** Each case ends with a message that nothing receives. */
+const WITH_MESSAGE = MODEL.replace('<process', '<message id="done" name="done"/><process').replace(
+  '<endEvent id="end"/>',
+  '<endEvent id="end"><messageEventDefinition messageRef="done"/></endEvent>',
+);
+
 /** Gives the CPU time for each task, in microseconds. */
-async function timeOfTask(runs: number, options?: SimulateOptions): Promise<number> {
+async function timeOfTask(runs: number, options?: SimulateOptions, model = MODEL): Promise<number> {
   const before = cpuTime();
-  const result = await simulate(MODEL, { ...OPTIONS, ...options, runs });
+  const result = await simulate(model, { ...OPTIONS, ...options, runs });
   const spent = cpuTime() - before;
   check(result.runs === runs && result.endings.length === 1 && result.durations !== undefined);
   return spent / Object.values(result.tasks!).reduce((sum, { count }) => sum + count, 0);
@@ -45,7 +51,7 @@ const prosimos: Entry = (defer) => {
 };
 
 /** Gives the most that was live during the simulation, on the JavaScript heap and in WebAssembly together. */
-async function peakBytes(runs: number): Promise<number> {
+async function peakBytes(runs: number, model = MODEL): Promise<number> {
   let [peak, next] = [0, 0];
   const onProgress = ({ done }: { done: number }): void => {
     if (done < next) return;
@@ -54,7 +60,7 @@ async function peakBytes(runs: number): Promise<number> {
     const { heapUsed, external } = process.memoryUsage();
     peak = Math.max(peak, heapUsed + external);
   };
-  await timeOfTask(runs, { onProgress });
+  await timeOfTask(runs, { onProgress }, model);
   return peak;
 }
 
@@ -87,5 +93,6 @@ export const queueGrowth: Table = {
   rows: [
     tenfold('CPU time for each task in queues', 'µs', timeOfTask),
     tenfold('Most memory in use by queues', 'bytes', peakBytes),
+    tenfold('Most memory if each case in queues sends a message', 'bytes', (runs) => peakBytes(runs, WITH_MESSAGE)),
   ],
 };

@@ -2,6 +2,7 @@
 import type { WithCore } from '../cores.js';
 import { EngineError } from '../errors.js';
 import type { Variables } from '../public.js';
+import { crowdingNote } from './crowding.js';
 import { EventLog } from './figures/log.js';
 import { Tally } from './figures/tally.js';
 import { TimelineRecorder } from './figures/timeline.js';
@@ -19,9 +20,6 @@ import { Schedule } from './world/schedule.js';
 import { Staff } from './world/staff.js';
 import { Streams } from './world/streams.js';
 import { World, type Surroundings } from './world/world.js';
-
-/** No more cases arrive once the engine holds so many waits. With the cases around them, those take about 1 GB. */
-const MAX_WAITS = 250_000;
 
 /** What the worlds of one replication share. */
 interface Replication extends Surroundings {
@@ -41,6 +39,9 @@ export class Experiment {
   readonly #shared?: Random;
   /** Says that the arrivals were stopped. No replication follows then. */
   #crowding?: Note;
+  /** The number of the first run after the warm-up. */
+  #firstCounted: number;
+  #started = 0;
 
   constructor(withCore: WithCore, prepared: Prepared) {
     const { plan, options } = prepared;
@@ -48,6 +49,7 @@ export class Experiment {
     this.#simulators = new Simulators(withCore, prepared);
     this.#prepared = prepared;
     this.#plan = plan;
+    this.#firstCounted = plan.settings.warmUp;
     this.#pace = new Pace(runs * replications, options);
     this.#tally = new Tally(plan);
     if (plan.hasQueues) this.#workload = new Workload(plan);
@@ -74,7 +76,7 @@ export class Experiment {
     const onEnd = (run: Run, outcome: Outcome, now: number): void => {
       this.#pace.done++;
       isClean = !run.isCutOff;
-      if (run.number < plan.settings.warmUp) return;
+      if (run.number < this.#firstCounted) return;
       this.#tally.add(run, outcome, now - run.startedAt);
       this.#workload?.add(run);
       log?.add(run, outcome, now);
@@ -121,7 +123,7 @@ export class Experiment {
     let worked = hours.workedAt(now);
     const arrive = (): void => {
       this.#start(world, replication, number++);
-      if (number < runs && world.waits >= MAX_WAITS) this.#crowding = crowdingNote(number, runs);
+      if (number < runs && world.isCrowded) this.#stopArrivals(number);
       if (number < runs && !this.#crowding) {
         worked += every.draw(random);
         schedule.add(arrive, hours.startAt(worked), 0);
@@ -140,6 +142,13 @@ export class Experiment {
     }
   }
 
+  /** If the warm-up is not over, it ends here, or else no case would count. */
+  #stopArrivals(arrived: number): void {
+    const isInWarmUp = arrived <= this.#firstCounted;
+    if (isInWarmUp) this.#firstCounted = 0;
+    this.#crowding = crowdingNote(arrived, this.#plan.settings.runs, isInWarmUp);
+  }
+
   /** Gives a world with a new engine, which replaces the last. */
   async #open(replication: Replication, firstRun: number): Promise<World> {
     const seed = this.#shared ? this.#shared.next() * 2 ** 32 : subSeed(replication.seed, firstRun) >>> 0;
@@ -151,6 +160,7 @@ export class Experiment {
     const now = world.simulator.time;
     if (number === warmUp) staff.endWarmUp(now);
     const run = new Run(number, now, maxSteps, this.#shared ?? new Streams(subSeed(seed, number)));
+    this.#started++;
     world.start(run, this.#variablesOf(run));
   }
 
@@ -160,7 +170,16 @@ export class Experiment {
     if (!variables) return ofFile;
     const random = run.randomOfRun();
     const given = variables(() => random.next(), run.number);
+    this.#pace.noteCallback();
     return ofFile && given ? { ...ofFile, ...given } : (given ?? ofFile);
+  }
+
+  #notesOnStop(): Note[] {
+    const notes = this.#crowding ? [this.#crowding] : [];
+    const underWay = this.#started - this.#pace.done;
+    if (underWay === 0 || !this.#plan.arrivals) return notes;
+    const message = `The cases that were under way at the stop are not counted: ${underWay}. Slow cases are more often among them, so times and loads may be too low.`;
+    return [...notes, { code: 'CAVEAT', message, setting: 'runs' }];
   }
 
   #result(): Simulation {
@@ -168,7 +187,7 @@ export class Experiment {
     const { notes: ofPools = [], ...workload } = this.#workload?.result() ?? {};
     const experience = { usage: this.#usage, visitsOf: tally.visitsOf.bind(tally) };
     const notes = [
-      ...(this.#crowding ? [this.#crowding] : []),
+      ...this.#notesOnStop(),
       ...ofPools,
       ...this.#prepared.problems.notes,
       ...notesOn(this.#plan, experience),
@@ -184,9 +203,4 @@ export class Experiment {
       ...(this.#timeline && { timeline: this.#timeline.result() }),
     };
   }
-}
-
-function crowdingNote(arrived: number, runs: number): Note {
-  const message = `only ${arrived} of ${runs} cases arrived, because ${MAX_WAITS} tasks and events were then waiting at once, and more might not fit into memory`;
-  return { code: 'TOO_MANY_WAITING', message, setting: 'runs', details: { arrived } };
 }

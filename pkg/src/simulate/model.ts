@@ -74,13 +74,15 @@ export function documentsOf(source: unknown): Document[] {
 }
 
 /** The first document is deployed last, so that it wins where two have a process with the same id. */
+export const inOrderOfDeploys = <T>(documents: Iterable<T>): T[] => [...documents].reverse();
+
 export async function deployAll(
   engine: Engine,
   documents: Document[],
   inclusiveJoin: DeployOptions['inclusiveJoin'],
 ): Promise<Deployment[]> {
   const deployments: Deployment[] = [];
-  for (const [index, document] of [...documents.entries()].reverse()) {
+  for (const [index, document] of inOrderOfDeploys(documents.entries())) {
     try {
       deployments.unshift(await engine.deploy(document, { simulate: true, inclusiveJoin }));
     } catch (cause) {

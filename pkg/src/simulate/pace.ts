@@ -33,6 +33,11 @@ export class Pace {
     this.#options.onProgress?.({ done: this.done, total: this.#total });
   }
 
+  /** Says that the user's code has run, which may have taken any time. */
+  noteCallback(): void {
+    this.#steps += STEPS_PER_LOOK;
+  }
+
   /** Whether the slice is over. It looks at the clock only now and then, because that costs more than a step. */
   #isSliceOver(): boolean {
     if (this.#steps < STEPS_PER_LOOK) return false;
@@ -53,11 +58,13 @@ export class Pace {
       this.#steps += 1 + simulator.takeSpent();
       if (this.isAborted) return true;
       if (this.#isSliceOver()) return false;
+      world.refuseTooManyWaits();
       if (simulator.isUnfinished) {
         simulator.proceed();
         continue;
       }
       world.settle();
+      if (simulator.isUnfinished) continue;
       if (this.done >= goal || !world.step()) return true;
     }
   }

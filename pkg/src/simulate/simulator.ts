@@ -32,8 +32,8 @@ const NO_FAILURES: Diagnostic[] = [];
 
 /** Each command happens at `time`, and returns once the follower has heard all that it has set off. */
 export class Simulator {
-  /** It goes back for a run that has the engine to itself. */
-  time = NaN;
+  /** The simulated time. Without arrivals, it goes back to the start for each run. */
+  time = 0;
   /** The last command has stopped at its budget, so `proceed` has to come next. */
   isUnfinished = false;
   /** By the number of the process. */
@@ -48,6 +48,7 @@ export class Simulator {
 
   constructor(core: Core, plan: Plan, tellsDepartures: boolean) {
     const [limits, processes] = core.prepare(plan.pauses, tellsDepartures) as [Limits, [string, string[]][]];
+    if (plan.arrivals) core.sweepInbox();
     this.time = plan.settings.now;
     this.layouts = processes.map(([processId, elementIds]) => {
       const scope = plan.scopes.get(plan.model.processes.get(processId)!)!;
@@ -66,6 +67,11 @@ export class Simulator {
   /** No instance lives, and no message waits in the inbox. */
   get isEmpty(): boolean {
     return this.#core.isEmpty(this.time);
+  }
+
+  /** The size of the engine's memory, which never shrinks. */
+  get memoryBytes(): number {
+    return this.#view().length * Int32Array.BYTES_PER_ELEMENT;
   }
 
   /** Tells how many steps the engine has taken since this was last asked. */
@@ -92,8 +98,9 @@ export class Simulator {
     this.#follow(this.#core.activate(this.time, wait, element));
   }
 
-  cancel(instance: number): void {
-    this.#follow(this.#core.cancel(this.time, instance));
+  /** Without `movesTokens`, what this sets off is left to `proceed`. */
+  cancel(instance: number, movesTokens: boolean): void {
+    this.#follow(this.#core.cancel(this.time, instance, movesTokens));
   }
 
   /** Fires the timers that are due, and goes on where the budget has stopped. */

@@ -1,6 +1,7 @@
 // Makes the engines of one simulation. They take turns in one WebAssembly instance, because a new one takes long to set up.
 import { guarded, type WithCore } from '../cores.js';
 import type { Simulator as Core } from '../generated/glue.js';
+import { inOrderOfDeploys } from './model.js';
 import type { Prepared } from './prepare.js';
 import { Simulator } from './simulator.js';
 
@@ -31,8 +32,7 @@ export class Simulators {
       ...(plan.arrivals && { inboxMessages: 100_000_000 }),
     };
     const deployOptions = { simulate: true, inclusiveJoin: options.inclusiveJoin };
-    // The first document is deployed last, so that it wins where two have a process with the same id.
-    const sources = [...documents].reverse();
+    const sources = inOrderOfDeploys(documents);
 
     return this.#withCore(options.wasm, (classes, host) => {
       const make = (seed: number): Core =>

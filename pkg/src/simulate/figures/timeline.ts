@@ -9,7 +9,7 @@ const PERIODS = 256;
 export class TimelineRecorder implements Observer {
   readonly #pools: PoolPlan[];
   readonly #start: number;
-  #end = NaN;
+  #end = 0;
   /** It doubles whenever the periods run out, and so comes to whole hours and days. */
   #step = DAY / 1024;
   /** For each pool and period: the waiting time of all tasks together, and the working time of all members. */

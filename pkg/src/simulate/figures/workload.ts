@@ -23,6 +23,8 @@ export class Workload {
   readonly #replications: Replicated[][];
   #cases = 0;
   #cutOffCases = 0;
+  /** A timer has started a path, such as a reminder, so long waits may have made more work. */
+  #hasTimedWork = false;
 
   constructor(plan: Plan) {
     this.#plan = plan;
@@ -33,7 +35,8 @@ export class Workload {
   add({ waits, isCutOff }: Run): void {
     this.#cases++;
     if (isCutOff) this.#cutOffCases++;
-    for (const { work, step } of waits) {
+    for (const { work, step, wait, isResolved } of waits) {
+      if (isResolved && wait.kind === 'timer' && step.isSideEvent) this.#hasTimedWork = true;
       if (work) (this.#tasks[step.index] ??= new TaskRecord(step)).add(work);
     }
   }
@@ -110,7 +113,11 @@ export class Workload {
     }
     const needed = Math.floor(load * count + ROUNDING) + 1;
     const result = isOverloaded ? 'its queue grows without end' : 'only deadlines keep its queue from growing';
-    const message = `the pool '${name}' gets ${Math.round(load * 100)}% of the work that it can do, so ${result}. It needs at least ${needed} members, and has ${count}`;
+    const advice =
+      isOverloaded && this.#hasTimedWork
+        ? `It needs up to ${needed} members, and has ${count}. Fewer may do, because timers start more work while cases wait`
+        : `It needs at least ${needed} members, and has ${count}`;
+    const message = `the pool '${name}' gets ${Math.round(load * 100)}% of the work that it can do, so ${result}. ${advice}`;
     return [{ code: 'POOL_OVERLOADED', message, setting, details: { load, needed } }];
   }
 

@@ -2,7 +2,7 @@ import { doubled } from './doubled.js';
 
 /** A priority queue. The item with the lowest key comes first, and among equal keys that with the lowest rank. */
 export class Heap<T> {
-  /** It begins with an entry so that it has its final form. Beyond `#size`, it keeps its room. */
+  /** As in `Slots`, it begins with an entry. Beyond `#size`, it keeps its room. */
   readonly #items: (T | undefined)[] = [undefined];
   /** The key and the rank of each item. */
   #order: Float64Array = new Float64Array(2);

@@ -1,4 +1,4 @@
-/** Items by small numbers. Unlike a bare array it has no gaps and keeps one form, which makes it quick. */
+/** Items by small numbers. It has no gaps and is never empty, because V8 stores such arrays differently and slows down. */
 export class Slots<T> {
   readonly #items: (T | undefined)[] = [undefined];
 

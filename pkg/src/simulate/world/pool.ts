@@ -43,6 +43,11 @@ export class Pool {
     this.#observer = observer;
   }
 
+  /** How many tasks are in its queue. */
+  get waiting(): number {
+    return this.#waiting;
+  }
+
   /** Whether a task waits while a member is free. */
   get canBegin(): boolean {
     return this.#waiting > 0 && this.#taken - this.#released < this.plan.count;

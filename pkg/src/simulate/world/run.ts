@@ -29,6 +29,8 @@ export interface Open {
   /** Only a pause has one, and only for an event log. */
   activation: Activation | undefined;
   isOpen: boolean;
+  /** It has closed because its trigger came. */
+  isResolved: boolean;
   /** Something will end it: its timer, an occurrence on the schedule, or a pool. */
   isPending: boolean;
   work: Work | undefined;

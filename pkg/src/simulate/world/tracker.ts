@@ -126,7 +126,16 @@ export class Tracker implements Follower {
     const step = member?.steps[node];
     if (!member || !step) return;
     const activation = this.#keepsActivations && wait.kind === 'pause' ? this.#activations.get(wait.track) : undefined;
-    const open: Open = { wait, step, member, activation, isOpen: true, isPending: false, work: undefined };
+    const open: Open = {
+      wait,
+      step,
+      member,
+      activation,
+      isOpen: true,
+      isResolved: false,
+      isPending: false,
+      work: undefined,
+    };
     this.#waits.set(wait.slot, open);
     member.run.waits.push(open);
     this.waits++;
@@ -139,17 +148,22 @@ export class Tracker implements Follower {
     const open = this.#waits.get(wait);
     if (!open) return;
     this.#recent = open.member.run;
+    open.isResolved = isResolved;
     this.#close(open, isResolved ? undefined : this.cause);
     this.touch(open.member.run);
   }
 
-  /** Cancelling one instance may end or start others. */
+  /**
+   * Cancelling an instance frees its key, with which a waiting message may start another. Where no steps are counted,
+   * that one is cancelled before it moves, or else it could send the next such message, and so on for ever.
+   */
   caughtUp(): void {
     if (this.#unwanted.size === 0 || this.#isCancelling) return;
     this.#isCancelling = true;
     for (const slot of this.#unwanted) {
       this.#unwanted.delete(slot);
-      this.#simulator.cancel(slot);
+      const countsSteps = this.#members.get(slot)?.run.isCutOff === false;
+      this.#simulator.cancel(slot, countsSteps);
     }
     this.#isCancelling = false;
   }

@@ -48,7 +48,9 @@ const CANCELLED = 5;
 const FLOW_TAKEN = 6;
 const OPENED = 7;
 const RESOLVED = 8;
+const WITHDRAWN = 9;
 
+/** The statuses with which an instance can end, beside 0 for completed. */
 const TERMINATED = 1;
 const FAILED = 2;
 
@@ -98,7 +100,8 @@ export function readTrail(
       case STUCK:
         follower.stuck(subject);
         break;
-      default:
+      case RESOLVED:
+      case WITHDRAWN:
         follower.closed(subject, row === RESOLVED);
     }
   }

@@ -1,6 +1,7 @@
 // One engine with the runs that live in it. It lets one thing happen after the other, in the order of their times.
 import { LATEST_TIME } from '../../clock.js';
 import type { Variables } from '../../public.js';
+import { isCrowded, MAX_WAITS, tooManyWaits } from '../crowding.js';
 import type { FlowElement, Process } from '../model.js';
 import type { Plan } from '../plan.js';
 import type { Beginning, Simulator } from '../simulator.js';
@@ -41,9 +42,14 @@ export class World {
     this.#needsKeys = plan.arrivals !== undefined && [...plan.model.elements.values()].some((one) => one.hasSender);
   }
 
-  /** How many are open. */
-  get waits(): number {
-    return this.#tracker.waits;
+  get isCrowded(): boolean {
+    return isCrowded(this.#tracker.waits, this.simulator.memoryBytes);
+  }
+
+  /** A run that has the engine to itself is bounded by `maxSteps` instead. */
+  refuseTooManyWaits(): void {
+    if (this.#tracker.waits > MAX_WAITS && this.#surroundings.plan.arrivals)
+      throw tooManyWaits(this.#surroundings.staff.pools);
   }
 
   start(run: Run, variables: Variables | undefined): void {

@@ -69,7 +69,7 @@ function tenfold(name: string, unit: Row['unit'], sample: (runs: number) => Prom
     name,
     unit,
     entries: { '100,000 cases': () => () => sample(FEW), '1,000,000 cases': () => () => sample(MANY) },
-    samples: 1,
+    samples: unit === 'bytes' ? 1 : 3,
     target: { of: '1,000,000 cases', over: '100,000 cases', bound: 'at most', limit: 1.2 },
   };
 }

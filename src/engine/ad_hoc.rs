@@ -48,15 +48,6 @@ impl Engine {
     }
 }
 
-/// The track whose wait this is, if an ad-hoc sub-process waits there to be told what comes next.
-pub(super) fn asker_at(state: &State, key: WaitKey) -> Option<TrackKey> {
-    let wait = state.wait(key);
-    let is_question = matches!(wait.awaited, Awaited::Job { .. } | Awaited::Trigger);
-    wait.owner
-        .track()
-        .filter(|&track| is_question && state.track(track).is_part)
-}
-
 /// What `complete` means at an asker. A job's result is an answer, and the host's ends the sub-process.
 pub(super) fn read_answer(state: &State, wait: WaitKey, variables: Variables) -> Result<AdHocAnswer, Error> {
     match state.wait(wait).awaited {

@@ -90,13 +90,13 @@ impl Engine {
         let state = &self.runtime().state;
         state
             .wait_with_id(wait_id)
-            .is_some_and(|wait| ad_hoc::asker_at(state, wait).is_some())
+            .is_some_and(|wait| state.asker_at(wait).is_some())
     }
 
     fn answer(&mut self, wait_id: &str, answer: AdHocAnswer) -> Result<(), Error> {
         self.command(|runtime| {
             let wait = find_wait(runtime, wait_id, "step", |_| true)?;
-            match ad_hoc::asker_at(&runtime.state, wait) {
+            match runtime.state.asker_at(wait) {
                 Some(asker) => ad_hoc::answer(runtime, asker, wait, answer),
                 None => Err(Error::argument(format!(
                     "'{wait_id}' is no wait of an ad-hoc sub-process"
@@ -191,7 +191,7 @@ fn add_pauses(state: &State, waits: &[WaitKey], held: &[&str], moves: &mut Vec<M
 /// Adds each way in which a wait can end from outside.
 fn add_endings(state: &State, key: WaitKey, moves: &mut Vec<Move>) {
     let wait = state.wait(key);
-    if ad_hoc::asker_at(state, key).is_some() {
+    if state.asker_at(key).is_some() {
         for element_id in state.version_of(wait.owner).selectable_ids(wait.node) {
             moves.push(Move {
                 element_id,

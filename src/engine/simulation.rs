@@ -22,8 +22,7 @@ impl Engine {
     #[cfg(target_arch = "wasm32")]
     pub(crate) fn choose_by_key(&mut self, choice: WaitKey, flow_ids: &[&str]) -> Result<(), Error> {
         self.command(|runtime| {
-            let state = &mut runtime.state;
-            state.note_input(state.instance_of(state.wait(choice).owner));
+            runtime.state.note_input_at(choice);
             take_chosen_flows(runtime, choice, flow_ids)
         })
     }

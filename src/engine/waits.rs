@@ -36,7 +36,7 @@ impl Engine {
             let Some(wait) = found.filter(|&wait| matches!(state.wait(wait).awaited, Awaited::Job { .. })) else {
                 return Err(Error::not_found("open wait", &state.ids().wait(number)));
             };
-            state.note_input(state.instance_of(state.wait(wait).owner));
+            state.note_input_at(wait);
             complete_wait(runtime, wait, variables)
         })
     }
@@ -45,8 +45,7 @@ impl Engine {
     #[cfg(target_arch = "wasm32")]
     pub(crate) fn complete_by_key(&mut self, wait: WaitKey) -> Result<(), Error> {
         self.command(|runtime| {
-            let state = &mut runtime.state;
-            state.note_input(state.instance_of(state.wait(wait).owner));
+            runtime.state.note_input_at(wait);
             complete_wait(runtime, wait, Variables::default())
         })
     }
@@ -94,7 +93,7 @@ impl Engine {
 }
 
 fn complete_wait(runtime: &mut Runtime, wait: WaitKey, variables: Variables) -> Result<(), Error> {
-    if let Some(asker) = ad_hoc::asker_at(&runtime.state, wait) {
+    if let Some(asker) = runtime.state.asker_at(wait) {
         let answer = ad_hoc::read_answer(&runtime.state, wait, variables)?;
         return ad_hoc::answer(runtime, asker, wait, answer);
     }
@@ -120,7 +119,7 @@ pub(super) fn find_wait(
             "'{id}' is a wait of the kind {kind}, which `{verb}` does not take"
         )));
     }
-    state.note_input(state.instance_of(wait.owner));
+    state.note_input_at(key);
     Ok(key)
 }
 

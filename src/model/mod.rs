@@ -31,7 +31,7 @@ pub use graph::{FlowIx, Node, Process, Recipient, Synchronization};
 pub use input::{Input, Read};
 pub use outline::Outline;
 pub use policy::Policy;
-pub use program::{Code, Program, ProgramBody};
+pub use program::{Code, Program, ProgramBody, split_at_commas};
 pub use reads::Reads;
 pub use registry::{Document, Registry, Version};
 

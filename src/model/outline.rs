@@ -1,7 +1,9 @@
 //! Lists a simulated process's elements, so that whatever drives it need not read the document again.
 
 use super::rules::timers;
-use super::{Document, ExpressionIx, Kind, Node, NodeIx, Process, Program, ProgramBody, TimerTrigger, Trigger};
+use super::{
+    Document, ExpressionIx, Kind, Node, NodeIx, Process, Program, ProgramBody, TimerTrigger, Trigger, split_at_commas,
+};
 use crate::api::{ElementInfo, parse_json};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
@@ -99,11 +101,7 @@ fn assignment(process: &Process, node: &Node) -> ElementInfo {
     };
     let (groups, priority) = (texts(task.candidate_groups), texts(task.priority));
     info.priority = priority.first().and_then(|text| text.trim().parse().ok());
-    for group in groups.iter().flat_map(|text| text.split(',')).map(str::trim) {
-        if !group.is_empty() {
-            info.candidate_groups.push(group.into());
-        }
-    }
+    info.candidate_groups = split_at_commas(&groups);
     info
 }
 

@@ -183,3 +183,9 @@ fn report(failure: &Failure, place: &Place, findings: &mut Findings) {
     );
     findings.error("INVALID_EXPRESSION", &place.at(position), message);
 }
+
+/// The names in the texts of a user task's candidates. Each text may list several.
+pub fn split_at_commas(texts: &[String]) -> Vec<String> {
+    let names = texts.iter().flat_map(|text| text.split(',')).map(str::trim);
+    names.filter(|name| !name.is_empty()).map(String::from).collect()
+}

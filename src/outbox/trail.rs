@@ -138,7 +138,7 @@ impl Trail {
 
     pub fn add_opening(&mut self, state: &State, key: WaitKey) {
         let wait = state.wait(key);
-        let kind = kind_of(state, wait);
+        let kind = kind_of(state, key);
         remember(&mut self.waits, key);
         self.add([
             Row::Opened as i32,
@@ -223,12 +223,12 @@ fn remember<K: Key>(keys: &mut Vec<K>, key: K) {
     keys[index] = key;
 }
 
-fn kind_of(state: &State, wait: &Wait) -> WaitKind {
-    match wait.awaited {
+fn kind_of(state: &State, key: WaitKey) -> WaitKind {
+    match state.wait(key).awaited {
         Awaited::Pause => WaitKind::Pause,
         Awaited::Choice { multiple: false, .. } => WaitKind::ChoiceOfOne,
         Awaited::Choice { multiple: true, .. } => WaitKind::ChoiceOfSeveral,
-        Awaited::Trigger if wait.owner.track().is_some_and(|track| state.track(track).is_part) => WaitKind::Selection,
+        Awaited::Trigger if state.asker_at(key).is_some() => WaitKind::Selection,
         Awaited::Timer(_) | Awaited::Backoff { .. } => WaitKind::Timer,
         Awaited::Condition { .. } => WaitKind::Condition,
         Awaited::Message(_) | Awaited::Signal(_) | Awaited::Trigger => WaitKind::Trigger,

@@ -36,11 +36,12 @@ pub fn view_wait(state: &State, key: WaitKey) -> api::Wait {
         since: wait.since,
         track_id: wait.owner.track().map(|track| state.track_id(track)),
         iteration: state.iteration_of(wait.owner),
-        kind: view_kind(state, wait),
+        kind: view_kind(state, key),
     }
 }
 
-fn view_kind(state: &State, wait: &Wait) -> WaitKind {
+fn view_kind(state: &State, key: WaitKey) -> WaitKind {
+    let wait = state.wait(key);
     match &wait.awaited {
         Awaited::Job { job_type, .. } => WaitKind::Job {
             job_type: job_type.to_string(),
@@ -74,7 +75,7 @@ fn view_kind(state: &State, wait: &Wait) -> WaitKind {
             multiple: *multiple,
             unanswered: unanswered.to_vec(),
         },
-        Awaited::Trigger if wait.owner.track().is_some_and(|track| state.track(track).is_part) => WaitKind::AdHoc {
+        Awaited::Trigger if state.asker_at(key).is_some() => WaitKind::AdHoc {
             elements: state.version_of(wait.owner).selectable_ids(wait.node),
         },
         Awaited::Trigger => WaitKind::Trigger,

@@ -3,7 +3,7 @@
 //! Those steps are a chain. An instance that a model calls or starts goes on with the chain of the one that caused it.
 
 use super::counters::next;
-use super::{InstanceKey, State};
+use super::{InstanceKey, State, WaitKey};
 
 /// A chain as it stands at one moment.
 #[derive(Clone, Copy)]
@@ -49,6 +49,11 @@ impl State {
     /// Something from outside has reached the instance, so its count begins anew.
     pub fn note_input(&mut self, instance: InstanceKey) {
         self.restart_chain(instance, 0);
+    }
+
+    /// As `note_input`, for the instance of a wait.
+    pub fn note_input_at(&mut self, wait: WaitKey) {
+        self.note_input(self.instance_of(self.waits[wait].owner));
     }
 
     /// Something reaches the instance, from outside or from a model's throw. The instance goes on from the thrower's

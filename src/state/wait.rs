@@ -225,6 +225,15 @@ impl State {
         Some(wait)
     }
 
+    /// The track whose wait this is, if an ad-hoc sub-process waits there to be told what comes next.
+    pub fn asker_at(&self, key: WaitKey) -> Option<TrackKey> {
+        let wait = &self.waits[key];
+        let is_question = matches!(wait.awaited, Awaited::Job { .. } | Awaited::Trigger);
+        wait.owner
+            .track()
+            .filter(|&track| is_question && self.tracks[track].is_part)
+    }
+
     pub fn set_assignee(&mut self, key: WaitKey, assignee: Option<String>) {
         self.mark(self.waits[key].owner);
         self.index_wait(Edit::Remove, key);

@@ -6,9 +6,9 @@
 
 use super::allocator::Account;
 use super::convert::{self, from_js, thrown, to_js, to_json};
-use super::host::{Host, HostedSandbox};
+use super::host::Host;
 use super::sweeper::Sweeper;
-use super::verifier::texts_of;
+use super::verifier::{empty_engine, texts_of};
 use super::{Answer, Engine};
 use crate::api::{Error, Move, MoveKind, StartOptions, parse_json};
 use crate::engine::has_work_left;
@@ -44,8 +44,7 @@ impl Simulator {
     #[wasm_bindgen(constructor)]
     pub fn new(sources: Array, options: JsValue, deploy_options: JsValue, now: f64, host: Host) -> Answer<Simulator> {
         Account::default().use_now();
-        let sandbox = Rc::new(HostedSandbox(Rc::new(host)));
-        let mut engine = Engine::hosted(from_js(options)?, sandbox, Rc::new(|| 0));
+        let mut engine = empty_engine(from_js(options)?, host);
         let deploy_options = from_js(deploy_options)?;
         engine.set_time(now as i64);
         for text in texts_of(&engine, &sources)? {
@@ -77,7 +76,7 @@ impl Simulator {
     /// From now on, the inbox keeps no message that nothing could ever receive.
     #[wasm_bindgen(js_name = sweepInbox)]
     pub fn sweep_inbox(&mut self) {
-        self.sweeper = Sweeper::of(&self.versions);
+        self.sweeper = Sweeper::of(&self.engine, &self.versions);
     }
 
     /// `start_event` is negative if the process is to choose it.

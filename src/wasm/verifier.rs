@@ -4,7 +4,7 @@ use super::allocator::Account;
 use super::convert::{from_js, thrown, to_json};
 use super::host::{Host, HostedSandbox};
 use super::{Answer, Engine};
-use crate::api::Error;
+use crate::api::{Error, Options};
 use crate::change::diff::diff;
 use crate::verify;
 use js_sys::{Array, Uint8Array};
@@ -25,7 +25,7 @@ impl Verifier {
     pub fn new(sources: Array, options: JsValue, host: Host) -> Answer<Verifier> {
         let account = Account::default();
         account.use_now();
-        let engine = empty_engine(host);
+        let engine = empty_engine(Options::default(), host);
         let texts = texts_of(&engine, &sources)?;
         let texts = Vec::from_iter(texts.iter().map(String::as_str));
         let search = verify::Verifier::on(engine, &texts, from_js(options)?).map_err(thrown)?;
@@ -53,7 +53,7 @@ impl Verifier {
 pub fn diff_documents(sources: Array, names: JsValue, max_states: usize, host: Host) -> Answer<String> {
     let account = Account::default();
     account.use_now();
-    let mut engine = empty_engine(host);
+    let mut engine = empty_engine(Options::default(), host);
     let [old, new] = &texts_of(&engine, &sources)?[..] else {
         return Err(thrown(Error::argument("a diff takes two documents")));
     };
@@ -61,8 +61,8 @@ pub fn diff_documents(sources: Array, names: JsValue, max_states: usize, host: H
     Ok(to_json(&found.map_err(thrown)?))
 }
 
-fn empty_engine(host: Host) -> Engine {
-    Engine::hosted(Default::default(), Rc::new(HostedSandbox(Rc::new(host))), Rc::new(|| 0))
+pub fn empty_engine(options: Options, host: Host) -> Engine {
+    Engine::hosted(options, Rc::new(HostedSandbox(Rc::new(host))), Rc::new(|| 0))
 }
 
 pub fn texts_of(engine: &Engine, sources: &Array) -> Answer<Vec<String>> {

@@ -3,7 +3,7 @@
 use crate::api::{Assigned, Fault, JsonView, Variables};
 use crate::evaluation::{as_text, wrong_kind};
 use crate::model::calendar::{self, Period};
-use crate::model::{Assignment, ExpressionIx, Moment};
+use crate::model::{Assignment, ExpressionIx, Moment, split_at_commas};
 use crate::nodes::{Progress, listeners};
 use crate::ops::tokens::waits;
 use crate::ops::{Runtime, Token};
@@ -128,9 +128,4 @@ fn priority(runtime: &mut Runtime, token: Token<'_>, setting: Option<ExpressionI
         Ok(priority) => Ok(Some(priority)),
         Err(_) => Err(wrong_kind(program, "a whole number", value)),
     }
-}
-
-fn split_at_commas(texts: &[String]) -> Vec<String> {
-    let names = texts.iter().flat_map(|text| text.split(',')).map(str::trim);
-    names.filter(|name| !name.is_empty()).map(String::from).collect()
 }

@@ -1,15 +1,16 @@
 // Tells a form what `simulate` would make of its arguments.
+import type { Api } from '../entry.js';
 import { fieldsOf } from './fields.js';
 import { isWork } from './model.js';
 import { notesOn } from './notes.js';
 import { rolesOf } from './plan.js';
-import { prepare, type CreateEngine } from './prepare.js';
+import { prepare } from './prepare.js';
 import { findBimp } from './settings/bimp.js';
 import type { Unchecked } from './settings/xml.js';
 import { parseTime } from './time/zone.js';
 import type { DescribeSimulation, ElementSettings, Scenario } from './types.js';
 
-export function createDescribe(createEngine: CreateEngine): DescribeSimulation {
+export function createDescribe(createEngine: Api['createEngine']): DescribeSimulation {
   return async (source, options) => {
     const { file, plan, problems } = await prepare(createEngine, source, options);
     const elements: ElementSettings[] = [];

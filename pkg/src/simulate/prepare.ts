@@ -1,7 +1,8 @@
 // From the arguments of `simulate` to a plan, and to all that is wrong with them.
 import { mismatch } from '../check.js';
 import { DURATION } from '../clock.js';
-import type { Duration, Engine, EngineOptions } from '../public.js';
+import type { Api } from '../entry.js';
+import type { Duration, Engine } from '../public.js';
 import { deployAll, documentsOf, modelOf, type Model } from './model.js';
 import { makePlan, type Plan } from './plan.js';
 import { overrule, readFile, simulateOptions, type Options } from './settings/options.js';
@@ -9,8 +10,6 @@ import { Problems } from './settings/problems.js';
 import { checkSettings } from './settings/settings.js';
 import type { Unchecked } from './settings/xml.js';
 import type { Measure } from './time/distribution.js';
-
-export type CreateEngine = (options?: EngineOptions) => Promise<Engine>;
 
 export interface Prepared {
   documents: (string | Uint8Array)[];
@@ -21,7 +20,7 @@ export interface Prepared {
   problems: Problems;
 }
 
-export async function prepare(createEngine: CreateEngine, source: unknown, given: unknown): Promise<Prepared> {
+export async function prepare(createEngine: Api['createEngine'], source: unknown, given: unknown): Promise<Prepared> {
   const options = simulateOptions(given, 'options');
   const documents = documentsOf(source);
   const model = await readModel(createEngine, documents, options);
@@ -39,7 +38,7 @@ export async function prepare(createEngine: CreateEngine, source: unknown, given
 }
 
 async function readModel(
-  createEngine: CreateEngine,
+  createEngine: Api['createEngine'],
   documents: Prepared['documents'],
   { wasm, inclusiveJoin }: Options,
 ): Promise<Model> {

@@ -28,9 +28,6 @@ export function phrase(text: string): Phrase {
 const wordsFor = (count: number, digits: number, ending: string): Int32Array =>
   Int32Array.from({ length: count }, (_, value) => phrase(String(value).padStart(digits, '0') + ending).words[0]!);
 
-const BEFORE_COLON = wordsFor(60, 2, ':');
-const BEFORE_POINT = wordsFor(60, 2, '.');
-const BEFORE_ZONE = wordsFor(1000, 3, 'Z');
 const CLOCK_BYTES = '00:00:00.000Z'.length;
 
 /** How many dates are kept. Those of the cases under way lie close together. */
@@ -41,6 +38,9 @@ export class TextBuffer {
   length = 0;
   #view = new DataView(new ArrayBuffer(0));
   #capacity = 0;
+  readonly #beforeColon = wordsFor(60, 2, ':');
+  readonly #beforePoint = wordsFor(60, 2, '.');
+  readonly #beforeZone = wordsFor(1000, 3, 'Z');
   /** Each date with its `T`, by the remainder of its day's number. */
   readonly #dates = Array.from({ length: DATES }, () => ({ day: NaN, date: phrase('') }));
 
@@ -68,10 +68,10 @@ export class TextBuffer {
     const minutes = (seconds / 60) | 0;
     const view = this.#room(CLOCK_BYTES);
     const at = this.length;
-    view.setInt32(at, BEFORE_COLON[(minutes / 60) | 0]!, true);
-    view.setInt32(at + 3, BEFORE_COLON[minutes % 60]!, true);
-    view.setInt32(at + 6, BEFORE_POINT[seconds % 60]!, true);
-    view.setInt32(at + 9, BEFORE_ZONE[milliseconds % 1000]!, true);
+    view.setInt32(at, this.#beforeColon[(minutes / 60) | 0]!, true);
+    view.setInt32(at + 3, this.#beforeColon[minutes % 60]!, true);
+    view.setInt32(at + 6, this.#beforePoint[seconds % 60]!, true);
+    view.setInt32(at + 9, this.#beforeZone[milliseconds % 1000]!, true);
     this.length = at + CLOCK_BYTES;
   }
 

@@ -84,10 +84,9 @@ export class Tracker implements Follower {
     const member = this.#members.get(slot);
     if (!member) return;
     member.isActive = false;
-    const hasNews = (isTerminated || failure !== undefined) && this.#notice(slot) !== undefined;
+    if (failure && this.#notice(slot)) this.#failed(member, failure);
+    if (isTerminated && this.#notice(slot)) member.run.isTerminated ||= !member.isCalled;
     this.#members.set(slot, undefined);
-    if (hasNews && failure) this.#failed(member, failure);
-    else if (hasNews && !member.isCalled) member.run.isTerminated = true;
   }
 
   stuck(instance: number): void {
@@ -125,7 +124,7 @@ export class Tracker implements Follower {
     const member = this.#notice(instance);
     const step = member?.steps[node];
     if (!member || !step) return;
-    const activation = this.#keepsActivations && wait.kind === 'pause' ? this.#activations.get(wait.track) : undefined;
+    const activation = wait.kind === 'pause' ? this.#activations.get(wait.track) : undefined;
     const open: Open = {
       wait,
       step,

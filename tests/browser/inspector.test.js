@@ -208,6 +208,8 @@ test('a diagram is drawn with the keyboard alone', async (t) => {
   await page.keyboard.type('Done?');
   await tabTo(field(page, 'Connect to'));
   await page.keyboard.press('ArrowDown');
+  // The verifier may answer at any moment, and the panel is then drawn anew.
+  await page.evaluate(() => window.modeler.get('eventBus').fire('verification.diagnosed', { diagnostics: [] }));
   await tabTo(button(page, 'Connect'));
   await page.keyboard.press('Enter');
   const flows = (await page.locator('#selected option').allTextContents()).filter((text) => text.includes('→'));

@@ -35,7 +35,11 @@ export function showDrawing(modeler: Modeler, element: Element | undefined): voi
   );
   const list = byId<HTMLSelectElement>('target');
   const connect = byId<HTMLButtonElement>('connect');
+  // The verifier's answer draws the panel anew, and may come between choosing a target and connecting.
+  const chosen = list.dataset.source === source.id ? list.value : '';
+  list.dataset.source = source.id;
   list.replaceChildren(new Option('Choose…', ''), ...targets.map((target) => new Option(describe(target), target.id)));
+  if (targets.some(({ id }) => id === chosen)) list.value = chosen;
   connect.onclick = () => {
     const target = targets.find(({ id }) => id === list.value);
     if (target) modeler.get('modeling').connect(source, target);
